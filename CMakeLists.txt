@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(local-automata VERSION 0.1.0 LANGUAGES CXX)
+
+option(AUTOMATA_TESTS "Build the tests" OFF)
+option(AUTOMATA_PRECOMPILE "Precompile the libraries' headers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+include(cmake/Prompts.cmake)
+
+automata_sources(library_sources
+  src/base src/os src/net src/store src/config src/model src/agent src/tools src/launcher src/api)
+automata_embed_prompts(prompt_source)
+add_library(automata STATIC ${library_sources} ${prompt_source})
+add_library(local-automata::automata ALIAS automata)
+automata_configure(automata)
+target_include_directories(automata PUBLIC include)
+target_compile_features(automata PUBLIC cxx_std_20)
+target_link_libraries(automata
+  PUBLIC nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz)
+set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_VERSION="${PROJECT_VERSION}")
+if(APPLE)
+  target_compile_options(automata PUBLIC -fexperimental-library) # std::stop_token in older libc++
+endif()
+
+automata_sources(terminal_sources src/terminal)
+add_library(automata-terminal STATIC ${terminal_sources})
+automata_configure(automata-terminal)
+target_link_libraries(automata-terminal PUBLIC automata)
+
+automata_sources(app_sources app)
+add_executable(local-automata ${app_sources})
+automata_configure(local-automata)
+target_link_libraries(local-automata PRIVATE automata-terminal CLI11::CLI11)
+add_custom_command(TARGET local-automata POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink local-automata local-automata-server
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(AUTOMATA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,13 @@
+# Builds prompts/*.txt into the program, as the table behind automata::prompt().
+function(automata_embed_prompts result)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/prompts/*.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(PROMPT_TEXT "")
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    string(APPEND PROMPT_TEXT "\n${text}")
+  endforeach()
+  set(source ${PROJECT_BINARY_DIR}/generated/prompt_text.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/prompt_text.cpp.in ${source} @ONLY)
+  set(${result} ${source} PARENT_SCOPE)
+endfunction()

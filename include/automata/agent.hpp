@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "automata/conversations.hpp"
+#include "automata/error.hpp"
+#include "automata/events.hpp"
+#include "automata/settings.hpp"
+#include "automata/tool.hpp"
+
+namespace automata {
+
+struct AgentOptions {
+  Listener on_event;
+  Approver approve;
+  std::vector<Tool> tools;  ///< Offered beside those that the settings name.
+  std::string resume;       ///< The id of a stored conversation to go on with.
+};
+
+struct ModelInfo {
+  std::string name;
+  int window = 0;  ///< In tokens; 0 when the server does not say.
+  ToolMode tool_mode = ToolMode::native;
+};
+
+struct UndoReport {
+  std::string request;                 ///< What the person had asked in that turn.
+  std::vector<FileChange> reverted;    ///< Each with what the turn had done to it.
+  std::vector<std::string> kept;       ///< Changed by someone else since, and so left alone.
+  std::vector<std::string> not_saved;  ///< Too large to have been saved, and so left alone.
+};
+
+struct ContextReport {
+  int window = 0;  ///< In tokens; 0 when the server does not say.
+  int used = 0;    ///< By the server's last count, with an estimate for what came since.
+  int limit = 0;   ///< Older history is summarised when `used` passes this.
+  int messages = 0;
+  int summaries = 0;
+};
+
+/// One request of the person's, and the last thing that the model said to it.
+struct Exchange {
+  std::string request;
+  std::string answer;
+};
+
+/// One conversation with a model, stored as it happens.
+///
+/// Calls block, and one thread at a time may make them; only steer() may be called from any thread at any
+/// time. Any number of agents may live in one process, but a conversation is open in only one.
+/// Methods throw Error unless they say otherwise, and Cancelled when their token is triggered.
+class Agent {
+ public:
+  /// Does not reach the server yet.
+  explicit Agent(Settings settings, AgentOptions options = {});
+  ~Agent();
+  Agent(Agent&&) noexcept;
+  Agent& operator=(Agent&&) noexcept;
+
+  /// Finds the server, or starts it, and waits until it can answer. run() does this when need be.
+  /// A server that was started stops when the last agent that uses it, in any process, is gone.
+  ModelInfo connect(const std::stop_token& stop = {});
+
+  /// Has the server read the prompt so far, so that the next turn starts sooner. Emits and throws nothing.
+  void warm_up(const std::stop_token& stop = {});
+
+  /// Works on the request until the model answers. Does not throw: a failure is in the outcome.
+  Outcome run(const std::string& request, const std::stop_token& stop = {});
+
+  /// Hands the model a message at its next step.
+  void steer(std::string message);
+
+  /// Takes back the messages given to steer() that no step has used.
+  std::vector<std::string> take_unused_steering();
+
+  /// Takes back the last turn and its file changes. Empty when there is no turn left.
+  std::optional<UndoReport> undo();
+
+  /// Summarises the history now. False when there is too little of it.
+  bool compact(const std::stop_token& stop = {});
+
+  /// Starts a new conversation; the old one stays stored.
+  void reset();
+
+  ConversationInfo conversation() const;
+  std::vector<Exchange> history() const;
+  ContextReport context() const;
+
+ private:
+  class Session;
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace automata

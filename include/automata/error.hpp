@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace automata {
+
+/// Something could not be done. The message, in plain words, names the cause and the remedy.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The settings or the arguments are wrong, so trying again unchanged will not help.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The caller's std::stop_token was triggered.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("Interrupted.") {}
+};
+
+}  // namespace automata

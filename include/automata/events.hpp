@@ -1,0 +1,184 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "automata/json.hpp"
+
+namespace automata {
+
+/// Token counts of one model request, as the server gave them; 0 where it gave none.
+struct Usage {
+  int prompt_tokens = 0;  ///< Includes the cached ones.
+  int cached_tokens = 0;
+  int completion_tokens = 0;
+  double tokens_per_second = 0;
+};
+
+struct FileChange {
+  enum class Kind { created, modified, deleted };
+  std::string path;  ///< From the working folder.
+  Kind kind = Kind::modified;
+  bool operator==(const FileChange&) const = default;
+};
+
+/// How a turn ended. All but `answer` is what the runtime saw, whatever the model claims.
+struct Outcome {
+  enum class Status {
+    done,
+    failed,
+    limited,  ///< Stopped by `max_steps`, or because the model went round in a loop.
+    interrupted,
+  };
+  Status status = Status::done;
+  std::string answer;
+  std::string reason;  ///< Why it is not `done`, with the remedy.
+  std::vector<FileChange> changes;
+  std::string failed_command;  ///< The turn's last command, if that failed.
+};
+
+struct PlanItem {
+  enum class State { pending, active, done };
+  std::string text;
+  State state = State::pending;
+};
+
+/// Every string in an event is valid UTF-8, but may hold control characters from a model or a file.
+namespace event {
+
+/// Something slow is under way before the model can be asked. Repeats as a download advances.
+struct Preparing {
+  enum class Stage { downloading, loading };
+  Stage stage = Stage::loading;
+  std::string model;
+  std::int64_t bytes_done = 0;
+  std::int64_t bytes_total = 0;  ///< 0 when unknown.
+};
+
+/// A new conversation has its title and its folder.
+struct ConversationStarted {
+  std::string id;
+  std::string title;
+  std::filesystem::path folder;
+};
+
+/// A request went to the model.
+struct RequestStarted {
+  enum class Purpose { step, title, summary };
+  Purpose purpose = Purpose::step;
+};
+
+/// The server is reading the prompt. Both counts leave out what it had cached.
+struct Prefill {
+  int done = 0;
+  int total = 0;
+};
+
+/// The next piece of the model's reasoning.
+struct Reasoning {
+  std::string text;
+};
+
+/// The next piece of what the model says to the person, in Markdown.
+struct Text {
+  std::string text;
+};
+
+/// The next piece of a tool call that the model is still writing. `name` is empty until known.
+struct CallDraft {
+  std::string name;
+  std::string text;
+};
+
+/// The pieces since RequestStarted are void, and the model is asked again.
+struct ReplyDiscarded {
+  std::string reason;
+};
+
+struct ReplyFinished {
+  Usage usage;
+  int window = 0;  ///< The model's context window in tokens; 0 when unknown.
+};
+
+struct ToolStarted {
+  std::string id;
+  std::string name;
+  std::string subject;  ///< The main argument: the path, the pattern or the command.
+  Json arguments;
+};
+
+/// The next piece of a running command's output.
+struct ToolOutput {
+  std::string id;
+  std::string text;
+};
+
+struct ToolFinished {
+  std::string id;
+  std::string name;
+  bool ok = true;
+  std::string result;   ///< What the model is told.
+  std::string summary;  ///< One short line for the person; after a failure, the cause.
+  std::string diff;     ///< Unified hunks, without file headers, if a file was written.
+};
+
+/// The model's whole checklist, each time that it changes.
+struct Plan {
+  std::vector<PlanItem> items;
+};
+
+/// A message that was given to Agent::steer has reached the model.
+struct Steered {
+  std::string text;
+};
+
+struct Notice {
+  enum class Level { debug, info, warning };
+  Level level = Level::info;
+  std::string text;
+};
+
+/// Always the last event of a turn.
+struct TurnFinished {
+  Outcome outcome;
+};
+
+}  // namespace event
+
+/// Later releases add alternatives, so give a visitor a catch-all.
+using Event =
+    std::variant<event::Preparing, event::ConversationStarted, event::RequestStarted, event::Prefill,
+                 event::Reasoning, event::Text, event::CallDraft, event::ReplyDiscarded, event::ReplyFinished,
+                 event::ToolStarted, event::ToolOutput, event::ToolFinished, event::Plan, event::Steered,
+                 event::Notice, event::TurnFinished>;
+
+/// Called on the thread that does the work, which waits for it. It must not throw.
+using Listener = std::function<void(const Event&)>;
+
+/// The event as `--json` prints it: an object whose "type" names the alternative.
+Json to_json(const Event& happened);
+
+/// Something that needs the person's yes.
+struct Question {
+  enum class Kind {
+    trust,         ///< `subject` is an agent.toml; `details` are the settings in it that need trust.
+    start_server,  ///< Nothing answers at the URL in `subject`.
+    download,      ///< `subject` is a model; `details` holds its size.
+    unsandboxed,   ///< `subject` is a command, and no sandbox is to be had.
+    tool,          ///< `subject` is a tool listed in `ask`; `details` are its arguments.
+  };
+  Kind kind = Kind::tool;
+  std::string subject;
+  std::vector<std::string> details;
+};
+
+/// Blocks until the person answers, or returns false once the token is triggered.
+/// An empty Approver means that nobody is there: the answer is no, and the error gives the remedy.
+using Approver = std::function<bool(const Question&, const std::stop_token&)>;
+
+}  // namespace automata

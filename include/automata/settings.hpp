@@ -1,0 +1,78 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "automata/events.hpp"
+
+namespace automata {
+
+enum class ToolMode { native, prompt, constrained };
+enum class SandboxMode { automatic, bubblewrap, landlock, seatbelt, off };
+
+/// Everything that shapes an agent. Fields carry the names of the keys in docs/settings.md.
+struct Settings {
+  std::string model;
+  std::string base_url = "http://localhost:8080/v1";
+  std::string api_key_env;
+  std::string backend = "llama-cpp";
+  bool auto_start = false;
+  int parallel = 0;  ///< 0 leaves it to the server.
+  std::vector<std::string> server_args;
+
+  double temperature = 0.2;
+  int max_tokens = 16384;
+  int max_steps = 50;
+  int max_context_chars = 0;  ///< 0 takes it from the server's window.
+  std::optional<bool> enable_thinking;
+  bool stream = true;
+  double request_timeout = 0;
+  std::optional<ToolMode> tool_mode;
+  std::vector<std::string> aids_off;
+
+  std::vector<std::string> tools = {"read_file", "write_file", "edit_file",  "list_dir",
+                                    "grep",      "glob",       "run_command"};
+  std::vector<std::string> ask;
+  std::filesystem::path workdir = "workspace";
+  bool in_place = false;  ///< Work in `workdir` itself, and not in a new folder below it.
+  bool allow_install = false;
+  SandboxMode sandbox = SandboxMode::automatic;
+  bool sandbox_network = false;
+  std::vector<std::filesystem::path> sandbox_writable;
+
+  std::string instructions;  ///< The text of `instructions_file`; empty for the built-in prompt.
+  std::string workflow;      ///< The text of `workflow_file`.
+  bool planning = false;
+
+  bool debug = false;
+  std::string language = "en";
+  std::string timezone;  ///< Empty for the system's.
+  int ambiguous_width = 1;
+
+  std::string profile;
+  std::vector<std::filesystem::path> sources;  ///< The files read for all this. Tools cannot change them.
+  std::vector<std::string> warnings;           ///< For the person, such as an unknown key.
+  std::filesystem::path provision_script;      ///< Gets an engine or a fallback model when one is missing.
+};
+
+struct SettingsRequest {
+  std::filesystem::path config;  ///< Used instead of the folder's agent.toml, and trusted.
+  std::string profile;
+  std::filesystem::path folder;  ///< A project to work in, in place. Its agent.toml and AGENTS.md come first.
+  /// With one, `auto_start` is on unless the files name it or a `base_url`.
+  std::filesystem::path provision_script;
+  Approver approve;  ///< Asked if the folder's agent.toml needs trust. A yes is remembered for that content.
+};
+
+/// Reads the user-wide agent.toml, then the folder's. Throws UsageError, with file, line and key.
+Settings load_settings(const SettingsRequest& request = {});
+
+/// Trusts the file for as long as its content stays as it is. Returns the settings in it that needed trust.
+std::vector<std::string> trust_settings(const std::filesystem::path& file);
+
+/// Writes a commented agent.toml. Throws UsageError if the file exists.
+void write_starter_settings(const std::filesystem::path& file);
+
+}  // namespace automata

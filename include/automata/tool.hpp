@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "automata/json.hpp"
+
+namespace automata {
+
+struct ToolResult {
+  std::string text;  ///< For the model. Cut to ToolContext::max_bytes if longer.
+  bool ok = true;
+  std::string summary;  ///< For the person: one short line.
+  std::string diff;     ///< For the person: unified hunks.
+};
+
+/// Valid during one call.
+struct ToolContext {
+  std::stop_token stop;
+  std::size_t max_bytes = 16000;  ///< The share of the model's window that one result may take.
+  std::function<void(std::string_view)> show = [](std::string_view) {};  ///< Streams output to the person.
+};
+
+struct Tool {
+  /// What the tool may do to the working folder, which decides what is saved for undo.
+  enum class Effect {
+    none,
+    writes_path,  ///< Changes only the file that its `path` argument names.
+    writes_any,
+  };
+
+  std::string name;
+  std::string description;
+  /// A JSON schema of type object. Keep it flat, with the main argument first.
+  Json parameters = {{"type", "object"}, {"properties", Json::object()}};
+  Effect effect = Effect::none;
+  /// Gets arguments that fit `parameters`. The message of a std::exception becomes a failed result.
+  std::function<ToolResult(const Json& arguments, const ToolContext&)> run;
+};
+
+}  // namespace automata

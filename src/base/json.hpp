@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "automata/json.hpp"
+
+namespace automata {
+
+inline constexpr int kMaxJsonDepth = 64;
+
+/// Empty if `text` is not JSON, or is nested deeper than kMaxJsonDepth.
+std::optional<Json> parse_json(std::string_view text);
+
+/// Compact, and never throws on bytes that are not UTF-8.
+std::string dump(const Json& value);
+
+// Readers for what other programs send: a missing or wrongly typed member reads as null, "" or 0.
+const Json& member(const Json& object, std::string_view key);
+const Json& first_element(const Json& array);
+std::string text_at(const Json& object, std::string_view key);
+double number_at(const Json& object, std::string_view key);
+int count_at(const Json& object, std::string_view key);
+
+}  // namespace automata

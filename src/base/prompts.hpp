@@ -1,0 +1,22 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+namespace automata {
+
+/// The files of prompts/, joined. Each text in them follows a line "=== name".
+std::string_view all_prompts();
+
+/// The text of that name, without its last newline.
+std::string_view prompt_text(std::string_view name);
+
+/// The text with its {placeholders} filled from fmt::arg values.
+template <class... Arguments>
+std::string prompt(std::string_view name, const Arguments&... arguments) {
+  return fmt::format(fmt::runtime(prompt_text(name)), arguments...);
+}
+
+}  // namespace automata

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace automata {
+
+std::string_view trim(std::string_view text);
+std::string_view trim_end(std::string_view text);
+
+/// Each line keeps its "\n", so the pieces add up to the text.
+std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string_view first_line(std::string_view text);
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string ascii_lower(std::string_view text);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// Drops `prefix` from the front of `text` if it is there.
+bool consume(std::string_view& text, std::string_view prefix);
+
+/// "1 line", "2 lines".
+std::string counted(std::size_t count, std::string_view noun);
+
+std::size_t edit_distance(std::string_view left, std::string_view right);
+
+/// The candidate most like `word`; empty if none is near.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace automata

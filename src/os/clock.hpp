@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <stop_token>
+#include <string>
+
+namespace automata {
+
+using Seconds = std::chrono::duration<double>;
+
+class Stopwatch {
+ public:
+  Seconds elapsed() const { return std::chrono::steady_clock::now() - start_; }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Throws Cancelled as soon as the token is triggered.
+void pause_for(Seconds duration, const std::stop_token& stop);
+
+bool is_time_zone(const std::string& name);
+
+/// `format` is strftime's. An empty `zone` is the system's.
+std::string format_time(const std::string& format, std::chrono::system_clock::time_point time,
+                        const std::string& zone);
+
+}  // namespace automata

@@ -1,0 +1,72 @@
+#include "os/environment.hpp"
+
+#include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
+
+namespace automata {
+namespace {
+
+fs::path xdg_folder(const std::string& variable, std::string_view usual) {
+  const fs::path named = environment_variable(variable);
+  return (named.is_absolute() ? named : home_folder() / usual) / "local-automata";
+}
+
+}  // namespace
+
+Environment current_environment() {
+  Environment variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+std::string environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? "" : value;
+}
+
+fs::path home_folder() {
+  if (const std::string home = environment_variable("HOME"); !home.empty()) return home;
+  const passwd* account = ::getpwuid(::getuid());
+  return account == nullptr ? "/" : account->pw_dir;
+}
+
+fs::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
+fs::path config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
+fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
+
+std::optional<fs::path> find_program(std::string_view name) {
+  const std::string folders = environment_variable("PATH");
+  for (const std::string_view folder : split(folders, ':')) {
+    const fs::path candidate = fs::path(folder) / name;
+    // A relative entry would run whatever a model had left in the project.
+    if (candidate.is_absolute() && ::access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
+      return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string install_command(std::string_view package) {
+#ifdef __APPLE__
+  return fmt::format("brew install {}", package);
+#else
+  return fmt::format("sudo apt-get install {}", package);
+#endif
+}
+
+}  // namespace automata

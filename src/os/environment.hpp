@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace automata {
+
+using Environment = std::map<std::string, std::string>;
+
+Environment current_environment();
+
+/// Empty when unset.
+std::string environment_variable(const std::string& name);
+
+std::filesystem::path home_folder();
+
+// Our own folders under the XDG ones. They may not exist yet.
+std::filesystem::path data_folder();
+std::filesystem::path config_folder();
+std::filesystem::path cache_folder();
+
+/// Looks in the absolute folders of PATH.
+std::optional<std::filesystem::path> find_program(std::string_view name);
+
+/// The command that installs a system package here.
+std::string install_command(std::string_view package);
+
+}  // namespace automata

@@ -1,0 +1,74 @@
+#include "os/fd.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "automata/error.hpp"
+
+namespace automata {
+
+Fd::~Fd() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+Fd Fd::duplicate() const { return Fd(::fcntl(descriptor_, F_DUPFD_CLOEXEC, 0)); }
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+#ifdef __APPLE__
+  if (::pipe(ends.data()) != 0) throw_system_error("Cannot make a pipe");
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+#else
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("Cannot make a pipe");
+#endif
+  read_end = Fd(ends[0]);
+  write_end = Fd(ends[1]);
+}
+
+void throw_system_error(std::string_view what) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(fmt::format("{}: {}.", what, cause));
+}
+
+std::string read_some(int descriptor, std::size_t most) {
+  std::string bytes(most, '\0');
+  while (true) {
+    const ssize_t size = ::read(descriptor, bytes.data(), most);
+    if (size >= 0) {
+      bytes.resize(size);
+      return bytes;
+    }
+    if (errno != EINTR) throw_system_error("Cannot read");
+  }
+}
+
+std::string read_up_to(int descriptor, std::size_t most) {
+  std::string bytes;
+  while (bytes.size() < most) {
+    const std::size_t growing = std::max<std::size_t>(bytes.size(), 4096);
+    const std::string piece = read_some(descriptor, std::min(most - bytes.size(), growing));
+    if (piece.empty()) break;
+    bytes += piece;
+  }
+  return bytes;
+}
+
+void write_all(int descriptor, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t size = ::write(descriptor, bytes.data(), bytes.size());
+    if (size < 0 && errno != EINTR) throw_system_error(fmt::format("Cannot write {}", name));
+    bytes.remove_prefix(std::max<ssize_t>(size, 0));
+  }
+}
+
+void StopSignal::Wake::operator()() const {
+  [[maybe_unused]] const auto written = ::write(descriptor, "!", 1);
+}
+
+}  // namespace automata
