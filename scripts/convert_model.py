@@ -1,0 +1,172 @@
+"""Converts a SmolLM2 model from bf16 safetensors to GGUF, one tensor at a time and without PyTorch."""
+
+import argparse
+import json
+import math
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from gguf import GGMLQuantizationType as Kind
+from numpy.typing import NDArray
+
+EXIT_BAD_SOURCE = 3  # tells the caller to download afresh
+ROWS_AT_ONCE = 1024  # bounds the float32 copy
+FILE_TYPES = {"Q4_0": gguf.LlamaFileType.MOSTLY_Q4_0, "Q8_0": gguf.LlamaFileType.MOSTLY_Q8_0}
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """Where a tensor lies in the safetensors file, under its GGUF name."""
+
+    name: str
+    shape: tuple[int, ...]
+    offset: int
+
+    def kind(self, weights: Kind) -> Kind:
+        if len(self.shape) == 1:
+            return Kind.F32
+        # The embeddings double as the output layer, where four bits cost the most quality.
+        return weights if self.name.startswith("blk.") else Kind.Q8_0
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def list_tensors(path: Path, layers: int) -> list[Tensor]:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        start = 8 + int.from_bytes(file.read(8), "little")
+        if start > size:
+            raise ValueError(f"{path.name} is not a safetensors file")
+        header = json.loads(file.read(start - 8))
+    header.pop("__metadata__", None)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    tensors = []
+    for key, entry in header.items():
+        name = names.get_name(key, try_suffixes=(".weight",))
+        if name is None or entry["dtype"] != "BF16":
+            raise ValueError(f"{key} is not a bf16 tensor of a Llama model")
+        begin, end = entry["data_offsets"]
+        if start + end > size:
+            raise ValueError(f"{path.name} is cut short")
+        tensors.append(Tensor(name, tuple(entry["shape"]), start + begin))
+    return tensors
+
+
+def add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    head_size = config["hidden_size"] // config["num_attention_heads"]
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_key_length(head_size)
+    writer.add_value_length(head_size)
+    writer.add_rope_dimension_count(head_size)
+    writer.add_vocab_size(config["vocab_size"])
+
+
+def add_tokenizer(writer: gguf.GGUFWriter, source: Path) -> None:
+    tokenizer = read_json(source / "tokenizer.json")
+    settings = read_json(source / "tokenizer_config.json")
+    added = tokenizer["added_tokens"]
+    ids: dict[str, int] = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    special = {token["content"] for token in added if token["special"]}
+    tokens = sorted(ids, key=ids.__getitem__)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
+    )
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+    writer.add_bos_token_id(ids[settings["bos_token"]])
+    writer.add_eos_token_id(ids[settings["eos_token"]])
+    writer.add_unk_token_id(ids[settings["unk_token"]])
+    writer.add_pad_token_id(ids[settings["pad_token"]])
+    writer.add_add_bos_token(False)
+    writer.add_add_space_prefix(False)
+    writer.add_chat_template(settings["chat_template"])
+
+
+def interleave(rows: NDArray[np.uint16], heads: int) -> NDArray[np.uint16]:
+    """Transformers rotates a head's two halves against each other; llama.cpp rotates neighbouring rows."""
+    return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
+
+
+def widen(bf16: NDArray[np.uint16]) -> NDArray[np.float32]:
+    return (bf16.astype(np.uint32) << 16).view(np.float32)
+
+
+def encode(path: Path, tensor: Tensor, kind: Kind, config: dict[str, Any]) -> NDArray[Any]:
+    bf16 = np.fromfile(path, "<u2", math.prod(tensor.shape), offset=tensor.offset).reshape(tensor.shape)
+    if kind == Kind.F32:
+        return widen(bf16)
+    if tensor.name.endswith("attn_q.weight"):
+        bf16 = interleave(bf16, config["num_attention_heads"])
+    elif tensor.name.endswith("attn_k.weight"):
+        bf16 = interleave(bf16, config["num_key_value_heads"])
+    packed = np.empty(gguf.quant_shape_to_byte_shape(tensor.shape, kind), np.uint8)
+    for row in range(0, len(bf16), ROWS_AT_ONCE):
+        packed[row : row + ROWS_AT_ONCE] = gguf.quantize(widen(bf16[row : row + ROWS_AT_ONCE]), kind)
+    return packed
+
+
+def convert(source: Path, target: Path, name: str, quantization: str) -> None:
+    weights = Kind[quantization]
+    safetensors = source / "model.safetensors"
+    config = read_json(source / "config.json")
+    tensors = list_tensors(safetensors, config["num_hidden_layers"])
+
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_name(name)
+    writer.add_file_type(FILE_TYPES[quantization])
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    add_architecture(writer, config)
+    add_tokenizer(writer, source)
+    for tensor in tensors:
+        kind = tensor.kind(weights)
+        size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
+        writer.add_tensor_info(tensor.name, tensor.shape, np.dtype(np.float32), size, raw_dtype=kind)
+
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    for done, tensor in enumerate(tensors, 1):
+        writer.write_tensor_data(encode(safetensors, tensor, tensor.kind(weights), config))
+        if sys.stderr.isatty():
+            print(
+                f"\r{done}/{len(tensors)} tensors", end="" if done < len(tensors) else "\n", file=sys.stderr
+            )
+    writer.close()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--name", required=True, help="the name that the model reports")
+    parser.add_argument("--quantization", required=True, choices=FILE_TYPES)
+    parser.add_argument("source", type=Path, help="a folder with the files of the model's repository")
+    parser.add_argument("target", type=Path, help="the GGUF file to write")
+    args = parser.parse_args()
+    try:
+        convert(args.source, args.target, args.name, args.quantization)
+    except (KeyError, ValueError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        print(f"{args.source} does not hold a whole SmolLM2 model: {cause}", file=sys.stderr)
+        return EXIT_BAD_SOURCE
+    except OSError as error:
+        print(f"Cannot convert {args.source}: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
