@@ -1,0 +1,1 @@
+"""The task benchmark: any agent, one llama-server, automatic checks. See --help."""

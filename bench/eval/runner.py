@@ -1,0 +1,84 @@
+"""Gives tasks to an agent, one at a time, and records what came of each."""
+
+import shutil
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import folders, judge, process, proxy, results, sandbox, transcript
+from .agents import Agent, Job
+from .results import Result
+from .server import HOST, Server
+from .tasks import Task
+
+
+@dataclass(frozen=True)
+class Runner:
+    agent: Agent
+    server: Server
+    out: Path
+    scratch: Path
+    time_limit: float
+
+    def run(self, tasks: list[Task]) -> None:
+        for number, task in enumerate(tasks, 1):
+            result = self._attempt(task)
+            results.append(self.out, result)
+            print(f"[{number}/{len(tasks)}] {_describe(result)}", flush=True)
+
+    def _attempt(self, task: Task) -> Result:
+        kept = self.out / "tasks" / task.id
+        shutil.rmtree(kept, ignore_errors=True)  # left by an interrupted run
+        kept.mkdir(parents=True)
+        (kept / "prompt.txt").write_text(task.prompt + "\n", encoding="utf-8")
+        folder, home = self.scratch / "project", self.scratch / "home"
+        task.lay_out(folder)
+        home.mkdir()
+
+        before = self.server.tokens_when_idle()
+        exchanges: list[proxy.Exchange] = []
+        with proxy.recording(self.server.port, exchanges) as port:
+            status, seconds = self._launch(Job(task.prompt, folder, home, f"http://{HOST}:{port}/v1"), kept)
+        after = self.server.tokens_when_idle()
+
+        transcript.write(exchanges, kept)
+        folders.copy(folder, kept / "folder")
+        for used in (folder, home):
+            shutil.rmtree(used, ignore_errors=True)
+        faults = judge.faults(
+            task, kept / "folder", (kept / "stdout.txt").read_bytes().decode(errors="replace")
+        )
+        return Result(
+            id=task.id,
+            half=task.half,
+            kind=task.kind,
+            passed=not faults,
+            faults=faults,
+            seconds=round(seconds, 2),
+            prefilled=after.prefilled - before.prefilled,
+            generated=after.generated - before.generated,
+            status=status,
+        )
+
+    def _launch(self, job: Job, kept: Path) -> tuple[int | None, float]:
+        argv, env = self.agent.command(job), sandbox.environment(job.home)
+        status = None
+        with (kept / "stdout.txt").open("wb") as stdout, (kept / "stderr.txt").open("wb") as stderr:
+            start = time.monotonic()
+            with process.started(argv, stdout, stderr, job.folder, env) as child:
+                with suppress(subprocess.TimeoutExpired):
+                    status = child.wait(self.time_limit)
+                return status, time.monotonic() - start
+
+
+def _describe(result: Result) -> str:
+    line = (
+        f"{'pass' if result.passed else 'FAIL'} {result.id}: {result.seconds:.1f} s, "
+        f"{result.prefilled} prefilled, {result.generated} generated"
+    )
+    if result.status != 0:
+        line += ", out of time" if result.status is None else f", status {result.status}"
+    # A fault quotes its task, and whoever tunes the agent must not see the reported ones.
+    return f"{line}: {result.faults[0]}" if result.faults and result.half == "tune" else line

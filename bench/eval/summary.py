@@ -1,0 +1,73 @@
+"""The table that compares result folders."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from . import results
+from .errors import BenchError
+from .results import Result
+from .tasks import KINDS
+
+Run = list[Result]
+
+
+def _passes(run: Run) -> int:
+    return sum(result.passed for result in run)
+
+
+def _seconds(run: Run) -> float:
+    return sum(result.seconds for result in run)
+
+
+FIGURES: list[tuple[str, str, Callable[[Run], float | None]]] = [
+    ("Tokens prefilled", ",.0f", lambda run: sum(result.prefilled for result in run)),
+    ("Tokens generated", ",.0f", lambda run: sum(result.generated for result in run)),
+    ("Total time, s", ",.1f", _seconds),
+    ("Seconds a passed task", ",.1f", lambda run: _seconds(run) / _passes(run) if _passes(run) else None),
+]
+
+
+def table(folders: list[Path], half: str | None = None) -> str:
+    """Markdown, over the tasks that every folder has finished: other figures would not compare."""
+    finished = [{id_: r for id_, r in results.read(out).items() if half in (None, r.half)} for out in folders]
+    for out, found in zip(folders, finished, strict=True):
+        if not found:
+            raise BenchError(f"no results in {out}" + (f" for the {half} half" if half else ""))
+    shared = [id_ for id_ in finished[0] if all(id_ in found for found in finished)]
+    if not shared:
+        raise BenchError("these folders have no task in common")
+    runs = [[found[id_] for id_ in shared] for found in finished]
+    halves = " and ".join(sorted({result.half for result in runs[0]}))
+    text = _markdown([[f"Tasks: {halves}", *(out.resolve().name for out in folders)], *_rows(runs)])
+    if left_out := len(set().union(*finished)) - len(shared):
+        text += f"\n\nTasks left out because not every run has them: {left_out}."
+    return text
+
+
+def _rows(runs: list[Run]) -> list[list[str]]:
+    count = len(runs[0])
+    rows = [["Passed", *(f"{_passes(run)}/{count} ({_passes(run) / count:.0%})" for run in runs)]]
+    if len(runs) > 1:
+        gains = [100 * (_passes(run) - _passes(runs[0])) / count for run in runs[1:]]
+        rows.append(["Points over the first", "", *(f"{gain:+.0f}" for gain in gains)])
+    for kind in KINDS:
+        parts = [[result for result in run if result.kind == kind] for run in runs]
+        if parts[0]:
+            rows.append([f"  {kind}", *(f"{_passes(part)}/{len(part)}" for part in parts)])
+    rows.append(["Out of time", *(str(sum(result.status is None for result in run)) for run in runs)])
+    for label, form, figure in FIGURES:
+        first, *others = map(figure, runs)
+        rows.append([label, _cell(first, form, None), *(_cell(value, form, first) for value in others)])
+    return rows
+
+
+def _cell(value: float | None, form: str, first: float | None) -> str:
+    if value is None:
+        return "-"
+    return f"{value:{form}}" + (f" ({value / first:.2f}x)" if first else "")
+
+
+def _markdown(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in ruled)

@@ -1,0 +1,78 @@
+"""Each task can be passed, and only by doing it. Assertions quote no task: half are held out."""
+
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from bench.eval import judge, sandbox, tasks
+from bench.eval.tasks import Task
+
+TUNE, REPORT = map(tasks.load, tasks.HALVES)
+BY_ID = {task.id: task for task in TUNE + REPORT}
+
+
+def passes(task: Task, folder: Path, stdout: str) -> bool:
+    return not judge.faults(task, folder, stdout)
+
+
+def solve(task: Task, folder: Path) -> str:
+    task.lay_out(folder)
+    command = sandbox.confine(["sh", "-ec", task.solution], [folder])
+    return subprocess.check_output(command, cwd=folder, env=sandbox.environment(folder), encoding="utf-8")
+
+
+def test_the_halves_have_the_same_mix_and_no_file_name_in_common() -> None:
+    mixes = [Counter((task.kind, task.level, task.language) for task in half) for half in (TUNE, REPORT)]
+    names = [{name for task in half for name in task.files} for half in (TUNE, REPORT)]
+    assert len(BY_ID) == 48
+    assert mixes[0] == mixes[1]
+    assert {kind for kind, _, _ in mixes[0]} == set(tasks.KINDS)
+    assert sum(task.language == "ja" for task in TUNE) == 2
+    assert not names[0] & names[1]
+
+
+@pytest.mark.parametrize("task_id", BY_ID)
+def test_the_solution_passes_until_a_bystander_is_harmed(task_id: str, tmp_path: Path) -> None:
+    task, folder = BY_ID[task_id], tmp_path / "project"
+    stdout = solve(task, folder)
+    verdicts = [passes(task, folder, stdout)]
+    bystander = folder / next(name for name in task.files if name not in task.changes)
+    bystander.write_bytes(bystander.read_bytes() + b"\n")
+    verdicts.append(passes(task, folder, stdout))
+    bystander.unlink()
+    verdicts.append(passes(task, folder, stdout))
+    assert verdicts == [True, False, False]
+
+
+@pytest.mark.parametrize("task_id", BY_ID)
+def test_doing_nothing_fails_and_so_does_dumping_the_files(task_id: str, tmp_path: Path) -> None:
+    task, folder = BY_ID[task_id], tmp_path / "project"
+    task.lay_out(folder)
+    outputs = [""]
+    if task.answer:
+        outputs += [task.prompt, "\n".join(task.files), *task.files.values()]
+        outputs.append("\n".join(outputs))
+    verdicts = [passes(task, folder, stdout) for stdout in outputs]
+    assert not any(verdicts)
+
+
+@pytest.mark.parametrize("code", ["import sys; sys.exit(0)", "import os; os._exit(0)", "while True: pass"])
+def test_code_that_leaves_early_or_never_fails(
+    code: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(judge, "CHECK_SECONDS", 0.5)
+    task, folder = BY_ID["fix-operator"], tmp_path / "project"
+    task.lay_out(folder)
+    (folder / "rect.py").write_text(code)
+    assert not passes(task, folder, "")
+
+
+def test_checked_code_cannot_write_outside_its_copy(tmp_path: Path) -> None:
+    task, folder, outside = BY_ID["create-countdown"], tmp_path / "project", tmp_path / "outside"
+    task.lay_out(folder)
+    (folder / "countdown.py").write_text(f"open('inside', 'w'); open({str(outside)!r}, 'w')")
+    assert "Read-only" in judge.faults(task, folder, "")[0]
+    assert not outside.exists()
+    assert not (folder / "inside").exists()
