@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Reads what is typed for the program and not for the model. Full-width forms from an IME count as ASCII.
+namespace automata::terminal {
+
+struct Command {
+  enum class Kind { message, blank, help, reset, undo, compact, context, exit, unknown, with_arguments };
+  Kind kind = Kind::message;
+  std::string name;        ///< Of an `unknown` or `with_arguments` one.
+  std::string suggestion;  ///< For an `unknown` one; may be empty.
+};
+
+Command parse_command(std::string_view typed);
+
+/// The slash commands that start with what is typed.
+std::vector<std::string> matching_commands(std::string_view typed);
+
+/// As much as all matching commands share; `typed` if there are none.
+std::string complete_command(std::string_view typed);
+
+/// Nothing typed is no. Empty if it is neither.
+std::optional<bool> parse_yes_or_no(std::string_view typed);
+
+/// A number from 1 to `count`. Nothing typed is 1.
+std::optional<std::size_t> parse_choice(std::string_view typed, std::size_t count);
+
+}  // namespace automata::terminal

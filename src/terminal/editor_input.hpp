@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "automata/settings.hpp"
+#include "terminal/display.hpp"
+#include "terminal/editor.hpp"
+#include "terminal/input.hpp"
+#include "terminal/keyboard.hpp"
+#include "terminal/worker.hpp"
+
+namespace automata::terminal {
+
+/// The editor at the bottom of the screen, which takes keys also while a job runs.
+class EditorInput final : public Input {
+ public:
+  EditorInput(const Settings& settings, Display& display, const std::stop_token& stop);
+  ~EditorInput() override;
+
+  std::optional<std::string> next() override;
+  void attend(const Job& job, const Steer& steer) override;
+  void give_back(const std::string& message) override;
+
+  /// Through which a job asks its questions.
+  Worker& worker() { return worker_; }
+
+ private:
+  struct OpenQuestion {
+    std::string prompt;
+    Editor answer;
+  };
+
+  void serve_job();
+  void take_news(const Worker::News& news);
+  void press_waiting_keys();
+  void press(const Key& key);
+  void press_in_message(const Key& key);
+  void press_in_answer(const Key& key);
+  void interrupt();
+  void send(const std::string& message);
+  void remember(const std::string& message);
+  void close_question(bool yes);
+  void refresh(const Lines& scrollback = {});
+
+  Words words_;
+  Ruler ruler_;
+  Display& display_;
+  std::optional<std::filesystem::path> history_file_;  ///< Empty once it has failed.
+  Keyboard keyboard_;
+  Editor editor_;
+  std::string hint_;
+  std::optional<OpenQuestion> question_;
+  bool busy_ = false;
+  bool leaving_ = false;
+  Steer steer_;
+  std::deque<std::string> steering_;  ///< Given to steer_, and not yet seen by the model.
+  std::deque<std::string> waiting_;   ///< For next().
+  Worker worker_;
+};
+
+}  // namespace automata::terminal

@@ -1,0 +1,42 @@
+#include "terminal/output.hpp"
+
+#include "automata/error.hpp"
+#include "os/environment.hpp"
+#include "os/tty.hpp"
+#include "terminal/front_end.hpp"
+#include "terminal/reports.hpp"
+
+namespace automata::terminal {
+
+bool takes_escape_codes(int descriptor) {
+  return is_terminal(descriptor) && environment_variable("TERM") != "dumb";
+}
+
+bool takes_colour(int descriptor) {
+  return takes_escape_codes(descriptor) && environment_variable("NO_COLOR").empty();
+}
+
+void write_lines(int descriptor, const Lines& lines) {
+  if (lines.empty()) return;
+  const bool colour = takes_colour(descriptor);
+  std::string bytes;
+  for (const Line& line : lines) bytes += (colour ? line.painted() : line.text()) + "\n";
+  write_all(descriptor, bytes, "the output");
+}
+
+void write_aside(const Lines& lines) {
+  try {
+    write_lines(kStderr, lines);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+// The messages are the library's, and so in English.
+void print_error(const std::string& message) { write_aside(error_lines(message, Words())); }
+
+void print_warning(const std::string& message) {
+  write_aside(notice_lines({event::Notice::Level::warning, message}, Words()));
+}
+
+}  // namespace automata::terminal

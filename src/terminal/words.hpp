@@ -1,0 +1,208 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace automata::terminal {
+
+struct Phrase {
+  /// A translation that lacks a placeholder does not compile.
+  consteval Phrase(std::string_view english, std::string_view japanese) : en(english), ja(japanese) {
+    if (std::ranges::count(en, '{') != std::ranges::count(ja, '{'))
+      throw std::logic_error("placeholders differ");
+  }
+  std::string_view en;
+  std::string_view ja;
+};
+
+/// Says phrases in the person's language.
+class Words {
+ public:
+  explicit Words(std::string_view language = "en") : japanese_(language == "ja") {}
+
+  template <class... Arguments>
+  std::string operator()(const Phrase& phrase, const Arguments&... arguments) const {
+    return fmt::format(fmt::runtime(japanese_ ? phrase.ja : phrase.en), arguments...);
+  }
+
+  std::string more_lines(std::size_t count) const;
+
+ private:
+  bool japanese_;
+};
+
+// Everything that the terminal says in its own voice.
+namespace phrase {
+
+// Greeting
+inline constexpr Phrase kWindow{"{} tokens of context", "コンテキスト {} トークン"};
+inline constexpr Phrase kWorksInPlace{"Working in {} itself.", "{} で直接作業します。"};
+inline constexpr Phrase kWorksBelow{"Each conversation gets a folder under {}.",
+                                    "会話ごとに {} の下にフォルダーを作ります。"};
+inline constexpr Phrase kUseFolderFlag{"To work in an existing project, start with -C DIR.",
+                                       "既存のプロジェクトで作業するには -C DIR を付けて起動してください。"};
+inline constexpr Phrase kHelpHint{"/help lists the commands and keys.",
+                                  "/help でコマンドとキー操作を表示します。"};
+inline constexpr Phrase kResumed{"Resumed: {}", "会話を再開しました: {}"};
+inline constexpr Phrase kEarlierExchanges{"… earlier exchanges not shown: {}",
+                                          "… これより前のやり取り {} 件は省略"};
+inline constexpr Phrase kFolder{"Folder: {}", "作業フォルダー: {}"};
+
+// Resuming
+inline constexpr Phrase kNothingToResume{
+    "No conversation is stored for this folder and profile. Start one without --continue or --resume.",
+    "このフォルダーとプロファイルには保存された会話がありません。--continue や --resume "
+    "を付けずに起動してください。"};
+inline constexpr Phrase kPickNeedsTerminal{
+    "There is no terminal to choose on. Name a conversation with --resume ID.",
+    "端末がないため選択できません。--resume ID で会話を指定してください。"};
+inline constexpr Phrase kPick{"Resume which one? [1-{}, Enter for 1] ",
+                              "どの会話を再開しますか？ [1-{}、Enter で 1] "};
+
+// Status
+inline constexpr Phrase kDownloading{"Downloading {}", "{} をダウンロード中"};
+inline constexpr Phrase kLoading{"Loading {}", "{} を読み込み中"};
+inline constexpr Phrase kTheModel{"the model", "モデル"};
+inline constexpr Phrase kWorking{"Working", "作業中"};
+inline constexpr Phrase kWaiting{"Waiting for the model", "モデルの応答を待っています"};
+inline constexpr Phrase kNaming{"Choosing a title", "タイトルを考えています"};
+inline constexpr Phrase kSummarising{"Summarising the history", "履歴を要約しています"};
+inline constexpr Phrase kReading{"Reading the prompt {}% ({}/{})", "プロンプトを読み込み中 {}% ({}/{})"};
+inline constexpr Phrase kThinking{"Thinking", "考えています"};
+inline constexpr Phrase kWriting{"Writing", "回答を書いています"};
+inline constexpr Phrase kDrafting{"Preparing {}", "{} を準備中"};
+inline constexpr Phrase kACall{"a tool call", "ツール呼び出し"};
+inline constexpr Phrase kRunning{"Running {}", "{} を実行中"};
+inline constexpr Phrase kStopping{"Stopping", "中断しています"};
+inline constexpr Phrase kHowToStop{"Ctrl-C to stop", "Ctrl-C で中断"};
+inline constexpr Phrase kSeconds{"{}s", "{}秒"};
+inline constexpr Phrase kMinutes{"{}m {:02}s", "{}分{:02}秒"};
+inline constexpr Phrase kQueued{"queued: {}", "送信待ち: {}"};
+
+// A turn
+inline constexpr Phrase kOneMoreLine{"… 1 more line", "… ほか 1 行"};
+inline constexpr Phrase kMoreLines{"… {} more lines", "… ほか {} 行"};
+inline constexpr Phrase kDiscarded{"Reply discarded, asking again: {}", "応答を破棄してやり直します: {}"};
+inline constexpr Phrase kDone{"done", "完了"};
+inline constexpr Phrase kFailed{"failed", "失敗"};
+inline constexpr Phrase kSpeed{"{:.1f} tokens/s", "{:.1f} トークン/秒"};
+inline constexpr Phrase kContextOfWindow{"context {}/{} ({}%)", "コンテキスト {}/{} ({}%)"};
+inline constexpr Phrase kContextTokens{"context {} tokens", "コンテキスト {} トークン"};
+inline constexpr Phrase kCreated{"created {}", "作成: {}"};
+inline constexpr Phrase kModified{"changed {}", "変更: {}"};
+inline constexpr Phrase kDeleted{"deleted {}", "削除: {}"};
+inline constexpr Phrase kMoreFiles{"{} and {} more", "{} ほか {} 件"};
+inline constexpr Phrase kCommandFailed{"The last command failed: {}", "最後のコマンドは失敗しました: {}"};
+inline constexpr Phrase kInterrupted{"Interrupted.", "中断しました。"};
+inline constexpr Phrase kWarning{"warning: ", "警告: "};
+inline constexpr Phrase kError{"error: ", "エラー: "};
+inline constexpr Phrase kStopped{"stopped: ", "停止: "};
+
+// Typing
+inline constexpr Phrase kHowToLeave{"To leave, press Ctrl-D or type exit.",
+                                    "終了するには Ctrl-D を押すか、exit と入力してください。"};
+inline constexpr Phrase kLeavingAfterTurn{
+    "Leaving when this is done. Ctrl-C stops it and stays.",
+    "この作業が終わったら終了します。Ctrl-C なら作業だけを中断します。"};
+inline constexpr Phrase kTooLong{
+    "Not added: a message holds at most 1 MiB. Save it as a file and name that.",
+    "メッセージは 1 MiB までのため、追加しませんでした。ファイルに保存して、その名前を伝えてください。"};
+inline constexpr Phrase kHistoryNotSaved{"What you type will not be remembered. {}",
+                                         "入力履歴を保存できません。{}"};
+
+// Questions
+inline constexpr Phrase kAskTrust{"This settings file needs your trust:",
+                                  "この設定ファイルを使うには信頼の確認が必要です:"};
+inline constexpr Phrase kAskStartServer{"No model server answers at:",
+                                        "次の URL でモデルサーバーが応答しません:"};
+inline constexpr Phrase kAskDownload{"This model has to be downloaded:",
+                                     "このモデルはダウンロードが必要です:"};
+inline constexpr Phrase kAskUnsandboxed{"No sandbox is available for this command:",
+                                        "このコマンドにはサンドボックスを使えません:"};
+inline constexpr Phrase kAskTool{"The model wants to use a tool:", "モデルがツールを使おうとしています:"};
+inline constexpr Phrase kConfirmTrust{"Trust it? [y/N]", "信頼しますか？ [y/N]"};
+inline constexpr Phrase kConfirmStartServer{"Start one? [y/N]", "起動しますか？ [y/N]"};
+inline constexpr Phrase kConfirmDownload{"Download it? [y/N]", "ダウンロードしますか？ [y/N]"};
+inline constexpr Phrase kConfirmUnsandboxed{"Run it with all your permissions? [y/N]",
+                                            "あなたの権限でそのまま実行しますか？ [y/N]"};
+inline constexpr Phrase kConfirmTool{"Allow it? [y/N]", "許可しますか？ [y/N]"};
+inline constexpr Phrase kYesOrNo{"Type y or n, then Enter.", "y か n を入力して Enter を押してください。"};
+inline constexpr Phrase kYes{"yes", "はい"};
+inline constexpr Phrase kNo{"no", "いいえ"};
+
+// Commands
+inline constexpr Phrase kHelpHelp{"Show this list", "この一覧を表示する"};
+inline constexpr Phrase kHelpReset{"Start a new conversation", "新しい会話を始める"};
+inline constexpr Phrase kHelpUndo{"Take back the last turn and its file changes",
+                                  "直前のターンとファイルの変更を取り消す"};
+inline constexpr Phrase kHelpCompact{"Summarise the history, to free context",
+                                     "履歴を要約してコンテキストを空ける"};
+inline constexpr Phrase kHelpContext{"Show how much of the context is used",
+                                     "コンテキストの使用量を表示する"};
+inline constexpr Phrase kHelpExit{"Leave (also exit, quit or Ctrl-D)",
+                                  "終了する（exit、quit、Ctrl-D でも可）"};
+inline constexpr Phrase kHelpEnter{"Send; during a turn, the model gets it at its next step",
+                                   "送信する（作業中は次のステップでモデルに届く）"};
+inline constexpr Phrase kHelpNewLine{"New line (also Ctrl-J, or \\ before Enter)",
+                                     "改行する（Ctrl-J、行末の \\ でも可）"};
+inline constexpr Phrase kHelpInterrupt{"Stop the turn, or clear the line",
+                                       "作業を中断する、または入力を消す"};
+inline constexpr Phrase kHelpHistory{"Earlier messages", "入力履歴をたどる"};
+inline constexpr Phrase kHelpTab{"Complete a command", "コマンドを補完する"};
+inline constexpr Phrase kUnknownCommand{"There is no command {}. /help lists them.",
+                                        "{} というコマンドはありません。/help で一覧を表示します。"};
+inline constexpr Phrase kDidYouMean{"There is no command {}. Did you mean {}?",
+                                    "{} というコマンドはありません。{} のことですか？"};
+inline constexpr Phrase kTakesNothing{"Type {} by itself.", "{} は後ろに何も付けずに入力してください。"};
+inline constexpr Phrase kWasReset{"Started a new conversation.", "新しい会話を始めました。"};
+inline constexpr Phrase kNothingToUndo{"There is nothing to undo.", "取り消せるターンはありません。"};
+inline constexpr Phrase kUndone{"Took back: {}", "取り消しました: {}"};
+inline constexpr Phrase kUndoRemoved{"removed {}", "{} を削除しました"};
+inline constexpr Phrase kUndoRestored{"restored {}", "{} を元に戻しました"};
+inline constexpr Phrase kUndoKept{"left {}: it has been changed since",
+                                  "{} はその後に変更されているため、そのままにしました"};
+inline constexpr Phrase kUndoNotSaved{"left {}: it was too large to save",
+                                      "{} は大きすぎて保存されていないため、そのままにしました"};
+inline constexpr Phrase kCompacted{"Summarised the history: {} tokens, from {}.",
+                                   "履歴を要約しました: {} トークン（要約前は {}）。"};
+inline constexpr Phrase kNothingToCompact{"There is too little history to summarise.",
+                                          "要約するほどの履歴はまだありません。"};
+inline constexpr Phrase kContextDetails{
+    "Messages: {}. Summaries: {}. Older history is summarised past {} tokens.",
+    "メッセージ {} 件、要約 {} 件。{} トークンを超えると古い履歴を要約します。"};
+
+// Scripts
+inline constexpr Phrase kEmptyTask{"The task is empty. Say what to do: -p \"TEXT\".",
+                                   "タスクが空です。-p \"内容\" の形で指定してください。"};
+inline constexpr Phrase kTaskNotText{
+    "The task is not UTF-8. Check the encoding of your terminal or script.",
+    "タスクが UTF-8 ではありません。端末やスクリプトの文字コードを確認してください。"};
+inline constexpr Phrase kInputTooLong{
+    "The input is over 1 MiB. Save it in the working folder and name the file in the task.",
+    "入力が 1 MiB を超えています。作業フォルダーに保存して、タスクでそのファイル名を伝えてください。"};
+inline constexpr Phrase kInputNotText{
+    "The input is not UTF-8: byte 0x{:02X} at offset {}. If it is text, convert it with iconv -t UTF-8.",
+    "入力が UTF-8 ではありません（バイト 0x{:02X}、位置 {}）。テキストなら iconv -t UTF-8 "
+    "で変換してください。"};
+inline constexpr Phrase kInputSilent{
+    "Nothing came on standard input for 3 seconds, so it is skipped. Add </dev/null to save the wait.",
+    "標準入力に 3 秒間データが来なかったため、読み飛ばします。</dev/null を付けると待たずに始まります。"};
+
+// server and doctor
+inline constexpr Phrase kServing{"The server is ready. Ctrl-C stops it.",
+                                 "サーバーの準備ができました。Ctrl-C で停止します。"};
+inline constexpr Phrase kAllWell{"No problems found.", "問題は見つかりませんでした。"};
+inline constexpr Phrase kTally{"Problems: {}. Warnings: {}.", "問題 {} 件、警告 {} 件。"};
+
+}  // namespace phrase
+
+inline std::string Words::more_lines(std::size_t count) const {
+  return count == 1 ? (*this)(phrase::kOneMoreLine) : (*this)(phrase::kMoreLines, count);
+}
+
+}  // namespace automata::terminal
