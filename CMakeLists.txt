@@ -9,12 +9,17 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT AUTOMATA_PRECOMPILE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Prompts.cmake)
 
 automata_sources(library_sources
-  src/base src/os src/net src/store src/config src/model src/agent src/tools src/launcher src/api)
+  src/base src/os src/net src/store src/config src/workspace src/model src/agent src/tools src/launcher src/api)
 automata_embed_prompts(prompt_source)
 add_library(automata STATIC ${library_sources} ${prompt_source})
 add_library(local-automata::automata ALIAS automata)

@@ -6,11 +6,10 @@ import re
 import shlex
 import shutil
 import subprocess
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
-
-import tomllib
 
 from . import sandbox
 from .errors import BenchError

@@ -1,9 +1,8 @@
 """The tasks, read from data/."""
 
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import tomllib
 
 from .errors import BenchError
 

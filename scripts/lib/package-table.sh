@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # for the scripts that source this
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libcurl4-openssl-dev libssl-dev libsqlite3-dev
-  nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev ripgrep bubblewrap
+  nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev libcctz-dev ripgrep bubblewrap
   curl ca-certificates)
 
 formula_of() {
@@ -19,6 +19,7 @@ formula_of() {
     libcli11-dev) echo cli11 ;;
     libfmt-dev) echo fmt ;;
     libutf8proc-dev) echo utf8proc ;;
+    libcctz-dev) echo cctz ;;
     libgtest-dev | libgmock-dev) echo googletest ;;
     python3-venv) echo python ;;
     clang-format-19 | clang-tidy-19) echo llvm@19 ;;
@@ -45,6 +46,7 @@ is_present() {
     libcli11-dev) has_module CLI11 "$1" ;;
     libfmt-dev) has_module fmt "$1" ;;
     libutf8proc-dev) has_module libutf8proc "$1" ;;
+    libcctz-dev) has_module cctz "$1" || any_exists "$SYSROOT"/usr{,/local}/include/cctz/time_zone.h ;;
     libgtest-dev) has_module gtest "$1" ;;
     libgmock-dev) has_module gmock "$1" ;;
     libgomp1) has_shared_library libgomp.so.1 ;;

@@ -80,17 +80,15 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
   return row.back();
 }
 
+std::string closest(std::string_view word, const std::vector<std::string>& candidates) {
+  const auto best = std::ranges::min_element(
+      candidates, {}, [&](const std::string& candidate) { return edit_distance(word, candidate); });
+  return best == candidates.end() ? "" : *best;
+}
+
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
-  std::string best;
-  std::size_t least = word.size() / 2 + 1;
-  for (const std::string& candidate : candidates) {
-    const std::size_t distance = edit_distance(word, candidate);
-    if (distance < least) {
-      least = distance;
-      best = candidate;
-    }
-  }
-  return best;
+  std::string best = closest(word, candidates);
+  return edit_distance(word, best) <= word.size() / 2 ? best : "";
 }
 
 }  // namespace automata

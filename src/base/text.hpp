@@ -30,7 +30,10 @@ std::string counted(std::size_t count, std::string_view noun);
 
 std::size_t edit_distance(std::string_view left, std::string_view right);
 
-/// The candidate most like `word`; empty if none is near.
+/// The candidate most like `word`.
+std::string closest(std::string_view word, const std::vector<std::string>& candidates);
+
+/// As closest, but empty if even that one is far off.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
 }  // namespace automata

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
+
+#include "base/text.hpp"
 
 namespace automata {
 namespace {
@@ -67,6 +70,15 @@ std::size_t whole_characters(std::string_view text) {
   return text.size();
 }
 
+std::size_t count_characters(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_continuation);
+}
+
+std::string as_plain_lines(std::string_view text) {
+  consume(text, kByteOrderMark);
+  return replace_all(text, "\r\n", "\n");
+}
+
 std::string_view utf8_head(std::string_view text, std::size_t bytes) {
   return text.size() <= bytes ? text : text.substr(0, whole_characters(text.substr(0, bytes)));
 }
@@ -84,12 +96,23 @@ std::string compose(std::string_view text) { return normalise(text, UTF8PROC_COM
 
 std::string fold_width(std::string_view text) { return normalise(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT); }
 
+std::string decompose(std::string_view text) { return normalise(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT); }
+
+bool is_combining(char32_t code_point) {
+  return utf8proc_get_property(static_cast<utf8proc_int32_t>(code_point))->combining_class != 0;
+}
+
 bool is_cjk(char32_t code_point) {
   const auto within = [&](char32_t first, char32_t last) {
     return code_point >= first && code_point <= last;
   };
   return within(0x2E80, 0x9FFF) || within(0xAC00, 0xD7AF) || within(0xF900, 0xFAFF) ||
          within(0xFF00, 0xFFEF) || within(0x20000, 0x3FFFF);
+}
+
+bool is_letter_or_digit(char32_t code_point) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
 }
 
 std::string without_cjk_spaces(std::string_view text) {

@@ -28,6 +28,11 @@ std::string escape_invalid_utf8(std::string_view text);
 /// The length of `text` without a character that its end cuts short.
 std::size_t whole_characters(std::string_view text);
 
+std::size_t count_characters(std::string_view text);
+
+/// Without a byte order mark, and with LF where there was CRLF.
+std::string as_plain_lines(std::string_view text);
+
 /// At most `bytes` from the start or the end, cut between characters.
 std::string_view utf8_head(std::string_view text, std::size_t bytes);
 std::string_view utf8_tail(std::string_view text, std::size_t bytes);
@@ -38,7 +43,12 @@ std::string compose(std::string_view text);
 /// NFKC, which turns what an IME types, such as "／ｈｅｌｐ", into ASCII.
 std::string fold_width(std::string_view text);
 
+/// NFKD.
+std::string decompose(std::string_view text);
+
+bool is_combining(char32_t code_point);
 bool is_cjk(char32_t code_point);
+bool is_letter_or_digit(char32_t code_point);
 
 /// Drops spaces that stand next to a CJK character, which some models insert.
 std::string without_cjk_spaces(std::string_view text);

@@ -49,6 +49,14 @@ fs::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
 fs::path config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 
+std::string system_language() {
+  for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+    const std::string locale = environment_variable(name);
+    if (!locale.empty()) return locale.starts_with("ja") ? "ja" : "en";
+  }
+  return "en";
+}
+
 std::optional<fs::path> find_program(std::string_view name) {
   const std::string folders = environment_variable("PATH");
   for (const std::string_view folder : split(folders, ':')) {

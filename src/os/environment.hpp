@@ -22,6 +22,9 @@ std::filesystem::path data_folder();
 std::filesystem::path config_folder();
 std::filesystem::path cache_folder();
 
+/// "ja" or "en", by the locale's variables.
+std::string system_language();
+
 /// Looks in the absolute folders of PATH.
 std::optional<std::filesystem::path> find_program(std::string_view name);
 

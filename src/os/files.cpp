@@ -10,9 +10,9 @@
 #include <cstdlib>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "os/open_folder.hpp"
 
 namespace automata {
 
@@ -35,36 +35,8 @@ std::string last_lines(const fs::path& file, std::size_t count) {
   return escape_invalid_utf8(result);
 }
 
-void replace_file_at(const Fd& folder, const std::string& name, std::string_view content,
-                     std::optional<mode_t> mode) {
-  struct stat old{};
-  const bool existed =
-      ::fstatat(folder.get(), name.c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode);
-  if (existed && !mode) mode = old.st_mode;
-
-  const std::string draft = ".automata-" + random_id(8);
-  const Fd output(
-      ::openat(folder.get(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
-  if (!output) throw_system_error("Cannot write " + name);
-  try {
-    write_all(output.get(), content, name);
-    // Only root may give a file away, and only root would otherwise take it over.
-    if (existed) [[maybe_unused]]
-      const int kept = ::fchown(output.get(), old.st_uid, old.st_gid);
-    if (mode) ::fchmod(output.get(), *mode & 07777);
-    if (::renameat(folder.get(), draft.c_str(), folder.get(), name.c_str()) != 0) {
-      throw_system_error("Cannot write " + name);
-    }
-  } catch (const Error&) {
-    ::unlinkat(folder.get(), draft.c_str(), 0);
-    throw;
-  }
-}
-
 void replace_file(const fs::path& file, std::string_view content) {
-  const Fd folder(::open(fs::absolute(file).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) throw_system_error("Cannot write " + file.string());
-  replace_file_at(folder, file.filename(), content);
+  OpenFolder(fs::absolute(file).parent_path()).write(file.filename(), content);
 }
 
 fs::path private_folder(const fs::path& folder) {
@@ -83,6 +55,18 @@ fs::path real_path(const fs::path& path) {
 
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+Fd open_for_append(const fs::path& file) {
+  Fd output(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644));
+  if (!output) throw_system_error("Cannot write " + file.string());
+  return output;
+}
+
+Fd open_for_reading(const fs::path& file) {
+  Fd input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!input) throw_system_error("Cannot read " + file.string());
+  return input;
 }
 
 Fd try_lock(const fs::path& file) {

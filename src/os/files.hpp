@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -19,11 +17,7 @@ std::optional<std::string> read_file_head(const fs::path& file, std::size_t most
 /// The end of a log, at most `count` lines of it.
 std::string last_lines(const fs::path& file, std::size_t count);
 
-/// Replaces `name` in the open folder by a complete new file, never following a link.
-/// With no `mode`, that of the old file is kept.
-void replace_file_at(const Fd& folder, const std::string& name, std::string_view content,
-                     std::optional<mode_t> mode = {});
-
+/// Atomic, and keeps the old file's permissions.
 void replace_file(const fs::path& file, std::string_view content);
 
 /// Makes the folder, for its owner alone, and returns it.
@@ -34,6 +28,9 @@ fs::path real_path(const fs::path& path);
 
 /// Compares names only. A folder is within itself.
 bool is_within(const fs::path& path, const fs::path& folder);
+
+Fd open_for_append(const fs::path& file);
+Fd open_for_reading(const fs::path& file);
 
 /// An exclusive lock on the file, held until every copy of the descriptor is closed. Empty if it is taken.
 Fd try_lock(const fs::path& file);

@@ -32,6 +32,9 @@ int doctor(const Settings& settings, const std::stop_token& stop);
 /// Asks on the terminal, before there are settings. Empty when there is no terminal.
 Approver startup_approver(const std::string& language);
 
+/// Prints on stdout, with control characters made harmless.
+void print_line(const std::string& text);
+
 /// Prints on stderr, with control characters made harmless.
 void print_error(const std::string& message);
 void print_warning(const std::string& message);

@@ -35,6 +35,8 @@ void write_aside(const Lines& lines) {
 // The messages are the library's, and so in English.
 void print_error(const std::string& message) { write_aside(error_lines(message, Words())); }
 
+void print_line(const std::string& text) { write_lines(kStdout, {Line(text)}); }
+
 void print_warning(const std::string& message) {
   write_aside(notice_lines({event::Notice::Level::warning, message}, Words()));
 }

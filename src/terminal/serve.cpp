@@ -11,7 +11,7 @@ int serve(const Settings& settings, ServerOptions options, const std::stop_token
   const Words words(settings.language);
   Display display(settings, {.descriptor = kStderr});
   options.on_event = [&](const Event& happened) { display.show(happened); };
-  options.approve = plain_approver(display, words);
+  if (!options.approve) options.approve = plain_approver(display, words);
   try {
     const ModelServer server(options, stop);
     display.rest();

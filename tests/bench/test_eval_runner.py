@@ -5,10 +5,10 @@ import signal
 import subprocess
 import sys
 import time
+import tomllib
 from pathlib import Path
 
 import pytest
-import tomllib
 
 from bench.eval import agents, results, summary, transcript
 from bench.eval.options import CHECKOUT

@@ -1,0 +1,100 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "automata/version.hpp"
+
+namespace automata {
+namespace {
+
+using Command = CommandLine::Command;
+
+CLI::App* add_command(CLI::App& app, CommandLine& line, Command command, const std::string& name,
+                      const std::string& help) {
+  return app.add_subcommand(name, help)->fallthrough()->callback([&line, command] {
+    line.command = command;
+  });
+}
+
+void add_chat_options(CLI::App& app, CommandLine& line) {
+  using Kind = terminal::Resume::Kind;
+  const auto into_path = [](std::filesystem::path& path) {
+    return [&path](const std::string& text) { path = text; };
+  };
+  app.add_option_function<std::string>("--config", into_path(line.settings.config),
+                                       "Settings to use instead of ./agent.toml")
+      ->type_name("FILE");
+  app.add_option("--profile", line.settings.profile, "A profile of the settings")->type_name("NAME");
+  app.add_option_function<std::string>("-C", into_path(line.settings.folder), "Work in that folder itself")
+      ->type_name("DIR");
+  auto* task = app.add_option("-p,--prompt", line.task, "Do one task and exit; piped input is attached")
+                   ->type_name("TEXT");
+  app.add_flag("--json", line.json, "With -p, print one event a line")->needs(task);
+  auto* latest = app.add_flag_callback(
+      "--continue", [&] { line.resume.kind = Kind::latest; },
+      "Go on with the latest conversation of this folder and profile");
+  app.add_option_function<std::string>(
+         "--resume",
+         [&](const std::string& id) { line.resume = {id.empty() ? Kind::pick : Kind::by_id, id}; },
+         "Go on with a conversation; with no ID, pick one")
+      ->type_name("[ID]")
+      ->expected(0, 1)
+      ->excludes(latest);
+}
+
+void add_server_options(CLI::App& server, CommandLine& line) {
+  server.add_option("--backend", line.backend, "llama-cpp")->type_name("NAME");
+  server.add_option("--model", line.model, "A GGUF file, or a Hugging Face repository as owner/name[:quant]")
+      ->type_name("MODEL");
+  server.add_option("--host", line.host, "The address to listen on (127.0.0.1)")->type_name("HOST");
+  server.add_option("--port", line.port, "The port to listen on (8080)")
+      ->check(CLI::Range(1, 65535).description(""))
+      ->type_name("PORT");
+  server.add_option("--parallel", line.parallel, "Requests served at once")
+      ->check(CLI::Range(1, 256).description(""))
+      ->type_name("N");
+  auto* on = server.add_flag_callback(
+      "--thinking", [&] { line.thinking = true; }, "Let the model think before it answers");
+  server.add_flag_callback(
+            "--no-thinking", [&] { line.thinking = false; }, "Have it answer at once")
+      ->excludes(on);
+  server.add_flag("--yes", line.yes, "Download a model of over 5 GB without asking");
+  server.footer("Flags after -- go to the backend.");
+}
+
+}  // namespace
+
+std::variant<CommandLine, int> parse_command_line(std::vector<std::string> arguments) {
+  CommandLine line;
+  if (arguments.front().ends_with("local-automata-server")) arguments.insert(arguments.begin() + 1, "server");
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (dashes != arguments.end()) line.backend_args.assign(dashes + 1, arguments.end());
+  std::vector<std::string> reversed(std::make_reverse_iterator(dashes), arguments.rend() - 1);
+
+  CLI::App app("A coding agent for the model on your own machine. With no command, it opens the chat.",
+               "local-automata");
+  app.set_version_flag("--version", "local-automata " + std::string(version()));
+  app.require_subcommand(0, 1);
+  add_chat_options(app, line);
+  add_server_options(*add_command(app, line, Command::server, "server", "Start a model server"), line);
+  add_command(app, line, Command::init, "init", "Write a starter agent.toml");
+  add_command(app, line, Command::trust, "trust", "Trust this folder's agent.toml as it now stands");
+  add_command(app, line, Command::doctor, "doctor", "Check the set-up");
+  try {
+    app.parse(reversed);
+    if (line.command != Command::server && !line.backend_args.empty())
+      throw CLI::ValidationError("Only `server` takes flags after --.");
+    if (line.command != Command::chat && (line.task || line.resume.kind != terminal::Resume::Kind::none)) {
+      throw CLI::ValidationError("-p, --continue and --resume go without a command.");
+    }
+  } catch (const CLI::Success& shown) {
+    return app.exit(shown);
+  } catch (const CLI::ParseError& error) {
+    terminal::print_error(std::string(error.what()) + "\nA task goes after -p, in quotes. See --help.");
+    return 2;
+  }
+  return line;
+}
+
+}  // namespace automata

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "automata/server.hpp"
+#include "automata/settings.hpp"
+#include "terminal/front_end.hpp"
+
+namespace automata {
+
+struct CommandLine {
+  enum class Command { chat, server, init, trust, doctor };
+  Command command = Command::chat;
+  SettingsRequest settings;
+  terminal::Resume resume;
+  std::optional<std::string> task;
+  bool json = false;
+
+  // Of `server`. What is not given comes from the settings.
+  std::optional<std::string> backend;
+  std::optional<std::string> model;
+  std::string host = "127.0.0.1";
+  std::optional<int> port;
+  std::optional<int> parallel;
+  std::optional<bool> thinking;
+  bool yes = false;
+  std::vector<std::string> backend_args;
+};
+
+/// Or the exit status, after help, the version or a usage error has been printed.
+std::variant<CommandLine, int> parse_command_line(std::vector<std::string> arguments);
+
+}  // namespace automata

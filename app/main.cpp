@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "automata/error.hpp"
+#include "command_line.hpp"
+#include "net/url.hpp"
+#include "os/environment.hpp"
+#include "signals.hpp"
+
+namespace automata {
+namespace {
+
+std::filesystem::path settings_file(const SettingsRequest& request) {
+  return request.config.empty() ? request.folder / "agent.toml" : request.config;
+}
+
+ServerOptions server_options(const CommandLine& line, const Settings& settings) {
+  const std::optional<Url> url = parse_url(settings.base_url);
+  ServerOptions options{
+      .backend = line.backend.value_or(settings.backend),
+      .model = line.model.value_or(settings.model),
+      .host = line.host,
+      .port = line.port.value_or(url && url->is_loopback() ? url->port : ServerOptions().port),
+      .parallel = line.parallel.value_or(settings.parallel),
+      .thinking = line.thinking,
+      .backend_args = settings.server_args,
+      .provision_script = settings.provision_script};
+  options.backend_args.insert(options.backend_args.end(), line.backend_args.begin(), line.backend_args.end());
+  if (line.yes) options.approve = [](const Question&, const std::stop_token&) { return true; };
+  return options;
+}
+
+int run_command_line(CommandLine line, const std::stop_token& stop) {
+  using Command = CommandLine::Command;
+  if (line.command == Command::init) {
+    write_starter_settings(settings_file(line.settings));
+    terminal::print_line(fmt::format("Wrote {}.", settings_file(line.settings).string()));
+    return 0;
+  }
+  if (line.command == Command::trust) {
+    for (const std::string& power : trust_settings(settings_file(line.settings)))
+      terminal::print_line("  " + power);
+    terminal::print_line(
+        fmt::format("{} is trusted, until it changes.", settings_file(line.settings).string()));
+    return 0;
+  }
+
+  line.settings.provision_script = environment_variable("LOCAL_AUTOMATA_PROVISION");
+  if (const Approver ask = line.task ? nullptr : terminal::startup_approver(system_language())) {
+    line.settings.approve = [ask, stop](const Question& question, const std::stop_token&) {
+      return ask(question, stop);
+    };
+  }
+  const Settings settings = load_settings(line.settings);
+  for (const std::string& warning : settings.warnings) terminal::print_warning(warning);
+  if (line.command == Command::server) return terminal::serve(settings, server_options(line, settings), stop);
+  if (line.command == Command::doctor) return terminal::doctor(settings, stop);
+  if (line.task) return terminal::run_task(settings, line.resume, *line.task, line.json, stop);
+  return terminal::chat(settings, line.resume, stop);
+}
+
+}  // namespace
+}  // namespace automata
+
+int main(int argc, char** argv) {
+  using namespace automata;
+  try {
+    const Signals signals;
+    auto parsed = parse_command_line({argv, argv + argc});
+    if (const int* status = std::get_if<int>(&parsed)) return *status;
+    return run_command_line(std::get<CommandLine>(std::move(parsed)), signals.stop());
+  } catch (const Cancelled&) {
+    return 130;
+  } catch (const UsageError& error) {
+    terminal::print_error(error.what());
+    return 2;
+  } catch (const std::exception& error) {
+    terminal::print_error(error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,124 @@
+#include "agent/arguments.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "model/text_form.hpp"
+#include "model/tool_names.hpp"
+
+namespace automata {
+namespace {
+
+// What other agents' tools call the same thing, and so what models have learnt.
+constexpr auto kSynonyms =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"file", "path"},
+                                                                  {"filename", "path"},
+                                                                  {"file_name", "path"},
+                                                                  {"filepath", "path"},
+                                                                  {"dir", "path"},
+                                                                  {"directory", "path"},
+                                                                  {"folder", "path"},
+                                                                  {"cmd", "command"},
+                                                                  {"text", "content"},
+                                                                  {"file_text", "content"},
+                                                                  {"query", "pattern"},
+                                                                  {"regex", "pattern"},
+                                                                  {"include", "glob"},
+                                                                  {"start_line", "offset"}});
+
+bool could_mean(const std::string& given, const std::string& wanted) {
+  const std::string name = snake_case(given);
+  const std::vector<std::string_view> words = split(name, '_');
+  return name == wanted || (words.size() == 2 && std::ranges::count(words, wanted) > 0 && words[1] != "ms") ||
+         (wanted.size() > 3 && name.size() < 64 && edit_distance(name, wanted) == 1) ||
+         std::ranges::count(kSynonyms, std::pair<std::string_view, std::string_view>(name, wanted)) > 0;
+}
+
+bool has_type(const Json& value, const std::string& type) {
+  if (type == "string") return value.is_string();
+  if (type == "integer") return value.is_number_integer();
+  if (type == "number") return value.is_number();
+  if (type == "boolean") return value.is_boolean();
+  if (type == "array") return value.is_array();
+  return type != "object" || value.is_object();
+}
+
+Json converted(const Json& value, const std::string& type, bool repair) {
+  if (has_type(value, type) || !repair) return value;
+  if (type == "string") return value.is_primitive() ? Json(dump(value)) : value;
+  Json parsed = value;
+  if (value.is_string()) {
+    const std::string text = value.get<std::string>();
+    parsed = parse_json(type == "array" || type == "object" ? text : ascii_lower(fold_width(text)))
+                 .value_or(value);
+  }
+  constexpr double kLargestExact = 9e15;
+  if (type == "integer" && parsed.is_number_float()) {
+    const double number = parsed.get<double>();
+    if (number == std::trunc(number) && std::abs(number) < kLargestExact)
+      return static_cast<std::int64_t>(number);
+  }
+  return parsed;
+}
+
+std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
+  Json value = converted(given, text_at(schema, "type"), repair);
+  const Json& choices = member(schema, "enum");
+  if (!has_type(value, text_at(schema, "type")) ||
+      (choices.is_array() && std::count(choices.begin(), choices.end(), value) == 0)) {
+    return std::nullopt;
+  }
+  if (value.is_array()) {
+    for (Json& item : value) {
+      std::optional<Json> fit = fitted(item, member(schema, "items"), repair);
+      if (!fit) return std::nullopt;
+      item = std::move(*fit);
+    }
+  }
+  return std::optional<Json>(std::in_place, std::move(value));
+}
+
+}  // namespace
+
+FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repair) {
+  const std::vector<Parameter> parameters = parameters_of(tool.parameters);
+  FittedArguments result;
+  for (const auto& [name, value] : given.items()) {
+    if (std::ranges::count(parameters, name, &Parameter::name) == 0) result.ignored.push_back(name);
+  }
+  std::vector<std::string> names;
+  std::ranges::transform(parameters, std::back_inserter(names), [](const Parameter& parameter) {
+    return parameter.name + (parameter.required ? "" : "?");
+  });
+  for (const Parameter& parameter : parameters) {
+    std::string key = parameter.name;
+    const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
+    if (repair && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
+      key = *std::ranges::find_if(result.ignored, stands_for_it);
+      std::erase(result.ignored, key);
+    }
+    const Json& value = member(given, key);
+    const auto complain = [&](std::string_view complaint) {
+      const Json& choices = member(parameter.schema, "enum");
+      return Error(prompt(
+          complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
+          fmt::arg("type", choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type),
+          fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
+    };
+    if (value.is_null() && parameter.required) throw complain("gate.missing_argument");
+    if (value.is_null()) continue;
+    std::optional<Json> fit = fitted(value, parameter.schema, repair);
+    if (!fit) throw complain("gate.wrong_type");
+    result.values[parameter.name] = std::move(*fit);
+  }
+  return result;
+}
+
+}  // namespace automata

@@ -1,0 +1,194 @@
+#include "agent/context_keeper.hpp"
+
+#include <algorithm>
+
+#include "agent/request_builder.hpp"
+#include "agent/summary.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace automata {
+namespace {
+
+constexpr int kCharactersIfUnknown = 24000;
+constexpr int kLeastReply = 128;
+
+std::size_t characters_in(const std::vector<Message>& messages) {
+  std::size_t count = 0;
+  for (const Message& message : messages) {
+    count += count_characters(message.text) + count_characters(message.reasoning);
+    for (const ToolCall& call : message.calls) count += count_characters(dump(call.arguments));
+  }
+  return count;
+}
+
+bool says_nothing(const Reply& reply) {
+  const Message& message = reply.message;
+  return reply.stop == Reply::Stop::finished && reply.usage.completion_tokens == 0 && message.text.empty() &&
+         message.reasoning.empty() && message.calls.empty();
+}
+
+}  // namespace
+
+ContextKeeper::ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
+                             std::vector<ToolSpec> tools, bool thinking, Listener notify)
+    : settings_(settings),
+      conversation_(conversation),
+      model_(model),
+      frame_{.system = system_prompt(settings, tools), .tools = std::move(tools), .thinking = thinking},
+      notify_(std::move(notify)) {}
+
+Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
+  constexpr int kMaxCompactions = 3;
+  for (int compactions = 0;; ++compactions) {
+    Request next = request();
+    const int used = used_tokens(next);
+    const int window = model_.server().window;
+    if (compactions == 0 && is_filling(next, used) && compact(stop)) continue;
+    next.guide = guide;
+    next.max_tokens =
+        window == 0 ? settings_.max_tokens
+                    : std::min(settings_.max_tokens, std::max(window - used - window / 50, kLeastReply));
+    try {
+      notify_(event::RequestStarted{});
+      Reply reply = model_.complete(next, notify_, stop);
+      // An empty stream is how LM Studio has answered a prompt that was too long.
+      if (says_nothing(reply) && compactions == 0 && used > budget() / 2 && compact(stop)) continue;
+      check_for_dropped_input(reply, used);
+      notify_(event::ReplyFinished{reply.usage, model_.server().window});
+      return reply;
+    } catch (const ContextOverflow& overflow) {
+      // With no size given, all that is known is that this request was too large.
+      const bool is_guess = overflow.window == 0 && (window == 0 || used > window / 2);
+      if (overflow.window > 0 || is_guess)
+        model_.client().learn_window(is_guess ? std::max(used * 9 / 10, 2048) : overflow.window);
+      if (compactions < kMaxCompactions && compact(stop)) continue;
+      throw Error(
+          fmt::format("The request does not fit the model's window, and there is no history left to "
+                      "summarise. Shorten it, "
+                      "or put long text in a file and name that. {}\n{}",
+                      model_.server().dialect.window_remedy, overflow.what()));
+    }
+  }
+}
+
+// Ollama answers a prompt that is too long by silently dropping a part of it.
+void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
+  constexpr int kLeastWindow = 2000;
+  const int counted = reply.usage.prompt_tokens;
+  if (counted == 0 || used < kLeastWindow || counted * 2 > used || model_.server().dialect.llama_fields)
+    return;
+  reply.usage.prompt_tokens = 0;  // So that it is not counted from.
+  if (std::exchange(warned_of_dropped_input_, true)) return;
+  notify_(event::Notice{event::Notice::Level::warning,
+                        fmt::format("The server read {} tokens of about {} sent, so it may be dropping what "
+                                    "does not fit its context window. {}",
+                                    counted, used, model_.server().dialect.window_remedy)});
+}
+
+std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens,
+                                     const std::stop_token& stop) {
+  return complete_aside(with_side_question(request(), question, max_tokens), stop);
+}
+
+std::string ContextKeeper::complete_aside(const Request& side, const std::stop_token& stop) {
+  const auto progress_only = [&](const Event& happened) {
+    if (std::holds_alternative<event::Prefill>(happened) ||
+        std::holds_alternative<event::Preparing>(happened) ||
+        std::holds_alternative<event::Notice>(happened)) {
+      notify_(happened);
+    }
+  };
+  return std::string(trim(model_.complete(side, progress_only, stop).message.text));
+}
+
+void ContextKeeper::warm_up(const std::stop_token& stop) {
+  if (!conversation_.is_answered()) return;
+  // Some templates refuse a prompt without a message of the user.
+  const Request side = with_side_question(request(), prompt("turn.warm_up"), 1);
+  if (!is_filling(side, used_tokens(side))) model_.complete(side, [](const Event&) {}, stop);
+}
+
+bool ContextKeeper::compact(const std::stop_token& stop) {
+  const std::optional<std::int64_t> keep_from = choose_cut(conversation_, budget() / 8);
+  if (!keep_from) return false;
+  notify_(event::RequestStarted{event::RequestStarted::Purpose::summary});
+  const std::string account = summarise(stop);
+  conversation_.append(make_summary(conversation_, *keep_from, account, result_bytes() / 2));
+  notify_(event::Notice{
+      .text = account.empty()
+                  ? "The model wrote no summary, so the older history is reduced to a list of what was done."
+                  : "The older history was summarised, to make room."});
+  return true;
+}
+
+// Empty if the model gives none.
+std::string ContextKeeper::summarise(const std::stop_token& stop) {
+  const int max_tokens = std::clamp(budget() / 12, kLeastReply, 2048);
+  Request side = with_side_question(request(), prompt("summary.question"), max_tokens);
+  const int window = model_.server().window;
+  int excess = window == 0 ? 0 : used_tokens(request()) + max_tokens + kLeastReply - window;
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    if (excess > 0) shorten(side.messages, excess);
+    try {
+      if (std::string account = complete_aside(side, stop); !account.empty() || attempt > 0) return account;
+      excess = 0;
+    } catch (const ContextOverflow&) {
+      excess = estimate_tokens(side) / 2;
+    }
+  }
+  return "";
+}
+
+Request ContextKeeper::request() const {
+  Request next = frame_;
+  next.messages = messages_of(conversation_.entries());
+  return next;
+}
+
+// The server's last count, and an estimate for only what came after it.
+int ContextKeeper::used_tokens(const Request& next) const {
+  const std::span<const Entry> entries = conversation_.entries();
+  for (auto item = entries.rbegin(); item != entries.rend() && item->as<entry::Summary>() == nullptr;
+       ++item) {
+    const auto* response = item->as<entry::Response>();
+    if (response == nullptr || response->usage.prompt_tokens == 0) continue;
+    int used = response->usage.prompt_tokens + response->usage.completion_tokens;
+    for (const Message& message : messages_of({item.base(), entries.end()})) used += estimate_tokens(message);
+    // A count far below the text's size has left out what was cached, or what was dropped.
+    return std::max(used, estimate_tokens(next) / 2);
+  }
+  return estimate_tokens(next);
+}
+
+// In tokens: the window, or what stands in for it.
+int ContextKeeper::budget() const {
+  const int window = model_.server().window;
+  const int characters = settings_.max_context_chars > 0 ? settings_.max_context_chars
+                         : window > 0                    ? 0
+                                                         : kCharactersIfUnknown;
+  const int from_characters = characters / 5 * 2;
+  return characters == 0 ? window : window == 0 ? from_characters : std::min(window, from_characters);
+}
+
+bool ContextKeeper::is_filling(const Request& next, int used) const {
+  const int window = model_.server().window;
+  if (window > 0 && used > window / 4 * 3) return true;
+  if (window > 0 && settings_.max_context_chars == 0) return false;
+  const int limit = settings_.max_context_chars > 0 ? settings_.max_context_chars : kCharactersIfUnknown;
+  return characters_in(next.messages) > static_cast<std::size_t>(limit);
+}
+
+ContextReport ContextKeeper::report() const {
+  const Request next = request();
+  const auto is_summary = [](const Entry& item) { return item.as<entry::Summary>() != nullptr; };
+  return {model_.server().window, used_tokens(next), budget() / 4 * 3, static_cast<int>(next.messages.size()),
+          static_cast<int>(std::ranges::count_if(conversation_.entries(), is_summary))};
+}
+
+// About a sixth of the window.
+std::size_t ContextKeeper::result_bytes() const { return std::clamp(budget() * 3 / 5, 1200, 48000); }
+
+}  // namespace automata

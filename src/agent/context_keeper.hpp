@@ -1,0 +1,50 @@
+#pragma once
+
+#include <stop_token>
+
+#include "agent/conversation.hpp"
+#include "automata/agent.hpp"
+#include "model/model_stack.hpp"
+
+namespace automata {
+
+/// Turns the conversation into requests that fit the model's window. Every budget is a share of that window.
+class ContextKeeper {
+ public:
+  ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
+                std::vector<ToolSpec> tools, bool thinking, Listener notify);
+
+  /// The next step. Summarises first if the window is filling, and again if the server says that it is full.
+  Reply ask(const StepGuide& guide, const std::stop_token& stop);
+
+  /// A short question beside the conversation, on the same prefix. Only progress is shown.
+  std::string ask_aside(const std::string& question, int max_tokens, const std::stop_token& stop);
+
+  void warm_up(const std::stop_token& stop);
+
+  /// False when there is nothing to summarise.
+  bool compact(const std::stop_token& stop);
+
+  ContextReport report() const;
+
+  /// The most that one tool's result may take.
+  std::size_t result_bytes() const;
+
+ private:
+  Request request() const;
+  int used_tokens(const Request& next) const;
+  int budget() const;
+  bool is_filling(const Request& next, int used) const;
+  void check_for_dropped_input(Reply& reply, int used);
+  std::string summarise(const std::stop_token& stop);
+  std::string complete_aside(const Request& side, const std::stop_token& stop);
+
+  const Settings& settings_;
+  Conversation& conversation_;
+  ModelStack& model_;
+  Request frame_;  ///< All of a request but its messages.
+  Listener notify_;
+  bool warned_of_dropped_input_ = false;
+};
+
+}  // namespace automata

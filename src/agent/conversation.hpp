@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "agent/entry.hpp"
+#include "automata/conversations.hpp"
+#include "os/fd.hpp"
+#include "store/database.hpp"
+
+namespace automata {
+
+/// An append-only list of entries, each in the store before append() returns.
+class Conversation {
+ public:
+  /// Empty, and not in the store until begin().
+  explicit Conversation(Database& store) : store_(store) {}
+  ~Conversation() { close(); }
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+
+  void begin(const Settings& settings, const std::string& title);
+  /// Throws if there is no such conversation, or if another agent has it open.
+  void resume(const std::string& id);
+  void close();
+
+  void settle(const std::string& title, const std::filesystem::path& folder);
+  void append(Entry::Body body);
+
+  const ConversationInfo& info() const { return info_; }
+
+  /// Without what was undone.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+  /// From the last prompt on; empty if there is none.
+  std::span<const Entry> last_turn() const;
+
+  /// The calls of the last response that have no result.
+  std::vector<ToolCall> open_calls() const;
+
+  /// Whether the last word is the model's, so that it has nothing to respond to.
+  bool is_answered() const;
+
+ private:
+  void take_lock(const std::string& id);
+  void apply(Entry added);
+
+  Database& store_;
+  ConversationInfo info_;
+  std::vector<Entry> entries_;
+  Fd lock_;
+};
+
+/// The last entry of that kind, or null.
+template <class Kind>
+const Entry* last_entry(std::span<const Entry> entries) {
+  const auto found = std::find_if(entries.rbegin(), entries.rend(),
+                                  [](const Entry& item) { return item.as<Kind>() != nullptr; });
+  return found == entries.rend() ? nullptr : &*found;
+}
+
+}  // namespace automata

@@ -1,0 +1,87 @@
+#include "agent/entry.hpp"
+
+#include "base/json.hpp"
+#include "base/overloaded.hpp"
+
+namespace automata {
+namespace {
+
+Json encode_response(const entry::Response& response) {
+  const Message& message = response.message;
+  Json calls = Json::array();
+  for (const ToolCall& call : message.calls) {
+    // As text, so that arguments at the limit of depth can still be read back.
+    calls.push_back({{"id", call.id}, {"name", call.name}, {"arguments", dump(call.arguments)}});
+  }
+  return {{"text", message.text},
+          {"reasoning", message.reasoning},
+          {"calls", std::move(calls)},
+          {"written", message.written},
+          {"written_form", message.written_form},
+          {"prompt_tokens", response.usage.prompt_tokens},
+          {"completion_tokens", response.usage.completion_tokens}};
+}
+
+entry::Response decode_response(const Json& body) {
+  entry::Response response{{.role = Message::Role::assistant,
+                            .text = text_at(body, "text"),
+                            .reasoning = text_at(body, "reasoning"),
+                            .written = text_at(body, "written"),
+                            .written_form = text_at(body, "written_form")},
+                           {.prompt_tokens = count_at(body, "prompt_tokens"),
+                            .completion_tokens = count_at(body, "completion_tokens")}};
+  for (const Json& call : member(body, "calls")) {
+    const Json arguments = parse_json(text_at(call, "arguments")).value_or(Json());
+    response.message.calls.push_back(
+        {text_at(call, "id"), text_at(call, "name"), arguments.is_object() ? arguments : Json::object()});
+  }
+  return response;
+}
+
+}  // namespace
+
+StoredEntry encode_entry(const Entry::Body& body) {
+  const auto stored = [](const char* kind, const Json& value) { return StoredEntry{kind, dump(value)}; };
+  return std::visit(
+      Overloaded{
+          [&](const entry::Prompt& prompt) {
+            return stored("prompt", {{"text", prompt.text}, {"context", prompt.context}});
+          },
+          [&](const entry::Note& note) {
+            return stored("note", {{"text", note.text}, {"from_person", note.from_person}});
+          },
+          [&](const entry::Response& response) { return stored("response", encode_response(response)); },
+          [&](const entry::Result& result) {
+            return stored("result", {{"call_id", result.call_id},
+                                     {"tool", result.tool},
+                                     {"subject", result.subject},
+                                     {"text", result.text},
+                                     {"ok", result.ok}});
+          },
+          [&](const entry::Summary& summary) {
+            return stored(
+                "summary",
+                {{"text", summary.text}, {"account", summary.account}, {"keep_from", summary.keep_from}});
+          },
+          [&](const entry::Undo& undo) { return stored("undo", {{"turn", undo.turn}}); }},
+      body);
+}
+
+Entry::Body decode_entry(const StoredEntry& stored) {
+  const Json body = parse_json(stored.body).value_or(Json());
+  const std::string text = text_at(body, "text");
+  const auto id_at = [&](std::string_view key) { return static_cast<std::int64_t>(number_at(body, key)); };
+  const std::string_view kind = body.is_object() ? std::string_view(stored.kind) : "";
+  if (kind == "prompt") return entry::Prompt{text, text_at(body, "context")};
+  if (kind == "note") return entry::Note{text, member(body, "from_person") == true};
+  if (kind == "response") return decode_response(body);
+  if (kind == "result") {
+    return entry::Result{text_at(body, "call_id"), text_at(body, "tool"), text_at(body, "subject"), text,
+                         member(body, "ok") == true};
+  }
+  if (kind == "summary") return entry::Summary{text, text_at(body, "account"), id_at("keep_from")};
+  if (kind == "undo") return entry::Undo{id_at("turn")};
+  throw Error("This conversation holds an entry that cannot be read. It is left as it is; start a new one.");
+}
+
+}  // namespace automata

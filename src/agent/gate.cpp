@@ -1,0 +1,146 @@
+#include "agent/gate.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "agent/arguments.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "config/names.hpp"
+#include "model/tool_names.hpp"
+
+namespace automata {
+namespace {
+
+std::string subject_of(const Json& arguments) {
+  return !arguments.empty() && arguments.front().is_string() ? arguments.front().get<std::string>() : "";
+}
+
+template <class Work>
+ToolResult result_or_failure(const Work& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    return {prompt("gate.interrupted"), false};
+  } catch (const std::exception& error) {
+    return {prompt("gate.error", fmt::arg("cause", error.what())), false,
+            std::string(first_line(error.what()))};
+  }
+}
+
+}  // namespace
+
+Gate::Gate(const Settings& settings, std::vector<Tool> tools, const Workspace& workspace, Journal& journal,
+           Listener notify, Approver approve)
+    : settings_(settings),
+      tools_(std::move(tools)),
+      workspace_(workspace),
+      journal_(journal),
+      notify_(std::move(notify)),
+      approve_(std::move(approve)) {
+  std::vector<std::string> known = built_in_tool_names();
+  for (const Tool& tool : tools_) {
+    if (tool.name.empty() || !tool.run || std::ranges::count(specs_, tool.name, &ToolSpec::name) > 0) {
+      throw UsageError(
+          fmt::format("The tool \"{}\" needs a function, and a name that no other tool has.", tool.name));
+    }
+    specs_.push_back({tool.name, tool.description, tool.parameters});
+    known.push_back(tool.name);
+  }
+  for (const std::string& name : settings.ask) {
+    if (std::ranges::count(known, name) > 0) continue;
+    throw UsageError(fmt::format(R"(`ask` in agent.toml names "{}", which is no tool. The nearest is "{}".)",
+                                 name, closest(name, known)));
+  }
+}
+
+entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max_bytes,
+                        const std::stop_token& stop) {
+  event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
+  const Tool* tool = nullptr;
+  std::vector<std::string> ignored;
+  ToolResult result = result_or_failure([&] {
+    const ToolSpec& spec = admit(call);
+    started.name = spec.name;
+    FittedArguments fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair));
+    started.subject = subject_of(fitted.values);
+    started.arguments = std::move(fitted.values);
+    ignored = std::move(fitted.ignored);
+    tool = &tools_[&spec - specs_.data()];
+    return ToolResult();
+  });
+  notify_(started);
+  if (tool != nullptr) {
+    result = result_or_failure([&] {
+      if (!stop.stop_requested()) ask_if_listed(*tool, started.arguments, stop);
+      if (stop.stop_requested()) return ToolResult{prompt("gate.not_run"), false};
+      const auto show = [&](std::string_view text) {
+        notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
+      };
+      return run_recorded(*tool, started.arguments, turn, {stop, max_bytes, show});
+    });
+  }
+
+  constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
+  std::string text =
+      clip_middle(result.text.empty() ? prompt("gate.empty") : result.text, max_bytes + kRoomForHints);
+  if (!ignored.empty())
+    text += "\n" + prompt("gate.ignored", fmt::arg("names", fmt::format("{}", fmt::join(ignored, ", "))));
+  if (result.summary.empty() && !result.ok) result.summary = first_line(text);
+  notify_(event::ToolFinished{call.id, started.name, result.ok, text, escape_invalid_utf8(result.summary),
+                              escape_invalid_utf8(result.diff)});
+  return {call.id, started.name, started.subject, std::move(text), result.ok};
+}
+
+const ToolSpec& Gate::admit(const ToolCall& call) const {
+  if (call.fault == ToolCall::Fault::cut_off) throw Error(prompt("gate.cut_off"));
+  if (call.fault == ToolCall::Fault::malformed) throw Error(prompt("gate.malformed"));
+  if (const ToolSpec* spec = find_tool(call.name, specs_, aid_is_on(settings_, Aid::repair))) return *spec;
+  std::vector<std::string> names;
+  std::ranges::transform(specs_, std::back_inserter(names), &ToolSpec::name);
+  throw Error(prompt(names.empty() ? "gate.no_tools" : "gate.unknown_tool",
+                     fmt::arg("name", utf8_head(call.name, 80)),
+                     fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
+}
+
+void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
+  if (std::ranges::count(settings_.ask, tool.name) == 0) return;
+  Question question{Question::Kind::tool, tool.name};
+  for (const auto& [name, value] : arguments.items()) {
+    question.details.push_back(name + ": " + (value.is_string() ? value.get<std::string>() : dump(value)));
+  }
+  if (!approve_ || !approve_(question, stop))
+    throw Error(prompt("gate.declined", fmt::arg("tool", tool.name)));
+}
+
+ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
+                              const ToolContext& context) {
+  if (tool.effect == Tool::Effect::none) return tool.run(arguments, context);
+  Journal::Scope scope;
+  if (tool.effect == Tool::Effect::writes_path) {
+    scope = paths_touched_by(workspace_.locate(text_at(arguments, "path"), Workspace::Intent::write));
+  }
+  journal_.before_call(scope);
+  ToolResult result = result_or_failure([&] { return tool.run(arguments, context); });
+  if (const auto put_back = journal_.after_call(scope, turn); !put_back.empty()) {
+    const std::string warning =
+        prompt("gate.put_back", fmt::arg("paths", fmt::format("{}", fmt::join(put_back, ", "))));
+    notify_(event::Notice{event::Notice::Level::warning, escape_invalid_utf8(warning)});
+    result.text += "\n" + warning;
+  }
+  return result;
+}
+
+std::string clip_middle(std::string_view text, std::size_t max_bytes) {
+  std::string valid = escape_invalid_utf8(text);
+  if (valid.size() <= max_bytes) return valid;
+  const std::size_t room = max_bytes - std::min<std::size_t>(max_bytes, 100);
+  return fmt::format("{}\n{}\n{}", utf8_head(valid, room * 2 / 3),
+                     prompt("gate.clipped", fmt::arg("bytes", valid.size() - room)),
+                     utf8_tail(valid, room / 3));
+}
+
+}  // namespace automata

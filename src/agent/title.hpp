@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "agent/context_keeper.hpp"
+
+namespace automata {
+
+/// The first words of a request or of a model's title, as one short line.
+std::string title_from(std::string_view text);
+
+/// Empty if the model gives none, or the server fails. Throws only Cancelled.
+std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop);
+
+}  // namespace automata

@@ -1,0 +1,77 @@
+#include "automata/doctor.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "api/doctor_checks.hpp"
+#include "automata/error.hpp"
+#include "config/names.hpp"
+#include "os/sandbox.hpp"
+#include "store/store.hpp"
+
+namespace automata {
+namespace {
+
+using Level = Finding::Level;
+
+bool offers(const Settings& settings, std::string_view tool) {
+  return std::ranges::count(settings.tools, tool) > 0;
+}
+
+Finding sandbox_finding(const Settings& settings) {
+  const SandboxChoice choice = choose_sandbox(settings.sandbox);
+  if (!choice.mode) {
+    return {offers(settings, "run_command") ? Level::problem : Level::warning, "sandbox",
+            "There is none, so each command needs your yes.", choice.obstacle};
+  }
+  if (choice.mode == SandboxMode::off) {
+    return {Level::warning, "sandbox", "Off: commands run with all your rights.",
+            "Take `sandbox` out of agent.toml."};
+  }
+  if (const std::string limits = sandbox_limits(*choice.mode); !limits.empty()) {
+    return {Level::warning, "sandbox", limits,
+            choice.obstacle.empty() ? "Take `sandbox` out of agent.toml." : choice.obstacle};
+  }
+  const bool network = settings.sandbox_network || settings.allow_install;
+  return {Level::ok, "sandbox",
+          fmt::format("{}, {} the network", name_of(*choice.mode), network ? "with" : "without")};
+}
+
+Finding program_finding(const std::string& program, const std::string& package, Level if_missing,
+                        const std::string& loss) {
+  if (const auto path = find_program(program)) return {Level::ok, package, *path};
+  return {if_missing, package, "Not installed, so " + loss + ".", install_command(package)};
+}
+
+Finding store_finding() {
+  try {
+    open_store();
+    return {Level::ok, "store", data_folder()};
+  } catch (const Error& error) {
+    return {Level::problem, "store", "It cannot be opened.", error.what()};
+  }
+}
+
+}  // namespace
+
+void check_setup(const Settings& settings, const Report& report, const Listener& on_event,
+                 const std::stop_token& stop) {
+  std::vector<std::string> sources(settings.sources.begin(), settings.sources.end());
+  report({Level::ok, "settings",
+          sources.empty() ? "the defaults" : fmt::format("{}", fmt::join(sources, ", "))});
+  report(store_finding());
+  check_model(settings, report, on_event ? on_event : [](const Event&) {}, stop);
+  check_engine(settings, report, stop);
+  report(sandbox_finding(settings));
+  const bool searches = offers(settings, "grep") || offers(settings, "glob");
+  report(program_finding("rg", "ripgrep", searches ? Level::problem : Level::warning,
+                         "grep and glob cannot work"));
+  report(program_finding("bash", "bash", Level::warning, "commands run in plain sh"));
+  report(program_finding("git", "git", Level::warning, "the model cannot use it"));
+  report(program_finding("python3", "python3", Level::warning,
+                         "the model cannot run the Python that it writes"));
+}
+
+}  // namespace automata

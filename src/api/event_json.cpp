@@ -1,0 +1,109 @@
+#include <array>
+
+#include "automata/events.hpp"
+
+namespace automata {
+namespace {
+
+template <class Enum, std::size_t kCount>
+const char* named(Enum value, const std::array<const char*, kCount>& names) {
+  return names.at(static_cast<std::size_t>(value));
+}
+
+Json fields_of(const event::Preparing& preparing) {
+  return {{"type", "preparing"},
+          {"stage", named(preparing.stage, std::array{"downloading", "loading"})},
+          {"model", preparing.model},
+          {"bytes_done", preparing.bytes_done},
+          {"bytes_total", preparing.bytes_total}};
+}
+
+Json fields_of(const event::ConversationStarted& started) {
+  return {{"type", "conversation_started"},
+          {"id", started.id},
+          {"title", started.title},
+          {"folder", started.folder.string()}};
+}
+
+Json fields_of(const event::RequestStarted& started) {
+  return {{"type", "request_started"},
+          {"purpose", named(started.purpose, std::array{"step", "title", "summary"})}};
+}
+
+Json fields_of(const event::Prefill& prefill) {
+  return {{"type", "prefill"}, {"done", prefill.done}, {"total", prefill.total}};
+}
+Json fields_of(const event::Reasoning& piece) { return {{"type", "reasoning"}, {"text", piece.text}}; }
+Json fields_of(const event::Text& piece) { return {{"type", "text"}, {"text", piece.text}}; }
+Json fields_of(const event::CallDraft& piece) {
+  return {{"type", "call_draft"}, {"name", piece.name}, {"text", piece.text}};
+}
+Json fields_of(const event::ReplyDiscarded& discarded) {
+  return {{"type", "reply_discarded"}, {"reason", discarded.reason}};
+}
+
+Json fields_of(const event::ReplyFinished& finished) {
+  const Usage& usage = finished.usage;
+  return {{"type", "reply_finished"},
+          {"prompt_tokens", usage.prompt_tokens},
+          {"cached_tokens", usage.cached_tokens},
+          {"completion_tokens", usage.completion_tokens},
+          {"tokens_per_second", usage.tokens_per_second},
+          {"window", finished.window}};
+}
+
+Json fields_of(const event::ToolStarted& call) {
+  return {{"type", "tool_started"},
+          {"id", call.id},
+          {"name", call.name},
+          {"subject", call.subject},
+          {"arguments", call.arguments}};
+}
+
+Json fields_of(const event::ToolOutput& piece) {
+  return {{"type", "tool_output"}, {"id", piece.id}, {"text", piece.text}};
+}
+
+Json fields_of(const event::ToolFinished& call) {
+  return {{"type", "tool_finished"}, {"id", call.id},           {"name", call.name}, {"ok", call.ok},
+          {"result", call.result},   {"summary", call.summary}, {"diff", call.diff}};
+}
+
+Json fields_of(const event::Plan& plan) {
+  Json items = Json::array();
+  for (const PlanItem& item : plan.items)
+    items.push_back(
+        {{"text", item.text}, {"state", named(item.state, std::array{"pending", "active", "done"})}});
+  return {{"type", "plan"}, {"items", items}};
+}
+
+Json fields_of(const event::Steered& steered) { return {{"type", "steered"}, {"text", steered.text}}; }
+
+Json fields_of(const event::Notice& notice) {
+  return {{"type", "notice"},
+          {"level", named(notice.level, std::array{"debug", "info", "warning"})},
+          {"text", notice.text}};
+}
+
+Json fields_of(const event::TurnFinished& finished) {
+  const Outcome& outcome = finished.outcome;
+  Json changes = Json::array();
+  for (const FileChange& change : outcome.changes) {
+    changes.push_back(
+        {{"path", change.path}, {"kind", named(change.kind, std::array{"created", "modified", "deleted"})}});
+  }
+  return {{"type", "turn_finished"},
+          {"status", named(outcome.status, std::array{"done", "failed", "limited", "interrupted"})},
+          {"answer", outcome.answer},
+          {"reason", outcome.reason},
+          {"changes", changes},
+          {"failed_command", outcome.failed_command}};
+}
+
+}  // namespace
+
+Json to_json(const Event& happened) {
+  return std::visit([](const auto& alternative) { return fields_of(alternative); }, happened);
+}
+
+}  // namespace automata

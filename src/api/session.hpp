@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+
+#include "agent/hooks.hpp"
+#include "automata/agent.hpp"
+#include "config/names.hpp"
+#include "launcher/connection.hpp"
+
+namespace automata {
+
+/// The parts of an agent, and the order in which a turn uses them.
+class Agent::Session {
+ public:
+  Session(Settings settings, AgentOptions options);
+
+  ModelInfo connect(const std::stop_token& stop);
+  Outcome run(const std::string& request, const std::stop_token& stop);
+  std::optional<UndoReport> undo();
+
+  Conversation& conversation() { return conversation_; }
+  Inbox& inbox() { return inbox_; }
+  /// Null until connect() has succeeded.
+  ContextKeeper* context() { return link_ ? &link_->context : nullptr; }
+
+ private:
+  struct Link {
+    Link(Session& session, Connection connection);
+    Fd hold;
+    ModelStack model;
+    ContextKeeper context;
+  };
+
+  std::vector<Tool> all_tools(std::vector<Tool> added);
+  void close_last_turn();
+  void begin_turn(const std::string& request);
+  void settle_folder(const std::stop_token& stop);
+  std::string work(const std::stop_token& stop);
+  void end_turn(Outcome& outcome);
+  bool scaffolds(Aid aid) const;
+
+  Settings settings_;
+  std::string said_;  ///< Of the reply under way, which is kept if the person interrupts it.
+  Listener notify_;
+  Approver approve_;
+  Database store_;
+  Conversation conversation_;
+  Workspace workspace_;
+  Journal journal_;
+  Gate gate_;
+  Inbox inbox_;
+  std::optional<Link> link_;
+};
+
+}  // namespace automata

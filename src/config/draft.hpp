@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "automata/settings.hpp"
+
+namespace automata {
+
+/// Settings as the files state them, before anything that they point at has been read.
+struct SettingsDraft {
+  Settings settings;
+  std::filesystem::path instructions_file;
+  std::filesystem::path workflow_file;
+  bool names_server = false;  ///< A file has `base_url` or `auto_start`.
+};
+
+/// The checked keys of one table of a file.
+using SettingsSection = std::vector<std::function<void(SettingsDraft&)>>;
+
+struct SettingsFile {
+  std::filesystem::path path;
+  std::string text;
+  SettingsSection top;
+  std::map<std::string, SettingsSection> profiles;
+  std::optional<std::string> default_profile;
+  std::vector<std::string> warnings;
+};
+
+/// Checks every key of every profile. Throws UsageError, with file, line and key.
+SettingsFile read_settings_file(const std::filesystem::path& path);
+
+std::vector<std::string> settings_key_names();
+
+}  // namespace automata

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "config/draft.hpp"
+#include "config/value.hpp"
+
+namespace automata {
+
+/// Checks a value, and returns what it does to a draft.
+using KeyReader = std::function<SettingsSection::value_type(const SettingValue&)>;
+
+/// Every key that may stand at the top of agent.toml or in a profile.
+std::map<std::string, KeyReader> settings_keys();
+
+}  // namespace automata

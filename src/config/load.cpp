@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "automata/error.hpp"
+#include "automata/settings.hpp"
+#include "base/text.hpp"
+#include "config/draft.hpp"
+#include "config/text_file.hpp"
+#include "config/trust.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+using SettingsFiles = std::vector<SettingsFile>;  // The later overrides the earlier.
+
+SettingsFiles user_wide_files() {
+  const fs::path file = config_folder() / "agent.toml";
+  if (!fs::exists(file)) return {};
+  return {read_settings_file(file)};
+}
+
+std::set<std::string> profile_names(const SettingsFiles& files) {
+  std::set<std::string> names;
+  for (const SettingsFile& file : files) {
+    for (const auto& [name, section] : file.profiles) names.insert(name);
+  }
+  return names;
+}
+
+SettingsDraft merge(const SettingsFiles& files, const std::string& profile) {
+  SettingsDraft draft{.settings = {.language = system_language(), .profile = profile}};
+  for (const SettingsFile& file : files) {
+    if (profile.empty() && file.default_profile) draft.settings.profile = *file.default_profile;
+    for (const auto& apply : file.top) apply(draft);
+  }
+  for (const SettingsFile& file : files) {
+    const auto section = file.profiles.find(draft.settings.profile);
+    if (section == file.profiles.end()) continue;
+    for (const auto& apply : section->second) apply(draft);
+  }
+  return draft;
+}
+
+std::vector<std::string> powers_of_last(const SettingsFiles& files, const std::string& profile) {
+  const SettingsFiles others(files.begin(), files.end() - 1);
+  return added_powers(merge(others, profile), merge(files, profile),
+                      real_path(files.back().path.parent_path()));
+}
+
+// Trust covers the whole file, so the person is shown what any of its profiles can do.
+std::vector<std::string> all_powers_of_last(const SettingsFiles& files) {
+  std::vector<std::string> powers = powers_of_last(files, "");
+  for (const std::string& profile : profile_names(files)) {
+    for (const std::string& power : powers_of_last(files, profile)) {
+      if (std::ranges::count(powers, power) == 0)
+        powers.push_back(fmt::format("{} (profile {})", power, profile));
+    }
+  }
+  return powers;
+}
+
+void require_trust(const SettingsFiles& files, const SettingsRequest& request) {
+  const SettingsFile& file = files.back();
+  if (powers_of_last(files, request.profile).empty() || is_trusted(file)) return;
+  const Question question{Question::Kind::trust, file.path, all_powers_of_last(files)};
+  if (!request.approve || !request.approve(question, {})) {
+    throw UsageError(fmt::format(
+        "{} is not trusted as it now stands, and in it:\n  {}\nIf that is what you want, run `local-automata "
+        "trust` in its folder, or name it with --config.",
+        file.path.string(), fmt::join(question.details, "\n  ")));
+  }
+  remember_trust(file);
+}
+
+void require_profile(const SettingsFiles& files, const std::string& profile) {
+  const std::set<std::string> names = profile_names(files);
+  if (profile.empty() || names.contains(profile)) return;
+  throw UsageError(
+      fmt::format("There is no profile \"{0}\". {1}Add [profiles.{0}] to agent.toml, or correct "
+                  "--profile or `default_profile`.",
+                  profile, names.empty() ? "" : fmt::format("There are: {}. ", fmt::join(names, ", "))));
+}
+
+std::optional<fs::path> find_in_folders(const SettingsRequest& request, std::string_view name) {
+  for (const fs::path& folder : {request.folder, fs::current_path()}) {
+    if (!folder.empty() && fs::exists(folder / name)) return real_path(folder) / name;
+  }
+  return std::nullopt;
+}
+
+// A default name that is a link could lead anywhere, and no trusted file has asked for that.
+bool leaves_its_folder(const fs::path& path) {
+  return !is_within(real_path(path), real_path(fs::absolute(path).parent_path()));
+}
+
+void settle_workdir(Settings& settings, const SettingsRequest& request) {
+  if (!request.folder.empty()) {
+    settings.workdir = real_path(request.folder);
+  } else if (settings.workdir.is_relative() && leaves_its_folder(settings.workdir)) {
+    throw UsageError(
+        "`workspace` is a link to another folder. To work there, name it as `workdir` in agent.toml.");
+  }
+  settings.workdir = real_path(settings.workdir);
+  settings.in_place = !request.folder.empty() || settings.workdir == real_path(".");
+}
+
+void read_instructions(SettingsDraft& draft, const SettingsRequest& request) {
+  Settings& settings = draft.settings;
+  if (const auto usual = find_in_folders(request, "AGENTS.md"); usual && draft.instructions_file.empty()) {
+    if (leaves_its_folder(*usual)) {
+      settings.warnings.push_back(usual->string() +
+                                  " is ignored, being a link to another folder. To use it, "
+                                  "name it as `instructions_file` in agent.toml.");
+    } else {
+      draft.instructions_file = *usual;
+    }
+  }
+  const auto read = [&](std::string_view key, const fs::path& file) -> std::string {
+    if (file.empty()) return "";
+    if (!fs::exists(file)) {
+      throw UsageError(fmt::format("`{}` in agent.toml names {}, which does not exist.", key, file.string()));
+    }
+    settings.sources.push_back(real_path(file));
+    return std::string(trim(read_text_file(file)));
+  };
+  settings.instructions = read("instructions_file", draft.instructions_file);
+  settings.workflow = read("workflow_file", draft.workflow_file);
+}
+
+}  // namespace
+
+Settings load_settings(const SettingsRequest& request) {
+  if (!request.folder.empty() && !fs::is_directory(request.folder)) {
+    throw UsageError(fmt::format("There is no folder {}. Make it, or correct -C.", request.folder.string()));
+  }
+  SettingsFiles files = user_wide_files();
+  if (!request.config.empty()) {
+    files.push_back(read_settings_file(fs::absolute(request.config)));
+  } else if (const auto found = find_in_folders(request, "agent.toml")) {
+    files.push_back(read_settings_file(*found));
+    require_trust(files, request);
+  }
+
+  SettingsDraft draft = merge(files, request.profile);
+  Settings& settings = draft.settings;
+  require_profile(files, settings.profile);
+  for (const SettingsFile& file : files) {
+    settings.sources.push_back(real_path(file.path));
+    settings.warnings.insert(settings.warnings.end(), file.warnings.begin(), file.warnings.end());
+  }
+  settings.provision_script = request.provision_script;
+  if (!request.provision_script.empty() && !draft.names_server) settings.auto_start = true;
+  settle_workdir(settings, request);
+  read_instructions(draft, request);
+  return settings;
+}
+
+std::vector<std::string> trust_settings(const fs::path& file) {
+  SettingsFiles files = user_wide_files();
+  files.push_back(read_settings_file(fs::absolute(file)));
+  remember_trust(files.back());
+  return all_powers_of_last(files);
+}
+
+}  // namespace automata

@@ -1,0 +1,38 @@
+#include "config/names.hpp"
+
+#include <algorithm>
+
+namespace automata {
+
+std::vector<std::string> built_in_tool_names() {
+  std::vector<std::string> names = Settings().tools;
+  names.emplace_back("update_plan");
+  return names;
+}
+
+std::string canonical_tool_name(std::string_view name) {
+  if (name == "bash") return "run_command";
+  if (name == "edit_file_safe") return "edit_file";
+  return std::string(name);
+}
+
+std::vector<std::string> aid_names() {
+  return {"recovery",     "repair",   "nudges",       "loop_guard",   "read_first",
+          "file_context", "examples", "syntax_check", "steer_grammar"};
+}
+
+bool aid_is_on(const Settings& settings, Aid aid) {
+  const std::string name = aid_names().at(static_cast<std::size_t>(aid));
+  return std::ranges::none_of(settings.aids_off,
+                              [&](const std::string& off) { return off == name || off == "all"; });
+}
+
+std::vector<std::string> tool_mode_names() { return {"native", "prompt", "constrained"}; }
+std::vector<std::string> sandbox_mode_names() {
+  return {"auto", "bubblewrap", "landlock", "seatbelt", "off"};
+}
+
+std::string name_of(ToolMode mode) { return tool_mode_names().at(static_cast<std::size_t>(mode)); }
+std::string name_of(SandboxMode mode) { return sandbox_mode_names().at(static_cast<std::size_t>(mode)); }
+
+}  // namespace automata

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "automata/settings.hpp"
+
+namespace automata {
+
+std::vector<std::string> built_in_tool_names();
+
+/// Turns another name of a tool, such as "bash", into ours.
+std::string canonical_tool_name(std::string_view name);
+
+/// What the runtime does for a weak model, each of which `aids_off` can take away.
+enum class Aid {
+  recovery,
+  repair,
+  nudges,
+  loop_guard,
+  read_first,
+  file_context,
+  examples,
+  syntax_check,
+  steer_grammar
+};
+
+std::vector<std::string> aid_names();
+bool aid_is_on(const Settings& settings, Aid aid);
+
+// In the order of their enumerations.
+std::vector<std::string> tool_mode_names();
+std::vector<std::string> sandbox_mode_names();
+
+std::string name_of(ToolMode mode);
+std::string name_of(SandboxMode mode);
+
+}  // namespace automata

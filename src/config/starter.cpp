@@ -1,0 +1,36 @@
+#include "automata/error.hpp"
+#include "automata/settings.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+
+void write_starter_settings(const fs::path& file) {
+  constexpr std::string_view kStarter =
+      R"(# Settings of local-automata. To change one, take away its "#". docs/settings.md has them all.
+
+## The model
+# model = "unsloth/Qwen3.5-4B-GGUF"      # a name, a Hugging Face repository or a GGUF file
+# base_url = "http://localhost:8080/v1"  # any OpenAI-compatible server
+# auto_start = true                      # start llama-server when nothing answers there
+# temperature = 0.2
+# enable_thinking = false
+
+## The work
+# workdir = "."                          # work in this folder itself, and not under workspace/
+# tools = ["read_file", "write_file", "edit_file", "list_dir", "grep", "glob", "run_command"]
+# ask = ["run_command"]                  # tools that need your yes at each call
+# allow_install = false                  # true lets commands install packages, and use the network
+# max_steps = 50
+# language = "ja"
+
+## A profile, chosen with --profile reader
+# [profiles.reader]
+# tools = ["read_file", "list_dir", "grep", "glob"]
+)";
+  if (fs::exists(fs::symlink_status(file))) {
+    throw UsageError(file.string() + " exists already. Edit it, or move it aside first.");
+  }
+  replace_file(file, kStarter);
+}
+
+}  // namespace automata

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace automata {
+
+/// The value of one key. A reader that finds something else throws UsageError, with file, line and key.
+class SettingValue {
+ public:
+  SettingValue(const toml::node& node, std::string_view key, const std::filesystem::path& file);
+
+  bool boolean() const;
+  int integer(int least, int most = 1'000'000'000) const;
+  double number(double least, double most) const;
+  std::string text() const;
+  std::vector<std::string> texts() const;
+  /// The index of the value among `choices`.
+  std::size_t choice(const std::vector<std::string>& choices) const;
+  /// `given`, with "~" expanded, taken from the file's folder if it is relative.
+  std::filesystem::path path(const std::string& given) const;
+
+  void require_one_of(const std::string& given, const std::vector<std::string>& choices) const;
+  [[noreturn]] void reject(std::string_view expected) const;
+
+  /// "FILE:LINE".
+  const std::string& place() const { return place_; }
+
+ private:
+  const toml::node& node_;
+  std::string key_;
+  std::string place_;
+  std::filesystem::path folder_;
+};
+
+/// A leading "~" becomes the home folder.
+std::filesystem::path expand_home(std::string_view path);
+
+}  // namespace automata

@@ -1,0 +1,42 @@
+#include "launcher/catalog.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace automata {
+namespace {
+
+// In GB, for the weights at 4 bits and a window of 32K. Without a GPU, more than 4B is too slow to work with.
+struct CatalogModel {
+  std::string_view repository;
+  double gpu_memory;
+  double main_memory;
+};
+
+constexpr double kNever = 1e9;
+constexpr auto kCatalog = std::to_array<CatalogModel>({
+    {"unsloth/Qwen3.6-27B-GGUF", 21, kNever},
+    {"unsloth/Qwen3.5-9B-GGUF", 8, kNever},
+    {"unsloth/Qwen3.5-4B-GGUF", 5, 7},
+    {"unsloth/Qwen3.5-2B-GGUF", 3, 3.5},
+    {"unsloth/Qwen3.5-0.8B-GGUF", 0, 0},
+});
+
+}  // namespace
+
+std::vector<std::string_view> models_that_fit(const Machine& machine) {
+  std::vector<std::string_view> fitting;
+  for (const CatalogModel& model : kCatalog) {
+    if (static_cast<double>(machine.gpu_memory) >= model.gpu_memory * 1e9 ||
+        static_cast<double>(machine.memory) >= model.main_memory * 1e9) {
+      fitting.push_back(model.repository);
+    }
+  }
+  return fitting;
+}
+
+bool is_in_catalog(std::string_view repository) {
+  return std::ranges::count(kCatalog, repository, &CatalogModel::repository) > 0;
+}
+
+}  // namespace automata

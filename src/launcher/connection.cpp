@@ -1,0 +1,110 @@
+#include "launcher/connection.hpp"
+
+#include <fmt/format.h>
+
+#include "launcher/server_slot.hpp"
+#include "net/url.hpp"
+
+namespace automata {
+namespace {
+
+class Connector {
+ public:
+  Connector(const Settings& settings, const Listener& notify, const Approver& approve,
+            const std::stop_token& stop)
+      : settings_(settings),
+        notify_(notify),
+        approve_(approve),
+        stop_(stop),
+        endpoint_(endpoint_of(settings)) {
+    const std::optional<Url> url = parse_url(settings.base_url);
+    if (!url) throw UsageError("`base_url` must be a URL such as \"http://localhost:8080/v1\".");
+    url_ = *url;
+  }
+
+  Connection connect() {
+    const ServerSlot slot(url_.port, /*shared=*/true);
+    const bool local = url_.is_loopback() && url_.scheme == "http";
+    bool may_start = settings_.auto_start;
+    Fd hold;
+    Probe probe;
+    while (true) {
+      Fd claim;
+      if (local && (may_start || slot.was_used())) std::tie(hold, claim) = join_or_claim(slot);
+      if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
+      probe = probe_until_loaded();
+      if (probe.state == Probe::State::ready) break;
+      if (hold) slot.report_death();
+      if (!local ||
+          !(may_start || (approve_ && approve_({Question::Kind::start_server, settings_.base_url}, stop_)))) {
+        throw_absent(local, probe.trouble);
+      }
+      may_start = true;
+      if (claim) hold = slot.start(server_options(), std::move(claim), stop_);
+      if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
+    }
+    const bool thinks = local && ServerSlot(url_.port, /*shared=*/false).thinks();
+    return {ChatClient(settings_, endpoint_, probe.info, std::move(http_)), std::move(hold),
+            settings_.enable_thinking.value_or(thinks)};
+  }
+
+ private:
+  // Neither is to be had while another process is getting the model, or the last server is still stopping.
+  std::pair<Fd, Fd> join_or_claim(const ServerSlot& slot) const {
+    for (int round = 0;; ++round) {
+      if (Fd hold = slot.join()) return {std::move(hold), Fd()};
+      if (Fd claim = slot.claim()) return {Fd(), std::move(claim)};
+      if (round == 50)
+        notify_(event::Notice{.text = "Waiting for another local-automata, which is starting the server."});
+      pause_for(Seconds(0.02), stop_);
+    }
+  }
+
+  Probe probe_until_loaded() {
+    for (bool told = false;; told = true) {
+      Probe probe = probe_server(http_, endpoint_, notify_, stop_);
+      if (probe.state != Probe::State::loading) return probe;
+      if (!told) notify_(event::Preparing{.model = settings_.model});
+      pause_for(Seconds(0.25), stop_);
+    }
+  }
+
+  ServerOptions server_options() const {
+    return {.backend = settings_.backend,
+            .model = settings_.model,
+            .host = url_.host == "localhost" || url_.host == "0.0.0.0" ? "127.0.0.1" : url_.host,
+            .port = url_.port,
+            .parallel = settings_.parallel,
+            .backend_args = settings_.server_args,
+            .provision_script = settings_.provision_script,
+            .on_event = notify_,
+            .approve = approve_};
+  }
+
+  [[noreturn]] void throw_absent(bool local, const std::string& trouble) const {
+    if (stop_.stop_requested()) throw Cancelled();
+    const std::string port = url_.port == ServerOptions().port ? "" : fmt::format(" --port {}", url_.port);
+    const std::string remedy =
+        local ? fmt::format(
+                    "Start one with `local-automata server{}`, or set auto_start = true in agent.toml.", port)
+              : "Start it on that machine, or correct `base_url` in agent.toml.";
+    throw Error(fmt::format("No model server answers at {} ({}).\n{}", settings_.base_url, trouble, remedy));
+  }
+
+  const Settings& settings_;
+  const Listener& notify_;
+  const Approver& approve_;
+  const std::stop_token& stop_;
+  Endpoint endpoint_;
+  Url url_;
+  HttpClient http_;
+};
+
+}  // namespace
+
+Connection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
+                            const std::stop_token& stop) {
+  return Connector(settings, notify, approve, stop).connect();
+}
+
+}  // namespace automata

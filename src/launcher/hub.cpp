@@ -1,0 +1,150 @@
+#include "launcher/hub.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "launcher/download.hpp"
+#include "net/http_client.hpp"
+#include "net/url.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+// Names from the hub become paths on the disk.
+bool is_plain_path(std::string_view path) {
+  return std::ranges::all_of(split(path, '/'), [](std::string_view name) {
+    return !name.empty() && !name.starts_with('.') &&
+           ascii_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-+") ==
+               std::string::npos;
+  });
+}
+
+fs::path folder_of(const HubModel& model) { return cache_folder() / "models" / model.repository; }
+
+std::string hub_url() {
+  const std::string mirror = environment_variable("HF_ENDPOINT");
+  return mirror.empty() ? "https://huggingface.co" : mirror.substr(0, mirror.find_last_not_of('/') + 1);
+}
+
+std::vector<HubFile> list_repository(const HubModel& model, const std::stop_token& stop) {
+  HttpResponse response;
+  try {
+    response = HttpClient().send(
+        {.url = fmt::format("{}/api/models/{}/tree/main?recursive=true", hub_url(), model.repository),
+         .bearer = environment_variable("HF_TOKEN"),
+         .follow_redirects = true,
+         .patience = [] { return Seconds(30); }},
+        stop);
+  } catch (const NetworkError& error) {
+    throw HubRefused(
+        fmt::format("The model hub cannot be reached for {} ({}).", model.repository, error.what()));
+  }
+  if (!response.ok())
+    throw HubRefused(fmt::format("The model hub refuses {} (HTTP {}).", model.repository, response.status));
+  std::vector<HubFile> files;
+  for (const Json& file : parse_json(response.body).value_or(Json())) {
+    files.push_back({text_at(file, "path"), static_cast<std::int64_t>(number_at(file, "size")),
+                     text_at(member(file, "lfs"), "oid")});
+  }
+  return files;
+}
+
+void confirm_size(const HubModel& model, std::int64_t bytes, const Approver& approve,
+                  const std::stop_token& stop) {
+  constexpr std::int64_t kAskAbove = 5'000'000'000;
+  const std::string size = fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
+  if (bytes > kAskAbove &&
+      !(approve && approve({Question::Kind::download, model.repository, {size}}, stop))) {
+    throw Error(fmt::format(
+        "{0} is a download of {1}, which needs your yes. Run `local-automata server --yes --model {0}` once, "
+        "or name a smaller `model` in agent.toml.",
+        model.repository, size));
+  }
+}
+
+}  // namespace
+
+std::optional<HubModel> parse_hub_model(const std::string& text) {
+  const auto parts = split(text, ':');
+  const std::string repository(parts.front());
+  if (parts.size() > 2 || split(repository, '/').size() != 2 || !is_plain_path(repository) ||
+      repository.ends_with(".gguf"))
+    return std::nullopt;
+  return HubModel{repository, parts.size() == 2 ? std::string(parts.back()) : ""};
+}
+
+std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant) {
+  std::erase_if(files, [](const HubFile& file) {
+    return !file.path.ends_with(".gguf") || !is_plain_path(file.path) ||
+           contains(ascii_lower(file.path), "mmproj");
+  });
+  std::ranges::sort(files, {}, [](const HubFile& file) { return std::pair(file.path.size(), file.path); });
+  const auto with_quant = [&](const std::string& name) {
+    return std::ranges::find_if(files, [&](const HubFile& file) {
+      const std::string words = replace_all(ascii_lower(file.path), ".", "-");
+      return contains(words, "-" + ascii_lower(name) + "-") || contains(words, "_" + ascii_lower(name) + "-");
+    });
+  };
+  auto chosen = with_quant(quant.empty() ? "Q4_K_M" : quant);
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q4_0");
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q8_0");
+  if (chosen == files.end() && quant.empty()) chosen = files.begin();
+  if (chosen == files.end()) return {};
+
+  constexpr std::string_view kFirstPart = "-00001-of-";
+  const std::size_t mark = chosen->path.rfind("-of-");
+  if (mark == std::string::npos || mark < 6 || chosen->path.substr(mark - 6, 2) != "-0") return {*chosen};
+  const std::string stem = chosen->path.substr(0, mark - 4);
+  std::size_t parts = 0;
+  std::from_chars(chosen->path.data() + mark - 6 + kFirstPart.size(),
+                  chosen->path.data() + chosen->path.size(), parts);
+  std::erase_if(files, [&](const HubFile& file) { return !file.path.starts_with(stem); });
+  return files.size() == parts ? files : std::vector<HubFile>();
+}
+
+std::optional<fs::path> downloaded_model(const HubModel& model) {
+  std::vector<HubFile> files;
+  std::error_code missing;
+  for (const auto& entry : fs::recursive_directory_iterator(folder_of(model), missing)) {
+    files.push_back({entry.path().lexically_relative(folder_of(model))});
+  }
+  files = choose_files(std::move(files), model.quant);
+  return files.empty() ? std::nullopt : std::optional(folder_of(model) / files.front().path);
+}
+
+fs::path download_model(const HubModel& model, const Listener& notify, const Approver& approve,
+                        const std::stop_token& stop) {
+  const std::vector<HubFile> files = choose_files(list_repository(model, stop), model.quant);
+  if (files.empty()) {
+    throw HubRefused(fmt::format("{} holds no GGUF file{}.", model.repository,
+                                 model.quant.empty() ? "" : " of " + model.quant));
+  }
+  event::Preparing progress{event::Preparing::Stage::downloading, model.repository};
+  for (const HubFile& file : files) progress.bytes_total += file.size;
+  confirm_size(model, progress.bytes_total, approve, stop);
+  std::int64_t before = 0;
+  for (const HubFile& file : files) {
+    const Download download{
+        fmt::format("{}/{}/resolve/main/{}", hub_url(), model.repository, encode_url_path(file.path)),
+        environment_variable("HF_TOKEN"), folder_of(model) / file.path, file.size, file.sha256};
+    const int status = download_file(
+        download,
+        [&](std::int64_t bytes) {
+          progress.bytes_done = before + bytes;
+          notify(progress);
+        },
+        stop);
+    if (status / 100 != 2)
+      throw HubRefused(fmt::format("The model hub refuses {} (HTTP {}).", model.repository, status));
+    before += file.size;
+  }
+  return folder_of(model) / files.front().path;
+}
+
+}  // namespace automata

@@ -1,0 +1,36 @@
+#include "model/json_string_stream.hpp"
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace automata {
+
+std::string take_json_text(std::string_view& escaped) {
+  std::string text;
+  while (!escaped.empty() && escaped.front() != '"') {
+    if (escaped.front() != '\\') {
+      text += escaped.front();
+      escaped.remove_prefix(1);
+      continue;
+    }
+    const std::string start = ascii_lower(escaped.substr(0, 4));
+    const bool is_pair = start >= "\\ud8" && start <= "\\udb";
+    const std::size_t size = is_pair ? 12 : escaped.starts_with("\\u") ? 6 : 2;
+    if (escaped.size() < size) break;
+    const auto decoded = parse_json('"' + std::string(escaped.substr(0, size)) + '"');
+    text += decoded ? decoded->get<std::string>() : "\\";
+    escaped.remove_prefix(decoded ? size : 1);
+  }
+  return text;
+}
+
+std::string DraftDecoder::add(std::string_view piece) {
+  pending_ += piece;
+  std::string_view rest = pending_;
+  std::string text = take_json_text(rest);
+  while (consume(rest, "\"")) text += '"' + take_json_text(rest);
+  pending_ = std::string(rest);
+  return text;
+}
+
+}  // namespace automata

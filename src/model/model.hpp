@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "automata/error.hpp"
+#include "automata/events.hpp"
+#include "automata/json.hpp"
+
+namespace automata {
+
+struct ToolCall {
+  enum class Fault { none, malformed, cut_off };  ///< A call with a fault is answered, and never run.
+  std::string id;
+  std::string name;
+  Json arguments = Json::object();
+  Fault fault = Fault::none;
+};
+
+struct Message {
+  enum class Role { user, assistant, tool };
+  Role role = Role::user;
+  std::string text;
+  std::string reasoning;
+  std::vector<ToolCall> calls;
+  std::string call_id;  ///< Of the call that a tool message answers.
+  /// Where calls are written as text: the reply exactly as it came, which is what the server has cached.
+  std::string written;
+  std::string written_form;  ///< Which form of calls `written` uses.
+};
+
+struct ToolSpec {
+  std::string name;
+  std::string description;
+  Json parameters;
+};
+
+/// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
+struct StepGuide {
+  std::optional<std::vector<std::string>> files;  ///< Every file of the folder, when there are few.
+  std::vector<std::string> barred_tools;
+};
+
+struct Request {
+  std::string system;
+  std::vector<Message> messages;
+  std::vector<ToolSpec> tools;
+  bool allow_calls = true;  ///< A side request lists the tools too, to keep the prefix, but wants only words.
+  int max_tokens = 0;
+  bool thinking = false;
+  StepGuide guide;
+  std::string grammar;
+  Json schema;
+};
+
+struct Reply {
+  enum class Stop {
+    finished,
+    length,
+    rejected,  ///< The server could not parse what the model wrote.
+    runaway,   ///< We cut it short, because it kept repeating itself.
+  };
+  Message message{.role = Message::Role::assistant};
+  Stop stop = Stop::finished;
+  Usage usage;
+};
+
+/// One blocking call, which streams its pieces to the listener. Tool modes and recovery are wrappers of it.
+using Model = std::function<Reply(const Request&, const Listener&, const std::stop_token&)>;
+
+/// The request does not fit. The numbers are 0 where the server gave none.
+struct ContextOverflow : Error {
+  explicit ContextOverflow(const std::string& message, int window_size = 0, int prompt_size = 0)
+      : Error(message), window(window_size), prompt_tokens(prompt_size) {}
+  int window;
+  int prompt_tokens;
+};
+
+/// The server has stopped answering.
+struct ServerGone : Error {
+  using Error::Error;
+};
+
+/// The server takes no `tools` for this model.
+struct ToolsRefused : Error {
+  using Error::Error;
+};
+
+/// On the high side for English and code, and near one token a character for Japanese.
+int estimate_tokens(std::string_view text);
+int estimate_tokens(const Message& message);
+int estimate_tokens(const Request& request);
+
+/// Nine letters and digits, the only form that every chat template accepts.
+std::string new_call_id();
+
+}  // namespace automata

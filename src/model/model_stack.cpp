@@ -1,0 +1,83 @@
+#include "model/model_stack.hpp"
+
+#include <fmt/format.h>
+
+#include "config/names.hpp"
+#include "model/json_string_stream.hpp"
+#include "model/recovery.hpp"
+#include "model/runaway.hpp"
+#include "model/text_form.hpp"
+#include "model/thoughts.hpp"
+
+namespace automata {
+namespace {
+
+Model with_call_recovery(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    Reply reply = complete_with_recovery(inner, request, {request.tools}, notify, stop);
+    reply.message.written.clear();  // The history holds the calls as real ones.
+    return reply;
+  };
+}
+
+Model with_readable_drafts(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    DraftDecoder decoder;
+    const auto decoded = [&](const Event& happened) {
+      const auto* draft = std::get_if<event::CallDraft>(&happened);
+      if (std::holds_alternative<event::ReplyDiscarded>(happened)) decoder = {};
+      notify(draft == nullptr ? happened : event::CallDraft{draft->name, decoder.add(draft->text)});
+    };
+    return inner(request, decoded, stop);
+  };
+}
+
+}  // namespace
+
+ModelStack::ModelStack(const Settings& settings, ChatClient client, bool has_tools, const Listener& notify)
+    : settings_(settings), client_(std::move(client)), mode_(settings.tool_mode.value_or(ToolMode::native)) {
+  if (!has_tools || mode_ != ToolMode::native || server().tools.value_or(true)) return;
+  if (!settings.tool_mode) {
+    leave_native_mode(notify);
+    return;
+  }
+  notify(
+      event::Notice{event::Notice::Level::warning,
+                    "The server says that this model has no tool calls, so it may never see the tools. Take "
+                    "`tool_mode` out of agent.toml, or set it to \"constrained\"."});
+}
+
+void ModelStack::leave_native_mode(const Listener& notify) {
+  mode_ = server().dialect.constraint == Dialect::Constraint::none ? ToolMode::prompt : ToolMode::constrained;
+  notify(event::Notice{.text = fmt::format("This model has no tool calls of its own, so tool_mode is \"{}\".",
+                                           name_of(mode_))});
+}
+
+Reply ModelStack::complete(const Request& request, const Listener& notify, const std::stop_token& stop) {
+  try {
+    return model_for(request)(request, notify, stop);
+  } catch (const ToolsRefused&) {
+    if (settings_.tool_mode || mode_ != ToolMode::native) throw;
+    leave_native_mode(notify);
+    return model_for(request)(request, notify, stop);
+  }
+}
+
+Model ModelStack::model_for(const Request& request) {
+  Model model = std::bind_front(&ChatClient::complete, &client_);
+  if (aid_is_on(settings_, Aid::loop_guard)) model = with_runaway_guard(std::move(model));
+  if (mode_ == ToolMode::constrained && !request.tools.empty()) {
+    return server().dialect.constraint == Dialect::Constraint::grammar
+               ? in_grammar_mode(std::move(model), aid_is_on(settings_, Aid::examples))
+               : with_readable_drafts(in_schema_mode(std::move(model)));
+  }
+  model = with_thoughts_apart(std::move(model));
+  if (request.tools.empty()) return model;
+  const bool recovery = aid_is_on(settings_, Aid::recovery);
+  if (mode_ == ToolMode::prompt) return with_readable_drafts(in_prompt_mode(std::move(model), recovery));
+  return with_readable_drafts(recovery ? with_call_recovery(std::move(model)) : std::move(model));
+}
+
+}  // namespace automata

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "automata/settings.hpp"
+#include "model/chat_client.hpp"
+
+namespace automata {
+
+/// The client under the wrappers that the settings and the server call for.
+class ModelStack {
+ public:
+  /// Tells `notify` if it chooses a tool mode other than `native` by itself.
+  ModelStack(const Settings& settings, ChatClient client, bool has_tools, const Listener& notify);
+  ModelStack(const ModelStack&) = delete;
+  ModelStack& operator=(const ModelStack&) = delete;
+
+  Reply complete(const Request& request, const Listener& notify, const std::stop_token& stop);
+
+  ToolMode mode() const { return mode_; }
+  ChatClient& client() { return client_; }
+  const ServerInfo& server() const { return client_.server(); }
+
+ private:
+  void leave_native_mode(const Listener& notify);
+  Model model_for(const Request& request);
+
+  const Settings& settings_;
+  ChatClient client_;
+  ToolMode mode_;
+};
+
+}  // namespace automata

@@ -1,0 +1,100 @@
+#include "model/request_body.hpp"
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+
+namespace automata {
+namespace {
+
+Json wire_message(const Message& message, const Dialect& dialect) {
+  if (message.role == Message::Role::user) return {{"role", "user"}, {"content", message.text}};
+  if (message.role == Message::Role::tool) {
+    return {{"role", "tool"}, {"tool_call_id", message.call_id}, {"content", message.text}};
+  }
+  Json wire = {{"role", "assistant"}, {"content", message.text}};
+  if (!message.reasoning.empty()) wire[std::string(dialect.reasoning_field)] = message.reasoning;
+  for (const ToolCall& call : message.calls) {
+    wire["tool_calls"].push_back({{"id", call.id},
+                                  {"type", "function"},
+                                  {"function", {{"name", call.name}, {"arguments", dump(call.arguments)}}}});
+  }
+  return wire;
+}
+
+void add_thinking(Json& body, const Request& request, const ServerInfo& server) {
+  switch (server.dialect.thinking) {
+    case Dialect::Thinking::template_kwargs:
+      body["chat_template_kwargs"]["enable_thinking"] = request.thinking;
+      if (server.keeps_thinking) body["chat_template_kwargs"]["preserve_thinking"] = true;
+      break;
+    case Dialect::Thinking::reasoning_effort:
+      body["reasoning_effort"] = request.thinking ? "medium" : "none";
+      break;
+    case Dialect::Thinking::top_level:
+      body["enable_thinking"] = request.thinking;
+      break;
+  }
+  if (request.thinking && server.dialect.llama_fields) {
+    body["thinking_budget_tokens"] = body["reasoning_budget_tokens"] = thinking_budget(request);
+  }
+}
+
+}  // namespace
+
+Json request_body(const Request& request, const ServerInfo& server, const WireOptions& options) {
+  Json body = Json::object();
+  if (!server.model.empty()) body["model"] = server.model;
+  for (const ToolSpec& tool : request.tools) {
+    body["tools"].push_back(
+        {{"type", "function"},
+         {"function",
+          {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.parameters}}}});
+  }
+  Json messages = Json::array({{{"role", "system"}, {"content", request.system}}});
+  for (const Message& message : in_strict_order(request.messages)) {
+    messages.push_back(wire_message(message, server.dialect));
+  }
+  // An ordered object copies its members whenever it grows, so the large one is filled in last.
+  body["messages"] = nullptr;
+  body["temperature"] = options.temperature;
+  body["max_tokens"] = request.max_tokens;
+  body["stream"] = options.stream;
+  if (options.stream) body["stream_options"] = {{"include_usage", true}};
+  if (options.stream && server.dialect.llama_fields) body["return_progress"] = true;
+  if (!request.tools.empty() && !request.allow_calls) body["tool_choice"] = "none";
+  if (options.switch_thinking) add_thinking(body, request, server);
+  if (!request.grammar.empty()) body["grammar"] = request.grammar;
+  if (!request.schema.is_null()) {
+    body["response_format"] = {{"type", "json_schema"},
+                               {"json_schema", {{"name", "step"}, {"schema", request.schema}}}};
+  }
+  body["messages"] = std::move(messages);
+  return body;
+}
+
+std::vector<Message> in_strict_order(const std::vector<Message>& messages) {
+  using Role = Message::Role;
+  std::vector<Message> ordered;
+  const auto follows = [&](Role role) { return !ordered.empty() && ordered.back().role == role; };
+  for (const Message& message : messages) {
+    if (message.role == Role::user && follows(Role::user)) {
+      ordered.back().text += "\n\n" + message.text;
+      continue;
+    }
+    if (message.role == Role::user && follows(Role::tool)) {
+      ordered.push_back({.role = Role::assistant, .text = prompt("turn.bridge")});
+    }
+    ordered.push_back(message);
+    if (message.role == Role::assistant && message.calls.empty() && trim(message.text).empty()) {
+      ordered.back().text = prompt("turn.no_reply");
+    }
+  }
+  return ordered;
+}
+
+int thinking_budget(const Request& request) { return std::min(request.max_tokens / 2, 4096); }
+
+}  // namespace automata

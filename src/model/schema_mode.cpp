@@ -1,0 +1,138 @@
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "model/json_repair.hpp"
+#include "model/json_string_stream.hpp"
+#include "model/text_form.hpp"
+
+namespace automata {
+namespace {
+
+Json closed_object(Json properties) {
+  Json required = Json::array();
+  for (const auto& [name, unused] : properties.items()) required.push_back(name);
+  return {{"type", "object"},
+          {"properties", std::move(properties)},
+          {"required", required},
+          {"additionalProperties", false}};
+}
+
+Json step_schema(const Request& request) {
+  const Json thought = {{"type", "string"}, {"maxLength", 300}};
+  Json choices = Json::array();
+  for (const ToolSpec& tool : request.tools) {
+    if (!request.allow_calls || std::ranges::count(request.guide.barred_tools, tool.name) > 0) continue;
+    Json arguments = tool.parameters;
+    arguments["additionalProperties"] = false;
+    choices.push_back(closed_object(
+        {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));
+  }
+  const Json answer = {{"type", "string"}};
+  if (!request.allow_calls) return closed_object({{"answer", answer}});
+  choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
+  return {{"anyOf", choices}};
+}
+
+std::string write_as_json(const Message& message) {
+  if (message.calls.empty()) return dump({{"thought", ""}, {"answer", message.text}});
+  std::string text;
+  for (const ToolCall& call : message.calls) {
+    text += dump({{"thought", message.text}, {"action", call.name}, {"arguments", call.arguments}});
+  }
+  return text;
+}
+
+// Reads the members of a step as they are written. The schema fixes their order.
+class JsonStepStream {
+ public:
+  explicit JsonStepStream(const Listener& notify) : notify_(&notify) {}
+
+  void feed(std::string_view piece) {
+    pending_ += piece;
+    std::string_view rest = pending_;
+    while (!rest.empty() && advance(rest)) {
+    }
+    pending_ = std::string(rest);
+  }
+
+  const std::string& thought() const { return thought_; }
+  const std::string& action() const { return action_; }
+  const std::string& answer() const { return answer_; }
+
+ private:
+  bool advance(std::string_view& rest) {
+    if (key_ == "arguments") {
+      (*notify_)(event::CallDraft{action_, std::string(std::exchange(rest, ""))});
+      return false;
+    }
+    if (!in_string_) {
+      in_string_ = rest.front() == '"';
+      rest.remove_prefix(1);
+      return true;
+    }
+    take(take_json_text(rest));
+    if (!consume(rest, "\"")) return false;
+    in_string_ = false;
+    key_ = key_.empty() ? std::exchange(next_key_, "") : "";
+    return true;
+  }
+
+  void take(const std::string& text) {
+    if (text.empty()) return;
+    if (key_.empty()) next_key_ += text;
+    if (key_ == "action") action_ += text;
+    if (key_ == "thought") {
+      thought_ += text;
+      (*notify_)(event::Reasoning{text});
+    } else if (key_ == "answer") {
+      answer_ += text;
+      (*notify_)(event::Text{text});
+    }
+  }
+
+  const Listener* notify_;
+  std::string pending_;
+  std::string next_key_;
+  std::string key_;
+  bool in_string_ = false;
+  std::string thought_;
+  std::string action_;
+  std::string answer_;
+};
+
+}  // namespace
+
+Model in_schema_mode(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    const TextForm form{"json", prompt("schema.instructions", fmt::arg("tools", list_tools(request.tools))),
+                        write_as_json};
+    Request plain = as_plain_text(request, form);
+    plain.schema = step_schema(request);
+    plain.thinking = false;  // Some servers would hold the reasoning to the schema instead.
+    JsonStepStream stream(notify);
+    const auto streamed = [&](const Event& happened) {
+      if (const auto* text = std::get_if<event::Text>(&happened)) return stream.feed(text->text);
+      if (std::holds_alternative<event::ReplyDiscarded>(happened)) stream = JsonStepStream(notify);
+      notify(happened);
+    };
+    Reply reply = inner(plain, streamed, stop);
+
+    Message& message = reply.message;
+    const ToolCall whole = call_from_text(stream.action(), message.text);
+    if (!trim(message.text).starts_with('{')) {  // The server has ignored the schema.
+      notify(event::Text{message.text});
+      return reply;
+    }
+    message.written = std::exchange(message.text, stream.answer());
+    message.written_form = form.name;
+    message.reasoning = stream.thought();
+    if (!stream.action().empty()) {
+      message.calls = {call_from_text(whole.name, dump(member(whole.arguments, "arguments")))};
+      if (whole.fault != ToolCall::Fault::none) message.calls.front().fault = whole.fault;
+    }
+    return reply;
+  };
+}
+
+}  // namespace automata

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/model.hpp"
+
+namespace automata {
+
+/// A way of writing calls as text, for a model that has none of its own.
+struct TextForm {
+  std::string name;
+  std::string instructions;                          ///< Added to the system prompt.
+  std::function<std::string(const Message&)> write;  ///< For a reply that was not written in this form.
+};
+
+/// The request without tools, calls or tool messages, all of which become text.
+Request as_plain_text(const Request& request, const TextForm& form);
+
+struct Parameter {
+  std::string name;
+  std::string type;
+  bool required = false;
+  Json schema;
+};
+
+std::vector<Parameter> parameters_of(const Json& schema);
+
+/// A line a tool: "- name(a, b?: integer): description".
+std::string list_tools(const std::vector<ToolSpec>& tools);
+
+// The modes that are built on a text form. Each expects a request with tools.
+
+/// Calls are fenced blocks, which the model is only asked to write.
+Model in_prompt_mode(Model inner, bool other_syntaxes);
+
+/// Each reply is a thought and then an action or the answer, held to that by a grammar.
+Model in_grammar_mode(Model inner, bool examples);
+
+/// The same step as JSON, for servers that take only a schema.
+Model in_schema_mode(Model inner);
+
+}  // namespace automata

@@ -1,0 +1,130 @@
+#include "net/http_client.hpp"
+
+#include <curl/curl.h>
+#include <fmt/format.h>
+
+#include <exception>
+
+#include "net/url.hpp"
+
+namespace automata {
+namespace {
+
+constexpr std::size_t kMaxBufferedBody = std::size_t{16} << 20;
+
+// One request, attached to the pool of connections for as long as it lives.
+class Transfer {
+ public:
+  Transfer(CURLM* pool, const HttpRequest& request) : pool_(pool), request_(request) {
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_CONNECTTIMEOUT, 10L);
+    set(CURLOPT_TCP_KEEPALIVE, 1L);
+    set(CURLOPT_USERAGENT, "local-automata");
+    set(CURLOPT_FOLLOWLOCATION, request.follow_redirects ? 1L : 0L);
+    set(CURLOPT_MAXREDIRS, 10L);
+    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
+    set(CURLOPT_WRITEDATA, this);
+    if (const auto url = parse_url(request.url); url && url->is_loopback()) set(CURLOPT_NOPROXY, "*");
+    if (request.range_from > 0) set(CURLOPT_RANGE, fmt::format("{}-", request.range_from).c_str());
+    if (request.bearer.find_first_of("\r\n") != std::string::npos) {
+      throw UsageError("The access key holds a line break. Remove it from the variable.");
+    }
+    if (!request.bearer.empty()) add_header("Authorization: Bearer " + request.bearer);
+    if (request.json) {
+      add_header("Content-Type: application/json");
+      add_header("Expect:");
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.json->size()));
+      set(CURLOPT_POSTFIELDS, request.json->data());
+    }
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    curl_multi_add_handle(pool_, handle_.get());
+  }
+  ~Transfer() { curl_multi_remove_handle(pool_, handle_.get()); }
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  Seconds silence() const { return since_data_.elapsed(); }
+
+  HttpResponse finish(CURLcode code) {
+    if (thrown_) std::rethrow_exception(thrown_);
+    response_.status = status();
+    if (code == CURLE_OK) return std::move(response_);
+    long sent = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_REQUEST_SIZE, &sent);
+    const bool reached = sent > 0 && code != CURLE_COULDNT_CONNECT;
+    throw NetworkError(reached ? NetworkError::Kind::dropped : NetworkError::Kind::unreachable,
+                       curl_easy_strerror(code));
+  }
+
+ private:
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(handle_.get(), option, value);
+  }
+
+  void add_header(const std::string& line) {
+    headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+  }
+
+  int status() const {
+    long code = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &code);
+    return static_cast<int>(code);
+  }
+
+  void take(std::string_view bytes) {
+    if (const int code = status(); code / 100 == 2 && request_.on_data) {
+      request_.on_data(code, bytes);
+    } else if (response_.body.append(bytes).size() > kMaxBufferedBody) {
+      throw Error(fmt::format("The reply from {} is over the limit of 16 MiB.", request_.url));
+    }
+    since_data_ = {};
+  }
+
+  static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    try {
+      transfer.take({bytes, size});
+      return size;
+    } catch (...) {  // An exception must not cross libcurl's frames.
+      transfer.thrown_ = std::current_exception();
+      return CURL_WRITEFUNC_ERROR;
+    }
+  }
+
+  CURLM* pool_;
+  const HttpRequest& request_;
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_easy_init(), curl_easy_cleanup};
+  HttpResponse response_;
+  Stopwatch since_data_;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace
+
+HttpClient::HttpClient() {
+  curl_global_init(CURL_GLOBAL_DEFAULT);  // Counted, and safe among threads since 7.84.
+  connections_ = std::shared_ptr<void>(curl_multi_init(), curl_multi_cleanup);
+}
+
+HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token& stop) {
+  CURLM* pool = connections_.get();
+  Transfer transfer(pool, request);
+  const std::stop_callback wake(stop, [pool] { curl_multi_wakeup(pool); });
+  while (!stop.stop_requested()) {
+    int count = 0;
+    curl_multi_perform(pool, &count);
+    if (const CURLMsg* done = curl_multi_info_read(pool, &count)) return transfer.finish(done->data.result);
+    const Seconds limit = request.patience ? request.patience() : Seconds(0);
+    if (limit > Seconds(0) && transfer.silence() > limit) {
+      throw NetworkError(NetworkError::Kind::timed_out, fmt::format("no reply for {:g} s", limit.count()));
+    }
+    curl_multi_poll(pool, nullptr, 0, 200, nullptr);
+  }
+  throw Cancelled();
+}
+
+}  // namespace automata

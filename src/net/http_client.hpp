@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "automata/error.hpp"
+#include "os/clock.hpp"
+
+namespace automata {
+
+class NetworkError : public Error {
+ public:
+  enum class Kind { unreachable, dropped, timed_out };
+  NetworkError(Kind kind, const std::string& message) : Error(message), kind_(kind) {}
+  Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+struct HttpRequest {
+  std::string url;
+  std::optional<std::string> json;  ///< With one, the request is a POST.
+  std::string bearer;
+  bool follow_redirects = false;
+  std::int64_t range_from = 0;
+  /// How long the peer may now stay silent. Asked again and again; with none, or 0, there is no limit.
+  std::function<Seconds()> patience;
+  /// Gets the body of a 2xx response as it arrives, with the status. What it throws reaches the caller.
+  std::function<void(int status, std::string_view bytes)> on_data;
+};
+
+struct HttpResponse {
+  int status = 0;
+  std::string body;  ///< What did not go to `on_data`; at most 16 MiB.
+  bool ok() const { return status / 100 == 2; }
+};
+
+/// Keeps its connections between requests. For one thread at a time.
+class HttpClient {
+ public:
+  HttpClient();
+
+  /// Throws NetworkError, or Cancelled as soon as the token is triggered.
+  HttpResponse send(const HttpRequest& request, const std::stop_token& stop);
+
+ private:
+  std::shared_ptr<void> connections_;
+};
+
+}  // namespace automata

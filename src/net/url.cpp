@@ -1,0 +1,45 @@
+#include "net/url.hpp"
+
+#include <curl/curl.h>
+
+#include <memory>
+
+#include "base/text.hpp"
+
+namespace automata {
+namespace {
+
+std::string take_curl_string(char* text) {
+  const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
+  return text == nullptr ? "" : text;
+}
+
+}  // namespace
+
+bool Url::is_loopback() const {
+  const bool numeric = host.find_first_not_of("0123456789.") == std::string::npos;
+  return host == "localhost" || host == "::1" || host == "0.0.0.0" || (numeric && host.starts_with("127."));
+}
+
+std::optional<Url> parse_url(const std::string& text) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  if (curl_url_set(parsed.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK) return std::nullopt;
+  const auto part = [&](CURLUPart which) {
+    char* value = nullptr;
+    curl_url_get(parsed.get(), which, &value, CURLU_DEFAULT_PORT);
+    return take_curl_string(value);
+  };
+  Url url{part(CURLUPART_SCHEME), ascii_lower(part(CURLUPART_HOST))};
+  if (url.scheme != "http" && url.scheme != "https") return std::nullopt;
+  if (url.host.starts_with('[')) url.host = url.host.substr(1, url.host.size() - 2);
+  url.port = std::stoi(part(CURLUPART_PORT));
+  return url;
+}
+
+std::string encode_url_path(std::string_view path) {
+  const std::string encoded =
+      take_curl_string(curl_easy_escape(nullptr, path.data(), static_cast<int>(path.size())));
+  return replace_all(encoded, "%2F", "/");
+}
+
+}  // namespace automata

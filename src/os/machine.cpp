@@ -1,0 +1,71 @@
+#include "os/machine.hpp"
+
+#include <netdb.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <memory>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace automata {
+namespace {
+
+std::int64_t sum_of_lines(std::string_view text) {
+  std::int64_t sum = 0;
+  for (const std::string_view line : split_lines(text)) {
+    std::int64_t value = 0;
+    std::from_chars(line.data(), line.data() + line.size(), value);
+    sum += value;
+  }
+  return sum;
+}
+
+[[maybe_unused]] std::int64_t discrete_gpu_memory() {
+  if (const auto program = find_program("nvidia-smi")) {
+    const Captured mebibytes =
+        capture({*program, "--query-gpu=memory.total", "--format=csv,noheader,nounits"});
+    if (mebibytes.result.succeeded()) return sum_of_lines(mebibytes.output) << 20;
+  }
+  std::int64_t total = 0;
+  std::error_code ignored;
+  for (const auto& card : fs::directory_iterator("/sys/class/drm", ignored)) {
+    if (!card.path().filename().string().starts_with("renderD")) continue;
+    total += sum_of_lines(read_file_head(card.path() / "device/mem_info_vram_total", 64).value_or(""));
+  }
+  return total > (std::int64_t{2} << 30) ? total : 0;  // Less is a built-in GPU's slice of the main memory.
+}
+
+}  // namespace
+
+Machine inspect_machine() {
+  Machine machine{.memory = std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE)};
+#if defined(__APPLE__) && defined(__aarch64__)
+  machine.gpu_memory = machine.memory * 2 / 3;
+#else
+  machine.gpu_memory = discrete_gpu_memory();
+#endif
+#ifdef __x86_64__
+  machine.has_avx2 = __builtin_cpu_supports("avx2");
+#endif
+  return machine;
+}
+
+bool port_is_free(const std::string& host, int port) {
+  addrinfo wanted{};
+  wanted.ai_socktype = SOCK_STREAM;
+  addrinfo* found = nullptr;
+  // Any other trouble is for the server to report.
+  if (::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found) != 0) return true;
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, ::freeaddrinfo);
+  const Fd trial(::socket(found->ai_family, SOCK_STREAM, 0));
+  const int on = 1;
+  ::setsockopt(trial.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  return ::bind(trial.get(), found->ai_addr, found->ai_addrlen) == 0 || errno != EADDRINUSE;
+}
+
+}  // namespace automata

@@ -1,0 +1,113 @@
+#include "os/sandbox.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/landlock.hpp"
+
+namespace automata {
+namespace {
+
+constexpr auto kSeatbeltProgram = "/usr/bin/sandbox-exec";
+
+std::string bubblewrap_obstacle() {
+  const auto program = find_program("bwrap");
+  if (!program) return "bubblewrap is not installed; run: " + install_command("bubblewrap");
+  const Captured trial = capture({*program, "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc",
+                                  "/proc", "/bin/sh", "-c", ":"});
+  if (trial.result.succeeded()) return "";
+  return fmt::format("bubblewrap cannot run here ({}); allow it user namespaces, as docs/tools.md shows",
+                     first_line(trial.output));
+}
+
+std::string scheme_string(const fs::path& path) {
+  return '"' + replace_all(replace_all(path.string(), "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+}  // namespace
+
+SandboxChoice choose_sandbox(SandboxMode wanted) {
+  const auto allowed = [&](SandboxMode mode) { return wanted == mode || wanted == SandboxMode::automatic; };
+  if (wanted == SandboxMode::off) return {SandboxMode::off};
+  if (allowed(SandboxMode::seatbelt) && fs::exists(kSeatbeltProgram)) return {SandboxMode::seatbelt};
+  std::string obstacle;
+  if (allowed(SandboxMode::bubblewrap)) {
+    obstacle = bubblewrap_obstacle();
+    if (obstacle.empty()) return {SandboxMode::bubblewrap};
+  }
+  if (allowed(SandboxMode::landlock) && landlock_available()) return {SandboxMode::landlock, obstacle};
+  return {std::nullopt, obstacle.empty() ? "this system lacks the one that `sandbox` names" : obstacle};
+}
+
+std::string sandbox_limits(SandboxMode mode) {
+  if (mode != SandboxMode::landlock) return "";
+  return "Landlock cannot hide file names or other processes, stop chmod outside the workspace, or end a "
+         "process that detaches itself. It cannot lock agent.toml or git's hooks inside the workspace "
+         "either: "
+         "those are put back after each command.";
+}
+
+std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
+  std::vector<std::string> arguments = {"--unshare-all", "--die-with-parent", "--cap-drop", "ALL"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  if (policy.network) add({"--share-net"});
+  add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", policy.temporary, "/tmp"});
+  std::vector<fs::path> emptied;
+  for (const auto& [path, access] : policy.rules) {
+    if (access != PathRule::Access::hidden) {
+      add({access == PathRule::Access::write ? "--bind" : "--ro-bind", path, path});
+    } else if (fs::is_directory(path)) {
+      add({"--tmpfs", path});
+      emptied.push_back(path);
+    } else {
+      add({"--ro-bind", "/dev/null", path});
+    }
+  }
+  // Last, because deeper rules need their mount points made first.
+  for (const fs::path& path : emptied) add({"--remount-ro", path});
+  add({"--setenv", "TMPDIR", "/tmp", "--chdir", policy.folder, "--"});
+  return arguments;
+}
+
+std::string seatbelt_profile(const SandboxPolicy& policy) {
+  std::string profile = R"((version 1)
+(allow default)
+(deny file-write* network* appleevent-send lsopen job-creation signal)
+(allow signal (target same-sandbox))
+(deny mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.pasteboard.1"))
+(allow file-write* (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
+)";
+  if (policy.network) {
+    profile += R"((allow network* (remote ip) (local ip) (literal "/private/var/run/mDNSResponder")))"
+               "\n";
+  }
+  for (const auto& [path, access] : policy.rules) {
+    profile += fmt::format("({0} file-read-data (subpath {2}))\n({1} file-write* (subpath {2}))\n",
+                           access == PathRule::Access::hidden ? "deny" : "allow",
+                           access == PathRule::Access::write ? "allow" : "deny", scheme_string(path));
+  }
+  return profile +
+         fmt::format("(allow file-read* file-write* (subpath {}))\n", scheme_string(policy.temporary));
+}
+
+RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
+                        const std::function<bool(std::string_view)>& on_output) {
+  std::ranges::stable_sort(policy.rules, {}, [](const PathRule& rule) { return rule.path.native().size(); });
+  if (mode == SandboxMode::bubblewrap) {
+    const std::vector<std::string> arguments = bubblewrap_arguments(policy);
+    launch.argv.insert(launch.argv.begin(), arguments.begin(), arguments.end());
+    launch.argv.insert(launch.argv.begin(), find_program("bwrap").value_or("bwrap"));
+    return run_process(std::move(launch), limits, on_output);
+  }
+  if (mode != SandboxMode::off) launch.environment->insert_or_assign("TMPDIR", policy.temporary);
+  if (mode == SandboxMode::landlock) launch.confine = landlock_confinement(policy);
+  if (mode == SandboxMode::seatbelt) {
+    launch.argv.insert(launch.argv.begin(), {kSeatbeltProgram, "-p", seatbelt_profile(policy)});
+  }
+  return run_tethered(std::move(launch), limits, on_output);
+}
+
+}  // namespace automata

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "automata/settings.hpp"
+#include "os/process.hpp"
+
+namespace automata {
+
+struct PathRule {
+  enum class Access { hidden, read, write };
+  std::filesystem::path path;  ///< A real path that exists.
+  Access access = Access::read;
+};
+
+/// Everything is readable and nothing writable, except as the rules say. The deepest rule wins.
+struct SandboxPolicy {
+  std::vector<PathRule> rules;
+  std::filesystem::path folder;     ///< Where the command starts.
+  std::filesystem::path temporary;  ///< Writable, and the command's TMPDIR.
+  bool network = false;
+};
+
+struct SandboxChoice {
+  std::optional<SandboxMode> mode;  ///< Empty when there is none to be had. Never `automatic`.
+  std::string obstacle;             ///< Why the best one cannot be used, with the remedy.
+};
+
+/// Tries what `wanted` allows, the strongest first.
+SandboxChoice choose_sandbox(SandboxMode wanted);
+
+/// What the sandbox cannot enforce, for the person; empty if there is nothing to tell.
+std::string sandbox_limits(SandboxMode mode);
+
+/// As run_process. `launch.environment` must be set.
+RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
+                        const std::function<bool(std::string_view)>& on_output);
+
+// The sandboxes' own languages. The rules must be sorted from shallow to deep.
+std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy);
+std::string seatbelt_profile(const SandboxPolicy& policy);
+
+}  // namespace automata

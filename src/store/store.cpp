@@ -1,0 +1,74 @@
+#include "store/store.hpp"
+
+#include <array>
+#include <chrono>
+
+#include "os/environment.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+// Append only: a released migration never changes.
+constexpr std::array<std::string_view, 1> kMigrations = {R"(
+CREATE TABLE conversations (
+  id TEXT PRIMARY KEY,
+  workdir TEXT NOT NULL,
+  profile TEXT NOT NULL,
+  title TEXT NOT NULL,
+  folder TEXT NOT NULL,
+  created INTEGER NOT NULL,
+  updated INTEGER NOT NULL
+);
+CREATE INDEX conversations_by_place ON conversations (workdir, profile, updated);
+
+CREATE TABLE entries (
+  id INTEGER PRIMARY KEY,
+  conversation TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  body TEXT NOT NULL
+);
+CREATE INDEX entries_by_conversation ON entries (conversation);
+
+CREATE TABLE trusted_settings (path TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE contents (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+
+CREATE TABLE known_files (
+  root TEXT NOT NULL,
+  path TEXT NOT NULL,
+  stamp TEXT NOT NULL,
+  kind INTEGER NOT NULL,
+  permissions INTEGER NOT NULL,
+  digest TEXT NOT NULL,
+  PRIMARY KEY (root, path)
+) WITHOUT ROWID;
+CREATE INDEX known_files_by_digest ON known_files (digest);
+
+CREATE TABLE file_changes (
+  id INTEGER PRIMARY KEY,
+  turn INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  old_kind INTEGER NOT NULL,
+  old_permissions INTEGER NOT NULL,
+  old_digest TEXT NOT NULL,
+  new_kind INTEGER NOT NULL,
+  new_permissions INTEGER NOT NULL,
+  new_digest TEXT NOT NULL
+);
+CREATE INDEX file_changes_by_turn ON file_changes (turn);
+CREATE INDEX file_changes_by_digest ON file_changes (old_digest);
+)"};
+
+}  // namespace
+
+Database open_store() { return {private_folder(data_folder()) / "store.sqlite", kMigrations}; }
+
+std::int64_t store_time_now() {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(
+             std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+}  // namespace automata

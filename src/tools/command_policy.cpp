@@ -1,0 +1,111 @@
+#include "tools/command_policy.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/secrets.hpp"
+
+namespace automata {
+namespace {
+
+using Access = PathRule::Access;
+
+// Apart from the user's own caches, whose content later runs outside the sandbox.
+fs::path sandbox_cache() { return real_path(private_folder(cache_folder() / "sandbox")); }
+
+bool has_network(const Settings& settings) { return settings.sandbox_network || settings.allow_install; }
+
+bool holds_password(std::string_view value) {
+  const std::size_t scheme_end = value.find("://");
+  const std::string_view authority =
+      scheme_end == std::string_view::npos ? "" : split(value.substr(scheme_end + 3), '/').front();
+  return contains(authority, "@");
+}
+
+}  // namespace
+
+SandboxPolicy command_policy(const Settings& settings, const Workspace& workspace,
+                             const fs::path& temporary) {
+  const fs::path& root = workspace.root();
+  SandboxPolicy policy{.folder = root, .temporary = temporary, .network = has_network(settings)};
+  const auto add = [&](const fs::path& path, Access access) {
+    std::error_code missing;
+    const fs::path real = fs::canonical(path, missing);
+    if (!missing) policy.rules.push_back({real, access});
+  };
+  // A link's target is wherever a command last pointed it, so it must not open up anything.
+  const auto add_inside = [&](const fs::path& path, Access access) {
+    if (real_path(path) == path) add(path, access);
+  };
+
+  // The sockets of D-Bus, Docker and the SSH agent are there, and would do anything that they were asked.
+  add("/run", Access::hidden);
+  for (const char* needed : {"/run/current-system", "/run/opengl-driver"}) add_inside(needed, Access::read);
+  if (is_within(real_path("/etc/resolv.conf"), "/run")) add("/etc/resolv.conf", Access::read);
+
+  for (const std::string& name : workspace.shared_names())
+    add_inside(root.parent_path() / name, Access::read);
+  add(root, Access::write);
+  add(sandbox_cache(), Access::write);
+  for (const fs::path& folder : settings.sandbox_writable) add(folder, Access::write);
+
+  add_inside(root / ".git",
+             fs::is_directory(root / ".git") ? Access::write : Access::read);  // Now it cannot be renamed.
+  for (const char* name : {".git/config", ".git/hooks"}) add_inside(root / name, Access::read);
+  for (const std::string& path : workspace.protection().locked_paths()) add_inside(root / path, Access::read);
+  std::vector<fs::path> steering = settings.sources;
+  steering.push_back(cache_folder());
+  for (const fs::path& path : steering) {
+    const auto opens_it = [&](const fs::path& folder) { return is_within(real_path(path), folder); };
+    if (opens_it(root) || std::ranges::any_of(settings.sandbox_writable, opens_it)) add(path, Access::read);
+  }
+  for (const fs::path& secret : secret_paths()) {
+    if (secret != root && std::ranges::count(settings.sandbox_writable, secret) == 0)
+      add(secret, Access::hidden);
+  }
+  return policy;
+}
+
+Environment command_environment(const Settings& settings, const Workspace& workspace, bool sandboxed) {
+  Environment variables = current_environment();
+  variables.erase(settings.api_key_env);
+  // An editor that did nothing would let `git rebase -i` go ahead, so it fails instead.
+  for (const char* editor : {"EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR"})
+    variables[editor] = "false";
+  for (const char* pager : {"PAGER", "GIT_PAGER", "MANPAGER"}) variables[pager] = "cat";
+  variables["GIT_TERMINAL_PROMPT"] = "0";
+  variables["DEBIAN_FRONTEND"] = "noninteractive";
+  variables["TERM"] = "dumb";
+  variables["NO_COLOR"] = "1";
+  variables["MPLBACKEND"] = "Agg";
+  variables["PYTHONUNBUFFERED"] = "1";
+  variables["PWD"] = workspace.root();
+  for (const char* name : {".venv", "venv"}) {
+    std::error_code ignored;
+    if (!fs::exists(workspace.root() / name / "pyvenv.cfg", ignored)) continue;
+    variables["VIRTUAL_ENV"] = workspace.root() / name;
+    variables["PATH"] = (workspace.root() / name / "bin").string() + ":" + variables["PATH"];
+    break;
+  }
+  if (!sandboxed) return variables;
+
+  std::erase_if(variables, [&](const auto& variable) {
+    const bool is_way_out = has_network(settings) && ascii_lower(variable.first).ends_with("_proxy");
+    return is_secret_variable(variable.first) || (holds_password(variable.second) && !is_way_out);
+  });
+  const fs::path cache = sandbox_cache();
+  variables["XDG_CACHE_HOME"] = cache;
+  for (const char* name :
+       {"CCACHE_DIR", "GOCACHE", "MPLCONFIGDIR", "PIP_CACHE_DIR", "UV_CACHE_DIR", "npm_config_cache"}) {
+    variables[name] = cache / ascii_lower(name);
+  }
+  // Without a network, the user's own downloads are the only ones to be had.
+  if (has_network(settings)) {
+    for (const char* name : {"CARGO_HOME", "CONDA_PKGS_DIRS", "GOPATH", "GRADLE_USER_HOME"})
+      variables[name] = cache / ascii_lower(name);
+  }
+  return variables;
+}
+
+}  // namespace automata

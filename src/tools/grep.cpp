@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <set>
+
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "tools/ripgrep.hpp"
+#include "tools/text_files.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+namespace {
+
+// From "LINE:COLUMN:OFFSET:", the line as we read it ourselves; of a long one, the part around the match.
+std::string matching_line(const SearchHit& hit) {
+  constexpr std::int64_t kShown = 240;
+  const auto fields = split(hit.position, ':');
+  std::array<std::int64_t, 3> numbers{};
+  for (std::size_t at = 0; at < std::min(numbers.size(), fields.size()); ++at) {
+    std::from_chars(fields[at].data(), fields[at].data() + fields[at].size(), numbers.at(at));
+  }
+  const auto [line, column, offset] = numbers;
+  const std::int64_t skipped = column < kShown * 3 / 4 ? 0 : column - kShown / 4;
+  const std::string bytes = read_at(open_regular(hit.place), offset + skipped, kShown + 1);
+  std::string_view text = first_line(bytes);
+  const bool goes_on = std::ssize(text) > kShown;
+  if (skipped > 0 && !text.empty()) text = utf8_tail(text, text.size() - 1);
+  if (goes_on) text = text.substr(0, whole_characters(text));
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
+    return fmt::format("{}:{}:{}", hit.place.path, line, prompt("search.not_text"));
+  }
+  return fmt::format("{}:{}:{}{}{}", hit.place.path, line, skipped > 0 ? "..." : "", as_plain_lines(text),
+                     goes_on ? "..." : "");
+}
+
+ToolResult search_contents(const Workspace& workspace, const Json& arguments, const ToolContext& context) {
+  const Location scope = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
+  require_present(scope);
+  // Offsets must count the file's own bytes, so a byte order mark has to be allowed for by the pattern.
+  std::string pattern = text_at(arguments, "pattern");
+  if (pattern.starts_with('^')) pattern.insert(1, "\\x{FEFF}?");
+  std::vector<std::string> options = {"--with-filename", "--line-number",      "--column",
+                                      "--byte-offset",   "--max-columns=1",    "--encoding=none",
+                                      "--crlf",          "--regexp=" + pattern};
+  if (member(arguments, "ignore_case") == true) options.emplace_back("--ignore-case");
+  if (const std::string glob = text_at(arguments, "glob"); !glob.empty()) options.push_back("--glob=" + glob);
+  std::set<std::string> shown;  // A shared file that has a copy here is found twice.
+  return search_with_ripgrep(workspace, scope, std::move(options), context, [&](const SearchHit& hit) {
+    const std::string line = matching_line(hit);
+    return shown.insert(line).second ? line : "";
+  });
+}
+
+}  // namespace
+
+Tool grep_tool(const ToolKit& kit) {
+  return {"grep", prompt("tool.grep"),
+          flat_schema(
+              {{"pattern", "string"}, {"path?", "string"}, {"glob?", "string"}, {"ignore_case?", "boolean"}}),
+          Tool::Effect::none, std::bind_front(search_contents, std::cref(kit.workspace))};
+}
+
+}  // namespace automata

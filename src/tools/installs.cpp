@@ -1,0 +1,95 @@
+#include "tools/installs.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "base/text.hpp"
+#include "tools/shell_words.hpp"
+
+namespace automata {
+namespace {
+
+struct Installer {
+  std::string_view programs;
+  std::string_view verbs;
+};
+
+constexpr auto kInstallers = std::to_array<Installer>({
+    {"pip pipx gem cabal opam luarocks cpanm snap flatpak port nix-env", "install download -i"},
+    {"uv", "install add sync"},
+    {"poetry pdm pipenv pixi rye bundle composer", "install add sync update require"},
+    {"conda mamba micromamba", "install create update upgrade"},
+    {"npm pnpm yarn bun", "install i ci add update upgrade"},
+    {"apt apt-get aptitude dnf yum zypper apk brew",
+     "install reinstall upgrade dist-upgrade full-upgrade add"},
+    {"cargo rustup", "install add"},
+    {"go", "install get"},
+    {"dpkg rpm", "-i --install -ivh -Uvh"},
+    {"pacman yay", "-S -Sy -Syu -U"},
+});
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return std::ranges::count(split(list, ' '), word) > 0;
+}
+
+// "/usr/bin/pip3.11" as "pip".
+std::string_view program_of(std::string_view word) {
+  word = word.substr(word.rfind('/') + 1);
+  return word.substr(0, word.find_last_not_of("0123456789.") + 1);
+}
+
+std::string install_in_script(std::string_view script, int depth);
+
+std::string install_by(std::string_view program, std::span<const std::string> arguments) {
+  if (program == "easy_install" || (program == "yarn" && arguments.empty())) return std::string(program);
+  const auto installer = std::ranges::find_if(
+      kInstallers, [&](const Installer& known) { return is_listed(program, known.programs); });
+  if (installer == kInstallers.end()) return "";
+  for (const std::string& word : arguments) {
+    if (is_listed(word, installer->verbs)) return fmt::format("{} {}", program, word);
+    if (is_listed(word, "run test show list search info help view --help")) break;
+  }
+  return "";
+}
+
+std::string install_in_command(std::span<const std::string> words, int depth) {
+  constexpr std::string_view kWrappers =
+      "sudo doas env command exec time nohup nice timeout xargs stdbuf if then else elif do while until ! { "
+      "find";
+  bool wrapped = false;
+  for (; !words.empty(); words = words.subspan(1)) {
+    const std::string_view program = program_of(words.front());
+    const std::span<const std::string> arguments = words.subspan(1);
+    if (is_listed(program, "sh bash zsh dash eval")) {
+      return install_in_script(fmt::format("{}", fmt::join(arguments, program == "eval" ? " " : "\n")),
+                               depth + 1);
+    }
+    if (std::string found = install_by(program, arguments); !found.empty()) return found;
+    if (is_listed(program, "echo printf grep rg cat git")) break;
+    const bool runs_a_module = program == "python" && std::ranges::count(arguments, "-m") > 0;
+    // What a wrapper runs comes after options that cannot all be known.
+    wrapped = wrapped || runs_a_module || is_listed(program, kWrappers) ||
+              (!arguments.empty() && arguments.front() == "run");
+    if (!wrapped && !contains(words.front(), "=")) break;
+  }
+  return "";
+}
+
+std::string install_in_script(std::string_view script, int depth) {
+  constexpr int kMaxDepth = 8;
+  if (depth > kMaxDepth) return "";
+  for (const Words& words : simple_commands(script)) {
+    if (std::string found = install_in_command(words, depth); !found.empty()) return found;
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string find_install(std::string_view command) { return install_in_script(command, 0); }
+
+}  // namespace automata

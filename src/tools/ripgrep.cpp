@@ -1,0 +1,112 @@
+#include "tools/ripgrep.hpp"
+
+#include <algorithm>
+
+#include "automata/error.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace automata {
+namespace {
+
+constexpr Seconds kSearchTimeout{60};
+
+class HitCollector {
+ public:
+  HitCollector(const Workspace& workspace, const ToolContext& context,
+               const std::function<std::string(const SearchHit&)>& describe)
+      : workspace_(workspace), context_(context), describe_(describe) {}
+
+  // `base` is the folder's path in the workspace.
+  void search(const OpenFolder& folder, const fs::path& base, const std::vector<std::string>& argv) {
+    const bool names_only = std::ranges::count(argv, "--files") > 0;
+    std::string pending;
+    const RunResult run = run_process({.argv = argv, .folder = folder.descriptor()},
+                                      {kSearchTimeout, context_.stop}, [&](std::string_view piece) {
+                                        pending += piece;
+                                        auto records = split(pending, names_only ? '\0' : '\n');
+                                        std::string unfinished(records.back());
+                                        records.pop_back();
+                                        for (const std::string_view record : records)
+                                          take(base, record, names_only);
+                                        pending = std::move(unfinished);
+                                        return !full_;
+                                      });
+    if (run.end == RunResult::End::cancelled) throw Cancelled();
+    if (run.end == RunResult::End::timed_out) full_ = true;
+    if (run.status == 2 && count_ == 0 && !(complaint_ += pending).empty() &&
+        !contains(complaint_, "No files were searched")) {
+      throw Error(prompt("search.bad_pattern", fmt::arg("cause", trim(complaint_))));
+    }
+  }
+
+  ToolResult finish() const {
+    if (count_ == 0 && !full_) return {.text = prompt("search.nothing"), .summary = "no results"};
+    return {.text = text_ + (full_ ? prompt("search.more") : ""),
+            .summary = counted(count_, "result") + (full_ ? " and more" : "")};
+  }
+
+ private:
+  void take(const fs::path& base, std::string_view record, bool names_only) {
+    const std::size_t path_end = names_only ? record.size() : record.find('\0');
+    if (path_end == std::string_view::npos) {
+      if (complaint_.size() < context_.max_bytes) complaint_.append(record).push_back('\n');
+      return;
+    }
+    std::string line;
+    try {
+      const fs::path path = base / record.substr(0, path_end);
+      line = describe_({workspace_.locate(path.string(), Workspace::Intent::read),
+                        record.substr(std::min(path_end + 1, record.size()))});
+    } catch (const Error&) {
+      return;
+    }
+    full_ = full_ || text_.size() + line.size() >= context_.max_bytes;
+    if (full_ || line.empty()) return;
+    text_.append(line).push_back('\n');
+    ++count_;
+  }
+
+  const Workspace& workspace_;
+  const ToolContext& context_;
+  const std::function<std::string(const SearchHit&)>& describe_;
+  std::string text_;
+  std::string complaint_;
+  std::size_t count_ = 0;
+  bool full_ = false;
+};
+
+}  // namespace
+
+ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope,
+                               std::vector<std::string> arguments, const ToolContext& context,
+                               const std::function<std::string(const SearchHit&)>& describe) {
+  const auto program = find_program("rg");
+  if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
+  // An outer project's .gitignore often lists workspace/ itself.
+  arguments.insert(arguments.begin(), {*program, "--no-config", "--null", "--hidden", "--no-messages",
+                                       "--no-ignore-parent", "--sort=path"});
+  arguments.insert(arguments.end(),
+                   {"--glob=!.git", "--glob=!node_modules", "--glob=!.venv", "--glob=!__pycache__"});
+  const auto on = [&](const std::string& target, const std::string& extra = "--no-config") {
+    std::vector<std::string> argv = arguments;
+    argv.insert(argv.end(), {extra, "--", "./" + target});
+    return argv;
+  };
+  HitCollector hits(workspace, context, describe);
+  const fs::path path = scope.path;
+  if (const auto folder = scope.folder.enter(scope.name)) {
+    hits.search(*folder, path, on(""));
+  } else {
+    hits.search(scope.folder, path.parent_path(), on(scope.name));
+  }
+  if (path.empty() && !workspace.shared_names().empty()) {
+    hits.search(OpenFolder(workspace.root().parent_path()), "",
+                on("", fmt::format("--glob=!{}", kConversationFolderGlob)));
+  }
+  return hits.finish();
+}
+
+}  // namespace automata

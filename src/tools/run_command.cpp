@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <memory>
+
+#include "automata/error.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "os/files.hpp"
+#include "tools/command_output.hpp"
+#include "tools/command_policy.hpp"
+#include "tools/installs.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+namespace {
+
+constexpr int kDefaultTimeout = 120;
+constexpr int kLongestTimeout = 6 * 3600;
+
+class CommandRunner {
+ public:
+  explicit CommandRunner(ToolKit kit) : kit_(std::move(kit)) {}
+
+  ToolResult run(const Json& arguments, const ToolContext& context) {
+    constexpr std::size_t kLongestCommand = 100'000;  // Under the kernel's limit for one argument.
+    const std::string command = text_at(arguments, "command");
+    if (command.size() > kLongestCommand || command.find('\0') != std::string::npos)
+      throw Error(prompt("command.too_long"));
+    const std::string install = find_install(command);
+    if (!install.empty() && !kit_.settings.allow_install)
+      throw Error(prompt("command.install", fmt::arg("what", install)));
+    const SandboxMode mode = sandbox_for(command, context.stop);
+    const int asked = count_at(arguments, "timeout");
+    const int timeout = asked == 0 ? kDefaultTimeout : std::min(asked, kLongestTimeout);
+
+    CommandOutput output(context);
+    if (needs_python_environment(install, command))
+      execute(mode, "python3 -m venv --system-site-packages .venv", kDefaultTimeout, output, context);
+    const RunResult run = execute(mode, command, timeout, output, context);
+
+    ToolResult result{output.for_model(), run.succeeded(), summary_of(run, timeout)};
+    if (result.ok) {
+      if (result.text.empty()) result.text = prompt("command.silent");
+      return result;
+    }
+    const std::string hint = hint_for(command, result.text, mode);
+    result.text = trim(fmt::format("{}\n{}\n{}", result.text, ending_of(run, timeout), hint));
+    return result;
+  }
+
+ private:
+  SandboxMode sandbox_for(const std::string& command, const std::stop_token& stop) {
+    if (!choice_) {
+      choice_ = choose_sandbox(kit_.settings.sandbox);
+      if (const std::string limits = sandbox_limits(choice_->mode.value_or(SandboxMode::off));
+          !limits.empty()) {
+        kit_.notify(event::Notice{.text = limits + (choice_->obstacle.empty()
+                                                        ? ""
+                                                        : " It is used because " + choice_->obstacle + ".")});
+      }
+    }
+    if (choice_->mode) return *choice_->mode;
+    if (kit_.approve && kit_.approve({Question::Kind::unsandboxed, command, {choice_->obstacle}}, stop))
+      return SandboxMode::off;
+    throw Error(prompt("command.no_sandbox", fmt::arg("cause", choice_->obstacle)));
+  }
+
+  // The system's own Python cannot be written, so a bare `pip install` gets an environment to install into.
+  bool needs_python_environment(const std::string& install, const std::string& command) const {
+    const fs::path& root = kit_.workspace.root();
+    return (install == "pip install" || (install == "uv install" && contains(command, "pip"))) &&
+           !contains(command, "env") && !fs::exists(root / ".venv") && !fs::exists(root / "venv");
+  }
+
+  RunResult execute(SandboxMode mode, const std::string& command, int timeout, CommandOutput& output,
+                    const ToolContext& context) {
+    if (!temporary_) temporary_.emplace();
+    const bool sandboxed = mode != SandboxMode::off;
+    const OpenFolder folder(kit_.workspace.root());
+    const Launch launch{.argv = {find_program("bash").value_or("/bin/sh"), "-c", command},
+                        .environment = command_environment(kit_.settings, kit_.workspace, sandboxed),
+                        .folder = folder.descriptor()};
+    return run_sandboxed(
+        mode, sandboxed ? command_policy(kit_.settings, kit_.workspace, temporary_->path()) : SandboxPolicy(),
+        launch, {Seconds(timeout), context.stop}, [&](std::string_view piece) { return output.add(piece); });
+  }
+
+  static std::string summary_of(const RunResult& run, int timeout) {
+    using End = RunResult::End;
+    if (run.end == End::timed_out) return fmt::format("timed out after {} s", timeout);
+    if (run.end == End::exited) return fmt::format("exit {}", run.status);
+    return run.end == End::cancelled ? "interrupted" : "too much output";
+  }
+
+  static std::string ending_of(const RunResult& run, int timeout) {
+    using End = RunResult::End;
+    if (run.end == End::timed_out) return prompt("command.timed_out", fmt::arg("seconds", timeout));
+    if (run.end == End::exited) return prompt("command.failed", fmt::arg("status", run.status));
+    return prompt(run.end == End::cancelled ? "gate.interrupted" : "command.flooded");
+  }
+
+  std::string hint_for(const std::string& command, const std::string& output, SandboxMode mode) const {
+    if (without_cjk_spaces(command) != command || compose(command) != decompose(command)) {
+      const std::string loose = without_cjk_spaces(compose(command));
+      for (const std::string& path : kit_.workspace.list_files(500)) {
+        if (!contains(command, path) && contains(loose, without_cjk_spaces(compose(path)))) {
+          return prompt("command.respell", fmt::arg("path", path));
+        }
+      }
+    }
+    if (mode == SandboxMode::off) return "";
+    if (contains(output, "Read-only file system")) return prompt("command.read_only");
+    const bool offline = contains(output, "resolve host") || contains(output, "name resolution") ||
+                         contains(output, "Network is unreachable");
+    return offline && !kit_.settings.sandbox_network && !kit_.settings.allow_install
+               ? prompt("command.offline")
+               : "";
+  }
+
+  ToolKit kit_;
+  std::optional<SandboxChoice> choice_;
+  std::optional<TemporaryFolder> temporary_;
+};
+
+}  // namespace
+
+Tool run_command_tool(const ToolKit& kit) {
+  return {"run_command", prompt("tool.run_command"),
+          flat_schema({{"command", "string"}, {"timeout?", "integer"}}), Tool::Effect::writes_any,
+          std::bind_front(&CommandRunner::run, std::make_shared<CommandRunner>(kit))};
+}
+
+}  // namespace automata

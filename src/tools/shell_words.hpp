@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace automata {
+
+using Words = std::vector<std::string>;
+
+/// The simple commands of a shell script, substitutions included, each as its words with the quotes taken
+/// off. A here-document is the last word of its command. Good enough to recognise a command, not to run one.
+std::vector<Words> simple_commands(std::string_view script);
+
+}  // namespace automata

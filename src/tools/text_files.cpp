@@ -1,0 +1,71 @@
+#include "tools/text_files.hpp"
+
+#include "automata/error.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "tools/diff.hpp"
+#include "workspace/file_record.hpp"
+
+namespace automata {
+namespace {
+
+[[noreturn]] void refuse_file(std::string_view reason, const std::string& path) {
+  throw Error(prompt(reason, fmt::arg("path", path.empty() ? "." : path)));
+}
+
+}  // namespace
+
+void require_present(const Location& place) {
+  if (place.status) return;
+  const std::string near =
+      nearest(place.to_make.empty() ? place.name : place.to_make.front(), place.folder.names());
+  if (near.empty()) refuse_file("path.missing", place.path);
+  throw Error(prompt("path.missing_but_near", fmt::arg("path", place.path), fmt::arg("near", near)));
+}
+
+Fd open_regular(const Location& place) {
+  require_present(place);
+  if (place.is(FileStatus::Kind::folder)) refuse_file("file.is_folder", place.path);
+  if (!place.is(FileStatus::Kind::file)) refuse_file("file.is_special", place.path);
+  Fd file = place.folder.open_file(place.name);
+  if (!file) throw_system_error("Cannot read " + place.path);
+  return file;
+}
+
+void require_text(std::string_view bytes, const std::string& path) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) refuse_file("file.is_utf16", path);
+  if (bytes.find('\0') != std::string_view::npos) refuse_file("file.is_binary", path);
+  if (!is_utf8(bytes)) refuse_file("file.not_utf8", path);
+}
+
+std::string read_whole_text(const Location& place) {
+  const Fd file = open_regular(place);
+  if (place.status->size > kMaxSavedFile) refuse_file("file.too_large", place.path);
+  std::string bytes = read_up_to(file.get(), kMaxSavedFile);
+  require_text(bytes, place.path);
+  return bytes;
+}
+
+ToolResult save_text(const Location& place, std::string_view before, std::string_view after) {
+  if (place.is(FileStatus::Kind::folder)) refuse_file("file.is_folder", place.path);
+  if (place.is(FileStatus::Kind::special)) refuse_file("file.is_special", place.path);
+  // Replacing a file needs only the folder's permission, but the person meant what the file's own says.
+  if (place.is(FileStatus::Kind::file) && !place.folder.may_write(place.name))
+    refuse_file("file.read_only", place.path);
+  if (std::ssize(after) > kMaxSavedFile) refuse_file("file.too_large", place.path);
+  place.write(after);
+  const Diff diff = diff_lines(before, after);
+  return {.summary = fmt::format("+{} -{}", diff.added, diff.removed), .diff = diff.hunks};
+}
+
+std::string respelling_note(const Location& place) {
+  return place.respelled ? prompt("path.respelled", fmt::arg("path", place.path)) + "\n" : "";
+}
+
+std::string with_line_ends_of(std::string_view file, std::string_view text) {
+  const bool uses_crlf = file.substr(first_line(file).size()).starts_with("\r\n");
+  return uses_crlf ? replace_all(replace_all(text, "\r\n", "\n"), "\n", "\r\n") : std::string(text);
+}
+
+}  // namespace automata

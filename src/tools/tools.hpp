@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "automata/settings.hpp"
+#include "automata/tool.hpp"
+#include "workspace/workspace.hpp"
+
+namespace automata {
+
+/// What the built-in tools work with. All of it must outlive them.
+struct ToolKit {
+  const Settings& settings;
+  Workspace& workspace;
+  Listener notify;
+  Approver approve;
+};
+
+/// Those that the settings switch on, in the settings' order.
+std::vector<Tool> built_in_tools(const ToolKit& kit);
+
+Tool read_file_tool(const ToolKit& kit);
+Tool write_file_tool(const ToolKit& kit);
+Tool edit_file_tool(const ToolKit& kit);
+Tool list_dir_tool(const ToolKit& kit);
+Tool grep_tool(const ToolKit& kit);
+Tool glob_tool(const ToolKit& kit);
+Tool run_command_tool(const ToolKit& kit);
+Tool update_plan_tool(const ToolKit& kit);
+
+/// A flat schema from "name" or "name?" (optional) and the type.
+Json flat_schema(std::initializer_list<std::pair<std::string_view, std::string_view>> parameters);
+
+}  // namespace automata

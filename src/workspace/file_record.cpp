@@ -1,0 +1,176 @@
+#include "workspace/file_record.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/digest.hpp"
+#include "os/files.hpp"
+#include "store/store.hpp"
+
+namespace automata {
+namespace {
+
+using Listing = std::map<std::string, FileStatus>;
+
+struct KnownFile {
+  std::string stamp;
+  FileState state;
+};
+
+std::string stamp_of(const FileStatus& status) {
+  if (status.kind == FileStatus::Kind::folder) return "folder";
+  return fmt::format("{:x} {:x} {:x} {:x}", status.size, status.inode, status.modified_ns, status.changed_ns);
+}
+
+// A file can change again within the same tick of the disk's clock, so a fresh stamp proves nothing.
+bool stamp_is_settled(const FileStatus& status) {
+  return status.kind == FileStatus::Kind::folder || store_time_now() - status.changed_ns / 1'000'000 > 2000;
+}
+
+void list_below(const OpenFolder& folder, const std::string& prefix, const Protection& protection,
+                Listing& listing) {
+  constexpr std::size_t kMaxPathBytes = 1024;
+  const bool in_git = is_inside_git(prefix);
+  const bool holds_history = in_git && folder.status("HEAD");
+  for (const std::string& name : folder.names()) {
+    const std::string path = prefix + name;
+    const auto status = folder.status(name);
+    if (!status || status->kind == FileStatus::Kind::special || protection.is_secret(path)) continue;
+    if (status->kind != FileStatus::Kind::folder) {
+      if (!in_git || protection.is_locked(path)) listing.emplace(path, *status);
+      continue;
+    }
+    if (holds_history && (name == "objects" || name == "refs" || name == "logs" || name == "lfs")) continue;
+    if (is_generated_folder(name) || path.size() > kMaxPathBytes) continue;
+    if (!is_inside_git(path)) listing.emplace(path, *status);
+    if (const auto inner = folder.enter(name)) list_below(*inner, path + "/", protection, listing);
+  }
+}
+
+void collect_known(Rows rows, std::map<std::string, KnownFile>& known) {
+  while (rows.next()) known.emplace(rows.text(0), KnownFile{rows.text(1), read_file_state(rows, 2)});
+}
+
+}  // namespace
+
+FileState read_file_state(const Rows& rows, int first_column) {
+  return {static_cast<FileState::Kind>(rows.integer(first_column)), rows.integer(first_column + 1),
+          rows.text(first_column + 2)};
+}
+
+std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std::string>>& paths) {
+  const std::string root = workspace_.root();
+  const std::string select = "SELECT path, stamp, kind, permissions, digest FROM known_files WHERE root = ?";
+  Listing listing;
+  std::map<std::string, KnownFile> known;
+  if (!paths) {
+    list_below(OpenFolder(root), "", workspace_.protection(), listing);
+    collect_known(store_.query(select, root), known);
+  }
+  for (const std::string& path : paths.value_or(std::vector<std::string>())) {
+    const auto parent = parent_of(path);
+    const auto status = parent ? parent->status(fs::path(path).filename()) : std::nullopt;
+    if (status && status->kind != FileStatus::Kind::special) listing.emplace(path, *status);
+    collect_known(store_.query(select + " AND path = ?", root, path), known);
+  }
+
+  std::vector<StateChange> changes;
+  for (const auto& [path, file] : known) {
+    // Only the full listing leaves out generated folders, where a file tool may have written.
+    const auto generated = [](const fs::path& name) { return is_generated_folder(name.native()); };
+    if (listing.contains(path) || (!paths && std::ranges::any_of(fs::path(path), generated))) continue;
+    store_.execute("DELETE FROM known_files WHERE root = ? AND path = ?", root, path);
+    changes.push_back({path, file.state, {}});
+  }
+
+  std::vector<const Listing::value_type*> touched;
+  for (const auto& entry : listing) {
+    const auto old = known.find(entry.first);
+    if (old == known.end() || old->second.stamp != stamp_of(entry.second)) touched.push_back(&entry);
+  }
+  // Small files first: they are the sources, and the large ones mostly what was built from them.
+  std::ranges::stable_sort(touched, {}, [](const auto* entry) { return entry->second.size; });
+  std::int64_t budget = std::int64_t{256} << 20;
+  for (const auto* entry : touched) {
+    const auto& [path, status] = *entry;
+    const std::int64_t budget_before = budget;
+    const FileState state = save(path, status, budget);
+    const bool read_again = budget != budget_before && !stamp_is_settled(status);
+    store_.execute("REPLACE INTO known_files VALUES (?, ?, ?, ?, ?, ?)", root, path,
+                   read_again ? "" : stamp_of(status), static_cast<std::int64_t>(state.kind),
+                   state.permissions, state.digest);
+    if (state != known[path].state) changes.push_back({path, known[path].state, state});
+  }
+  std::ranges::sort(changes, {}, &StateChange::path);
+  return changes;
+}
+
+FileState FileRecord::save(const std::string& path, const FileStatus& status, std::int64_t& budget) {
+  if (status.kind == FileStatus::Kind::folder) return {FileState::Kind::folder};
+  const bool is_link = status.kind == FileStatus::Kind::link;
+  FileState state{is_link ? FileState::Kind::link : FileState::Kind::file, is_link ? 0 : status.permissions,
+                  fmt::format("unsaved {:x} {:x} {:x}", status.size, status.inode, status.modified_ns)};
+  const auto parent = status.size <= std::min(kMaxSavedFile, budget) ? parent_of(path) : std::nullopt;
+  const std::string name = fs::path(path).filename();
+  const Fd file = parent && !is_link ? parent->open_file(name) : Fd();
+  if (!parent || (!is_link && !file)) return state;
+
+  const std::string bytes = is_link ? parent->link_target(name) : read_up_to(file.get(), kMaxSavedFile);
+  budget -= std::ssize(bytes) + 1;
+  state.digest = sha256(bytes);
+  store_.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", state.digest, Blob{bytes});
+  return state;
+}
+
+void FileRecord::drop_unused(const std::vector<StateChange>& changes) {
+  for (const StateChange& change : changes) {
+    if (change.before.digest.empty()) continue;
+    store_.execute(
+        "DELETE FROM contents WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM known_files WHERE digest = ?1)"
+        " AND NOT EXISTS (SELECT 1 FROM file_changes WHERE old_digest = ?1)",
+        change.before.digest);
+  }
+}
+
+FileState FileRecord::state_of(const std::string& path) {
+  Rows rows = store_.query("SELECT kind, permissions, digest FROM known_files WHERE root = ? AND path = ?",
+                           workspace_.root().string(), path);
+  return rows.next() ? read_file_state(rows, 0) : FileState();
+}
+
+std::optional<std::string> FileRecord::content(const FileState& state) {
+  Rows rows = store_.query("SELECT bytes FROM contents WHERE digest = ?", state.digest);
+  return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
+}
+
+bool FileRecord::restore(const std::string& path, const FileState& state) {
+  using Kind = FileState::Kind;
+  const std::string name = fs::path(path).filename();
+  const auto parent = parent_of(path, /*make=*/state.kind != Kind::absent);
+  if (!parent) return state.kind == Kind::absent;
+  const auto bytes = content(state);
+  if (!bytes && (state.kind == Kind::file || state.kind == Kind::link)) return false;
+
+  const auto now = parent->status(name);
+  if (now && now->kind == FileStatus::Kind::folder && state.kind == Kind::folder) return true;
+  const bool replaced_in_one_step = now && now->kind != FileStatus::Kind::folder && state.kind == Kind::file;
+  if (now && !replaced_in_one_step && !parent->remove(name)) return false;
+  if (state.kind == Kind::folder) return parent->make_folder(name);
+  if (state.kind == Kind::link) return parent->make_link(name, *bytes);
+  if (state.kind == Kind::file) parent->write(name, *bytes, static_cast<mode_t>(state.permissions));
+  return true;
+}
+
+std::optional<OpenFolder> FileRecord::parent_of(const fs::path& path, bool make) const {
+  std::optional<OpenFolder> folder(std::in_place, workspace_.root());
+  for (const fs::path& name : path.parent_path()) {
+    if (make) folder->make_folder(name);
+    folder = folder->enter(name);
+    if (!folder) break;
+  }
+  return folder;
+}
+
+}  // namespace automata

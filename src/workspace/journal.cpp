@@ -1,0 +1,170 @@
+#include "workspace/journal.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/unicode.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+bool holds_content(const FileState& state) {
+  return state.kind == FileState::Kind::file || state.kind == FileState::Kind::link;
+}
+
+// Folders come and go with their files, and are not reported.
+void report_change(const StateChange& change, std::vector<FileChange>& list) {
+  const bool before = holds_content(change.before);
+  const bool after = holds_content(change.after);
+  if (change.before == change.after || (!before && !after)) return;
+  using Kind = FileChange::Kind;
+  list.push_back({escape_invalid_utf8(change.path), !before ? Kind::created
+                                                    : after ? Kind::modified
+                                                            : Kind::deleted});
+}
+
+struct NetChange {
+  StateChange change;
+  bool interleaved = false;  ///< Someone else changed the file between two of the turn's calls.
+};
+
+std::map<std::string, NetChange> net_changes(const std::vector<StateChange>& changes) {
+  std::map<std::string, NetChange> net;
+  for (const StateChange& change : changes) {
+    const auto [entry, first] = net.try_emplace(change.path, NetChange{change});
+    if (first) continue;
+    NetChange& known = entry->second;
+    known.interleaved = known.interleaved || known.change.after != change.before;
+    known.change.after = change.after;
+  }
+  return net;
+}
+
+}  // namespace
+
+void Journal::before_call(const Scope& scope) {
+  store_.transaction([&] { record_.drop_unused(record_.refresh(scope)); });
+}
+
+std::vector<std::string> Journal::after_call(const Scope& scope, std::int64_t turn) {
+  std::vector<std::string> put_back;
+  store_.transaction([&] {
+    std::vector<StateChange> changes = record_.refresh(scope);
+    for (const StateChange& change : changes) {
+      if (put_back_if_locked(change)) put_back.push_back(change.path);
+    }
+    if (!put_back.empty()) std::ranges::move(record_.refresh(scope), std::back_inserter(changes));
+    for (const StateChange& change : changes) note(change, turn);
+    record_.drop_unused(changes);
+  });
+  return put_back;
+}
+
+// The sandbox cannot lock a file that does not exist yet, and Landlock cannot lock one at all.
+bool Journal::put_back_if_locked(const StateChange& change) {
+  const bool is_folder = change.after.kind == FileState::Kind::folder;
+  if (!workspace_.protection().is_locked(change.path, is_folder)) return false;
+  const auto parent = record_.parent_of(change.path);
+  if (is_inside_git(change.path)) {
+    const bool new_repository = change.before.kind == FileState::Kind::absent &&
+                                change.after.kind == FileState::Kind::file &&
+                                change.path.ends_with(".git/config") &&
+                                is_plain_git_config(record_.content(change.after).value_or("?"));
+    const std::string git_folder = change.path.substr(0, ("/" + change.path).find("/.git/") + 4);
+    const bool repository_removed =
+        change.after.kind == FileState::Kind::absent && !record_.parent_of(git_folder + "/x");
+    if (new_repository || repository_removed) return false;
+  }
+  // The person may have made this change while the command ran, so it is kept, under a name that does
+  // nothing.
+  const std::string name = fs::path(change.path).filename();
+  std::string aside = name + (is_inside_git(change.path) ? ".blocked.sample" : ".blocked");
+  while (parent && parent->status(aside)) aside.insert(name.size(), "~");
+  if (parent && !is_folder) parent->rename(name, aside);
+  if (!is_folder || change.before.kind != FileState::Kind::absent || !parent ||
+      !parent->rename(name, aside)) {
+    record_.restore(change.path, change.before);
+  }
+  return true;
+}
+
+void Journal::after_crash(std::int64_t turn) {
+  store_.transaction([&] {
+    const bool has_copy =
+        store_.query("SELECT 1 FROM known_files WHERE root = ?", workspace_.root().string()).next();
+    for (StateChange& change : record_.refresh(std::nullopt)) {
+      change.after.digest = "unknown";
+      if (has_copy) note(change, turn);
+    }
+  });
+}
+
+void Journal::note(const StateChange& change, std::int64_t turn) {
+  if (is_inside_git(change.path) || workspace_.protection().is_locked(change.path)) return;
+  store_.execute("INSERT INTO file_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", turn, change.path,
+                 static_cast<std::int64_t>(change.before.kind), change.before.permissions,
+                 change.before.digest, static_cast<std::int64_t>(change.after.kind), change.after.permissions,
+                 change.after.digest);
+}
+
+std::vector<StateChange> Journal::read_changes(std::int64_t turn) {
+  std::vector<StateChange> changes;
+  Rows rows = store_.query(
+      "SELECT path, old_kind, old_permissions, old_digest, new_kind, new_permissions, new_digest"
+      " FROM file_changes WHERE turn = ? ORDER BY id",
+      turn);
+  while (rows.next()) changes.push_back({rows.text(0), read_file_state(rows, 1), read_file_state(rows, 4)});
+  return changes;
+}
+
+std::vector<FileChange> Journal::changes_of(std::int64_t turn) {
+  std::vector<FileChange> list;
+  for (const auto& [path, net] : net_changes(read_changes(turn))) report_change(net.change, list);
+  return list;
+}
+
+UndoReport Journal::undo(std::int64_t turn) {
+  UndoReport report;
+  const std::map<std::string, NetChange> net = net_changes(read_changes(turn));
+  std::vector<std::string> paths;
+  paths.reserve(net.size());
+  for (const auto& [path, unused] : net) paths.push_back(path);
+  before_call(paths);
+
+  std::vector<StateChange> to_revert;
+  for (const auto& [path, entry] : net) {
+    const FileState now = record_.state_of(path);
+    if (now == entry.change.before) continue;  // As after an undo that was itself cut short.
+    if (now == entry.change.after && !entry.interleaved) {
+      to_revert.push_back(entry.change);
+    } else if (holds_content(now) || holds_content(entry.change.before)) {
+      report.kept.push_back(escape_invalid_utf8(path));
+    }
+  }
+  // What was made goes first and from the inside out, which clears the way for what comes back.
+  const auto was_made = [](const StateChange& change) {
+    return change.before.kind == FileState::Kind::absent;
+  };
+  std::reverse(to_revert.begin(), std::stable_partition(to_revert.begin(), to_revert.end(), was_made));
+  for (const StateChange& change : to_revert) {
+    if (record_.restore(change.path, change.before)) {
+      report_change(change, report.reverted);
+    } else if (holds_content(change.before)) {
+      (record_.content(change.before) ? report.kept : report.not_saved)
+          .push_back(escape_invalid_utf8(change.path));
+    }
+  }
+  std::ranges::sort(report.reverted, {}, &FileChange::path);
+  return report;
+}
+
+std::vector<std::string> paths_touched_by(const Location& place) {
+  std::vector<std::string> paths = {place.path};
+  for (std::size_t count = 0; count < place.to_make.size(); ++count) {
+    paths.push_back(fs::path(paths.back()).parent_path());
+  }
+  return paths;
+}
+
+}  // namespace automata

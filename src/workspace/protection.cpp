@@ -1,0 +1,117 @@
+#include "workspace/protection.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+#include "workspace/secrets.hpp"
+
+namespace automata {
+namespace {
+
+struct GitSetting {
+  std::string
+      key;  ///< "section.name" in lower case, without the subsection. Empty for a line not understood.
+  std::string value;
+};
+
+std::vector<GitSetting> git_settings(std::string_view text) {
+  std::vector<GitSetting> settings;
+  std::string section;
+  for (std::string_view line : split_lines(text)) {
+    line = trim(line);
+    if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
+    const std::size_t equals = line.find('=');
+    if (line.starts_with('[') && line.find(']') == line.size() - 1) {
+      section = line.substr(1, line.find_first_of(" ]") - 1);
+    } else if (equals == std::string_view::npos || line.ends_with('\\')) {
+      settings.emplace_back();
+    } else {
+      settings.push_back({ascii_lower(section + "." + std::string(trim(line.substr(0, equals)))),
+                          replace_all(trim(line.substr(equals + 1)), "\"", "")});
+    }
+  }
+  return settings;
+}
+
+// Hooks and further settings may be kept among the project's own files, as husky does.
+std::vector<fs::path> paths_that_git_trusts(const fs::path& root) {
+  std::vector<fs::path> paths;
+  std::error_code ignored;
+  if (!fs::is_regular_file(root / ".git/config", ignored)) return paths;
+  for (const auto& [key, value] : git_settings(read_file_head(root / ".git/config", 1 << 20).value_or(""))) {
+    if (key == "core.hookspath") paths.push_back(root / (value.ends_with("/_") ? value + "/.." : value));
+    if (key == "include.path" || key == "includeif.path") paths.push_back(root / ".git" / value);
+  }
+  for (const auto& hook : fs::directory_iterator(root / ".git/hooks", ignored)) {
+    if (hook.is_symlink(ignored)) paths.push_back(hook);
+  }
+  if (fs::is_symlink(root / ".git/hooks", ignored)) paths.push_back(root / ".git/hooks");
+  return paths;
+}
+
+void add_those_below(const fs::path& root, const std::vector<fs::path>& paths,
+                     std::vector<std::string>& list) {
+  for (const fs::path& path : paths) {
+    const fs::path real = real_path(path);
+    if (real != root && is_within(real, root)) list.push_back(real.lexically_relative(root));
+  }
+}
+
+// Without regard to case, as a Mac's disk compares names.
+bool is_below_any(std::string_view path, const std::vector<std::string>& tops) {
+  const std::string lower = ascii_lower(path) + "/";
+  return std::ranges::any_of(
+      tops, [&](const std::string& top) { return lower.starts_with(ascii_lower(top) + "/"); });
+}
+
+}  // namespace
+
+Protection::Protection(const Settings& settings, const fs::path& root) : locked_{"agent.toml", ".agents"} {
+  if (settings.in_place) locked_.emplace_back("AGENTS.md");
+  add_those_below(root, settings.sources, locked_);
+  add_those_below(root, paths_that_git_trusts(root), locked_);
+  add_those_below(root, secret_paths(), secret_);
+  add_those_below(root, {data_folder(), config_folder(), cache_folder()}, secret_);
+}
+
+bool Protection::is_locked(std::string_view path, bool is_folder) const {
+  if (is_below_any(path, locked_) || is_secret(path)) return true;
+  if (!is_inside_git(path) || is_folder) return false;
+  const std::string lower = "/" + ascii_lower(path);
+  const std::string inside = lower.substr(lower.find("/.git")) + "/";
+  return inside.ends_with("/.git/") || inside.ends_with("/config/") ||
+         inside.ends_with("/config.worktree/") || inside.ends_with("/commondir/") ||
+         (contains(inside, "/hooks/") && !inside.ends_with(".sample/"));
+}
+
+bool Protection::is_secret(std::string_view path) const {
+  return !secret_.empty() && is_below_any(path, secret_);
+}
+
+bool is_inside_git(std::string_view path) { return contains("/" + ascii_lower(path) + "/", "/.git/"); }
+
+bool is_plain_git_config(std::string_view text) {
+  constexpr std::array kPlain = {"core.repositoryformatversion",
+                                 "core.filemode",
+                                 "core.bare",
+                                 "core.logallrefupdates",
+                                 "core.ignorecase",
+                                 "core.precomposeunicode",
+                                 "core.symlinks",
+                                 "extensions.objectformat",
+                                 "extensions.refstorage",
+                                 "user.name",
+                                 "user.email",
+                                 "remote.url",
+                                 "remote.fetch",
+                                 "branch.remote",
+                                 "branch.merge"};
+  return std::ranges::all_of(git_settings(text), [&](const GitSetting& setting) {
+    return std::ranges::count(kPlain, setting.key) > 0 && !contains(setting.value, "::");
+  });
+}
+
+}  // namespace automata

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "automata/settings.hpp"
+
+namespace automata {
+
+/// Knows which files of a working folder steer us, or later run outside the sandbox.
+/// Paths are relative to that folder, with links resolved.
+class Protection {
+ public:
+  Protection(const Settings& settings, const std::filesystem::path& root);
+
+  /// Nothing may change it. `is_folder` tells a .git folder from a file that points git elsewhere.
+  bool is_locked(std::string_view path, bool is_folder = false) const;
+
+  /// Nothing may read it either.
+  bool is_secret(std::string_view path) const;
+
+  /// The locked files and folders outside .git, whether or not they exist.
+  const std::vector<std::string>& locked_paths() const { return locked_; }
+
+ private:
+  std::vector<std::string> locked_;
+  std::vector<std::string> secret_;
+};
+
+bool is_inside_git(std::string_view path);
+
+/// Whether a git config holds no more than `git init` and `git clone` write, none of which runs a program.
+bool is_plain_git_config(std::string_view text);
+
+}  // namespace automata
