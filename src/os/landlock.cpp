@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <linux/audit.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
@@ -94,6 +96,7 @@ std::vector<sock_filter> socket_filter(bool network) {
 #endif
   constexpr std::uint32_t kForeignCalls = 0x40000000;  // x32 numbers its calls from here.
   constexpr std::uint32_t kRefuse = SECCOMP_RET_ERRNO | EACCES;
+  constexpr std::uint32_t kOffline = SECCOMP_RET_ERRNO | ENETUNREACH;
   return {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, arch)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kArchitecture, 0, 7),
@@ -103,10 +106,21 @@ std::vector<sock_filter> socket_filter(bool network) {
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 4),
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_UNIX, 1, 0),
-      BPF_STMT(BPF_RET | BPF_K, network ? SECCOMP_RET_ALLOW : kRefuse),
+      BPF_STMT(BPF_RET | BPF_K, network ? SECCOMP_RET_ALLOW : kOffline),
       BPF_STMT(BPF_RET | BPF_K, kRefuse),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
+}
+
+// Root could otherwise read our memory, load a module or reboot. It keeps its access to files, which
+// Landlock bounds. Once no new privileges may be had, exec does not bring the others back.
+bool drop_capabilities() {
+  __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+  std::array<__user_cap_data_struct, 2> sets{};
+  if (::syscall(SYS_capget, &header, sets.data()) != 0) return false;
+  const std::uint32_t kept = sets[0].permitted & (1U << CAP_DAC_OVERRIDE);
+  sets = {{{kept, kept, 0}, {}}};
+  return ::syscall(SYS_capset, &header, sets.data()) == 0;
 }
 
 }  // namespace
@@ -118,7 +132,7 @@ std::function<bool()> landlock_confinement(const SandboxPolicy& policy) {
   return [ruleset = std::make_shared<Fd>(make_ruleset(policy)),
           filter = socket_filter(policy.network)]() mutable {
     const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
-    return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+    return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && drop_capabilities() &&
            ::syscall(SYS_landlock_restrict_self, ruleset->get(), 0) == 0 &&
            ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
   };

@@ -102,8 +102,7 @@ void OpenFolder::write(const std::string& name, std::string_view content,
   try {
     write_all(output.get(), content, name);
     // Only root may give a file away, and only root would otherwise take it over.
-    if (existed) [[maybe_unused]]
-      const int kept = ::fchown(output.get(), old.st_uid, old.st_gid);
+    [[maybe_unused]] const bool kept = existed && ::fchown(output.get(), old.st_uid, old.st_gid) == 0;
     if (permissions) ::fchmod(output.get(), *permissions);
     if (!rename(draft, name)) throw_system_error("Cannot write " + name);
   } catch (const Error&) {
@@ -114,6 +113,10 @@ void OpenFolder::write(const std::string& name, std::string_view content,
 
 bool OpenFolder::make_folder(const std::string& name) const {
   return ::mkdirat(descriptor(), name.c_str(), 0777) == 0;
+}
+
+bool OpenFolder::set_permissions(mode_t permissions) const {
+  return ::fchmod(descriptor(), permissions) == 0;
 }
 
 bool OpenFolder::make_link(const std::string& name, const std::string& target) const {

@@ -45,6 +45,8 @@ class OpenFolder {
 
   // These return false, with errno, on failure.
   bool make_folder(const std::string& name) const;
+  /// Of this folder itself.
+  bool set_permissions(mode_t permissions) const;
   bool make_link(const std::string& name, const std::string& target) const;
   bool rename(const std::string& from, const std::string& to) const;
   /// A file, a link or an empty folder.

@@ -1,5 +1,6 @@
 #include "os/process.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/syscall.h>
@@ -10,7 +11,9 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <thread>
 
 #include "os/fd.hpp"
@@ -56,6 +59,16 @@ Fd out_of_the_way(int descriptor) { return Fd(::fcntl(descriptor, F_DUPFD_CLOEXE
 
 void reap(pid_t id) {
   while (::waitpid(id, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+// `timeout` and a shell's job control move their children to other groups of the same session.
+void kill_session(pid_t leader) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> processes(::opendir("/proc"), ::closedir);
+  if (!processes) return;
+  while (const dirent* entry = ::readdir(processes.get())) {
+    const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
+    if (id > 0 && ::getsid(id) == leader) ::kill(id, SIGKILL);
   }
 }
 
@@ -105,6 +118,7 @@ Process::~Process() {
   // Not reaped yet, so the id cannot belong to anyone else.
   ::kill(-id_, SIGKILL);
   ::kill(id_, SIGKILL);
+  kill_session(id_);
   reap(id_);
 }
 

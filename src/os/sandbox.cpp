@@ -1,6 +1,7 @@
 #include "os/sandbox.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -13,8 +14,8 @@ namespace {
 
 constexpr auto kSeatbeltProgram = "/usr/bin/sandbox-exec";
 
-std::string bubblewrap_obstacle() {
-  const auto program = find_program("bwrap");
+std::string bubblewrap_obstacle(const std::vector<fs::path>& writable) {
+  const auto program = find_program_outside("bwrap", writable);
   if (!program) return "bubblewrap is not installed; run: " + install_command("bubblewrap");
   const Captured trial = capture({*program, "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc",
                                   "/proc", "/bin/sh", "-c", ":"});
@@ -29,13 +30,27 @@ std::string scheme_string(const fs::path& path) {
 
 }  // namespace
 
-SandboxChoice choose_sandbox(SandboxMode wanted) {
+std::optional<fs::path> find_program_outside(std::string_view name, const std::vector<fs::path>& writable) {
+  const auto is_writable = [&](const fs::path& path) {
+    return std::ranges::any_of(writable, [&](const fs::path& folder) { return is_within(path, folder); });
+  };
+  const std::string folders = environment_variable("PATH");
+  for (const fs::path folder : split(folders, ':')) {
+    const fs::path program = folder / name;
+    if (!program.is_absolute() || ::access(program.c_str(), X_OK) != 0 || fs::is_directory(program)) continue;
+    if (!is_writable(folder) && !is_writable(real_path(folder)) && !is_writable(real_path(program)))
+      return program;
+  }
+  return std::nullopt;
+}
+
+SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<fs::path>& writable) {
   const auto allowed = [&](SandboxMode mode) { return wanted == mode || wanted == SandboxMode::automatic; };
   if (wanted == SandboxMode::off) return {SandboxMode::off};
   if (allowed(SandboxMode::seatbelt) && fs::exists(kSeatbeltProgram)) return {SandboxMode::seatbelt};
   std::string obstacle;
   if (allowed(SandboxMode::bubblewrap)) {
-    obstacle = bubblewrap_obstacle();
+    obstacle = bubblewrap_obstacle(writable);
     if (obstacle.empty()) return {SandboxMode::bubblewrap};
   }
   if (allowed(SandboxMode::landlock) && landlock_available()) return {SandboxMode::landlock, obstacle};
@@ -46,8 +61,7 @@ std::string sandbox_limits(SandboxMode mode) {
   if (mode != SandboxMode::landlock) return "";
   return "Landlock cannot hide file names or other processes, stop chmod outside the workspace, or end a "
          "process that detaches itself. It cannot lock agent.toml or git's hooks inside the workspace "
-         "either: "
-         "those are put back after each command.";
+         "either: those are put back after each command.";
 }
 
 std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
@@ -99,7 +113,12 @@ RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, c
   if (mode == SandboxMode::bubblewrap) {
     const std::vector<std::string> arguments = bubblewrap_arguments(policy);
     launch.argv.insert(launch.argv.begin(), arguments.begin(), arguments.end());
-    launch.argv.insert(launch.argv.begin(), find_program("bwrap").value_or("bwrap"));
+    std::vector<fs::path> writable;
+    for (const auto& [path, access] : policy.rules) {
+      if (access == PathRule::Access::write) writable.push_back(path);
+    }
+    launch.argv.insert(launch.argv.begin(),
+                       find_program_outside("bwrap", writable).value_or("/usr/bin/bwrap"));
     return run_process(std::move(launch), limits, on_output);
   }
   if (mode != SandboxMode::off) launch.environment->insert_or_assign("TMPDIR", policy.temporary);

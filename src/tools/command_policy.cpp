@@ -48,17 +48,22 @@ SandboxPolicy command_policy(const Settings& settings, const Workspace& workspac
     add_inside(root.parent_path() / name, Access::read);
   add(root, Access::write);
   add(sandbox_cache(), Access::write);
-  for (const fs::path& folder : settings.sandbox_writable) add(folder, Access::write);
+  for (const fs::path& folder : settings.sandbox_writable) add_inside(folder, Access::write);
 
-  add_inside(root / ".git",
-             fs::is_directory(root / ".git") ? Access::write : Access::read);  // Now it cannot be renamed.
+  // With a rule of its own, .git cannot be renamed.
+  add_inside(root / ".git", fs::is_directory(root / ".git") ? Access::write : Access::read);
   for (const char* name : {".git/config", ".git/hooks"}) add_inside(root / name, Access::read);
   for (const std::string& path : workspace.protection().locked_paths()) add_inside(root / path, Access::read);
-  std::vector<fs::path> steering = settings.sources;
-  steering.push_back(cache_folder());
-  for (const fs::path& path : steering) {
-    const auto opens_it = [&](const fs::path& folder) { return is_within(real_path(path), folder); };
-    if (opens_it(root) || std::ranges::any_of(settings.sandbox_writable, opens_it)) add(path, Access::read);
+  const auto is_opened = [&, writable = workspace.writable_folders()](const fs::path& path) {
+    return std::ranges::any_of(writable, std::bind_front(is_within, real_path(path)));
+  };
+  for (const fs::path& path : settings.sources) {
+    if (is_opened(path)) add(path, Access::read);
+  }
+  if (is_opened(cache_folder())) add(cache_folder(), Access::read);
+  // Made first, since only what exists can be hidden.
+  for (const fs::path& ours : {data_folder(), config_folder()}) {
+    if (is_opened(ours)) add(private_folder(ours), Access::hidden);
   }
   for (const fs::path& secret : secret_paths()) {
     if (secret != root && std::ranges::count(settings.sandbox_writable, secret) == 0)
@@ -75,6 +80,8 @@ Environment command_environment(const Settings& settings, const Workspace& works
     variables[editor] = "false";
   for (const char* pager : {"PAGER", "GIT_PAGER", "MANPAGER"}) variables[pager] = "cat";
   variables["GIT_TERMINAL_PROMPT"] = "0";
+  variables.erase("GIT_ASKPASS");
+  variables["SSH_ASKPASS_REQUIRE"] = "never";
   variables["DEBIAN_FRONTEND"] = "noninteractive";
   variables["TERM"] = "dumb";
   variables["NO_COLOR"] = "1";

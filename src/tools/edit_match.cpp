@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bitset>
+#include <cctype>
 #include <map>
 #include <optional>
 
@@ -90,6 +91,28 @@ std::string adapted(std::string_view found, std::string_view old, std::string_vi
   return result;
 }
 
+// The blanks between the start of the line and `at`; empty if anything else stands there.
+std::optional<std::string_view> indent_before(std::string_view file, std::size_t at) {
+  const std::size_t start = file.substr(0, at).find_last_not_of(" \t") + 1;
+  if (start > 0 && file[start - 1] != '\n') return std::nullopt;
+  return file.substr(start, at - start);
+}
+
+// Whether `old` is a block that was quoted with other indentation than it has.
+bool is_shifted(std::string_view found, std::string_view old) {
+  return !std::ranges::equal(split_lines(found), split_lines(old),
+                             [](std::string_view left, std::string_view right) {
+                               return trim(left).empty() || indent_of(left) == indent_of(right);
+                             });
+}
+
+bool splits_word(std::string_view file, std::size_t at) {
+  const auto is_word = [](char byte) {
+    return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_';
+  };
+  return at > 0 && at < file.size() && is_word(file[at - 1]) && is_word(file[at]);
+}
+
 std::vector<Splice> folded_matches(std::string_view file, std::string_view old,
                                    std::string_view replacement) {
   const FoldedText folded = fold_text(file);
@@ -106,8 +129,12 @@ std::vector<Splice> folded_matches(std::string_view file, std::string_view old,
     std::size_t begin = folded.origin[match.offset];
     if (begin > 0 && file.substr(begin - 1, 2) == "\r\n") --begin;
     const std::size_t last = folded.origin[match.offset + match.size - 1];
-    const std::string_view found =
-        file.substr(begin, last + first_code_point(file.substr(last)).size - begin);
+    const std::size_t end = last + first_code_point(file.substr(last)).size;
+    if (splits_word(file, begin) || splits_word(file, end)) continue;  // "x = 1 " is not in "x = 10".
+    if (is_shifted(file.substr(begin, end - begin), old))
+      begin -= indent_before(file, begin).value_or("").size();
+    if (!splices.empty() && begin < splices.back().offset + splices.back().size) continue;
+    const std::string_view found = file.substr(begin, end - begin);
     splices.push_back({begin, found.size(), adapted(found, old, replacement)});
   }
   return splices;
@@ -168,18 +195,27 @@ std::bitset<1024> letter_pairs(std::string_view line) {
 }  // namespace
 
 EditMatches find_edit(std::string_view file, std::string_view old, std::string_view replacement) {
-  const std::string fitted = with_line_ends_of(file, replacement);
-  for (const std::string& quoted : {with_line_ends_of(file, old), std::string(old)}) {
-    if (auto splices = exact_matches(file, quoted, fitted); !splices.empty()) return {std::move(splices)};
+  // The file's usual line end, then each kind, since a file may mix them.
+  for (const std::string_view model : std::array<std::string_view, 3>{file, "\n", "\r\n"}) {
+    auto splices = exact_matches(file, with_line_ends_of(model, old), with_line_ends_of(model, replacement));
+    if (!splices.empty()) return {std::move(splices)};
   }
-  std::vector<std::pair<std::string, std::string>> readings = {{std::string(old), std::string(replacement)}};
+  struct Reading {
+    std::string quoted;
+    std::string meant;
+    bool begins_line = false;
+  };
+  std::vector<Reading> readings = {{std::string(old), std::string(replacement)}};
+  // Only at the start of a line, or "10:30" would be found in "11:30".
   if (const auto bare = without_line_numbers(old)) {
-    readings.emplace_back(*bare, without_line_numbers(replacement).value_or(std::string(replacement)));
+    readings.push_back({*bare, without_line_numbers(replacement).value_or(std::string(replacement)), true});
   }
-  if (contains(old, "\\")) readings.emplace_back(unescaped(old), unescaped(replacement));
-  for (const auto& [quoted, meant] : readings) {
+  if (contains(old, "\\")) readings.push_back({unescaped(old), unescaped(replacement)});
+  for (const auto& [quoted, meant, begins_line] : readings) {
     for (const auto search : {folded_matches, line_matches}) {
       auto splices = search(file, with_line_ends_of(file, quoted), with_line_ends_of(file, meant));
+      if (begins_line)
+        std::erase_if(splices, [&](const Splice& at) { return !indent_before(file, at.offset); });
       if (!splices.empty()) return {std::move(splices), /*exact=*/false};
     }
   }

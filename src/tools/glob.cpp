@@ -1,5 +1,3 @@
-#include <set>
-
 #include "automata/error.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
@@ -24,12 +22,9 @@ ToolResult search_names(const Workspace& workspace, const Json& arguments, const
        {std::string(pattern), decompose(pattern), without_cjk_spaces(pattern)}) {
     options.push_back("--glob=" + spelling);
   }
-  std::set<std::string> shown;
   return search_with_ripgrep(workspace, workspace.locate(".", Workspace::Intent::read), std::move(options),
-                             context, [&](const SearchHit& hit) {
-                               return hit.place.status && shown.insert(hit.place.path).second ? hit.place.path
-                                                                                              : "";
-                             });
+                             context,
+                             [&](const SearchHit& hit) { return hit.place.status ? hit.place.path : ""; });
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <set>
 
 #include "base/json.hpp"
 #include "base/prompts.hpp"
@@ -38,7 +37,7 @@ std::string matching_line(const SearchHit& hit) {
 
 ToolResult search_contents(const Workspace& workspace, const Json& arguments, const ToolContext& context) {
   const Location scope = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
-  require_present(scope);
+  const Fd one_file = scope.is(FileStatus::Kind::folder) ? Fd() : open_regular(scope);
   // Offsets must count the file's own bytes, so a byte order mark has to be allowed for by the pattern.
   std::string pattern = text_at(arguments, "pattern");
   if (pattern.starts_with('^')) pattern.insert(1, "\\x{FEFF}?");
@@ -47,11 +46,18 @@ ToolResult search_contents(const Workspace& workspace, const Json& arguments, co
                                       "--crlf",          "--regexp=" + pattern};
   if (member(arguments, "ignore_case") == true) options.emplace_back("--ignore-case");
   if (const std::string glob = text_at(arguments, "glob"); !glob.empty()) options.push_back("--glob=" + glob);
-  std::set<std::string> shown;  // A shared file that has a copy here is found twice.
-  return search_with_ripgrep(workspace, scope, std::move(options), context, [&](const SearchHit& hit) {
-    const std::string line = matching_line(hit);
-    return shown.insert(line).second ? line : "";
-  });
+  bool found = false;
+  ToolResult result =
+      search_with_ripgrep(workspace, scope, std::move(options), context, [&](const SearchHit& hit) {
+        found = true;
+        return matching_line(hit);
+      });
+  if (one_file && !found) {  // "No matches" would mislead if the file is not text.
+    const std::string head = read_at(one_file, 0, context.max_bytes + 1);
+    require_text(utf8_head(head, context.max_bytes), scope.path);
+  }
+  result.text.insert(0, respelling_note(scope));
+  return result;
 }
 
 }  // namespace

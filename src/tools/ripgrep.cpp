@@ -6,7 +6,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "os/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -42,6 +42,12 @@ class HitCollector {
     }
   }
 
+  // A shared file of which the conversation has its own copy is not the one that its name now means.
+  void search_shared(const std::vector<std::string>& argv) {
+    links_in_.emplace(workspace_.root());
+    search(OpenFolder(workspace_.root().parent_path()), "", argv);
+  }
+
   ToolResult finish() const {
     if (count_ == 0 && !full_) return {.text = prompt("search.nothing"), .summary = "no results"};
     return {.text = text_ + (full_ ? prompt("search.more") : ""),
@@ -51,6 +57,7 @@ class HitCollector {
  private:
   void take(const fs::path& base, std::string_view record, bool names_only) {
     const std::size_t path_end = names_only ? record.size() : record.find('\0');
+    if (path_end == 0) return;
     if (path_end == std::string_view::npos) {
       if (complaint_.size() < context_.max_bytes) complaint_.append(record).push_back('\n');
       return;
@@ -58,6 +65,8 @@ class HitCollector {
     std::string line;
     try {
       const fs::path path = base / record.substr(0, path_end);
+      const std::string top = *path.lexically_normal().begin();
+      if (links_in_ && links_in_->link_target(top) != "../" + top) return;
       line = describe_({workspace_.locate(path.string(), Workspace::Intent::read),
                         record.substr(std::min(path_end + 1, record.size()))});
     } catch (const Error&) {
@@ -72,6 +81,7 @@ class HitCollector {
   const Workspace& workspace_;
   const ToolContext& context_;
   const std::function<std::string(const SearchHit&)>& describe_;
+  std::optional<OpenFolder> links_in_;
   std::string text_;
   std::string complaint_;
   std::size_t count_ = 0;
@@ -83,13 +93,13 @@ class HitCollector {
 ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope,
                                std::vector<std::string> arguments, const ToolContext& context,
                                const std::function<std::string(const SearchHit&)>& describe) {
-  const auto program = find_program("rg");
+  const auto program = find_program_outside("rg", workspace.writable_folders());
   if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
   // An outer project's .gitignore often lists workspace/ itself.
   arguments.insert(arguments.begin(), {*program, "--no-config", "--null", "--hidden", "--no-messages",
                                        "--no-ignore-parent", "--sort=path"});
-  arguments.insert(arguments.end(),
-                   {"--glob=!.git", "--glob=!node_modules", "--glob=!.venv", "--glob=!__pycache__"});
+  arguments.insert(arguments.end(), {"--glob=!.git", "--glob=!node_modules", "--glob=!.venv", "--glob=!venv",
+                                     "--glob=!__pycache__"});
   const auto on = [&](const std::string& target, const std::string& extra = "--no-config") {
     std::vector<std::string> argv = arguments;
     argv.insert(argv.end(), {extra, "--", "./" + target});
@@ -103,8 +113,7 @@ ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope
     hits.search(scope.folder, path.parent_path(), on(scope.name));
   }
   if (path.empty() && !workspace.shared_names().empty()) {
-    hits.search(OpenFolder(workspace.root().parent_path()), "",
-                on("", fmt::format("--glob=!{}", kConversationFolderGlob)));
+    hits.search_shared(on("", fmt::format("--glob=!{}", kConversationFolderGlob)));
   }
   return hits.finish();
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "automata/error.hpp"
@@ -44,7 +45,7 @@ class CommandRunner {
       if (result.text.empty()) result.text = prompt("command.silent");
       return result;
     }
-    const std::string hint = hint_for(command, result.text, mode);
+    const std::string hint = hint_for(command, result.text, run.status, mode);
     result.text = trim(fmt::format("{}\n{}\n{}", result.text, ending_of(run, timeout), hint));
     return result;
   }
@@ -52,7 +53,7 @@ class CommandRunner {
  private:
   SandboxMode sandbox_for(const std::string& command, const std::stop_token& stop) {
     if (!choice_) {
-      choice_ = choose_sandbox(kit_.settings.sandbox);
+      choice_ = choose_sandbox(kit_.settings.sandbox, kit_.workspace.writable_folders());
       if (const std::string limits = sandbox_limits(choice_->mode.value_or(SandboxMode::off));
           !limits.empty()) {
         kit_.notify(event::Notice{.text = limits + (choice_->obstacle.empty()
@@ -69,8 +70,10 @@ class CommandRunner {
   // The system's own Python cannot be written, so a bare `pip install` gets an environment to install into.
   bool needs_python_environment(const std::string& install, const std::string& command) const {
     const fs::path& root = kit_.workspace.root();
+    const auto names_one = [&](std::string_view sign) { return contains(command, sign); };
     return (install == "pip install" || (install == "uv install" && contains(command, "pip"))) &&
-           !contains(command, "env") && !fs::exists(root / ".venv") && !fs::exists(root / "venv");
+           std::ranges::none_of(std::array{"venv", "virtualenv ", "activate", "bin/p"}, names_one) &&
+           !fs::exists(root / ".venv") && !fs::exists(root / "venv");
   }
 
   RunResult execute(SandboxMode mode, const std::string& command, int timeout, CommandOutput& output,
@@ -100,7 +103,8 @@ class CommandRunner {
     return prompt(run.end == End::cancelled ? "gate.interrupted" : "command.flooded");
   }
 
-  std::string hint_for(const std::string& command, const std::string& output, SandboxMode mode) const {
+  std::string hint_for(const std::string& command, const std::string& output, int status,
+                       SandboxMode mode) const {
     if (without_cjk_spaces(command) != command || compose(command) != decompose(command)) {
       const std::string loose = without_cjk_spaces(compose(command));
       for (const std::string& path : kit_.workspace.list_files(500)) {
@@ -110,7 +114,14 @@ class CommandRunner {
       }
     }
     if (mode == SandboxMode::off) return "";
-    if (contains(output, "Read-only file system")) return prompt("command.read_only");
+    constexpr int kNotExecutable = 126;
+    const bool write_refused =
+        mode == SandboxMode::bubblewrap
+            ? contains(output, "Read-only file system") || contains(output, "Device or resource busy")
+            : status != kNotExecutable &&
+                  contains(output,
+                           mode == SandboxMode::landlock ? "Permission denied" : "Operation not permitted");
+    if (write_refused) return prompt("command.read_only");
     const bool offline = contains(output, "resolve host") || contains(output, "name resolution") ||
                          contains(output, "Network is unreachable");
     return offline && !kit_.settings.sandbox_network && !kit_.settings.allow_install

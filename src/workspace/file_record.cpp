@@ -20,7 +20,7 @@ struct KnownFile {
 };
 
 std::string stamp_of(const FileStatus& status) {
-  if (status.kind == FileStatus::Kind::folder) return "folder";
+  if (status.kind == FileStatus::Kind::folder) return fmt::format("folder {:o}", status.permissions);
   return fmt::format("{:x} {:x} {:x} {:x}", status.size, status.inode, status.modified_ns, status.changed_ns);
 }
 
@@ -108,7 +108,7 @@ std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std
 }
 
 FileState FileRecord::save(const std::string& path, const FileStatus& status, std::int64_t& budget) {
-  if (status.kind == FileStatus::Kind::folder) return {FileState::Kind::folder};
+  if (status.kind == FileStatus::Kind::folder) return {FileState::Kind::folder, status.permissions};
   const bool is_link = status.kind == FileStatus::Kind::link;
   FileState state{is_link ? FileState::Kind::link : FileState::Kind::file, is_link ? 0 : status.permissions,
                   fmt::format("unsaved {:x} {:x} {:x}", status.size, status.inode, status.modified_ns)};
@@ -154,10 +154,14 @@ bool FileRecord::restore(const std::string& path, const FileState& state) {
   if (!bytes && (state.kind == Kind::file || state.kind == Kind::link)) return false;
 
   const auto now = parent->status(name);
-  if (now && now->kind == FileStatus::Kind::folder && state.kind == Kind::folder) return true;
-  const bool replaced_in_one_step = now && now->kind != FileStatus::Kind::folder && state.kind == Kind::file;
-  if (now && !replaced_in_one_step && !parent->remove(name)) return false;
-  if (state.kind == Kind::folder) return parent->make_folder(name);
+  const bool is_folder = now && now->kind == FileStatus::Kind::folder;
+  const bool in_the_way = now && state.kind != (is_folder ? Kind::folder : Kind::file);
+  if (in_the_way && !parent->remove(name)) return false;
+  if (state.kind == Kind::folder) {
+    parent->make_folder(name);
+    const auto folder = parent->enter(name);
+    return folder && folder->set_permissions(static_cast<mode_t>(state.permissions));
+  }
   if (state.kind == Kind::link) return parent->make_link(name, *bytes);
   if (state.kind == Kind::file) parent->write(name, *bytes, static_cast<mode_t>(state.permissions));
   return true;

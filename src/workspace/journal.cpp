@@ -1,7 +1,10 @@
 #include "workspace/journal.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/unicode.hpp"
 #include "os/files.hpp"
@@ -12,6 +15,8 @@ namespace {
 bool holds_content(const FileState& state) {
   return state.kind == FileState::Kind::file || state.kind == FileState::Kind::link;
 }
+
+bool was_made(const StateChange& change) { return change.before.kind == FileState::Kind::absent; }
 
 // Folders come and go with their files, and are not reported.
 void report_change(const StateChange& change, std::vector<FileChange>& list) {
@@ -64,7 +69,9 @@ std::vector<std::string> Journal::after_call(const Scope& scope, std::int64_t tu
 // The sandbox cannot lock a file that does not exist yet, and Landlock cannot lock one at all.
 bool Journal::put_back_if_locked(const StateChange& change) {
   const bool is_folder = change.after.kind == FileState::Kind::folder;
-  if (!workspace_.protection().is_locked(change.path, is_folder)) return false;
+  const Protection& protection = workspace_.protection();
+  const bool diverts = holds_content(change.after) && protection.leads_to_locked(change.path);
+  if (!diverts && !protection.is_locked(change.path, is_folder)) return false;
   const auto parent = record_.parent_of(change.path);
   if (is_inside_git(change.path)) {
     const bool new_repository = change.before.kind == FileState::Kind::absent &&
@@ -76,16 +83,14 @@ bool Journal::put_back_if_locked(const StateChange& change) {
         change.after.kind == FileState::Kind::absent && !record_.parent_of(git_folder + "/x");
     if (new_repository || repository_removed) return false;
   }
-  // The person may have made this change while the command ran, so it is kept, under a name that does
-  // nothing.
+  if (const auto above = parent ? parent->status(".") : std::nullopt)
+    parent->set_permissions(above->permissions | S_IRWXU);
+  // The person may have made this change while the command ran, so it is kept, under a harmless name.
   const std::string name = fs::path(change.path).filename();
   std::string aside = name + (is_inside_git(change.path) ? ".blocked.sample" : ".blocked");
   while (parent && parent->status(aside)) aside.insert(name.size(), "~");
-  if (parent && !is_folder) parent->rename(name, aside);
-  if (!is_folder || change.before.kind != FileState::Kind::absent || !parent ||
-      !parent->rename(name, aside)) {
-    record_.restore(change.path, change.before);
-  }
+  if (parent && !(is_folder && change.before.kind == FileState::Kind::folder)) parent->rename(name, aside);
+  record_.restore(change.path, change.before);
   return true;
 }
 
@@ -142,21 +147,43 @@ UndoReport Journal::undo(std::int64_t turn) {
       report.kept.push_back(escape_invalid_utf8(path));
     }
   }
-  // What was made goes first and from the inside out, which clears the way for what comes back.
-  const auto was_made = [](const StateChange& change) {
-    return change.before.kind == FileState::Kind::absent;
-  };
-  std::reverse(to_revert.begin(), std::stable_partition(to_revert.begin(), to_revert.end(), was_made));
-  for (const StateChange& change : to_revert) {
-    if (record_.restore(change.path, change.before)) {
-      report_change(change, report.reverted);
-    } else if (holds_content(change.before)) {
-      (record_.content(change.before) ? report.kept : report.not_saved)
-          .push_back(escape_invalid_utf8(change.path));
-    }
-  }
+  spare_only_copies(to_revert, report);
+  revert(std::move(to_revert), report);
   std::ranges::sort(report.reverted, {}, &FileChange::path);
   return report;
+}
+
+// A deleted file that was too large to save may live on in what the turn made, moved or compressed.
+void Journal::spare_only_copies(std::vector<StateChange>& to_revert, UndoReport& report) {
+  std::set<std::string> lost;
+  for (const auto& [path, before, after] : to_revert) {
+    if (holds_content(before) && !holds_content(after) && !record_.content(before))
+      lost.insert(before.digest);
+  }
+  if (lost.empty()) return;
+  std::erase_if(to_revert, [&](const StateChange& change) {
+    const bool spared = change.after.kind == FileState::Kind::file &&
+                        (was_made(change) || lost.contains(change.after.digest));
+    if (spared) report.not_saved.push_back(escape_invalid_utf8(change.path));
+    return spared;
+  });
+}
+
+void Journal::revert(std::vector<StateChange> changes, UndoReport& report) {
+  // What was made goes first and from the inside out, which clears the way for what comes back.
+  std::reverse(changes.begin(), std::stable_partition(changes.begin(), changes.end(), was_made));
+  for (const StateChange& change : changes) {
+    FileState state = change.before;
+    if (state.kind == FileState::Kind::folder) state.permissions |= S_IRWXU;  // Until its files are back.
+    if (record_.restore(change.path, state)) {
+      report_change(change, report.reverted);
+    } else if (holds_content(state)) {
+      (record_.content(state) ? report.kept : report.not_saved).push_back(escape_invalid_utf8(change.path));
+    }
+  }
+  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+    if (change->before.kind == FileState::Kind::folder) record_.restore(change->path, change->before);
+  }
 }
 
 std::vector<std::string> paths_touched_by(const Location& place) {

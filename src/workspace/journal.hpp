@@ -38,6 +38,8 @@ class Journal {
   void note(const StateChange& change, std::int64_t turn);
   std::vector<StateChange> read_changes(std::int64_t turn);
   bool put_back_if_locked(const StateChange& change);
+  void spare_only_copies(std::vector<StateChange>& to_revert, UndoReport& report);
+  void revert(std::vector<StateChange> changes, UndoReport& report);
 
   Database& store_;
   const Workspace& workspace_;

@@ -141,6 +141,8 @@ Location Workspace::locate(std::string_view path, Intent intent) const {
     throw Error(prompt("path.malformed"));
   }
   if (path == "~" || path.starts_with("~/")) throw Error(prompt("path.outside", fmt::arg("path", path)));
+  if (intent == Intent::write && path.ends_with('/'))
+    throw Error(prompt("path.no_name", fmt::arg("path", path)));
   Location place = PathWalk(*this, path, intent).finish();
   if (protection_->is_secret(place.path)) throw Error(prompt("path.secret", fmt::arg("path", path)));
   if (intent == Intent::write && (protection_->is_locked(place.path) || is_inside_git(place.path))) {

@@ -56,7 +56,9 @@ void add_those_below(const fs::path& root, const std::vector<fs::path>& paths,
                      std::vector<std::string>& list) {
   for (const fs::path& path : paths) {
     const fs::path real = real_path(path);
-    if (real != root && is_within(real, root)) list.push_back(real.lexically_relative(root));
+    const std::string relative = real.lexically_relative(root);
+    if (real != root && is_within(real, root) && std::ranges::count(list, relative) == 0)
+      list.push_back(relative);
   }
 }
 
@@ -71,6 +73,9 @@ bool is_below_any(std::string_view path, const std::vector<std::string>& tops) {
 
 Protection::Protection(const Settings& settings, const fs::path& root) : locked_{"agent.toml", ".agents"} {
   if (settings.in_place) locked_.emplace_back("AGENTS.md");
+  std::vector<fs::path> maybe_links;
+  for (const std::string& name : locked_) maybe_links.push_back(root / name);
+  add_those_below(root, maybe_links, locked_);
   add_those_below(root, settings.sources, locked_);
   add_those_below(root, paths_that_git_trusts(root), locked_);
   add_those_below(root, secret_paths(), secret_);
@@ -80,11 +85,16 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
 bool Protection::is_locked(std::string_view path, bool is_folder) const {
   if (is_below_any(path, locked_) || is_secret(path)) return true;
   if (!is_inside_git(path) || is_folder) return false;
-  const std::string lower = "/" + ascii_lower(path);
-  const std::string inside = lower.substr(lower.find("/.git")) + "/";
+  const std::string lower = "/" + ascii_lower(path) + "/";
+  const std::string inside = lower.substr(lower.find("/.git/"));
   return inside.ends_with("/.git/") || inside.ends_with("/config/") ||
          inside.ends_with("/config.worktree/") || inside.ends_with("/commondir/") ||
          (contains(inside, "/hooks/") && !inside.ends_with(".sample/"));
+}
+
+bool Protection::leads_to_locked(std::string_view path) const {
+  return std::ranges::any_of(
+      locked_, [&](const std::string& locked) { return is_below_any(locked, {std::string(path)}); });
 }
 
 bool Protection::is_secret(std::string_view path) const {

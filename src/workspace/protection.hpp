@@ -18,6 +18,9 @@ class Protection {
   /// Nothing may change it. `is_folder` tells a .git folder from a file that points git elsewhere.
   bool is_locked(std::string_view path, bool is_folder = false) const;
 
+  /// A folder on the way to something locked.
+  bool leads_to_locked(std::string_view path) const;
+
   /// Nothing may read it either.
   bool is_secret(std::string_view path) const;
 

@@ -42,7 +42,7 @@ std::vector<fs::path> toolchain_paths(const fs::path& home) {
                            "Library/Developer",
                            "Library/Fonts",
                            "Library/Python"}) {
-    paths.push_back(home / name);
+    paths.push_back(real_path(home / name));  // Often a link into a hidden folder of dot-files.
   }
   const std::string search_path = environment_variable("PATH");
   for (const std::string_view entry : split(search_path, ':')) {
@@ -50,7 +50,8 @@ std::vector<fs::path> toolchain_paths(const fs::path& home) {
     if (!is_within(folder, home) || folder == home) continue;
     // Programs in NAME/bin need NAME/lib.
     const fs::path prefix = folder.parent_path();
-    const bool own_prefix = folder.filename() == "bin" && prefix != home && prefix != home / ".local";
+    const bool own_prefix = folder.filename() == "bin" && prefix != home && prefix != home / ".local" &&
+                            prefix != home / ".config";
     paths.push_back(own_prefix ? prefix : folder);
   }
   std::erase_if(paths, [](const fs::path& path) {
@@ -105,7 +106,9 @@ bool is_secret_variable(std::string_view name) {
            contains(word, "secret") || contains(word, "passw") || contains(word, "credential") ||
            word == "auth" || word == "pass" || word == "pat";
   };
-  return std::ranges::any_of(split(lower, '_'), is_secret_word);
+  // These settings for git may hold a token, and git fails if only a part of them is there.
+  if (lower == "git_config_count" || lower.starts_with("git_config_value_")) return true;
+  return lower.ends_with("_pwd") || std::ranges::any_of(split(lower, '_'), is_secret_word);
 }
 
 }  // namespace automata

@@ -75,7 +75,19 @@ void Workspace::open(const fs::path& root) {
   if (!needs_own_folder()) return;
   make_work_folder(root_);
   const OpenFolder top(root_);
-  for (const std::string& name : shared_names()) top.make_link(name, "../" + name);
+  const std::vector<std::string> shared = shared_names();
+  for (const std::string& name : top.names()) {
+    if (top.link_target(name) == "../" + name && std::ranges::count(shared, name) == 0 &&
+        root_ != settings_.workdir)
+      top.remove(name);  // The person has taken the file away.
+  }
+  for (const std::string& name : shared) top.make_link(name, "../" + name);
+}
+
+std::vector<fs::path> Workspace::writable_folders() const {
+  std::vector<fs::path> folders = settings_.sandbox_writable;
+  folders.push_back(root_);
+  return folders;
 }
 
 std::vector<std::string> Workspace::shared_names() const {

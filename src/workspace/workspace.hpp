@@ -50,6 +50,9 @@ class Workspace {
   /// The files that the person put directly in `workdir`, each of which has a read-only link here.
   std::vector<std::string> shared_names() const;
 
+  /// The working folder and those of `sandbox_writable`.
+  std::vector<std::filesystem::path> writable_folders() const;
+
   /// Up to `most` paths of files, the shallow ones first, leaving out .git and generated folders.
   std::vector<std::string> list_files(std::size_t most, bool hidden = false) const;
 
