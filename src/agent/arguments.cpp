@@ -36,6 +36,7 @@ constexpr auto kSynonyms =
 bool could_mean(const std::string& given, const std::string& wanted) {
   const std::string name = snake_case(given);
   const std::vector<std::string_view> words = split(name, '_');
+  if (words[0] == "exclude" || words[0] == "skip" || words[0] == "ignore") return name == wanted;
   return name == wanted || (words.size() == 2 && std::ranges::count(words, wanted) > 0 && words[1] != "ms") ||
          (wanted.size() > 3 && name.size() < 64 && edit_distance(name, wanted) == 1) ||
          std::ranges::count(kSynonyms, std::pair<std::string_view, std::string_view>(name, wanted)) > 0;

@@ -30,6 +30,14 @@ bool says_nothing(const Reply& reply) {
          message.reasoning.empty() && message.calls.empty();
 }
 
+int window_after(const ContextOverflow& overflow, int known, int used) {
+  if (overflow.window > 0) return overflow.window;
+  // With no size given, all that is known is that this request was too large.
+  const int guess = std::max(used * 9 / 10, 2048);
+  if (known == 0) return guess;
+  return used > known / 2 ? std::min(guess, known) : known;
+}
+
 }  // namespace
 
 ContextKeeper::ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
@@ -46,7 +54,7 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
     Request next = request();
     const int used = used_tokens(next);
     const int window = model_.server().window;
-    if (compactions == 0 && is_filling(next, used) && compact(stop)) continue;
+    if (compactions == 0 && is_filling(next, used) && can_free_enough(used) && compact(stop)) continue;
     next.guide = guide;
     next.max_tokens =
         window == 0 ? settings_.max_tokens
@@ -60,10 +68,7 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
       notify_(event::ReplyFinished{reply.usage, model_.server().window});
       return reply;
     } catch (const ContextOverflow& overflow) {
-      // With no size given, all that is known is that this request was too large.
-      const bool is_guess = overflow.window == 0 && (window == 0 || used > window / 2);
-      if (overflow.window > 0 || is_guess)
-        model_.client().learn_window(is_guess ? std::max(used * 9 / 10, 2048) : overflow.window);
+      model_.client().learn_window(window_after(overflow, window, used));
       if (compactions < kMaxCompactions && compact(stop)) continue;
       throw Error(
           fmt::format("The request does not fit the model's window, and there is no history left to "
@@ -74,18 +79,20 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
   }
 }
 
-// Ollama answers a prompt that is too long by silently dropping a part of it.
+// Ollama answers a prompt that is too long by silently dropping a part of it, and LM Studio with nothing.
 void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
   constexpr int kLeastWindow = 2000;
   const int counted = reply.usage.prompt_tokens;
-  if (counted == 0 || used < kLeastWindow || counted * 2 > used || model_.server().dialect.llama_fields)
-    return;
+  if (used < kLeastWindow || model_.server().dialect.llama_fields) return;
+  const bool dropped = counted > 0 && counted * 2 <= used;
+  if (!dropped && !(says_nothing(reply) && used > budget() / 2)) return;
   reply.usage.prompt_tokens = 0;  // So that it is not counted from.
   if (std::exchange(warned_of_dropped_input_, true)) return;
-  notify_(event::Notice{event::Notice::Level::warning,
-                        fmt::format("The server read {} tokens of about {} sent, so it may be dropping what "
-                                    "does not fit its context window. {}",
-                                    counted, used, model_.server().dialect.window_remedy)});
+  notify_(event::Notice{
+      event::Notice::Level::warning,
+      fmt::format("The server {} about {} tokens sent, so they may not fit its context window. {}",
+                  dropped ? fmt::format("read only {} of", counted) : "gave an empty reply to", used,
+                  model_.server().dialect.window_remedy)});
 }
 
 std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens,
@@ -179,6 +186,14 @@ bool ContextKeeper::is_filling(const Request& next, int used) const {
   if (window > 0 && settings_.max_context_chars == 0) return false;
   const int limit = settings_.max_context_chars > 0 ? settings_.max_context_chars : kCharactersIfUnknown;
   return characters_in(next.messages) > static_cast<std::size_t>(limit);
+}
+
+// A long request stays whatever is summarised, and would otherwise cost a summary at every step.
+bool ContextKeeper::can_free_enough(int used) const {
+  const int window = model_.server().window;
+  const std::string& asked = conversation_.last_turn().front().as<entry::Prompt>()->text;
+  return (window > 0 && used > window / 10 * 9) ||
+         used - estimate_tokens(frame_) - estimate_tokens(asked) > budget() / 4;
 }
 
 ContextReport ContextKeeper::report() const {

@@ -35,6 +35,7 @@ class ContextKeeper {
   int used_tokens(const Request& next) const;
   int budget() const;
   bool is_filling(const Request& next, int used) const;
+  bool can_free_enough(int used) const;
   void check_for_dropped_input(Reply& reply, int used);
   std::string summarise(const std::stop_token& stop);
   std::string complete_aside(const Request& side, const std::stop_token& stop);

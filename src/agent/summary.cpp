@@ -22,6 +22,29 @@ std::string last_lines_within(const std::vector<std::string>& lines, std::size_t
 
 std::string one_line(std::string_view text) { return std::string(utf8_head(first_line(trim(text)), 120)); }
 
+struct EarlierRequests {
+  std::vector<std::string> finished;
+  std::vector<std::string> stopped;  ///< Since the last finished one. The person may yet say "go on".
+};
+
+EarlierRequests requests_before(std::span<const Entry> entries, std::int64_t end, std::size_t max_bytes) {
+  EarlierRequests requests;
+  const auto is_prompt = [](const Entry& item) { return item.as<entry::Prompt>() != nullptr; };
+  for (auto start = entries.begin(); start != entries.end() && start->id < end;) {
+    const auto next = std::find_if(start + 1, entries.end(), is_prompt);
+    const std::string& asked = start->as<entry::Prompt>()->text;
+    const Entry* last = last_entry<entry::Response>({start, next});
+    if (last != nullptr && !last->as<entry::Response>()->message.text.empty()) {
+      requests.finished.push_back(one_line(asked));
+      requests.stopped.clear();
+    } else {
+      requests.stopped.push_back(clip_middle(asked, max_bytes));
+    }
+    start = next;
+  }
+  return requests;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> choose_cut(const Conversation& conversation, int keep_tokens) {
@@ -52,16 +75,17 @@ std::optional<std::int64_t> choose_cut(const Conversation& conversation, int kee
 entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_from, std::string account,
                             std::size_t list_bytes) {
   const std::int64_t turn = conversation.is_answered() ? keep_from : conversation.last_turn().front().id;
-  std::vector<std::string> finished;
+  const EarlierRequests requests =
+      requests_before(conversation.entries(), std::min(turn, keep_from), list_bytes / 3);
   std::vector<std::string> steps;
   std::string current;
   std::string plan;
   for (const Entry& item : conversation.entries()) {
     const bool in_turn = item.id >= turn;
     if (item.id >= keep_from) continue;
-    if (const auto* asked = item.as<entry::Prompt>()) {
-      if (in_turn) current = asked->text;
-      if (!in_turn) finished.push_back(one_line(asked->text));
+    if (const auto* asked = item.as<entry::Prompt>(); asked != nullptr && in_turn) {
+      // With its time stamp, or the model would invent a date.
+      current = fmt::format("{}\n{}", first_line(asked->context), asked->text);
     } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person && in_turn) {
       current += "\n\n" + note->text;
     } else if (const auto* result = item.as<entry::Result>()) {
@@ -78,7 +102,8 @@ entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_
     if (!part.empty()) text += "\n\n" + prompt(name, fmt::arg("text", part));
   };
   add("summary.account", account);
-  add("summary.finished", last_lines_within(finished, list_bytes / 2));
+  add("summary.finished", last_lines_within(requests.finished, list_bytes / 2));
+  add("summary.stopped", last_lines_within(requests.stopped, list_bytes / 2));
   add("summary.steps", last_lines_within(steps, list_bytes / 2));
   add("summary.plan", plan);
   add("summary.current", current);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto kCallOpeners = std::to_array<std::string_view>(
     {"<tool_call>", "<function=", "<|tool_call", "call:", "[TOOL_CALLS]", "<|channel|>", "to=functions.",
-     "<|python_tag|>", "<tool_call|>", kToolFence});
+     "<|python_tag|>", "<tool_call|>", "</tool_call>", kToolFence});
 
 class CallReader {
  public:
@@ -31,8 +31,7 @@ class CallReader {
     } else if (at("<|channel|>") || at("to=functions.")) {
       read_harmony();
     } else if (take(kToolFence)) {
-      read_envelopes();
-      take("```");
+      read_fenced();
     } else {
       take("<|python_tag|>");
       read_envelopes();
@@ -87,6 +86,21 @@ class CallReader {
     return reading;
   }
 
+  // Where a tag should have come. A text that ends there, or within the tag, was cut off.
+  JsonReading take_broken_end() {
+    const bool cut = ahead().empty() || (at("<") && !contains(rest_, ">"));
+    if (cut) rest_ = "";
+    return {.unfinished = cut};
+  }
+
+  void read_fenced() {
+    while (at("{") || at("[")) read_envelopes();
+    if (take("```") || ahead().empty() || calls_.empty()) return;
+    // The JSON closed before its block did, so a string in it may have ended too soon.
+    calls_.back() = {calls_.back().id, calls_.back().name, Json::object(), ToolCall::Fault::malformed};
+    rest_ = "";
+  }
+
   void read_wrapped() {
     if (take("<function=")) {
       read_function();
@@ -136,7 +150,7 @@ class CallReader {
       if (value.ends_with('\n')) value.remove_suffix(1);
       if (reading.value) (*reading.value)[key] = value;
     }
-    if (!take("</function>") && !at("</tool_call>") && !is_json) reading = {.unfinished = ahead().empty()};
+    if (!take("</function>") && !at("</tool_call>") && !is_json) reading = take_broken_end();
     add(std::move(name), std::move(reading));
   }
 
@@ -157,7 +171,7 @@ class CallReader {
     }
     add(std::move(name), at("</tool_call>")
                              ? JsonReading{std::optional<Json>(std::in_place, std::move(arguments))}
-                             : JsonReading{.unfinished = ahead().empty()});
+                             : take_broken_end());
   }
 
   void read_gemma() {

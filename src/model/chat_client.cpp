@@ -19,8 +19,7 @@ constexpr std::size_t kMaxResponseBytes = std::size_t{128} << 20;
 // Applies once output has begun. Ollama and MLX are silent while the model writes a whole call.
 constexpr Seconds kSilenceAfterOutput{1800};
 
-// Reads a response as a stream of events, or as one JSON value if that is what comes, whichever was asked
-// for.
+// Reads a response as a stream of events or as one JSON value: by what comes, not by what was asked for.
 class ResponseReader {
  public:
   explicit ResponseReader(const Listener& notify) : assembler_(notify) {}
@@ -89,6 +88,7 @@ ChatClient::ChatClient(const Settings& settings, Endpoint endpoint, ServerInfo s
 Reply ChatClient::complete(const Request& request, const Listener& notify, const std::stop_token& stop) {
   std::optional<Request> lowered;
   WireOptions wire = wire_;
+  const Stopwatch waited;
   for (int failures = 0;;) {
     const Request& current = lowered ? *lowered : request;
     try {
@@ -111,6 +111,8 @@ Reply ChatClient::complete(const Request& request, const Listener& notify, const
       (lowered = request)->max_tokens = next;
     } catch (const PassingFailure& error) {
       if (error.loading) {
+        if (settings_.request_timeout > 0 && waited.elapsed() > Seconds(settings_.request_timeout))
+          throw Error(fmt::format("{}\nRaise `request_timeout` to wait longer.", error.what()));
         notify(event::Preparing{.model = server_.model});
       } else if (++failures > 1 && !error.unfinished_call.empty()) {
         // Twice in mid-call is how mlx_lm shows that the call passed the token limit.

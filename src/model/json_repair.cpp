@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "model/markers.hpp"
 
 namespace automata {
 namespace {
@@ -16,6 +18,14 @@ bool is_json_escape(std::string_view after_backslash) {
   return after_backslash.size() > 4 && std::ranges::all_of(after_backslash.substr(1, 4), [](char digit) {
            return std::isxdigit(static_cast<unsigned char>(digit)) != 0;
          });
+}
+
+// Any other "<" or "`" outside a string comes of a quote that was not escaped, and the string goes on.
+bool begins_closing_markup(std::string_view text) {
+  if (consume(text, "```")) return trim(first_line(text)).empty();
+  constexpr auto kEnds = std::to_array<std::string_view>(
+      {"</tool_call>", "</function>", "<tool_call|>", "<|call|>", "<|eom_id|>"});
+  return consume_marker(text, kEnds);
 }
 
 class JsonMender {
@@ -35,8 +45,8 @@ class JsonMender {
     const char next = rest_.front();
     if (next == '"') {
       copy_string();
-    } else if (next == '<' || next == '`') {  // The markup around the JSON ends here, so the model was done.
-      ambiguous_ = ambiguous_ || trim_end(mended_).ends_with(',');
+    } else if (next == '<' || next == '`') {  // If the markup around the JSON ends here, the model was done.
+      ambiguous_ = ambiguous_ || trim_end(mended_).ends_with(',') || !begins_closing_markup(rest_);
       while (!closers_.empty()) close();
     } else if (next == '}' || next == ']') {
       while (closers_.size() > 1 && closers_.back() != next && contains(closers_, {&next, 1})) close();

@@ -95,7 +95,7 @@ class Prober {
 
   bool is_lm_studio() {
     const Json listed = fetch(root_ + "/api/v1/models");
-    if (!member(listed, "models").is_array()) return false;
+    if (!member(listed, "models").is_array()) return is_older_lm_studio();
     info_.dialect = dialect::kLmStudio;
     for (const Json& model : member(listed, "models")) {
       const Json& instance = first_element(member(model, "loaded_instances"));
@@ -104,6 +104,19 @@ class Prober {
       if (info_.model != text_at(model, "key") && info_.model != text_at(instance, "id")) continue;
       info_.window = count_at(member(instance, "config"), "context_length");
       info_.vision = flag_at(member(model, "capabilities"), "vision");
+    }
+    if (info_.model.empty()) read_model_list();
+    return true;
+  }
+
+  bool is_older_lm_studio() {
+    const Json listed = fetch(root_ + "/api/v0/models");
+    if (!first_element(member(listed, "data")).contains("state")) return false;
+    info_.dialect = dialect::kLmStudio;
+    for (const Json& model : member(listed, "data")) {
+      if (text_at(model, "state") != "loaded" || text_at(model, "type") == "embeddings") continue;
+      if (info_.model.empty()) info_.model = text_at(model, "id");
+      if (info_.model == text_at(model, "id")) info_.window = count_at(model, "loaded_context_length");
     }
     if (info_.model.empty()) read_model_list();
     return true;

@@ -26,7 +26,7 @@ Model in_prompt_mode(Model inner, bool other_syntaxes) {
                         write_with_fences};
     const RecoveryRules rules{request.tools, /*tool_fences=*/true, other_syntaxes};
     Reply reply = complete_with_recovery(inner, as_plain_text(request, form), rules, notify, stop);
-    // A result that the model made up after its call must not enter the history.
+    // Neither a result that the model made up nor a call in another syntax must enter the history.
     const bool faithful = reply.message.calls.empty() || trim_end(reply.message.written).ends_with("```");
     if (faithful) reply.message.written_form = form.name;
     return reply;

@@ -61,8 +61,13 @@ std::string_view without_stray_markers(std::string_view text) {
   return text;
 }
 
+struct FoundCalls {
+  std::vector<ToolCall> calls;
+  bool text_follows = false;
+};
+
 // The run of calls at `start`, if the text around it shows that they are meant.
-std::vector<ToolCall> calls_meant_at(std::string_view text, std::size_t start, const RecoveryRules& rules) {
+FoundCalls calls_meant_at(std::string_view text, std::size_t start, const RecoveryRules& rules) {
   std::string_view rest = text.substr(start);
   const bool fenced = rest.starts_with(kToolFence);
   const bool bare = rest.starts_with('{') || rest.starts_with("[{");
@@ -72,29 +77,31 @@ std::vector<ToolCall> calls_meant_at(std::string_view text, std::size_t start, c
     if (more.empty()) break;
     std::ranges::move(more, std::back_inserter(calls));
   }
+  const bool text_follows = !trim(without_stray_markers(rest)).empty();
   if (fenced) {
     const bool is_block = first_line(text.substr(start + kToolFence.size())).find_first_not_of(" {") != 0;
     if (calls.empty() && is_block)
       calls.push_back({.id = new_call_id(), .name = "tool", .fault = ToolCall::Fault::malformed});
-    return calls;
+    return {std::move(calls), text_follows};
   }
   const auto offered = [&](const ToolCall& call) { return find_tool(call.name, rules.tools) != nullptr; };
   // Words on both sides make it a quotation. Words only after it are a result that the model made up.
-  const bool stands_alone = trim(without_stray_markers(rest)).empty() ||
-                            (!bare && trim(text.substr(0, start)).empty() && trim(first_line(rest)).empty());
-  return stands_alone && std::ranges::all_of(calls, offered) ? calls : std::vector<ToolCall>();
+  const bool stands_alone =
+      !text_follows || (!bare && trim(text.substr(0, start)).empty() && trim(first_line(rest)).empty());
+  if (!stands_alone || !std::ranges::all_of(calls, offered)) return {};
+  return {std::move(calls), text_follows};
 }
 
 // Takes the calls off the end of `text`.
-std::vector<ToolCall> extract_calls(std::string& text, const RecoveryRules& rules) {
+FoundCalls extract_calls(std::string& text, const RecoveryRules& rules) {
   constexpr int kMaxCandidates = 64;
   CallSpotter spotter(rules);
   for (int tried = 0; tried < kMaxCandidates && spotter.seek(text, /*complete=*/true);
        ++tried, spotter.pass(text)) {
-    std::vector<ToolCall> calls = calls_meant_at(text, spotter.position(), rules);
-    if (calls.empty()) continue;
+    FoundCalls found = calls_meant_at(text, spotter.position(), rules);
+    if (found.calls.empty()) continue;
     text.resize(trim_end(std::string_view(text).substr(0, spotter.position())).size());
-    return calls;
+    return found;
   }
   return {};
 }
@@ -141,13 +148,14 @@ Reply complete_with_recovery(const Model& model, const Request& request, const R
   Message& message = reply.message;
   message.written = message.text;
 
-  std::vector<ToolCall> found = extract_calls(message.text, rules);
-  if (found.empty() && message.calls.empty() && trim(message.text).empty() &&
+  FoundCalls found = extract_calls(message.text, rules);
+  if (found.calls.empty() && message.calls.empty() && trim(message.text).empty() &&
       reply.stop == Reply::Stop::finished) {
     found = extract_calls(message.reasoning, rules);
   }
-  if (message.calls.empty())
-    message.calls = std::move(found);  // Otherwise the text only repeats the real ones.
+  if (found.text_follows) message.written.clear();
+  // Otherwise the text only repeats the real ones.
+  if (message.calls.empty()) message.calls = std::move(found.calls);
   if (!message.calls.empty()) message.text = std::string(without_stray_markers(message.text));
   screen.show(message.text);
   return reply;

@@ -11,7 +11,7 @@ struct RecoveryRules {
 };
 
 /// Runs the model, and turns calls that it left in its text or its reasoning into real ones. Their markup is
-/// kept from the listener. The text as it came is left in `written`.
+/// kept from the listener. The text as it came is left in `written`, unless more of it followed the calls.
 Reply complete_with_recovery(const Model& model, const Request& request, const RecoveryRules& rules,
                              const Listener& notify, const std::stop_token& stop);
 

@@ -67,6 +67,7 @@ class JsonStepStream {
     }
     if (!in_string_) {
       in_string_ = rest.front() == '"';
+      if (rest.front() == ',') key_.clear();  // Its value was no string.
       rest.remove_prefix(1);
       return true;
     }
@@ -121,14 +122,16 @@ Model in_schema_mode(Model inner) {
     Message& message = reply.message;
     const ToolCall whole = call_from_text(stream.action(), message.text);
     if (!trim(message.text).starts_with('{')) {  // The server has ignored the schema.
-      notify(event::Text{message.text});
+      if (!message.text.empty()) notify(event::Text{message.text});
       return reply;
     }
     message.written = std::exchange(message.text, stream.answer());
     message.written_form = form.name;
     message.reasoning = stream.thought();
-    if (!stream.action().empty()) {
-      message.calls = {call_from_text(whole.name, dump(member(whole.arguments, "arguments")))};
+    // The stream misses an action that a server has put after its arguments.
+    const std::string action = whole.name.empty() ? text_at(whole.arguments, "action") : whole.name;
+    if (!action.empty()) {
+      message.calls = {call_from_text(action, dump(member(whole.arguments, "arguments")))};
       if (whole.fault != ToolCall::Fault::none) message.calls.front().fault = whole.fault;
     }
     return reply;

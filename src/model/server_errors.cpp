@@ -56,16 +56,17 @@ void throw_server_error(int status, std::string_view body) {
                                           : fmt::format("The model server answered {}: {}", status, message);
 
   // The words come before the status, which servers choose freely: mlx_lm gives 404 for a template's error.
+  // These go first, since they quote what the model wrote, which may hold any of the later phrases.
+  if (says({"error parsing tool call", "xml syntax error", "failed to parse input",
+            "does not match the expected"})) {
+    throw OutputRejected(shown);
+  }
   if (says({"output tokens", "in the completion", "greater than max_model_len", "max_tokens' or"})) {
     throw_overflow<ReplyLimitTooHigh>(shown, lower, error);
   }
   if (says({"context size", "context_size", "context length", "context_length", "context window",
             "no user query found"})) {
     throw_overflow<ContextOverflow>(shown, lower, error);
-  }
-  if (says({"error parsing tool call", "xml syntax error", "failed to parse input",
-            "does not match the expected"})) {
-    throw OutputRejected(shown);
   }
   if (says({"tool", "function call"}) &&
       says({"not support", "unsupported", "enable-auto-tool-choice", "requires --jinja"})) {

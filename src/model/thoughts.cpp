@@ -14,8 +14,12 @@ constexpr auto kOpeners = std::to_array<std::string_view>(
     {"<think>", "<thinking>", "[THINK]", "<|channel>thought", "<|channel|>analysis<|message|>"});
 constexpr auto kClosers =
     std::to_array<std::string_view>({"</think>", "</thinking>", "[/THINK]", "<channel|>", "<|end|>"});
-// A template may have opened the thought itself. The last is gpt-oss with its special tokens stripped.
-constexpr auto kLoneClosers = std::to_array<std::string_view>({"</think>", "</thinking>", "assistantfinal"});
+// A template may have opened the thought itself.
+constexpr auto kLoneClosers = std::to_array<std::string_view>({"</think>", "</thinking>"});
+// gpt-oss with its special tokens stripped: "analysis", the thought, and then this.
+constexpr std::string_view kStrippedOpener = "analysis";
+constexpr auto kStrippedClosers =
+    std::to_array<std::string_view>({"assistantfinal", "</think>", "</thinking>"});
 // What gpt-oss writes before its answer.
 constexpr auto kPreambles =
     std::to_array<std::string_view>({" ", "\n", "\r", "<|start|>assistant", "<|channel|>final<|message|>",
@@ -62,22 +66,20 @@ class ThoughtSplitter {
       if (consume_marker(rest, kPreambles)) return true;
       if (undecided(kPreambles) || undecided(kOpeners)) return false;
       state_ = consume_marker(rest, kOpeners) ? State::thinking : State::answering;
+      if (state_ == State::answering && rest.starts_with('{')) begin_call();
       return true;
     }
-    const Markers closers = state_ == State::thinking ? Markers(kClosers)
-                            : may_close_              ? Markers(kLoneClosers)
-                                                      : Markers();
+    const Markers closers = current_closers();
     // Within a thought, a stray backtick must not hide a closer that stands on its own line.
     if (!code_.quoted() || (state_ == State::thinking && code_.at_line_start())) {
-      if (undecided(closers) || undecided(kEndings) || (may_close_ && undecided(kCallStarts))) return false;
+      if (undecided(closers) || undecided(kEndings) || (!in_call_ && undecided(kCallStarts))) return false;
       if (consume_marker(rest, closers)) {
         end_thought();
         return true;
       }
       if (!in_call_ && consume_marker(rest, kEndings)) return true;
       if (std::string_view ahead = rest; state_ == State::answering && consume_marker(ahead, kCallStarts)) {
-        in_call_ = true;  // A tag in a call's arguments is data.
-        may_close_ = false;
+        begin_call();
       }
     }
     code_.add(rest.front());
@@ -86,11 +88,23 @@ class ThoughtSplitter {
     return true;
   }
 
+  Markers current_closers() const {
+    if (state_ == State::thinking) return kClosers;
+    if (!may_close_) return {};
+    return answer_.starts_with(kStrippedOpener) ? Markers(kStrippedClosers) : Markers(kLoneClosers);
+  }
+
+  // A tag in a call's arguments is data.
+  void begin_call() {
+    in_call_ = true;
+    may_close_ = false;
+  }
+
   void end_thought() {
     if (state_ == State::answering) {
       if (answer_shown_ > 0) notify_(event::ReplyDiscarded{});
       std::string_view thought = answer_;
-      consume(thought, "analysis");
+      consume(thought, kStrippedOpener);
       thought_ += thought;
       answer_.clear();
       answer_shown_ = 0;
