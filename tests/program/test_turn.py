@@ -1,0 +1,120 @@
+"""How a turn is kept going, and how it is stopped."""
+
+import pytest
+
+from bench.scripted_server import Reply, call, refuse, say
+from harness import of_type
+from model_servers import assert_extends, assert_strict, in_pieces, last_text
+
+THOUGHT_ONLY = Reply([{"reasoning_content": "Next I search."}])
+
+
+@pytest.mark.parametrize(
+    "idle",
+    [say(""), say(" \n"), THOUGHT_ONLY, say("Let me read the file."), say("まずファイルを確認します。")],
+)
+def test_a_reply_that_does_nothing_is_nudged(user, server, idle):
+    server.script = [call("list_dir"), idle, say("Nothing there.")]
+    assert user.run("-p", "Look.").stdout == "Nothing there.\n"
+    assert_strict(server.steps[2])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Shall I fix it?",
+        "Done. Let me know if I should run it.",
+        "I'll run it if you agree.",
+        "作成しました。",
+    ],
+)
+def test_an_answer_or_an_offer_is_not_nudged(user, server, answer):
+    server.script = [say(answer)]
+    assert user.run("-p", "Look.").stdout == answer + "\n"
+
+
+@pytest.mark.parametrize(("aids_off", "requests"), [([], 3), (["nudges"], 1)])
+def test_a_model_that_never_answers_fails_the_turn(user, server, aids_off, requests):
+    user.configure(aids_off=aids_off)
+    server.otherwise = lambda _: THOUGHT_ONLY
+    done = user.run("-p", "Look.")
+    assert (done.returncode, done.stdout, len(server.steps)) == (1, "", requests)
+    assert "no answer" in done.stderr
+
+
+def test_a_model_that_only_announces_gets_the_last_word(user, server):
+    server.otherwise = lambda _: say("I will read the file.")
+    assert (user.run("-p", "Look.").stdout, len(server.steps)) == ("I will read the file.\n", 3)
+
+
+@pytest.mark.parametrize("cycle", [["a"], ["a", "b"]])
+def test_a_loop_is_warned_of_and_then_stopped(user, server, cycle):
+    server.script = [call("read_file", path=path) for path in cycle * 20]
+    done = user.run("-p", "Look.")
+    assert done.returncode == 3 and "loop" in done.stderr
+    assert len(server.steps) <= 8 * len(cycle)
+    assert "same call" in last_text(server.steps[-1])
+
+
+def test_polling_goes_on_while_the_result_changes(user, server):
+    def poll(_):
+        user.write("log", f"{len(server.steps)} done")
+        return call("read_file", path="log")
+
+    assert len(user.results(*[poll] * 12)) == 12
+    assert "same call" not in str(server.steps[-1])
+
+
+def test_max_steps_stops_the_turn(user, server):
+    user.configure(max_steps=10, aids_off=["loop_guard"])
+    server.otherwise = lambda _: call("list_dir")
+    done = user.run("-p", "Look.")
+    assert (done.returncode, len(server.steps)) == (3, 10)
+    assert "max_steps" in done.stderr
+
+
+@pytest.mark.parametrize("field", ["content", "reasoning_content"])
+def test_runaway_text_is_warned_of_and_then_stopped(user, server, field):
+    server.otherwise = lambda _: in_pieces("Wait, let me think again. " * 100, 40, field)
+    done = user.run("-p", "Look.")
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "repeating" in last_text(server.steps[1]) and "think again" not in str(server.steps[1])
+
+
+def test_an_answer_cut_at_the_token_limit_is_shown_and_is_no_success(user, server):
+    server.script = [say("The first half", finish="length")]
+    done = user.run("-p", "Tell.")
+    assert (done.returncode, done.stdout) == (3, "The first half\n")
+
+
+@pytest.mark.parametrize("planning", [True, False])
+def test_a_workflow_and_planning_are_independent(user, server, planning):
+    user.configure(
+        planning=planning, workflow_file=str(user.write("steps.md", "1. Greet {them}.\n2. Leave."))
+    )
+    user.events()
+    system = server.steps[0]["messages"][0]["content"]
+    assert "1. Greet {them}.\n2. Leave." in system
+    offered = [tool["function"]["name"] for tool in server.steps[0]["tools"]]
+    assert ("update_plan" in offered) == ("plan, act, verify" in system) == planning
+
+
+def test_the_title_is_a_short_request_on_the_same_prefix(user, server):
+    user.configure(workdir=None, enable_thinking=True)
+    server.aside = lambda _: say('"Sort the list"')
+    assert of_type(user.events(), "conversation_started")[0]["title"] == "Sort the list"
+    title, step = server.requests
+    assert title["max_tokens"] <= 64 and title["chat_template_kwargs"] == {"enable_thinking": False}
+    assert_extends(title, step)
+    assert_strict(title)
+
+
+@pytest.mark.parametrize(
+    "reply", [say(""), refuse(500, "No."), call("list_dir"), say('<tool_call>{"na', "length")]
+)
+def test_the_title_falls_back_on_the_words_of_the_task(user, server, reply):
+    user.configure(workdir=None)
+    server.aside = lambda _: reply
+    events = user.events(task="Count the sheep")
+    assert of_type(events, "conversation_started")[0]["title"] == "Count the sheep"
+    assert events[-1]["status"] == "done"
