@@ -11,6 +11,8 @@ namespace automata {
 namespace {
 
 constexpr auto kBareJsonOpeners = std::to_array<std::string_view>({"{", "[{"});
+constexpr auto kStrays = std::to_array<std::string_view>(
+    {"<|tool_call>", "<|tool_call", "<tool_call|>", "</tool_call>", "<tool_call>"});
 
 bool ends_a_sentence(std::string_view text) {
   text = trim_end(text);
@@ -53,12 +55,23 @@ class CallSpotter {
 };
 
 std::string_view without_stray_markers(std::string_view text) {
-  constexpr auto kStrays = std::to_array<std::string_view>(
-      {"<|tool_call>", "<|tool_call", "<tool_call|>", "</tool_call>", "<tool_call>"});
   for (const std::string_view stray : kStrays) {
     if (trim_end(text).ends_with(stray)) text = trim_end(text.substr(0, text.rfind(stray)));
   }
   return text;
+}
+
+// Without an end that would go if a call followed: blank space, and what is or may become a stray marker.
+std::string_view without_doubtful_end(std::string_view text) {
+  constexpr std::size_t kLongestStray = 12;
+  while (true) {
+    text = trim_end(text);
+    std::string_view end = text.substr(text.size() - std::min(text.size(), kLongestStray));
+    end.remove_prefix(std::min(end.rfind('<'), end.size()));
+    const auto begins_so = [&](std::string_view stray) { return stray.starts_with(end); };
+    if (end.empty() || std::ranges::none_of(kStrays, begins_so)) return text;
+    text.remove_suffix(end.size());
+  }
 }
 
 struct FoundCalls {
@@ -115,8 +128,7 @@ class MarkupScreen {
     text_ += piece;
     if (holding_) return (*notify_)(event::CallDraft{"", piece});
     holding_ = spotter_.seek(text_, /*complete=*/false);
-    // Blank space waits too, since it goes if a call follows.
-    show(trim_end(std::string_view(text_).substr(0, spotter_.position())));
+    show(without_doubtful_end(std::string_view(text_).substr(0, spotter_.position())));
     if (holding_) (*notify_)(event::CallDraft{"", text_.substr(spotter_.position())});
   }
 

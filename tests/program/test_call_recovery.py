@@ -121,10 +121,13 @@ def test_a_recovered_call_needs_approval_like_any_other(user):
     assert not result["ok"] and "alpha" not in result["result"]
 
 
+@pytest.mark.parametrize("words", ["", "Reading"])
 @pytest.mark.parametrize("marker", ["<|tool_call", "</tool_call>"])
-def test_a_stray_marker_beside_a_real_call_is_dropped(user, marker):
-    events = play(user, Reply([{"content": marker}, call_delta("read_file", {"path": "a.txt"})]))
-    assert (calls_made(events), shown(events)) == (READ, "Done.")
+def test_a_stray_marker_beside_a_real_call_is_dropped(user, words, marker):
+    events = play(
+        user, Reply([*in_pieces(words + marker).deltas, call_delta("read_file", {"path": "a.txt"})])
+    )
+    assert (calls_made(events), shown(events)) == (READ, words + "Done.")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,37 @@
+#include "agent/arguments.hpp"
+
+#include <gmock/gmock.h>
+
+#include "base/json.hpp"
+
+namespace automata {
+namespace {
+
+std::string fitted_text(std::string_view given, bool repair = true) {
+  const ToolSpec tool{"tool", "", Json::parse(R"({"properties": {
+      "path": {"type": "string"}, "ignore_case": {"type": "boolean"}, "mode": {"enum": ["a", "b"]},
+      "edits": {"type": "array", "items": {"type": "object"}}}})")};
+  return dump(fit_arguments(tool, Json::parse(given), repair).values);
+}
+
+TEST(FitArguments, ReadsJsonInStringsByTheSchema) {
+  EXPECT_EQ(fitted_text(R"({"edits":"[{\"old\":\"x\"}]"})"), R"({"edits":[{"old":"x"}]})");
+  EXPECT_EQ(fitted_text(R"({"edits":["{\"old\":\"x\"}"],"stray":1})"), R"({"edits":[{"old":"x"}]})");
+  EXPECT_EQ(fitted_text(R"({"ignoreCase":"True"})"), R"({"ignore_case":true})");
+  EXPECT_EQ(fitted_text(R"({"path":"[1]"})"), R"({"path":"[1]"})");
+}
+
+TEST(FitArguments, TakesAnotherNameOnlyIfItCanMeanNothingElse) {
+  EXPECT_EQ(fitted_text(R"({"file_path":"a"})"), R"({"path":"a"})");
+  EXPECT_EQ(fitted_text(R"({"old_path":"a","new_path":"b"})"), "{}");
+  EXPECT_EQ(fitted_text(R"({"exclude_path":"a"})"), "{}");
+}
+
+TEST(FitArguments, RefusesWhatDoesNotFit) {
+  EXPECT_THROW(fitted_text(R"({"mode":"c"})"), Error);
+  EXPECT_THROW(fitted_text(R"({"path":["a"]})"), Error);
+  EXPECT_THROW(fitted_text(R"({"ignore_case":"true"})", /*repair=*/false), Error);
+}
+
+}  // namespace
+}  // namespace automata
