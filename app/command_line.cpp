@@ -28,7 +28,10 @@ void add_chat_options(CLI::App& app, CommandLine& line) {
   app.add_option("--profile", line.settings.profile, "A profile of the settings")->type_name("NAME");
   app.add_option_function<std::string>("-C", into_path(line.settings.folder), "Work in that folder itself")
       ->type_name("DIR");
-  auto* task = app.add_option("-p,--prompt", line.task, "Do one task and exit; piped input is attached")
+  // Bound to the optional itself, an empty task would count as none, and open the chat.
+  auto* task = app.add_option_function<std::string>(
+                      "-p,--prompt", [&](const std::string& text) { line.task = text; },
+                      "Do one task and exit; piped input is attached")
                    ->type_name("TEXT");
   app.add_flag("--json", line.json, "With -p, print one event a line")->needs(task);
   auto* latest = app.add_flag_callback(

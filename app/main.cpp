@@ -47,7 +47,9 @@ int run_command_line(CommandLine line, const std::stop_token& stop) {
   line.settings.provision_script = environment_variable("LOCAL_AUTOMATA_PROVISION");
   if (const Approver ask = line.task ? nullptr : terminal::startup_approver(system_language())) {
     line.settings.approve = [ask, stop](const Question& question, const std::stop_token&) {
-      return ask(question, stop);
+      const bool yes = ask(question, stop);
+      if (stop.stop_requested()) throw Cancelled();
+      return yes;
     };
   }
   const Settings settings = load_settings(line.settings);

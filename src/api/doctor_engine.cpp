@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/doctor_checks.hpp"
+#include "automata/error.hpp"
 #include "base/text.hpp"
 #include "launcher/supplies.hpp"
 #include "net/url.hpp"
@@ -8,6 +9,21 @@
 #include "os/process.hpp"
 
 namespace automata {
+namespace {
+
+// What the engine prints, or why it could not be run.
+std::string engine_output(std::vector<std::string> argv, const std::stop_token& stop) {
+  std::string output;
+  try {
+    output = capture(std::move(argv), {Seconds(60), stop}).output;
+  } catch (const Error& error) {
+    output = error.what();
+  }
+  if (stop.stop_requested()) throw Cancelled();
+  return output;
+}
+
+}  // namespace
 
 void check_engine(const Settings& settings, const Report& report, const std::stop_token& stop) {
   const std::optional<Url> url = parse_url(settings.base_url);
@@ -19,11 +35,9 @@ void check_engine(const Settings& settings, const Report& report, const std::sto
     return;
   }
   // It prints what it was built with only as it starts, so it is started on a model that is not there.
-  const RunLimits limits{Seconds(60), stop};
-  const std::string start =
-      capture({*engine, "--verbose", "--host", "127.0.0.1", "--port", "0", "--model", "/dev/null"}, limits)
-          .output;
-  const std::string devices = capture({*engine, "--list-devices"}, limits).output;
+  const std::string start = engine_output(
+      {*engine, "--verbose", "--host", "127.0.0.1", "--port", "0", "--model", "/dev/null"}, stop);
+  const std::string devices = engine_output({*engine, "--list-devices"}, stop);
   const std::string_view listed =
       std::string_view(devices).substr(std::min(devices.find("Available devices"), devices.size()));
   const bool uses_gpu = contains(replace_all(listed, "(0 MiB", ""), " MiB,");

@@ -37,7 +37,9 @@ auto one_of(std::vector<std::string> choices) {
 std::string read_model(Value value) {
   std::string name = value.text();
   std::error_code ignored;
-  return !name.empty() && fs::is_regular_file(value.path(name), ignored) ? value.path(name).string() : name;
+  if (name.empty() || !fs::is_regular_file(value.path(name), ignored)) return name;
+  // A link keeps its name, by which the server finds the other parts of a split model.
+  return value.path(name.substr(0, name.rfind('/') + 1) + ".") / fs::path(name).filename();
 }
 
 std::string read_base_url(Value value) {

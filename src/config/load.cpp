@@ -46,17 +46,18 @@ SettingsDraft merge(const SettingsFiles& files, const std::string& profile) {
   return draft;
 }
 
-std::vector<std::string> powers_of_last(const SettingsFiles& files, const std::string& profile) {
-  const SettingsFiles others(files.begin(), files.end() - 1);
-  return added_powers(merge(others, profile), merge(files, profile),
-                      real_path(files.back().path.parent_path()));
+std::vector<std::string> powers_of_last(const SettingsFiles& files, const SettingsRequest& request) {
+  const SettingsDraft without = merge({files.begin(), files.end() - 1}, request.profile);
+  SettingsDraft with = merge(files, request.profile);
+  if (!request.folder.empty()) with.settings.workdir = without.settings.workdir;  // -C overrides it.
+  return added_powers(without, with, real_path(files.back().path.parent_path()));
 }
 
 // Trust covers the whole file, so the person is shown what any of its profiles can do.
 std::vector<std::string> all_powers_of_last(const SettingsFiles& files) {
-  std::vector<std::string> powers = powers_of_last(files, "");
+  std::vector<std::string> powers = powers_of_last(files, {});
   for (const std::string& profile : profile_names(files)) {
-    for (const std::string& power : powers_of_last(files, profile)) {
+    for (const std::string& power : powers_of_last(files, {.profile = profile})) {
       if (std::ranges::count(powers, power) == 0)
         powers.push_back(fmt::format("{} (profile {})", power, profile));
     }
@@ -66,7 +67,7 @@ std::vector<std::string> all_powers_of_last(const SettingsFiles& files) {
 
 void require_trust(const SettingsFiles& files, const SettingsRequest& request) {
   const SettingsFile& file = files.back();
-  if (powers_of_last(files, request.profile).empty() || is_trusted(file)) return;
+  if (powers_of_last(files, request).empty() || is_trusted(file)) return;
   const Question question{Question::Kind::trust, file.path, all_powers_of_last(files)};
   if (!request.approve || !request.approve(question, {})) {
     throw UsageError(fmt::format(

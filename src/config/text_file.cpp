@@ -24,9 +24,11 @@ std::string read_text_file(const fs::path& file) {
   }
   const std::string_view text = *bytes;
   if (const auto at = std::min(find_invalid_utf8(text), text.find('\0')); at != std::string_view::npos) {
-    throw UsageError(
-        fmt::format("{}:{}: this is not UTF-8 text (Shift_JIS or UTF-16, perhaps). Save it as UTF-8.",
-                    file.string(), std::ranges::count(text.substr(0, at), '\n') + 1));
+    const char* fault = text[at] == '\0'
+                            ? "holds a NUL byte. Remove that, or if the file is UTF-16, save it as UTF-8"
+                            : "is not UTF-8 text (Shift_JIS or UTF-16, perhaps). Save it as UTF-8";
+    throw UsageError(fmt::format("{}:{}: this {}.", file.string(),
+                                 std::ranges::count(text.substr(0, at), '\n') + 1, fault));
   }
   return replace_all(as_plain_lines(text), "\r", "\n");
 }

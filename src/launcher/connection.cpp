@@ -43,6 +43,14 @@ class Connector {
       if (claim) hold = slot.start(server_options(), std::move(claim), stop_);
       if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
     }
+    if (const auto other = hold ? slot.model_other_than(settings_.model) : std::nullopt) {
+      notify_(
+          event::Notice{event::Notice::Level::warning,
+                        fmt::format("Another agent started this server with {}, which is used instead of {}. "
+                                    "For a second model, give `base_url` another port.",
+                                    *other, settings_.model)});
+      probe.info.model = *other;
+    }
     const bool thinks = local && ServerSlot(url_.port, /*shared=*/false).thinks();
     return {ChatClient(settings_, endpoint_, probe.info, std::move(http_)), std::move(hold),
             settings_.enable_thinking.value_or(thinks)};

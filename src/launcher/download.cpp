@@ -68,11 +68,16 @@ int download_file(const Download& download, const std::function<void(std::int64_
         needed / 1e9, folder.string()));
   }
   constexpr int kAttempts = 4;
+  std::uintmax_t furthest = 0;
   for (int attempt = 1;; ++attempt) {
     try {
       if (const int status = fetch_rest(download, part, on_progress, stop); status / 100 != 2) return status;
       break;
     } catch (const NetworkError& error) {
+      if (const std::uintmax_t size = fs::file_size(part); size > furthest) {
+        furthest = size;
+        attempt = 1;  // A long download may break often, and still get there.
+      }
       if (attempt == kAttempts)
         throw Error(fmt::format("The download broke off ({}). Run the command again to go on with it.",
                                 error.what()));

@@ -61,10 +61,11 @@ void confirm_size(const HubModel& model, std::int64_t bytes, const Approver& app
   const std::string size = fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
   if (bytes > kAskAbove &&
       !(approve && approve({Question::Kind::download, model.repository, {size}}, stop))) {
+    if (stop.stop_requested()) throw Cancelled();
     throw Error(fmt::format(
         "{0} is a download of {1}, which needs your yes. Run `local-automata server --yes --model {0}` once, "
         "or name a smaller `model` in agent.toml.",
-        model.repository, size));
+        model.repository + (model.quant.empty() ? "" : ":" + model.quant), size));
   }
 }
 
@@ -82,7 +83,7 @@ std::optional<HubModel> parse_hub_model(const std::string& text) {
 std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant) {
   std::erase_if(files, [](const HubFile& file) {
     return !file.path.ends_with(".gguf") || !is_plain_path(file.path) ||
-           contains(ascii_lower(file.path), "mmproj");
+           contains(ascii_lower(file.path), "mmproj") || file.path.starts_with("imatrix");
   });
   std::ranges::sort(files, {}, [](const HubFile& file) { return std::pair(file.path.size(), file.path); });
   const auto with_quant = [&](const std::string& name) {

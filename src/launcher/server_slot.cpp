@@ -61,14 +61,31 @@ bool ServerSlot::thinks() const {
   return is_running() && member(read_notes(file(".json")), "thinking") == true;
 }
 
+std::optional<std::string> ServerSlot::model_other_than(const std::string& wanted) const {
+  const Json notes = read_notes(file(".json"));
+  const std::string model = text_at(notes, "model");
+  if (wanted.empty() || wanted == model || wanted == text_at(notes, "asked_for")) return std::nullopt;
+  return model;
+}
+
 Fd ServerSlot::start(const ServerOptions& options, Fd claim, const std::stop_token& stop) const {
+  for (const std::string& flag : options.backend_args) {
+    // We would wait for ever at the wrong address.
+    if (flag == "--port" || flag == "--host") {
+      throw UsageError(fmt::format(
+          "{0} cannot be among the backend's own flags. Give it to `server` before --, or set `base_url`.",
+          flag));
+    }
+  }
   if (!port_is_free(options.host, options.port)) {
     throw Error(fmt::format("Port {} is in use by another program. Stop that, or choose another port.",
                             options.port));
   }
   const fs::path engine = get_engine(options, stop);
   const ModelFile model = get_model(options, stop);
-  replace_file(file(".json"), dump({{"model", model.name}, {"thinking", options.thinking.value_or(false)}}));
+  replace_file(file(".json"), dump({{"model", model.name},
+                                    {"asked_for", options.model},
+                                    {"thinking", options.thinking.value_or(false)}}));
   return start_on_lifeline(llama_arguments(engine, model, options), file(".users"), file(".log"),
                            std::move(claim));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -28,6 +29,9 @@ class ServerSlot {
 
   /// Whether the server that is running was started with thinking on.
   bool thinks() const;
+
+  /// The model that the server was started with, unless that is `wanted`, or any will do.
+  std::optional<std::string> model_other_than(const std::string& wanted) const;
 
   /// Gets the engine and the model, starts the server, and returns the first hold on it.
   Fd start(const ServerOptions& options, Fd claim, const std::stop_token& stop) const;

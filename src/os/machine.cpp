@@ -44,6 +44,9 @@ std::int64_t sum_of_lines(std::string_view text) {
 
 Machine inspect_machine() {
   Machine machine{.memory = std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE)};
+  // In a container, its share is all that there is.
+  const std::int64_t share = sum_of_lines(read_file_head("/sys/fs/cgroup/memory.max", 64).value_or(""));
+  if (share > 0 && share < machine.memory) machine.memory = share;
 #if defined(__APPLE__) && defined(__aarch64__)
   machine.gpu_memory = machine.memory * 2 / 3;
 #else
