@@ -1,0 +1,29 @@
+#include "launcher/catalog.hpp"
+
+#include <gmock/gmock.h>
+
+namespace automata {
+namespace {
+
+using testing::HasSubstr;
+
+std::string best_for(std::int64_t memory_gib, std::int64_t gpu_gib) {
+  return std::string(models_that_fit({.memory = memory_gib << 30, .gpu_memory = gpu_gib << 30}).at(0));
+}
+
+TEST(Catalog, TakesTheBestThatFitsTheGpu) {
+  EXPECT_THAT(best_for(16, 80), HasSubstr("Qwen3.6-27B"));
+  EXPECT_THAT(best_for(16, 24), HasSubstr("Qwen3.6-27B"));
+  EXPECT_THAT(best_for(64, 16), HasSubstr("-9B"));
+  EXPECT_THAT(best_for(64, 6), HasSubstr("-4B"));
+}
+
+TEST(Catalog, WithoutAGpuStaysAtFourBillionOrBelow) {
+  EXPECT_THAT(best_for(512, 0), HasSubstr("-4B"));
+  EXPECT_THAT(best_for(4, 0), HasSubstr("-2B"));
+}
+
+TEST(Catalog, HasAModelForAnyMachine) { EXPECT_TRUE(is_in_catalog(best_for(0, 0))); }
+
+}  // namespace
+}  // namespace automata

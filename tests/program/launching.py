@@ -1,0 +1,103 @@
+"""A user with a fake llama-server on PATH, a port and a model hub of their own."""
+
+import json
+import shlex
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from harness import CHECKOUT, wait_for
+from mock_hub import Hub
+
+
+def free_port():
+    with socket.socket() as trial:
+        trial.bind(("127.0.0.1", 0))
+        return trial.getsockname()[1]
+
+
+def is_alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return bool(state.strip()) and "Z" not in state
+
+
+def gguf(**plan):
+    return b"GGUF" + json.dumps(plan).encode()
+
+
+class Launching:
+    def __init__(self, user, hub):
+        self.user = user
+        self.hub = hub
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}/v1"
+        self.bin = user.home / "bin"
+        self.bin.mkdir()
+        self.models = user.home / ".cache/local-automata/models"
+        self.model = user.write("tiny.gguf", gguf())
+        self.processes = []
+        user.env |= {"PATH": f"{self.bin}:{user.env['PATH']}", "HF_ENDPOINT": hub.url}
+        fake = shlex.join([sys.executable, "-S", str(CHECKOUT / "tests/program/fake_llama_server.py")])
+        self.engine = self.install(
+            "llama-server", f'PYTHONPATH={shlex.quote(str(CHECKOUT))} exec {fake} "$@"'
+        )
+        self.set_gpu(0)
+        self.configure()
+
+    def install(self, name, script):
+        program = self.bin / name
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+        return program
+
+    def set_gpu(self, mebibytes):
+        self.install("nvidia-smi", f"echo {mebibytes}")
+
+    def configure(self, **settings):
+        self.user.configure(**{"base_url": self.url, "model": str(self.model)} | settings)
+
+    def start(self, *arguments, **options):
+        self.processes.append(self.user.start(*arguments, **options))
+        return self.processes[-1]
+
+    def serve(self, *arguments):
+        """Returns once `server` has said that it is ready."""
+        process = self.start("server", "--port", self.port, *arguments)
+        assert process.stdout.readline() == self.url + "\n", process.stderr.read()
+        return process
+
+    def chat(self, *arguments):
+        """Returns once the chat has connected."""
+        process = self.start(*arguments, stdin=subprocess.PIPE)
+        assert process.stdout.readline().startswith("local-automata"), process.stderr.read()
+        return process
+
+    @property
+    def starts(self):
+        record = self.user.home / "starts.jsonl"
+        return [json.loads(line) for line in record.read_text().splitlines()] if record.exists() else []
+
+    def flag(self, name):
+        """Its value at the engine's last start."""
+        arguments = self.starts[-1]["arguments"]
+        assert arguments.count(name) == 1, arguments
+        return arguments[arguments.index(name) + 1]
+
+    def engine_is_alive(self):
+        return is_alive(self.starts[-1]["pid"])
+
+    def wait_for_engine_to_end(self):
+        wait_for(lambda: not self.engine_is_alive())
+
+
+@pytest.fixture(name="launch")
+def launch_fixture(user):
+    with Hub() as hub:
+        launching = Launching(user, hub)
+        yield launching
+        for process in launching.processes:
+            with process:
+                process.kill()
+        hub.shutdown()

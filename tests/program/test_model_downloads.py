@@ -1,0 +1,132 @@
+import sys
+
+import pytest
+
+from launching import gguf, launch_fixture  # noqa: F401
+
+CONTENT = gguf() + b"".join(b" %d" % number for number in range(2000))
+QUANTS = ["m-Q8_0.gguf", "m-Q4_K_M.gguf", "m-Q4_0.gguf", "mmproj-Q4_K_M.gguf", "README.md"]
+PARTS = [f"Q4_K_M/m-Q4_K_M-0000{part}-of-00002.gguf" for part in (1, 2)]
+
+
+def publish(launch, names=("m-Q4_K_M.gguf",), repository="maker/m"):
+    launch.hub.repositories[repository] = dict.fromkeys(names, CONTENT)
+    launch.configure(model=repository)
+    return launch.models / repository / names[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "quant", "wanted"),
+    [
+        (QUANTS, "", ["m-Q4_K_M.gguf"]),
+        (QUANTS, ":q8_0", ["m-Q8_0.gguf"]),
+        (["m-Q8_0.gguf", "m.Q4_0.gguf"], "", ["m.Q4_0.gguf"]),
+        (["imatrix.gguf", "model-IQ3_XS.gguf"], "", ["model-IQ3_XS.gguf"]),
+        ([*reversed(PARTS), "m-Q8_0.gguf"], "", PARTS),
+    ],
+)
+def test_only_the_chosen_quant_is_fetched(launch, names, quant, wanted):
+    publish(launch, names)
+    launch.serve("--model", "maker/m" + quant)
+    assert [path for path, _ in launch.hub.fetched] == wanted
+    assert launch.flag("--model") == str(launch.models / "maker/m" / wanted[0])
+    assert all((launch.models / "maker/m" / path).read_bytes() == CONTENT for path in wanted)
+
+
+def test_a_download_shows_progress_carries_the_token_and_happens_once(launch, user):
+    publish(launch)
+    launch.configure(model="maker/m", auto_start=True)
+    user.env["HF_TOKEN"] = "made-up"
+    progress = [event for event in user.events() if event.get("stage") == "downloading"]
+    assert progress[-1]["bytes_done"] == progress[-1]["bytes_total"] == len(CONTENT)
+    assert launch.hub.tokens == {"Bearer made-up"}
+    assert user.run("-p", "Hi").returncode == 0
+    assert launch.hub.listed == ["maker/m"]
+
+
+def test_a_download_that_keeps_breaking_goes_on_while_it_advances(launch):
+    file = publish(launch)
+    launch.hub.most_bytes = 1800
+    launch.serve()
+    assert [first for _, first in launch.hub.fetched] == list(range(0, len(CONTENT), 1800))
+    assert file.read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_later_run_goes_on_from_what_had_arrived(launch, ranges):
+    file = publish(launch)
+    file.parent.mkdir(parents=True)
+    file.with_suffix(".gguf.part").write_bytes(CONTENT[:500])
+    launch.hub.honours_ranges = ranges
+    launch.serve()
+    assert launch.hub.fetched == [(file.name, 500 if ranges else 0)]
+    assert file.read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("claims", [{"lfs": {"oid": "0" * 64}}, {"size": 10**6}, {"size": 10}])
+def test_a_damaged_download_is_never_used_and_does_not_spoil_the_next(launch, user, claims):
+    file = publish(launch)
+    launch.hub.claims = claims
+    done = user.run("server")
+    assert done.returncode == 1
+    assert "again" in done.stderr
+    assert not file.exists()
+    launch.hub.claims = {}
+    launch.serve()
+    assert file.read_bytes() == CONTENT
+
+
+def test_over_five_gigabytes_needs_a_yes(launch, user):
+    publish(launch, PARTS)
+    launch.hub.claims = {"size": 2_600_000_000}
+    done = user.run("server", "--model", "maker/m:Q4_K_M")
+    assert done.returncode == 1
+    assert "5.2 GB" in done.stderr
+    assert "--yes --model maker/m:Q4_K_M" in done.stderr
+    assert not launch.hub.fetched
+
+    agreed = user.run("server", "--yes")
+    assert launch.hub.fetched or "Free some space" in agreed.stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "model", "words"),
+    [
+        (QUANTS, "maker/gated", "HF_TOKEN"),
+        (QUANTS, "maker/m:Q2_K", "no GGUF file of Q2_K"),
+        (PARTS[:1], "maker/m", "no GGUF file"),
+        (["../m-Q4_K_M.gguf"], "maker/m", "no GGUF file"),
+    ],
+)
+def test_a_named_model_that_cannot_be_had_is_an_error_and_no_fallback(launch, user, names, model, words):
+    publish(launch, names)
+    user.env["LOCAL_AUTOMATA_PROVISION"] = str(launch.install("provision", f'echo "{launch.model}"'))
+    done = user.run("server", "--model", model)
+    assert done.returncode == 1
+    assert words in done.stderr
+    assert not launch.hub.fetched
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the GPU is made up through nvidia-smi")
+@pytest.mark.parametrize("refused", ["listing", "file"])
+def test_a_refusal_of_our_own_choice_falls_back_once(launch, user, refused):
+    best = "unsloth/Qwen3.6-27B-GGUF"
+    if refused == "file":
+        publish(launch, repository=best)
+        launch.hub.file_status = 403
+    launch.set_gpu(24576)
+    launch.configure(model=None, auto_start=True)
+    without_script = user.run("-p", "Hi")
+    assert without_script.returncode == 1
+    assert "./run" in without_script.stderr
+
+    fallback = launch.models / "SmolLM2-1.7B-Instruct-Q4_0.gguf"
+    script = f"""[ "$1" = fallback-model ] && echo converting >&2 && mkdir -p "{launch.models}" &&
+        cp "{launch.model}" "{fallback}" && echo "{fallback}" """
+    user.env["LOCAL_AUTOMATA_PROVISION"] = str(launch.install("provision", script))
+    first, second = user.run("-p", "Hi"), user.run("-p", "Hi")
+    assert first.stdout == second.stdout == "Thinking: False\n"
+    assert all(words in first.stderr for words in (f"refuses {best}", "SmolLM2-1.7B-Instruct", "converting"))
+    assert "converting" not in second.stderr
+    assert launch.hub.listed == [best, best]
+    assert launch.flag("--model") == str(fallback)
