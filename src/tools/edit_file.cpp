@@ -17,8 +17,8 @@ namespace {
 
 // Whole lines start on a line of their own.
 EditMatches appending(std::string_view file, const std::string& addition) {
-  const bool needs_break =
-      !file.empty() && !file.ends_with('\n') && addition.ends_with('\n') && !addition.starts_with('\n');
+  const bool needs_break = !file.empty() && !file.ends_with('\n') && !file.ends_with('\r') &&
+                           addition.ends_with('\n') && !addition.starts_with('\n');
   return {{{file.size(), 0, with_line_ends_of(file, (needs_break ? "\n" : "") + addition)}}};
 }
 

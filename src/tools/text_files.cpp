@@ -64,8 +64,11 @@ std::string respelling_note(const Location& place) {
 }
 
 std::string with_line_ends_of(std::string_view file, std::string_view text) {
-  const bool uses_crlf = file.substr(first_line(file).size()).starts_with("\r\n");
-  return uses_crlf ? replace_all(replace_all(text, "\r\n", "\n"), "\n", "\r\n") : std::string(text);
+  const std::string_view rest = file.substr(first_line(file).size());
+  const bool uses_crlf = rest.starts_with("\r\n");
+  const bool uses_cr = !rest.empty() && !contains(rest, "\n");  // As old Mac spreadsheets save a CSV.
+  if (!uses_crlf && !uses_cr) return std::string(text);
+  return replace_all(replace_all(text, "\r\n", "\n"), "\n", uses_cr ? "\r" : "\r\n");
 }
 
 }  // namespace automata

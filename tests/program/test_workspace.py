@@ -1,0 +1,90 @@
+"""Conversation folders, -C, and the files that the user shares with every conversation."""
+
+import os
+import re
+
+import pytest
+
+from bench.scripted_server import call, say
+from tool_helpers import SANDBOXES, oks, put, sandboxed_user, sh, texts
+
+
+@pytest.fixture(params=SANDBOXES)
+def sharing(request, server):
+    with sandboxed_user(server, request.param) as user:
+        user.configure(workdir=None)
+        user.write("workspace/data.csv", "name\nAda\n")
+        user.write("workspace/notes/a.txt", "Ada again\n")
+        yield user
+
+
+def conversations(user):
+    return sorted((user.folder / "workspace").glob("2*_*"))
+
+
+def test_each_conversation_has_its_own_folder_and_continues_in_it(user):
+    user.configure(workdir=None)
+    user.results(call("write_file", path="first", content="1"))
+    assert oks(user.results(call("read_file", path="first"), sh("touch second"))) == [False, True]
+    user.server.script.append(sh("touch third"))
+    user.events("--continue")
+    assert [sorted(os.listdir(folder)) for folder in conversations(user)] == [["first"], ["second", "third"]]
+    assert re.fullmatch(r"\d{8}-\d{6}_Scripted-title", conversations(user)[0].name)
+
+
+@pytest.mark.parametrize(("title", "name"), [("../../a b/$(c)", "a-b-c"), ("売上の集計", "売上の集計")])
+def test_a_title_becomes_a_safe_name(user, title, name):
+    user.configure(workdir=None)
+    user.server.aside = lambda _: say(title)
+    user.events()
+    assert [folder.name.split("_", 1)[1] for folder in conversations(user)] == [name]
+
+
+def test_a_folder_given_with_c_is_worked_in_itself(user):
+    user.configure(workdir=None)
+    project = put(user.home / "app/a.txt", "one").parent
+    user.server.script += [call("edit_file", path="a.txt", old="one", new="two"), sh("cp a.txt b.txt")]
+    user.events("-C", project)
+    assert sorted(os.listdir(project)) == ["a.txt", "b.txt"]
+    assert (project / "b.txt").read_text() == "two"
+    assert os.listdir(user.folder) == []
+
+
+def test_shared_files_are_seen_by_every_tool_and_by_commands(sharing):
+    sharing.results(call("write_file", path="other.txt", content="Ada elsewhere"))
+    cases = [
+        (call("read_file", path="data.csv"), "name\nAda\n"),
+        (call("read_file", path="notes/a.txt"), "Ada again\n"),
+        (call("list_dir"), "data.csv\nnotes/\n"),
+        (call("list_dir", path="notes"), "a.txt\n"),
+        (call("glob", pattern="**/*"), "data.csv\nnotes/a.txt\n"),
+        (call("grep", pattern="Ada"), "data.csv:2:Ada\nnotes/a.txt:1:Ada again\n"),
+        (call("grep", pattern="Ada", path="data.csv"), "data.csv:2:Ada\n"),
+        (call("grep", pattern="Ada", path="notes"), "notes/a.txt:1:Ada again\n"),
+        (sh("cat data.csv notes/a.txt"), "name\nAda\nAda again"),
+    ]
+    assert texts(sharing.results(*(reply for reply, _ in cases))) == [expected for _, expected in cases]
+
+
+def test_shared_files_are_never_changed_and_an_edit_makes_a_copy(sharing):
+    results = sharing.results(
+        sh("echo x >>data.csv"),
+        sh("touch notes/new"),
+        call("write_file", path="notes/new", content="x"),
+        call("list_dir", path="notes/.."),
+        call("edit_file", path="data.csv", old="Ada", new="Grace"),
+        call("grep", pattern="Ada", glob="*.csv"),
+        call("glob", pattern="*.csv"),
+    )
+    assert oks(results)[:4] == [False] * 4
+    assert texts(results)[5:] == ["No matches.", "data.csv\n"]
+    assert (sharing.folder / "workspace/data.csv").read_text() == "name\nAda\n"
+    assert (conversations(sharing)[0] / "data.csv").read_text() == "name\nGrace\n"
+
+
+def test_shared_files_come_and_go_between_turns(sharing):
+    sharing.events()
+    (sharing.folder / "workspace/data.csv").rename(sharing.folder / "workspace/later.csv")
+    sharing.server.script.append(call("list_dir"))
+    sharing.events("--continue")
+    assert sharing.server.steps[-1]["messages"][-1]["content"] == "later.csv\nnotes/\n"
