@@ -5,23 +5,31 @@
 #include <string>
 #include <vector>
 
+#include "agent/preface.hpp"
+#include "agent/request_reading.hpp"
 #include "agent/turn_loop.hpp"
 
 // The features that take part in a turn. Each object lives for one turn, but for the inbox.
 namespace automata {
 
+/// Those of the last reply, in the order of its calls.
+std::vector<entry::Result> results_of(const Reply& reply, const Conversation& conversation);
+
+bool wrote_a_file(const entry::Result& result);
+
 /// Tells the model, a bounded number of times, what was wrong with a reply that did nothing.
 class Nudger : public TurnHook {
  public:
   Nudger(Conversation& conversation, bool enabled, bool has_tools)
-      : conversation_(conversation), nudges_left_(enabled ? 2 : 0), has_tools_(has_tools) {}
+      : conversation_(conversation), most_in_a_row_(enabled ? 2 : 0), has_tools_(has_tools) {}
   void after_step(const Reply& reply) override;
 
  private:
   bool nudge(std::string_view note);
 
   Conversation& conversation_;
-  int nudges_left_;
+  int most_in_a_row_;
+  int in_a_row_ = 0;
   bool has_tools_;
 };
 
@@ -41,13 +49,40 @@ class LoopGuard : public TurnHook {
   std::vector<std::string> barred_;
 };
 
-/// Holds a grammar to the files that exist.
-class FileGuide : public TurnHook {
+/// Takes out of the grammar the steps that cannot be right, judging by the request and by what has been done.
+class StepAdvisor : public TurnHook {
  public:
-  explicit FileGuide(const Workspace& workspace) : workspace_(workspace) {}
+  StepAdvisor(const Conversation& conversation, const Workspace& workspace, Journal& journal,
+              FilesPreface preface);
   void before_step(StepGuide& guide) override;
+  void after_step(const Reply& reply) override;
 
  private:
+  void hold_to_files(StepGuide& guide, bool untouched) const;
+  void suggest_command(StepGuide& guide) const;
+  /// Those that the request names and the folder lacks.
+  std::vector<std::string> new_files() const;
+
+  const Conversation& conversation_;
+  const Workspace& workspace_;
+  Journal& journal_;
+  FilesPreface preface_;
+  RequestReading reading_;
+  int steps_ = 0;
+  bool command_failed_ = false;
+  std::string last_results_;
+  std::optional<int> steps_since_write_;  ///< Empty once a command has run after it.
+};
+
+/// Tells the model when the Python or JSON that it has written does not parse.
+class SyntaxCheck : public TurnHook {
+ public:
+  SyntaxCheck(Conversation& conversation, const Workspace& workspace)
+      : conversation_(conversation), workspace_(workspace) {}
+  void after_step(const Reply& reply) override;
+
+ private:
+  Conversation& conversation_;
   const Workspace& workspace_;
 };
 

@@ -10,13 +10,13 @@ void LoopGuard::after_step(const Reply& reply) {
   constexpr int kWarnAt = 3;
   constexpr int kStopAt = 6;
   const std::vector<ToolCall>& calls = reply.message.calls;
-  const std::span<const Entry> results = conversation_.last_turn().last(calls.size());
+  const std::vector<entry::Result> results = results_of(reply, conversation_);
   int most = 0;
   for (std::size_t at = 0; at < calls.size(); ++at) {
-    const entry::Result& result = *results[at].as<entry::Result>();
+    const entry::Result& result = results[at];
     const std::size_t key = std::hash<std::string>()(result.tool + dump(calls[at].arguments) + result.text);
     // After a change that is new, the same test may rightly fail in the same way again.
-    if (!counts_.contains(key) && result.ok && (result.tool == "write_file" || result.tool == "edit_file")) {
+    if (!counts_.contains(key) && wrote_a_file(result)) {
       for (auto& [known, count] : counts_) count = 0;
     }
     const int count = ++counts_[key];

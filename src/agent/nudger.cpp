@@ -8,7 +8,10 @@ namespace automata {
 
 void Nudger::after_step(const Reply& reply) {
   const Message& message = reply.message;
-  if (!message.calls.empty()) return;
+  if (!message.calls.empty()) {
+    in_a_row_ = 0;
+    return;
+  }
   if (reply.stop == Reply::Stop::runaway) {
     if (nudge("nudge.runaway")) return;
     throw LimitReached(
@@ -30,8 +33,8 @@ void Nudger::after_step(const Reply& reply) {
 }
 
 bool Nudger::nudge(std::string_view note) {
-  if (nudges_left_ == 0) return false;
-  --nudges_left_;
+  if (in_a_row_ == most_in_a_row_) return false;
+  ++in_a_row_;
   conversation_.append(entry::Note{prompt(note)});
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "automata/settings.hpp"
 #include "workspace/workspace.hpp"
@@ -10,11 +11,18 @@
 // changes, and a changed system prompt makes the server read everything again.
 namespace automata {
 
+/// One line.
 std::string time_preface(const Settings& settings);
 
-/// The names of the folder's files, and the small ones that the request names, which saves a weak model the
-/// steps that it would not think of taking.
-std::string files_preface(Workspace& workspace, const std::string& request, std::size_t max_bytes,
-                          bool with_names);
+struct FilesPreface {
+  std::string text;
+  std::vector<std::string> shown;  ///< The files whose whole content it holds.
+  std::vector<std::string> names;  ///< The folder's files.
+  bool lists_all = false;
+};
+
+/// The names of the folder's files, and the content of the small ones that the request is about. That saves a
+/// weak model the steps in which it most often goes astray.
+FilesPreface files_preface(Workspace& workspace, const std::string& request, std::size_t max_bytes);
 
 }  // namespace automata

@@ -30,6 +30,7 @@ Settings with_real_paths(Settings settings) {
 
 Agent::Session::Link::Link(Session& session, Connection connection)
     : hold(std::move(connection.hold)),
+      saved(std::move(connection.saved)),
       model(session.settings_, std::move(connection.client), !session.gate_.specs().empty(), session.notify_),
       context(session.settings_, session.conversation_, model, session.gate_.specs(), connection.thinking,
               session.notify_) {}
@@ -51,6 +52,11 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       gate_(settings_, all_tools(std::move(options.tools)), workspace_, journal_, notify_, approve_) {
   if (options.resume.empty()) return;
   conversation_.resume(options.resume);
+  // It goes on where it began, whichever folder we were started in.
+  if (const fs::path& folder = conversation_.info().folder; !folder.empty() && !settings_.tools.empty()) {
+    settings_.in_place = !is_conversation_folder(folder.filename().string());
+    settings_.workdir = settings_.in_place ? folder : folder.parent_path();
+  }
   close_last_turn();
 }
 
@@ -108,10 +114,10 @@ Outcome Agent::Session::run(const std::string& request, const std::stop_token& s
   attempt([&] {
     check_request(request);
     connect(stop);
-    begin_turn(request);
+    FilesPreface preface = begin_turn(request);
     begun = true;
     settle_folder(stop);
-    outcome.answer = work(stop);
+    outcome.answer = work(std::move(preface), stop);
   });
   if (begun) attempt([&] { end_turn(outcome); });
   notify_(event::TurnFinished{outcome});
@@ -123,18 +129,18 @@ bool Agent::Session::scaffolds(Aid aid) const {
          aid_is_on(settings_, aid);
 }
 
-void Agent::Session::begin_turn(const std::string& request) {
+FilesPreface Agent::Session::begin_turn(const std::string& request) {
   close_last_turn();
   // Until it has a folder, a conversation sees what that will hold: the files directly in `workdir`.
   const fs::path& folder = conversation_.info().folder;
   workspace_.open(folder.empty() ? settings_.workdir : folder);
   if (conversation_.entries().empty()) workspace_.seen().clear();
-  std::string context = time_preface(settings_);
-  if (scaffolds(Aid::file_context)) {
-    context += files_preface(workspace_, request, link_->context.result_bytes(), /*with_names=*/true);
-  }
+  FilesPreface preface;
+  if (scaffolds(Aid::file_context))
+    preface = files_preface(workspace_, request, link_->context.result_bytes());
   if (conversation_.info().id.empty()) conversation_.begin(settings_, title_from(request));
-  conversation_.append(entry::Prompt{request, context});
+  conversation_.append(entry::Prompt{request, time_preface(settings_) + preface.text});
+  return preface;
 }
 
 void Agent::Session::settle_folder(const std::stop_token& stop) {
@@ -151,14 +157,16 @@ void Agent::Session::settle_folder(const std::stop_token& stop) {
   notify_(event::ConversationStarted{info.id, info.title, info.folder});
 }
 
-std::string Agent::Session::work(const std::stop_token& stop) {
+std::string Agent::Session::work(FilesPreface preface, const std::stop_token& stop) {
   LoopGuard loop_guard(conversation_);
-  FileGuide file_guide(workspace_);
+  StepAdvisor advisor(conversation_, workspace_, journal_, std::move(preface));
+  SyntaxCheck syntax_check(conversation_, workspace_);
   Nudger nudger(conversation_, aid_is_on(settings_, Aid::nudges), !gate_.specs().empty());
   Steering steering(conversation_, inbox_, notify_);
   std::vector<TurnHook*> hooks;
   if (aid_is_on(settings_, Aid::loop_guard)) hooks.push_back(&loop_guard);
-  if (scaffolds(Aid::steer_grammar)) hooks.push_back(&file_guide);
+  if (scaffolds(Aid::steer_grammar)) hooks.push_back(&advisor);
+  if (scaffolds(Aid::syntax_check)) hooks.push_back(&syntax_check);
   hooks.insert(hooks.end(), {&nudger, &steering});
   return run_turn(conversation_, link_->context, gate_, hooks, settings_.max_steps, stop);
 }

@@ -27,15 +27,16 @@ class Agent::Session {
   struct Link {
     Link(Session& session, Connection connection);
     Fd hold;
+    SavedPrompt saved;
     ModelStack model;
     ContextKeeper context;
   };
 
   std::vector<Tool> all_tools(std::vector<Tool> added);
   void close_last_turn();
-  void begin_turn(const std::string& request);
+  FilesPreface begin_turn(const std::string& request);
   void settle_folder(const std::stop_token& stop);
-  std::string work(const std::stop_token& stop);
+  std::string work(FilesPreface preface, const std::stop_token& stop);
   void end_turn(Outcome& outcome);
   bool scaffolds(Aid aid) const;
 

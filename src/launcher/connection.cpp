@@ -26,6 +26,7 @@ class Connector {
     const ServerSlot slot(url_.port, /*shared=*/true);
     const bool local = url_.is_loopback() && url_.scheme == "http";
     bool may_start = settings_.auto_start;
+    bool started = false;
     Fd hold;
     Probe probe;
     while (true) {
@@ -40,7 +41,8 @@ class Connector {
         throw_absent(local, probe.trouble);
       }
       may_start = true;
-      if (claim) hold = slot.start(server_options(), std::move(claim), stop_);
+      started = static_cast<bool>(claim);
+      if (started) hold = slot.start(server_options(), std::move(claim), stop_);
       if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
     }
     if (const auto other = hold ? slot.model_other_than(settings_.model) : std::nullopt) {
@@ -51,8 +53,10 @@ class Connector {
                                     *other, settings_.model)});
       probe.info.model = *other;
     }
+    SavedPrompt saved(settings_.base_url, hold ? slot.saved_prompt_name() : "");
+    if (started) saved.restore(stop_);
     const bool thinks = local && ServerSlot(url_.port, /*shared=*/false).thinks();
-    return {ChatClient(settings_, endpoint_, probe.info, std::move(http_)), std::move(hold),
+    return {ChatClient(settings_, endpoint_, probe.info, std::move(http_)), std::move(hold), std::move(saved),
             settings_.enable_thinking.value_or(thinks)};
   }
 
@@ -69,9 +73,13 @@ class Connector {
   }
 
   Probe probe_until_loaded() {
+    const Stopwatch waiting;
     for (bool told = false;; told = true) {
       Probe probe = probe_server(http_, endpoint_, notify_, stop_);
       if (probe.state != Probe::State::loading) return probe;
+      if (settings_.request_timeout > 0 && waiting.elapsed() > Seconds(settings_.request_timeout)) {
+        throw Error("The server is still loading its model. Try again later, or raise `request_timeout`.");
+      }
       if (!told) notify_(event::Preparing{.model = settings_.model});
       pause_for(Seconds(0.25), stop_);
     }

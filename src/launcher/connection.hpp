@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "automata/settings.hpp"
+#include "launcher/saved_prompt.hpp"
 #include "model/chat_client.hpp"
 #include "os/fd.hpp"
 
@@ -10,7 +11,8 @@ namespace automata {
 
 struct Connection {
   ChatClient client;
-  Fd hold;  ///< Keeps alive a server that an agent started.
+  Fd hold;            ///< Keeps alive a server that an agent started.
+  SavedPrompt saved;  ///< After the hold, so that it goes first.
   bool thinking = false;
 };
 

@@ -1,9 +1,11 @@
 #include "launcher/server_slot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "base/digest.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "launcher/catalog.hpp"
@@ -18,17 +20,23 @@ namespace automata {
 namespace {
 
 std::vector<std::string> llama_arguments(const fs::path& engine, const ModelFile& model,
-                                         const ServerOptions& options) {
+                                         const ServerOptions& options, const fs::path& prompts) {
+  const Machine machine = inspect_machine();
   std::vector<std::string> argv = {
       engine, "--model", model.path, "--host", options.host, "--port", std::to_string(options.port)};
+  const auto given = [&](std::initializer_list<std::string> spellings) {
+    return std::ranges::find_first_of(options.backend_args, spellings) != options.backend_args.end();
+  };
   const auto unless_given = [&](std::initializer_list<std::string> spellings, const std::string& value) {
-    if (std::ranges::find_first_of(options.backend_args, spellings) != options.backend_args.end()) return;
-    argv.insert(argv.end(), {*spellings.begin(), value});
+    if (!given(spellings)) argv.insert(argv.end(), {*spellings.begin(), value});
   };
   unless_given({"--alias", "-a"}, model.name);
   // Left alone, it keeps up to 8 GiB of old prompts, whatever the machine has.
-  unless_given({"--cache-ram", "-cram"},
-               std::to_string(std::min<std::int64_t>(inspect_machine().memory >> 23, 8192)));
+  unless_given({"--cache-ram", "-cram"}, std::to_string(std::min<std::int64_t>(machine.memory >> 23, 8192)));
+  // On a processor it slows writing more and more as the context grows. A quantised cache needs it, though.
+  if (machine.gpu_memory == 0 && !given({"--cache-type-v", "-ctv"}))
+    unless_given({"--flash-attn", "-fa"}, "off");
+  unless_given({"--slot-save-path"}, prompts);
   // Their own window of 256K would take more memory than the catalog allows for.
   if (is_in_catalog(model.name))
     unless_given({"--ctx-size", "-c"}, std::to_string(32768 * std::max(options.parallel, 1)));
@@ -61,6 +69,10 @@ bool ServerSlot::thinks() const {
   return is_running() && member(read_notes(file(".json")), "thinking") == true;
 }
 
+std::string ServerSlot::saved_prompt_name() const {
+  return text_at(read_notes(file(".json")), "saved_prompt");
+}
+
 std::optional<std::string> ServerSlot::model_other_than(const std::string& wanted) const {
   const Json notes = read_notes(file(".json"));
   const std::string model = text_at(notes, "model");
@@ -83,11 +95,20 @@ Fd ServerSlot::start(const ServerOptions& options, Fd claim, const std::stop_tok
   }
   const fs::path engine = get_engine(options, stop);
   const ModelFile model = get_model(options, stop);
+  const fs::path prompts = private_folder(file(".prompts"));
+  const std::vector<std::string> argv = llama_arguments(engine, model, options, prompts);
+  // What a server has read fits only the same model, started in the same way.
+  const auto model_time = fs::last_write_time(model.path).time_since_epoch();
+  const std::string saved =
+      sha256(fmt::format("{} {}", fmt::join(argv, " "), model_time / std::chrono::seconds(1)));
+  for (const auto& entry : fs::directory_iterator(prompts)) {
+    if (entry.path().filename() != saved) fs::remove(entry);
+  }
   replace_file(file(".json"), dump({{"model", model.name},
                                     {"asked_for", options.model},
-                                    {"thinking", options.thinking.value_or(false)}}));
-  return start_on_lifeline(llama_arguments(engine, model, options), file(".users"), file(".log"),
-                           std::move(claim));
+                                    {"thinking", options.thinking.value_or(false)},
+                                    {"saved_prompt", saved}}));
+  return start_on_lifeline(argv, file(".users"), file(".log"), std::move(claim));
 }
 
 void ServerSlot::wait_until_ready(const std::string& base_url, const Listener& notify,

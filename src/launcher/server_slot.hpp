@@ -33,6 +33,8 @@ class ServerSlot {
   /// The model that the server was started with, unless that is `wanted`, or any will do.
   std::optional<std::string> model_other_than(const std::string& wanted) const;
 
+  std::string saved_prompt_name() const;
+
   /// Gets the engine and the model, starts the server, and returns the first hold on it.
   Fd start(const ServerOptions& options, Fd claim, const std::stop_token& stop) const;
 

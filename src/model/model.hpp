@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -40,8 +41,11 @@ struct ToolSpec {
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
 struct StepGuide {
-  std::optional<std::vector<std::string>> files;  ///< Every file of the folder, when there are few.
+  std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
   std::vector<std::string> barred_tools;
+  std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
+  bool may_answer = true;
+  std::string thought;  ///< Put into the model's mouth, to set it on its way.
 };
 
 struct Request {

@@ -66,17 +66,20 @@ Reply ModelStack::complete(const Request& request, const Listener& notify, const
 }
 
 Model ModelStack::model_for(const Request& request) {
+  Model model = in_tool_mode(request);
+  // On the outside, where reasoning, words and calls have been told apart, since each has its own limit.
+  return aid_is_on(settings_, Aid::loop_guard) ? with_runaway_guard(std::move(model)) : model;
+}
+
+Model ModelStack::in_tool_mode(const Request& request) {
   Model model = std::bind_front(&ChatClient::complete, &client_);
   const bool constrained = mode_ == ToolMode::constrained && !request.tools.empty();
-  const bool by_grammar = constrained && server().dialect.constraint == Dialect::Constraint::grammar;
-  // Beneath the guard, so that thinking between tags is held to the budget too.
-  if (!by_grammar) model = with_thoughts_apart(std::move(model));
-  if (aid_is_on(settings_, Aid::loop_guard)) model = with_runaway_guard(std::move(model));
-  if (constrained) {
-    return by_grammar ? in_grammar_mode(std::move(model), aid_is_on(settings_, Aid::examples))
-                      : with_readable_drafts(in_schema_mode(std::move(model)));
+  if (constrained && server().dialect.constraint == Dialect::Constraint::grammar) {
+    return in_grammar_mode(std::move(model), aid_is_on(settings_, Aid::examples));
   }
+  model = with_thoughts_apart(std::move(model));
   if (request.tools.empty()) return model;
+  if (constrained) return with_readable_drafts(in_schema_mode(std::move(model)));
   const bool recovery = aid_is_on(settings_, Aid::recovery);
   if (mode_ == ToolMode::prompt) return with_readable_drafts(in_prompt_mode(std::move(model), recovery));
   return with_readable_drafts(recovery ? with_call_recovery(std::move(model)) : std::move(model));

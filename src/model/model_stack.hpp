@@ -22,6 +22,7 @@ class ModelStack {
  private:
   void leave_native_mode(const Listener& notify);
   Model model_for(const Request& request);
+  Model in_tool_mode(const Request& request);
 
   const Settings& settings_;
   ChatClient client_;

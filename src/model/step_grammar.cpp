@@ -10,7 +10,7 @@ namespace automata {
 namespace {
 
 constexpr std::string_view kSharedRules = R"(
-thought ::= [^\n]{1,160}
+thought ::= ([^D\n] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) [^\n]{0,160}
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
 path ::= [^ \n`"'] [^\n`"]{0,120}
@@ -55,12 +55,14 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   const ActionLayout layout = layout_of(tool);
   std::string rule = literal(tool.name);
   if (layout.head) {
-    const bool needs_file = guide.files && (tool.name == "read_file" || tool.name == "edit_file");
-    if (needs_file && guide.files->empty()) return "";
-    rule += fmt::format(R"( (" " {}){})", needs_file ? any_literal(*guide.files) : value_rule(*layout.head),
+    const auto subjects = guide.subjects.find(tool.name);
+    const bool held = subjects != guide.subjects.end();
+    if (held && subjects->second.empty()) return "";
+    rule += fmt::format(R"( (" " {}){})", held ? any_literal(subjects->second) : value_rule(*layout.head),
                         layout.head->required ? "" : "?");
   }
   for (const Parameter& line : layout.lines) {
+    if (!line.required && std::ranges::count(guide.barred_arguments, line.name) > 0) continue;
     rule += fmt::format(" ({} {}){}", literal("\n" + line.name + ": "), value_rule(line),
                         line.required ? "" : "?");
   }
@@ -81,9 +83,13 @@ std::string step_grammar(const Request& request) {
     if (rule.empty() || std::ranges::count(request.guide.barred_tools, tool.name) > 0) continue;
     choices.push_back(literal(kActionLabel) + " " + rule);
   }
-  choices.push_back(answer);
-  return fmt::format("root ::= {} thought \"\\n\" (\n  {}){}", literal(kThoughtLabel),
-                     fmt::join(choices, " |\n  "), kSharedRules);
+  const bool may_answer = request.guide.may_answer || choices.empty();
+  if (may_answer) choices.push_back(answer);
+  // A weak model will think "Done." and then act again, so that thought leads only to the answer.
+  return fmt::format(R"(root ::= {} ({}{} "\n" ({})){})", literal(kThoughtLabel),
+                     may_answer ? R"("Done.\n" )" + answer + " | " : "",
+                     request.guide.thought.empty() ? "thought" : literal(request.guide.thought),
+                     fmt::join(choices, " | "), kSharedRules);
 }
 
 }  // namespace automata

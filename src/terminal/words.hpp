@@ -166,8 +166,8 @@ inline constexpr Phrase kUndoRemoved{"removed {}", "{} を削除しました"};
 inline constexpr Phrase kUndoRestored{"restored {}", "{} を元に戻しました"};
 inline constexpr Phrase kUndoKept{"left {}: it has been changed since",
                                   "{} はその後に変更されているため、そのままにしました"};
-inline constexpr Phrase kUndoNotSaved{"left {}: it was too large to save",
-                                      "{} は大きすぎて保存されていないため、そのままにしました"};
+inline constexpr Phrase kUndoNotSaved{"left {}: a file of this turn was too large to save",
+                                      "保存できない大きさのファイルがあったため、{} はそのままにしました"};
 inline constexpr Phrase kCompacted{"Summarised the history: {} tokens, from {}.",
                                    "履歴を要約しました: {} トークン（要約前は {}）。"};
 inline constexpr Phrase kNothingToCompact{"There is too little history to summarise.",

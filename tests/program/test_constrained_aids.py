@@ -1,0 +1,125 @@
+"""What `constrained` mode puts into a request's message, and takes out of its grammar."""
+
+import re
+
+import pytest
+
+from bench.scripted_server import llama_routes, say
+
+ANSWER = say("Thought: Done.\nAnswer: Done.")
+
+
+@pytest.fixture(autouse=True)
+def without_native_calls(server):
+    server.routes = llama_routes(8192, tools=False)
+    server.otherwise = lambda _: ANSWER
+
+
+def action(text):
+    return say(f"Thought: Next.\nAction: {text}")
+
+
+def root_rule(step):
+    return step["grammar"].split("\nthought ::=")[0]
+
+
+def choices(step):
+    tools = set(re.findall(r'"Action: " "(\w+)"', root_rule(step)))
+    return tools | ({"answer"} if '"Answer: "' in root_rule(step) else set())
+
+
+def first_step(user, task):
+    user.events(task=task)
+    return user.server.steps[0]
+
+
+def message_of(step):
+    return step["messages"][-1]["content"]
+
+
+def test_a_named_file_and_what_it_imports_are_shown_and_the_rest_only_listed(user):
+    user.write("test_cart.py", "from cart import total\n")
+    user.write("cart.py", "def total(): ...\n")
+    user.write("other.py", "UNRELATED = 1\n")
+    message = message_of(first_step(user, "Fix what test_cart.py finds."))
+    assert "from cart import total" in message and "def total()" in message
+    assert "other.py" in message and "UNRELATED" not in message
+
+
+@pytest.mark.parametrize("task", ["Where is the boiler manual?", "ボイラーの説明書はどこですか？"])
+def test_with_no_name_the_file_that_has_the_rare_words_is_shown(user, task):
+    user.write("a.txt", "the bus manual\n")
+    user.write("b.txt", "boiler manual (ボイラー): attic\n")
+    message = message_of(first_step(user, task))
+    assert "attic" in message and "bus" not in message
+
+
+def test_large_and_binary_files_are_not_shown(user):
+    user.write("big.txt", "filler\n" * 5000)
+    user.write("raw.txt", b"\xff\xfe\x00odd")
+    message = message_of(first_step(user, "Compare big.txt with raw.txt."))
+    assert "filler" not in message and "odd" not in message
+
+
+@pytest.mark.parametrize(
+    ("task", "may_write"),
+    [
+        ("What does a.txt say?", False),
+        ("a.txt には何が書かれていますか？", False),
+        ("What is wrong with a.txt? Can you tidy it?", True),
+        ("Why is a.txt empty? Fix it.", True),
+    ],
+)
+def test_a_mere_question_cannot_lead_to_a_write(user, task, may_write):
+    user.write("a.txt", "one\n")
+    assert ("write_file" in choices(first_step(user, task))) == may_write
+
+
+def test_paths_are_held_to_files_that_exist_or_are_asked_for(user):
+    user.write('we"ird.txt', "one\n")
+    rule = root_rule(first_step(user, "Create notes.md with a greeting."))
+    assert r'"read_file" (" " ("we\"ird.txt"))' in rule
+    assert '"write_file" (" " ("notes.md"))' in rule
+
+
+def test_a_word_with_a_dot_is_not_taken_for_a_file(user):
+    assert '"write_file" (" " path)' in root_rule(first_step(user, "Write a Node.js client for example.com."))
+
+
+def test_the_answer_waits_for_the_change_and_for_the_run_that_were_asked_for(user, server):
+    server.script = [action("write_file a.py\n```\nprint(1)\n```"), action("run_command python3 a.py")]
+    user.events(task="Write a.py and run it.")
+    assert ["answer" in choices(step) for step in server.steps] == [False, False, True]
+
+
+def test_quoted_words_are_not_read_as_wishes(user, server):
+    server.script = [action("write_file a.txt\n```\nTrains run late\n```")]
+    user.events(task='Write "Trains run late" to a.txt.')
+    assert "answer" in choices(server.steps[1])
+
+
+def test_a_sum_is_computed_and_not_guessed(user):
+    user.write("a.csv", "n\n1\n2\n")
+    assert choices(first_step(user, "What is the total in a.csv?")) == {"run_command"}
+
+
+def test_a_repeated_action_is_barred_for_one_step(user, server):
+    server.script = [action("grep x"), action("grep x"), action("run_command true")]
+    user.events()
+    assert ["grep" in choices(step) for step in server.steps] == [True, True, False, True]
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.py", "def f(:"), ("a.json", "{,}")])
+def test_the_model_is_told_when_what_it_wrote_does_not_parse(user, server, name, text):
+    server.script = [action(f"write_file {name}\n```\n{body}\n```") for body in (text, "1")]
+    user.events()
+    assert "broken, at line 1" in message_of(server.steps[1])
+    assert "broken" not in message_of(server.steps[2])
+
+
+def test_with_the_aids_off_only_the_form_is_held(user):
+    user.configure(aids_off=["all"])
+    user.write("a.txt", "one\n")
+    step = first_step(user, "What does a.txt say?")
+    assert len(step["messages"]) == 2 and "one" not in message_of(step)
+    assert len(choices(step)) == 8

@@ -1,0 +1,114 @@
+"""With a real llama-server. A small model's words vary by processor, so nothing here rests on its luck."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from harness import CHECKOUT, of_type, wait_for
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+MODELS = CACHE / "local-automata/models"
+CHAT_MODEL = MODELS / "SmolLM2-1.7B-Instruct-Q4_0.gguf"
+TINY_MODEL = MODELS / "SmolLM2-135M-Instruct-Q8_0.gguf"
+HAS_ENGINE = shutil.which("llama-server") or (CACHE / "local-automata/engine/bin/llama-server").exists()
+
+pytestmark = [
+    pytest.mark.real_model,
+    pytest.mark.skipif(
+        not (HAS_ENGINE and CHAT_MODEL.exists() and TINY_MODEL.exists()),
+        reason="llama-server or a model is missing; `./check real` gets them",
+    ),
+]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def with_real_server(user, port, model, **settings):
+    user.env["XDG_CACHE_HOME"] = str(CACHE)
+    user.configure(base_url=f"http://127.0.0.1:{port}/v1", auto_start=True, model=str(model), **settings)
+
+
+def events_of(done):
+    assert done.returncode in (0, 3), done.stderr  # 3: the model went on past the steps that it was given
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_run_builds_starts_a_server_and_has_the_model_write_a_program(user, port):
+    with_real_server(user, port, CHAT_MODEL, workdir=None, max_steps=4, temperature=0)
+    task = "Write cube.py that prints 7 to the power of 3, run it, and tell me the output."
+    # The build needs the real environment; the agent's own data stays in the test's folder.
+    folders = {"XDG_DATA_HOME": str(user.home / "data"), "XDG_CONFIG_HOME": str(user.home / "config")}
+    done = subprocess.run(
+        [CHECKOUT / "run", "--config", user.config, "-p", task, "--json"],
+        cwd=user.folder,
+        env=os.environ | folders,
+        input="",
+        capture_output=True,
+        text=True,
+        timeout=1200,
+    )
+
+    events = events_of(done)
+    assert any("constrained" in notice["text"] for notice in of_type(events, "notice"))
+    folder = Path(of_type(events, "conversation_started")[0]["folder"])
+    assert folder.parent == user.folder / "workspace"
+    assert any(call["ok"] for call in of_type(events, "tool_finished"))
+    created = [change["path"] for change in events[-1]["changes"]]
+    assert created and all((folder / path).is_file() for path in created)
+    wait_for(lambda: not is_listening(port))
+
+
+def test_the_model_makes_a_native_call_and_is_given_its_result(user, port):
+    template = CHECKOUT / "tests/data/smollm2-tools.jinja"
+    with_real_server(
+        user,
+        port,
+        CHAT_MODEL,
+        server_args=["--chat-template-file", str(template)],
+        tools=["read_file"],
+        aids_off=["recovery"],  # so that the call can only be the server's own
+        max_steps=2,
+        max_tokens=100,
+        temperature=0,
+    )
+    user.write("notes.txt", "The gate code is 4471.\n")
+
+    events = events_of(user.run("-p", "Use read_file to read notes.txt.", "--json", timeout=600))
+
+    assert not any("tool_mode" in notice["text"] for notice in of_type(events, "notice"))
+    assert of_type(events, "tool_finished")[0]["name"] == "read_file"
+    assert len(of_type(events, "reply_finished")) == 2
+
+
+def test_the_server_does_not_read_a_prompt_twice_across_steps_and_restarts(user, port):
+    user.env["XDG_CACHE_HOME"] = str(CACHE)
+    user.configure(base_url=f"http://127.0.0.1:{port}/v1", max_steps=3, max_tokens=80, temperature=0)
+    user.write("a.txt", "alpha\n")
+    server = user.start("server", "--model", TINY_MODEL)
+    try:
+        assert server.stdout.readline().startswith("http://"), server.stderr.read()
+        runs = [user.run("-p", "What is in a.txt?", "--json", timeout=300)]
+        runs += [user.run("-p", "Copy it to b.txt.", "--json", "--continue", timeout=300)]
+    finally:
+        server.kill()
+        server.wait()
+
+    replies = [reply for done in runs for reply in of_type(events_of(done), "reply_finished")]
+    assert len(replies) >= 2
+    for earlier, later in pairwise(replies):
+        assert later["cached_tokens"] >= earlier["prompt_tokens"]
+    wait_for(lambda: not is_listening(port))  # not even SIGKILL leaves it behind
