@@ -1,7 +1,7 @@
 """Counts what a real llama-server reads over 21 steps in three turns, against what was new.
 
-Each turn is a new process with --continue. The requests pass through the scripted server, which takes the answer
-out of the grammar until a turn's last step, so that even a tiny model goes on. The prompts are not touched.
+Each turn is a new process with --continue. The requests pass through the scripted server, which narrows the
+grammar to `echo` until a turn's last step, so that even a tiny model goes on. The prompts are not touched.
 """
 
 import argparse

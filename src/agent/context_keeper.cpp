@@ -85,7 +85,8 @@ void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
   const int counted = reply.usage.prompt_tokens;
   if (used < kLeastWindow || model_.server().dialect.llama_fields) return;
   const bool dropped = counted > 0 && counted * 2 <= used;
-  if (!dropped && !(says_nothing(reply) && used > budget() / 2)) return;
+  const bool choked = says_nothing(reply) && used > budget() / 2;
+  if (!dropped && !choked) return;
   reply.usage.prompt_tokens = 0;  // So that it is not counted from.
   if (std::exchange(warned_of_dropped_input_, true)) return;
   notify_(event::Notice{

@@ -57,9 +57,9 @@ std::optional<std::int64_t> choose_cut(const Conversation& conversation, int kee
     kept += estimate_tokens(messages_of(live.subspan(at, 1)).front());
     // A request that the model has yet to see is kept whatever its size.
     const bool is_prompt = live[at].as<entry::Prompt>() != nullptr;
-    if (kept > keep_tokens &&
-        !(is_prompt && cut == live.size() && last_entry<entry::Response>(live.subspan(at)) == nullptr))
-      break;
+    const bool is_new =
+        is_prompt && cut == live.size() && last_entry<entry::Response>(live.subspan(at)) == nullptr;
+    if (kept > keep_tokens && !is_new) break;
     if (is_prompt || live[at].as<entry::Response>() != nullptr) cut = at;
   }
   if (last_entry<entry::Response>(live.first(cut)) == nullptr) {

@@ -64,7 +64,7 @@ std::size_t whole_characters(std::string_view text) {
   for (std::size_t back = 1; back <= 3 && back <= text.size(); ++back) {
     const char byte = text[text.size() - back];
     if (is_continuation(byte)) continue;
-    const auto needed = static_cast<std::size_t>(utf8proc_utf8class[static_cast<unsigned char>(byte)]);
+    const auto needed = static_cast<unsigned char>(utf8proc_utf8class[static_cast<unsigned char>(byte)]);
     return needed > back ? text.size() - back : text.size();
   }
   return text.size();

@@ -11,7 +11,7 @@ namespace {
 using Value = const SettingValue&;
 
 template <class Field, class Read>
-KeyReader key(Field Settings::* field, Read read, bool names_server = false) {
+KeyReader key(Field Settings::* field, const Read& read, bool names_server = false) {
   return [=](Value value) {
     return [=, result = Field(std::invoke(read, value))](SettingsDraft& draft) {
       draft.settings.*field = result;

@@ -31,8 +31,8 @@ int fetch_rest(const Download& download, const fs::path& part,
   const auto save = [&](int status, std::string_view bytes) {
     if (std::exchange(first, false) && status == kOk)
       fs::resize_file(part, size = 0);  // The range was ignored.
-    if ((size += std::ssize(bytes)) > download.size)
-      throw Error(download.url + " is larger than the hub says. Try again later.");
+    size += std::ssize(bytes);
+    if (size > download.size) throw Error(download.url + " is larger than the hub says. Try again later.");
     write_all(output.get(), bytes, part.string());
     if (since_shown.elapsed() < Seconds(0.1) && size < download.size) return;
     since_shown = {};

@@ -75,7 +75,7 @@ std::string ServerSlot::saved_prompt_name() const {
 
 std::optional<std::string> ServerSlot::model_other_than(const std::string& wanted) const {
   const Json notes = read_notes(file(".json"));
-  const std::string model = text_at(notes, "model");
+  std::string model = text_at(notes, "model");
   if (wanted.empty() || wanted == model || wanted == text_at(notes, "asked_for")) return std::nullopt;
   return model;
 }

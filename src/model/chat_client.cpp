@@ -27,8 +27,8 @@ class ResponseReader {
   ReplyAssembler& assembler() { return assembler_; }
 
   void feed(std::string_view bytes) {
-    if ((size_ += bytes.size()) > kMaxResponseBytes)
-      throw Error("The model server sent over 128 MiB in one reply.");
+    size_ += bytes.size();
+    if (size_ > kMaxResponseBytes) throw Error("The model server sent over 128 MiB in one reply.");
     if (first_byte_ == 0 && !trim(bytes).empty()) first_byte_ = trim(bytes).front();
     if (first_byte_ == '{') {
       whole_ += bytes;

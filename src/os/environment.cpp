@@ -60,7 +60,7 @@ std::string system_language() {
 std::optional<fs::path> find_program(std::string_view name) {
   const std::string folders = environment_variable("PATH");
   for (const std::string_view folder : split(folders, ':')) {
-    const fs::path candidate = fs::path(folder) / name;
+    fs::path candidate = fs::path(folder) / name;
     // A relative entry would run whatever a model had left in the project.
     if (candidate.is_absolute() && ::access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
       return candidate;

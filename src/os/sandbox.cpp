@@ -36,7 +36,7 @@ std::optional<fs::path> find_program_outside(std::string_view name, const std::v
   };
   const std::string folders = environment_variable("PATH");
   for (const fs::path folder : split(folders, ':')) {
-    const fs::path program = folder / name;
+    fs::path program = folder / name;
     if (!program.is_absolute() || ::access(program.c_str(), X_OK) != 0 || fs::is_directory(program)) continue;
     if (!is_writable(folder) && !is_writable(real_path(folder)) && !is_writable(real_path(program)))
       return program;

@@ -157,7 +157,7 @@ std::vector<Splice> line_matches(std::string_view file, std::string_view old, st
     if (at == lines.end()) break;
     const std::string_view last =
         replacement.empty() ? at[std::ssize(wanted) - 1] : trim_end(at[std::ssize(wanted) - 1]);
-    const std::string_view found(at->data(), last.data() + last.size() - at->data());
+    const std::string_view found(at->begin(), last.end());
     splices.push_back({static_cast<std::size_t>(found.data() - file.data()), found.size(),
                        adapted(found, old, replacement)});
   }

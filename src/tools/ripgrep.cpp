@@ -36,7 +36,8 @@ class HitCollector {
                                       });
     if (run.end == RunResult::End::cancelled) throw Cancelled();
     if (run.end == RunResult::End::timed_out) full_ = true;
-    if (run.status == 2 && count_ == 0 && !(complaint_ += pending).empty() &&
+    complaint_ += pending;
+    if (run.status == 2 && count_ == 0 && !complaint_.empty() &&
         !contains(complaint_, "No files were searched")) {
       throw Error(prompt("search.bad_pattern", fmt::arg("cause", trim(complaint_))));
     }

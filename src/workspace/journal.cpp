@@ -89,7 +89,8 @@ bool Journal::put_back_if_locked(const StateChange& change) {
   const std::string name = fs::path(change.path).filename();
   std::string aside = name + (is_inside_git(change.path) ? ".blocked.sample" : ".blocked");
   while (parent && parent->status(aside)) aside.insert(name.size(), "~");
-  if (parent && !(is_folder && change.before.kind == FileState::Kind::folder)) parent->rename(name, aside);
+  const bool same_folder = is_folder && change.before.kind == FileState::Kind::folder;
+  if (parent && !same_folder) parent->rename(name, aside);
   record_.restore(change.path, change.before);
   return true;
 }
@@ -181,9 +182,9 @@ void Journal::revert(std::vector<StateChange> changes, UndoReport& report) {
       (record_.content(state) ? report.kept : report.not_saved).push_back(escape_invalid_utf8(change.path));
     }
   }
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    if (change->before.kind == FileState::Kind::folder) record_.restore(change->path, change->before);
-  }
+  std::for_each(changes.rbegin(), changes.rend(), [&](const StateChange& change) {
+    if (change.before.kind == FileState::Kind::folder) record_.restore(change.path, change.before);
+  });
 }
 
 std::vector<std::string> paths_touched_by(const Location& place) {

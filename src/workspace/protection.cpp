@@ -74,6 +74,7 @@ bool is_below_any(std::string_view path, const std::vector<std::string>& tops) {
 Protection::Protection(const Settings& settings, const fs::path& root) : locked_{"agent.toml", ".agents"} {
   if (settings.in_place) locked_.emplace_back("AGENTS.md");
   std::vector<fs::path> maybe_links;
+  maybe_links.reserve(locked_.size());
   for (const std::string& name : locked_) maybe_links.push_back(root / name);
   add_those_below(root, maybe_links, locked_);
   add_those_below(root, settings.sources, locked_);

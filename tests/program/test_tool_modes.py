@@ -78,7 +78,7 @@ def test_prompt_mode_describes_the_tools_and_streams_code_as_it_is_written(user,
 
 
 def test_the_schema_admits_each_offered_tool_and_the_answer(user, server):
-    user.configure(tool_mode="constrained", tools=["grep", "glob"])
+    user.configure(tool_mode="constrained", tools=["grep", "glob"], aids_off=["steer_grammar"])
     server.routes = model_servers.ollama()
     user.events()
     *actions, answer = server.steps[0]["response_format"]["json_schema"]["schema"]["anyOf"]
