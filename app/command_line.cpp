@@ -8,9 +8,7 @@
 namespace automata {
 namespace {
 
-using Command = CommandLine::Command;
-
-CLI::App* add_command(CLI::App& app, CommandLine& line, Command command, const std::string& name,
+CLI::App* add_command(CLI::App& app, CommandLine& line, CommandLine::Command command, const std::string& name,
                       const std::string& help) {
   return app.add_subcommand(name, help)->fallthrough()->callback([&line, command] {
     line.command = command;
@@ -80,15 +78,18 @@ std::variant<CommandLine, int> parse_command_line(std::vector<std::string> argum
   app.set_version_flag("--version", "local-automata " + std::string(version()));
   app.require_subcommand(0, 1);
   add_chat_options(app, line);
-  add_server_options(*add_command(app, line, Command::server, "server", "Start a model server"), line);
-  add_command(app, line, Command::init, "init", "Write a starter agent.toml");
-  add_command(app, line, Command::trust, "trust", "Trust this folder's agent.toml as it now stands");
-  add_command(app, line, Command::doctor, "doctor", "Check the set-up");
+  add_server_options(*add_command(app, line, CommandLine::Command::server, "server", "Start a model server"),
+                     line);
+  add_command(app, line, CommandLine::Command::init, "init", "Write a starter agent.toml");
+  add_command(app, line, CommandLine::Command::trust, "trust",
+              "Trust this folder's agent.toml as it now stands");
+  add_command(app, line, CommandLine::Command::doctor, "doctor", "Check the set-up");
   try {
     app.parse(reversed);
-    if (line.command != Command::server && !line.backend_args.empty())
+    if (line.command != CommandLine::Command::server && !line.backend_args.empty())
       throw CLI::ValidationError("Only `server` takes flags after --.");
-    if (line.command != Command::chat && (line.task || line.resume.kind != terminal::Resume::Kind::none)) {
+    if (line.command != CommandLine::Command::chat &&
+        (line.task || line.resume.kind != terminal::Resume::Kind::none)) {
       throw CLI::ValidationError("-p, --continue and --resume go without a command.");
     }
   } catch (const CLI::Success& shown) {

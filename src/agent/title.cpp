@@ -23,6 +23,7 @@ std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop) {
     for (const std::string_view mark : {"Title:", "\"", "*", "#", "「", "」"})
       title = replace_all(title, mark, "");
     title = title_from(title);
+    if (title == prompt("turn.bridge")) return "";  // A weak model may only echo its last words.
     if (title.ends_with('.')) title.pop_back();
     return title.find_first_of("<{`") == std::string::npos ? title : "";  // The start of a call is no title.
   } catch (const Cancelled&) {

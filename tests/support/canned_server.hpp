@@ -20,7 +20,7 @@ class CannedServer {
   CannedServer(std::initializer_list<Json> deltas) : deltas_(deltas) {
     address_.sin_family = AF_INET;
     address_.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    auto* address = static_cast<sockaddr*>(static_cast<void*>(&address_));
+    auto* address = reinterpret_cast<sockaddr*>(&address_);
     socklen_t size = sizeof address_;
     if (::bind(listener_.get(), address, size) != 0 || ::listen(listener_.get(), 8) != 0 ||
         ::getsockname(listener_.get(), address, &size) != 0) {
