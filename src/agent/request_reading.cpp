@@ -108,6 +108,8 @@ RequestReading read_request(std::string_view request) {
   reading.wants_change =
       names_change && !(asks && contains(text, "?")) && !has_part("don't,do not,without,ないで", ',');
   reading.wants_run = has_word(kRunWords) || has_part("test_ 実行 テスト");
+  reading.wants_output =
+      reading.wants_run && (has_word("tell report output result what") || has_part("出力 結果 教えて"));
   reading.handles_files = has_word(kFileVerbs) || has_part("コピー 移動 名前 並べ替 ソート 結合");
   reading.wants_arithmetic = has_word(kArithmeticWords) || has_part("合計 平均 何件 何行");
   for (std::string& word : runs_of(request, "_-./")) {

@@ -45,6 +45,13 @@ void StepAdvisor::before_step(StepGuide& guide) {
   const bool owes_run = reading_.wants_run && steps_since_write_ && *steps_since_write_ < kMostHeldSteps;
   guide.may_answer = !owes_change && !owes_run;
   if (steps_ == 0 && !preface_.shown.empty()) suggest_command(guide);
+  // It would say that there was an output, and not what it was.
+  constexpr std::size_t kMostQuoted = 100;
+  const auto* last = turn.back().as<entry::Result>();
+  if (reading_.wants_output && last != nullptr && last->tool == "run_command" && last->ok &&
+      last->text.size() <= kMostQuoted && last->text != prompt("command.silent")) {
+    guide.answer_opening = prompt("answer.output", fmt::arg("output", last->text));
+  }
 }
 
 // It guesses sums and sorts by eye, and yet runs commands where the answer is before it.

@@ -45,6 +45,7 @@ struct StepGuide {
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
   bool may_answer = true;
+  std::string answer_opening;
   std::string thought;  ///< Put into the model's mouth, to set it on its way.
 };
 

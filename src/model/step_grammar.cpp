@@ -75,7 +75,9 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
 }  // namespace
 
 std::string step_grammar(const Request& request) {
-  const std::string answer = literal(kAnswerLabel) + " answer";
+  const std::string& opening = request.guide.answer_opening;
+  const std::string answer =
+      literal(kAnswerLabel) + (opening.empty() ? " answer" : " " + literal(opening) + R"( ("\n" [^\x00]*)?)");
   if (!request.allow_calls) return fmt::format("root ::= {}{}", answer, kSharedRules);
   std::vector<std::string> choices;
   for (const ToolSpec& tool : request.tools) {
@@ -87,7 +89,7 @@ std::string step_grammar(const Request& request) {
   if (may_answer) choices.push_back(answer);
   // A weak model will think "Done." and then act again, so that thought leads only to the answer.
   return fmt::format(R"(root ::= {} ({}{} "\n" ({})){})", literal(kThoughtLabel),
-                     may_answer ? R"("Done.\n" )" + answer + " | " : "",
+                     may_answer && request.guide.thought.empty() ? R"("Done.\n" )" + answer + " | " : "",
                      request.guide.thought.empty() ? "thought" : literal(request.guide.thought),
                      fmt::join(choices, " | "), kSharedRules);
 }

@@ -123,3 +123,9 @@ def test_with_the_aids_off_only_the_form_is_held(user):
     step = first_step(user, "What does a.txt say?")
     assert len(step["messages"]) == 2 and "one" not in message_of(step)
     assert len(choices(step)) == 8
+
+
+def test_an_output_that_was_asked_for_opens_the_answer(user, server):
+    server.script = [action("run_command echo 41; echo 42")]
+    user.events(task="Run it, and tell me the output.")
+    assert r'"Output: 41\n42"' in root_rule(server.steps[1])
