@@ -97,7 +97,7 @@ def test_the_model_makes_a_native_call_and_is_given_its_result(user, port):
 
 def test_the_server_does_not_read_a_prompt_twice_across_steps_and_restarts(user, port):
     user.env["XDG_CACHE_HOME"] = str(CACHE)
-    user.configure(base_url=f"http://127.0.0.1:{port}/v1", max_steps=3, max_tokens=80, temperature=0)
+    user.configure(base_url=f"http://127.0.0.1:{port}/v1", max_steps=3, max_tokens=200, temperature=0)
     user.write("a.txt", "alpha\n")
     server = user.start("server", "--model", TINY_MODEL)
     try:
