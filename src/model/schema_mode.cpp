@@ -24,12 +24,18 @@ Json step_schema(const Request& request) {
     if (!request.allow_calls || std::ranges::count(request.guide.barred_tools, tool.name) > 0) continue;
     Json arguments = tool.parameters;
     arguments["additionalProperties"] = false;
+    if (const auto held = request.guide.subjects.find(tool.name); held != request.guide.subjects.end()) {
+      if (held->second.empty()) continue;
+      arguments["properties"].front()["enum"] = held->second;
+    }
     choices.push_back(closed_object(
         {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));
   }
   const Json answer = {{"type", "string"}};
   if (!request.allow_calls) return closed_object({{"answer", answer}});
-  choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
+  if (request.guide.may_answer || choices.empty()) {
+    choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
+  }
   return {{"anyOf", choices}};
 }
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import model_servers
 from bench.scripted_server import llama_routes, say
 
 ANSWER = say("Thought: Done.\nAnswer: Done.")
@@ -129,3 +130,11 @@ def test_an_output_that_was_asked_for_opens_the_answer(user, server):
     server.script = [action("run_command echo 41; echo 42")]
     user.events(task="Run it, and tell me the output.")
     assert r'"Output: 41\n42"' in root_rule(server.steps[1])
+
+
+def test_a_schema_is_steered_too(user, server):
+    server.routes = model_servers.ollama()
+    user.configure(tool_mode="constrained", tools=["read_file", "write_file"])
+    step = first_step(user, "Create notes.md with a greeting.")
+    (only,) = step["response_format"]["json_schema"]["schema"]["anyOf"]
+    assert only["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
