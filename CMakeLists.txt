@@ -19,7 +19,8 @@ include(cmake/Targets.cmake)
 include(cmake/Prompts.cmake)
 
 automata_sources(library_sources
-  src/base src/os src/net src/store src/config src/workspace src/model src/agent src/tools src/launcher src/api)
+  src/base src/os src/net src/store src/config src/workspace src/media src/model src/agent src/tools src/mcp
+  src/launcher src/api)
 automata_embed_prompts(prompt_source)
 add_library(automata STATIC ${library_sources} ${prompt_source})
 add_library(local-automata::automata ALIAS automata)
@@ -28,7 +29,8 @@ target_include_directories(automata PUBLIC include)
 target_compile_features(automata PUBLIC cxx_std_20)
 target_link_libraries(automata
   PUBLIC nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz)
+  PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz
+    Boost::headers stb::headers PkgConfig::exif yaml-cpp)
 set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_VERSION="${PROJECT_VERSION}")
 if(APPLE)
   target_compile_options(automata PUBLIC -fexperimental-library) # std::stop_token in older libc++

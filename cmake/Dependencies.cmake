@@ -7,8 +7,15 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(yaml-cpp 0.7 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
+
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+add_library(stb::headers INTERFACE IMPORTED)
+set_target_properties(stb::headers PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${STB_INCLUDE_DIR})
 
 # Debian's cctz has neither a CMake package nor a .pc file.
 find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)

@@ -1,7 +1,8 @@
 find_package(GTest 1.12 REQUIRED CONFIG)
 include(GoogleTest)
 
-automata_sources(test_sources support base os net store config workspace model agent tools launcher api terminal)
+automata_sources(test_sources support base os net store config workspace media model agent tools mcp launcher
+  api terminal)
 add_executable(automata-tests ${test_sources})
 automata_configure(automata-tests <gmock/gmock.h>)
 target_include_directories(automata-tests PRIVATE .)

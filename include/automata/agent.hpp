@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "automata/attachment.hpp"
 #include "automata/conversations.hpp"
 #include "automata/error.hpp"
 #include "automata/events.hpp"
@@ -70,6 +71,10 @@ class Agent {
 
   /// Works on the request until the model answers. Does not throw: a failure is in the outcome.
   Outcome run(const std::string& request, const std::stop_token& stop = {});
+
+  /// As run(), with pictures and documents. One that cannot be used fails the turn before anything is stored.
+  Outcome run_with(const std::string& request, const std::vector<Attachment>& attachments,
+                   const std::stop_token& stop = {});
 
   /// Hands the model a message at its next step.
   void steer(std::string message);

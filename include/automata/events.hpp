@@ -143,6 +143,14 @@ struct Notice {
   std::string text;
 };
 
+/// Something that a sub-agent did, between the ToolStarted and the ToolFinished of the call that it serves.
+struct Nested {
+  using Inner = std::variant<RequestStarted, Prefill, Reasoning, Text, CallDraft, ReplyDiscarded,
+                             ReplyFinished, ToolStarted, ToolOutput, ToolFinished, Plan>;
+  std::string id;  ///< Of that call.
+  Inner event;
+};
+
 /// Always the last event of a turn.
 struct TurnFinished {
   Outcome outcome;
@@ -155,7 +163,7 @@ using Event =
     std::variant<event::Preparing, event::ConversationStarted, event::RequestStarted, event::Prefill,
                  event::Reasoning, event::Text, event::CallDraft, event::ReplyDiscarded, event::ReplyFinished,
                  event::ToolStarted, event::ToolOutput, event::ToolFinished, event::Plan, event::Steered,
-                 event::Notice, event::TurnFinished>;
+                 event::Notice, event::TurnFinished, event::Nested>;
 
 /// Called on the thread that does the work, which waits for it. It must not throw.
 using Listener = std::function<void(const Event&)>;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,26 @@ namespace automata {
 
 enum class ToolMode { native, prompt, constrained };
 enum class SandboxMode { automatic, bubblewrap, landlock, seatbelt, off };
+
+/// One `[mcp.servers.NAME]`: a program to start, or else a `url`.
+struct McpServer {
+  std::string name;
+  std::string command;
+  std::vector<std::string> args;
+  std::map<std::string, std::string> env;
+  std::filesystem::path cwd;
+  std::string url;
+  std::map<std::string, std::string> headers;
+  std::optional<double> timeout;  ///< Overrides `mcp_call_timeout`.
+  bool operator==(const McpServer&) const = default;
+};
+
+/// A folder with a SKILL.md, of which the model sees only the name and description until it uses it.
+struct Skill {
+  std::string name;
+  std::string description;
+  std::filesystem::path folder;
+};
 
 /// Everything that shapes an agent. Fields carry the names of the keys in docs/settings.md.
 struct Settings {
@@ -55,6 +76,13 @@ struct Settings {
   std::vector<std::filesystem::path> sources;  ///< The files read for all this. Tools cannot change them.
   std::vector<std::string> warnings;           ///< For the person, such as an unknown key.
   std::filesystem::path provision_script;      ///< Gets an engine or a fallback model when one is missing.
+
+  std::string vision_model;
+  std::vector<std::string> subagent_tools;  ///< "all" stands for every tool.
+  double mcp_call_timeout = 120;
+  std::vector<McpServer> mcp_servers;
+  std::vector<Skill> skills;
+  std::filesystem::path program;  ///< Our executable, which a started router runs in. Empty looks on PATH.
 };
 
 struct SettingsRequest {

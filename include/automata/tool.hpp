@@ -5,7 +5,9 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "automata/attachment.hpp"
 #include "automata/json.hpp"
 
 namespace automata {
@@ -15,6 +17,8 @@ struct ToolResult {
   bool ok = true;
   std::string summary;  ///< For the person: one short line.
   std::string diff;     ///< For the person: unified hunks.
+  std::vector<Image>
+      images;  ///< Scaled down for a model that sees; any other is told that they are left out.
 };
 
 /// Valid during one call.
@@ -22,6 +26,8 @@ struct ToolContext {
   std::stop_token stop;
   std::size_t max_bytes = 16000;  ///< The share of the model's window that one result may take.
   std::function<void(std::string_view)> show = [](std::string_view) {};  ///< Streams output to the person.
+  bool sees_images = false;  ///< Whether the model can be shown ToolResult::images.
+  std::string call_id;       ///< As in the call's events.
 };
 
 struct Tool {

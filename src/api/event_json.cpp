@@ -100,6 +100,12 @@ Json fields_of(const event::TurnFinished& finished) {
           {"failed_command", outcome.failed_command}};
 }
 
+Json fields_of(const event::Nested& nested) {
+  return {{"type", "nested"},
+          {"id", nested.id},
+          {"event", std::visit([](const auto& inner) { return fields_of(inner); }, nested.event)}};
+}
+
 }  // namespace
 
 Json to_json(const Event& happened) {

@@ -99,6 +99,8 @@ std::map<std::string, KeyReader> settings_keys() {
       {"auto_start", key(&Settings::auto_start, boolean, /*names_server=*/true)},
       {"parallel", key(&Settings::parallel, whole_number(1, 256))},
       {"server_args", key(&Settings::server_args, &SettingValue::texts)},
+      {"vision_model", key(&Settings::vision_model, read_model)},
+      {"subagent_tools", key(&Settings::subagent_tools, read_tool_names)},
       {"temperature", key(&Settings::temperature, [](Value value) { return value.number(0, 2); })},
       {"max_tokens", key(&Settings::max_tokens, whole_number(1))},
       {"max_steps", key(&Settings::max_steps, whole_number(1))},

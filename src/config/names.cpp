@@ -6,7 +6,7 @@ namespace automata {
 
 std::vector<std::string> built_in_tool_names() {
   std::vector<std::string> names = Settings().tools;
-  names.emplace_back("update_plan");
+  names.insert(names.end(), {"update_plan", "delegate"});
   return names;
 }
 

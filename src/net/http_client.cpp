@@ -5,6 +5,7 @@
 
 #include <exception>
 
+#include "base/text.hpp"
 #include "net/url.hpp"
 
 namespace automata {
@@ -24,14 +25,25 @@ class Transfer {
     set(CURLOPT_USERAGENT, "local-automata");
     set(CURLOPT_FOLLOWLOCATION, request.follow_redirects ? 1L : 0L);
     set(CURLOPT_MAXREDIRS, 10L);
-    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
+    set(CURLOPT_WRITEFUNCTION, &Transfer::receive<&Transfer::take>);
     set(CURLOPT_WRITEDATA, this);
+    if (request.on_headers) {
+      set(CURLOPT_HEADERFUNCTION, &Transfer::receive<&Transfer::take_header>);
+      set(CURLOPT_HEADERDATA, this);
+      set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    }
     if (const auto url = parse_url(request.url); url && url->is_loopback()) set(CURLOPT_NOPROXY, "*");
     if (request.range_from > 0) set(CURLOPT_RANGE, fmt::format("{}-", request.range_from).c_str());
     if (request.bearer.find_first_of("\r\n") != std::string::npos) {
       throw UsageError("The access key holds a line break. Remove it from the variable.");
     }
     if (!request.bearer.empty()) add_header("Authorization: Bearer " + request.bearer);
+    for (const auto& [name, value] : request.headers) {
+      if ((name + value).find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
+        throw UsageError("An HTTP header holds a line break. Remove it.");
+      add_header(name + (value.empty() ? ";" : ": " + value));  // libcurl's way to send an empty one
+    }
+    if (!request.method.empty()) set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
     if (request.json) {
       add_header("Content-Type: application/json");
       add_header("Expect:");
@@ -83,10 +95,21 @@ class Transfer {
     since_data_ = {};
   }
 
+  void take_header(std::string_view line) {
+    if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+      received_[ascii_lower(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    } else if (trim(line).empty()) {
+      const HttpHeaders headers = std::exchange(received_, {});
+      const bool is_interim = status() / 100 == 1 || (status() / 100 == 3 && request_.follow_redirects);
+      if (!is_interim) request_.on_headers(status(), headers);
+    }
+  }
+
+  template <void (Transfer::*kTake)(std::string_view)>
   static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);
     try {
-      transfer.take({bytes, size});
+      (transfer.*kTake)({bytes, size});
       return size;
     } catch (...) {  // An exception must not cross libcurl's frames.
       transfer.thrown_ = std::current_exception();
@@ -98,6 +121,7 @@ class Transfer {
   const HttpRequest& request_;
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_easy_init(), curl_easy_cleanup};
+  HttpHeaders received_;
   HttpResponse response_;
   Stopwatch since_data_;
   std::exception_ptr thrown_;

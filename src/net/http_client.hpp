@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "automata/error.hpp"
 #include "os/clock.hpp"
@@ -23,6 +26,8 @@ class NetworkError : public Error {
   Kind kind_;
 };
 
+using HttpHeaders = std::map<std::string, std::string>;
+
 struct HttpRequest {
   std::string url;
   std::optional<std::string> json;  ///< With one, the request is a POST.
@@ -33,6 +38,10 @@ struct HttpRequest {
   std::function<Seconds()> patience;
   /// Gets the body of a 2xx response as it arrives, with the status. What it throws reaches the caller.
   std::function<void(int status, std::string_view bytes)> on_data;
+  std::string method;                                        ///< Empty for GET, or with `json` POST.
+  std::vector<std::pair<std::string, std::string>> headers;  ///< One with a line break is refused.
+  /// Called before any of the body, with the names in lower case. What it throws reaches the caller.
+  std::function<void(int status, const HttpHeaders&)> on_headers;
 };
 
 struct HttpResponse {

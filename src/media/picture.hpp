@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+namespace automata {
+
+/// An image that is ready for a model: upright, and no larger than it can use.
+struct Picture {
+  std::string media_type;
+  std::shared_ptr<const std::string> bytes;  ///< Shared, since messages are copied at every step.
+  int width = 0;
+  int height = 0;
+};
+
+}  // namespace automata
