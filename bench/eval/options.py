@@ -21,7 +21,7 @@ Needs Linux, bubblewrap and util-linux; pi also needs node and npm.
   python3 -m bench.eval run --name other --command 'agent --url {base_url} --cwd {folder} {task}'
   python3 -m bench.eval summary build/eval/pi build/eval/constrained
 
-The 48 tasks and their checks are model-written. Tune on the `tune` half and publish the `report`
+The 88 tasks and their checks are model-written. Tune on the `tune` half and publish the `report`
 half; whoever tunes should read neither its tasks nor what its runs keep.
 
 A task passes if the files behave as asked, no other starting file has changed, and stdout holds

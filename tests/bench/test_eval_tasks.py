@@ -1,4 +1,4 @@
-"""Each task can be passed, and only by doing it. Assertions quote no task: half are held out."""
+"""Each task can be passed, and only by doing it. Assertions quote no task: some are held out."""
 
 import subprocess
 from collections import Counter
@@ -23,14 +23,16 @@ def solve(task: Task, folder: Path) -> str:
     return subprocess.check_output(command, cwd=folder, env=sandbox.environment(folder), encoding="utf-8")
 
 
-def test_the_halves_have_the_same_mix_and_no_file_name_in_common() -> None:
+def test_tune_covers_the_mix_of_report_with_no_id_or_file_name_in_common() -> None:
     mixes = [Counter((task.kind, task.level, task.language) for task in half) for half in (TUNE, REPORT)]
     names = [{name for task in half for name in task.files} for half in (TUNE, REPORT)]
-    assert len(BY_ID) == 48
-    assert mixes[0] == mixes[1]
-    assert {kind for kind, _, _ in mixes[0]} == set(tasks.KINDS)
-    assert sum(task.language == "ja" for task in TUNE) == 2
-    assert not names[0] & names[1]
+    sizes = (len(TUNE), len(REPORT), len(BY_ID))
+    assert sizes == (64, 24, 88)
+    assert mixes[0] >= mixes[1]
+    assert all({kind for kind, _, _ in mix} == set(tasks.KINDS) for mix in mixes)
+    assert sum(task.language == "ja" for task in TUNE) == 7
+    shared = len(names[0] & names[1])
+    assert shared == 0
 
 
 @pytest.mark.parametrize("task_id", BY_ID)
