@@ -48,6 +48,11 @@ ContextKeeper::ContextKeeper(const Settings& settings, Conversation& conversatio
       frame_{.system = system_prompt(settings, tools), .tools = std::move(tools), .thinking = thinking},
       notify_(std::move(notify)) {}
 
+void ContextKeeper::set_tools(std::vector<ToolSpec> tools) {
+  frame_.system = system_prompt(settings_, tools);
+  frame_.tools = std::move(tools);
+}
+
 Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
   constexpr int kMaxCompactions = 3;
   for (int compactions = 0;; ++compactions) {
@@ -135,9 +140,10 @@ bool ContextKeeper::compact(const std::stop_token& stop) {
 // Empty if the model gives none.
 std::string ContextKeeper::summarise(const std::stop_token& stop) {
   const int max_tokens = std::clamp(budget() / 12, kLeastReply, 2048);
-  Request side = with_side_question(request(), prompt("summary.question"), max_tokens);
+  Request side = request();
   const int window = model_.server().window;
-  int excess = window == 0 ? 0 : used_tokens(request()) + max_tokens + kLeastReply - window;
+  int excess = window == 0 ? 0 : used_tokens(side) + max_tokens + kLeastReply - window;
+  side = with_side_question(std::move(side), prompt("summary.question"), max_tokens);
   for (int attempt = 0; attempt < 3; ++attempt) {
     if (excess > 0) shorten(side.messages, excess);
     try {
@@ -171,7 +177,6 @@ int ContextKeeper::used_tokens(const Request& next) const {
   return estimate_tokens(next);
 }
 
-// In tokens: the window, or what stands in for it.
 int ContextKeeper::budget() const {
   const int window = model_.server().window;
   const int characters = settings_.max_context_chars > 0 ? settings_.max_context_chars

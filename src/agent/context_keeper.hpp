@@ -25,7 +25,14 @@ class ContextKeeper {
   /// False when there is nothing to summarise.
   bool compact(const std::stop_token& stop);
 
+  /// Changes the prefix, so that the server must read everything again.
+  void set_tools(std::vector<ToolSpec> tools);
+
   ContextReport report() const;
+  bool thinks() const { return frame_.thinking; }
+
+  /// In tokens: the window, or what stands in for it.
+  int budget() const;
 
   /// The most that one tool's result may take.
   std::size_t result_bytes() const;
@@ -33,7 +40,6 @@ class ContextKeeper {
  private:
   Request request() const;
   int used_tokens(const Request& next) const;
-  int budget() const;
   bool is_filling(const Request& next, int used) const;
   bool can_free_enough(int used) const;
   void check_for_dropped_input(Reply& reply, int used);

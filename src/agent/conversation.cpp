@@ -21,6 +21,11 @@ fs::path lock_file(const std::string& id) { return data_folder() / "open" / id; 
 
 }  // namespace
 
+Conversation::Conversation(const Conversation& parent, const std::string& call_id)
+    : store_(parent.store_),
+      info_{.id = parent.info_.id + "/" + call_id, .folder = parent.info_.folder},
+      parent_turn_(parent.turn_id()) {}
+
 void Conversation::begin(const Settings& settings, const std::string& title) {
   const std::string id = random_id(8);
   take_lock(id);

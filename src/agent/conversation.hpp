@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,6 +17,8 @@ class Conversation {
  public:
   /// Empty, and not in the store until begin().
   explicit Conversation(Database& store) : store_(store) {}
+  /// A sub-agent's, stored as "PARENT/CALL" and never listed.
+  Conversation(const Conversation& parent, const std::string& call_id);
   ~Conversation() { close(); }
   Conversation(const Conversation&) = delete;
   Conversation& operator=(const Conversation&) = delete;
@@ -36,6 +39,9 @@ class Conversation {
   /// From the last prompt on; empty if there is none.
   std::span<const Entry> last_turn() const;
 
+  /// The turn under which changes to files are recorded: the last one, or a sub-agent's parent's.
+  std::int64_t turn_id() const { return parent_turn_ ? *parent_turn_ : last_turn().front().id; }
+
   /// The calls of the last response that have no result.
   std::vector<ToolCall> open_calls() const;
 
@@ -50,6 +56,7 @@ class Conversation {
   ConversationInfo info_;
   std::vector<Entry> entries_;
   Fd lock_;
+  std::optional<std::int64_t> parent_turn_;
 };
 
 /// The last entry of that kind, or null.

@@ -33,28 +33,22 @@ ToolResult result_or_failure(const Work& work) {
 
 }  // namespace
 
-Gate::Gate(const Settings& settings, std::vector<Tool> tools, const Workspace& workspace, Journal& journal,
-           Listener notify, Approver approve)
+Gate::Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
+           Approver approve)
     : settings_(settings),
-      tools_(std::move(tools)),
       workspace_(workspace),
       journal_(journal),
       notify_(std::move(notify)),
-      approve_(std::move(approve)) {
-  std::vector<std::string> known = built_in_tool_names();
-  for (const Tool& tool : tools_) {
-    if (tool.name.empty() || !tool.run || std::ranges::count(specs_, tool.name, &ToolSpec::name) > 0) {
-      throw UsageError(
-          fmt::format("The tool \"{}\" needs a function, and a name that no other tool has.", tool.name));
-    }
-    specs_.push_back({tool.name, tool.description, tool.parameters});
-    known.push_back(tool.name);
-  }
-  for (const std::string& name : settings.ask) {
-    if (std::ranges::count(known, name) > 0) continue;
-    throw UsageError(fmt::format(R"(`ask` in agent.toml names "{}", which is no tool. The nearest is "{}".)",
-                                 name, closest(name, known)));
-  }
+      approve_(std::move(approve)) {}
+
+void Gate::offer(ToolOffer tools) {
+  listed_ = std::ssize(tools.listed);
+  tools_ = std::move(tools.listed);
+  std::ranges::move(tools.indexed, std::back_inserter(tools_));
+  specs_.clear();
+  for (const Tool& tool : tools_)
+    specs_.push_back(
+        {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
 }
 
 entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max_bytes,
@@ -63,9 +57,10 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max
   const Tool* tool = nullptr;
   std::vector<std::string> ignored;
   ToolResult result = result_or_failure([&] {
-    const ToolSpec& spec = admit(call);
+    const ToolCall meant = unwrap(call);
+    const ToolSpec& spec = admit(meant);
     started.name = spec.name;
-    FittedArguments fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair));
+    FittedArguments fitted = fit_arguments(spec, meant.arguments, aid_is_on(settings_, Aid::repair));
     started.subject = subject_of(fitted.values);
     started.arguments = std::move(fitted.values);
     ignored = std::move(fitted.ignored);
@@ -80,7 +75,8 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max
       const auto show = [&](std::string_view text) {
         notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
       };
-      return run_recorded(*tool, started.arguments, turn, {stop, max_bytes, show});
+      return run_recorded(*tool, started.arguments, turn,
+                          {.stop = stop, .max_bytes = max_bytes, .show = show, .call_id = call.id});
     });
   }
 
@@ -95,19 +91,29 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max
   return {call.id, started.name, started.subject, std::move(text), result.ok};
 }
 
+ToolCall Gate::unwrap(const ToolCall& call) const {
+  const ToolSpec& spec = admit(call);
+  if (spec.name != kUseTool || listed_ == std::ssize(specs_)) return call;
+  Json given = call.arguments;
+  if (!given.contains("arguments")) given["arguments"] = Json::object();
+  const Json fitted = fit_arguments(spec, given, aid_is_on(settings_, Aid::repair)).values;
+  return unwrap({call.id, text_at(fitted, "name"), member(fitted, "arguments")});
+}
+
 const ToolSpec& Gate::admit(const ToolCall& call) const {
   if (call.fault == ToolCall::Fault::cut_off) throw Error(prompt("gate.cut_off"));
   if (call.fault == ToolCall::Fault::malformed) throw Error(prompt("gate.malformed"));
   if (const ToolSpec* spec = find_tool(call.name, specs_, aid_is_on(settings_, Aid::repair))) return *spec;
   std::vector<std::string> names;
-  std::ranges::transform(specs_, std::back_inserter(names), &ToolSpec::name);
+  std::ranges::transform(specs(), std::back_inserter(names), &ToolSpec::name);
   throw Error(prompt(names.empty() ? "gate.no_tools" : "gate.unknown_tool",
                      fmt::arg("name", utf8_head(call.name, 80)),
                      fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
 }
 
 void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
-  if (std::ranges::count(settings_.ask, tool.name) == 0) return;
+  // For a stand-in the person is asked when its sub-agent makes the real call, with the real arguments.
+  if (std::ranges::count(settings_.ask, tool.name) == 0 || specs_[&tool - tools_.data()].stands_in) return;
   Question question{Question::Kind::tool, tool.name};
   for (const auto& [name, value] : arguments.items()) {
     question.details.push_back(name + ": " + (value.is_string() ? value.get<std::string>() : dump(value)));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agent/entry.hpp"
+#include "agent/tool_offer.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
 #include "workspace/journal.hpp"
@@ -13,16 +14,21 @@ namespace automata {
 /// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, clip.
 class Gate {
  public:
-  Gate(const Settings& settings, std::vector<Tool> tools, const Workspace& workspace, Journal& journal,
-       Listener notify, Approver approve);
+  Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
+       Approver approve);
 
-  const std::vector<ToolSpec>& specs() const { return specs_; }
+  /// Replaces all tools. Not while one runs.
+  void offer(ToolOffer tools);
+
+  /// Those that a request lists.
+  std::vector<ToolSpec> specs() const { return {specs_.begin(), specs_.begin() + listed_}; }
 
   /// Every call gets exactly one result, whatever goes wrong with it.
   entry::Result run(const ToolCall& call, std::int64_t turn, std::size_t max_bytes,
                     const std::stop_token& stop);
 
  private:
+  ToolCall unwrap(const ToolCall& call) const;
   const ToolSpec& admit(const ToolCall& call) const;
   void ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const;
   ToolResult run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
@@ -30,7 +36,8 @@ class Gate {
 
   const Settings& settings_;
   std::vector<Tool> tools_;
-  std::vector<ToolSpec> specs_;
+  std::vector<ToolSpec> specs_;  ///< One for each of `tools_`: the listed, and then the indexed.
+  std::ptrdiff_t listed_ = 0;
   const Workspace& workspace_;
   Journal& journal_;
   Listener notify_;

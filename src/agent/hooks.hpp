@@ -17,6 +17,15 @@ std::vector<entry::Result> results_of(const Reply& reply, const Conversation& co
 
 bool wrote_a_file(const entry::Result& result);
 
+class BeforeEachStep : public TurnHook {
+ public:
+  explicit BeforeEachStep(std::function<void()> work) : work_(std::move(work)) {}
+  void before_step(StepGuide& /*guide*/) override { work_(); }
+
+ private:
+  std::function<void()> work_;
+};
+
 /// Tells the model, a bounded number of times, what was wrong with a reply that did nothing.
 class Nudger : public TurnHook {
  public:

@@ -28,7 +28,7 @@ void StepAdvisor::before_step(StepGuide& guide) {
     return item.as<entry::Note>() != nullptr && item.as<entry::Note>()->from_person;
   };
   if (std::ranges::any_of(turn, is_steering)) reading_ = {};
-  const bool untouched = journal_.changes_of(turn.front().id).empty();
+  const bool untouched = journal_.changes_of(conversation_.turn_id()).empty();
   hold_to_files(guide, untouched);
   if (reading_.only_asks) bar_tools(guide, {"write_file", "edit_file"});
   if (command_failed_ && !reading_.only_asks)

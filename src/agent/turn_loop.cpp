@@ -6,7 +6,7 @@ namespace automata {
 
 std::string run_turn(Conversation& conversation, ContextKeeper& context, Gate& gate,
                      std::span<TurnHook* const> hooks, int max_steps, const std::stop_token& stop) {
-  const std::int64_t turn = conversation.last_turn().front().id;
+  const std::int64_t turn = conversation.turn_id();
   for (int step = 0; step < max_steps; ++step) {
     StepGuide guide;
     for (TurnHook* hook : hooks) hook->before_step(guide);

@@ -7,7 +7,6 @@
 #include "base/unicode.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
-#include "tools/tools.hpp"
 
 namespace automata {
 namespace {
@@ -31,9 +30,8 @@ Settings with_real_paths(Settings settings) {
 Agent::Session::Link::Link(Session& session, Connection connection)
     : hold(std::move(connection.hold)),
       saved(std::move(connection.saved)),
-      model(session.settings_, std::move(connection.client), !session.gate_.specs().empty(), session.notify_),
-      context(session.settings_, session.conversation_, model, session.gate_.specs(), connection.thinking,
-              session.notify_) {}
+      model(session.settings_, std::move(connection.client), !session.toolbox_.is_empty(), session.notify_),
+      context(session.settings_, session.conversation_, model, {}, connection.thinking, session.notify_) {}
 
 Agent::Session::Session(Settings settings, AgentOptions options)
     : settings_(with_real_paths(std::move(settings))),
@@ -49,7 +47,11 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       conversation_(store_),
       workspace_(settings_),
       journal_(store_, workspace_),
-      gate_(settings_, all_tools(std::move(options.tools)), workspace_, journal_, notify_, approve_) {
+      toolbox_({settings_, workspace_, notify_, approve_}, std::move(options.tools),
+               [this](Errand errand, const ToolContext& call) {
+                 return run_sub_agent(parts(), link_->model, notify_, approve_, std::move(errand), call);
+               }),
+      gate_(settings_, workspace_, journal_, notify_, approve_) {
   if (options.resume.empty()) return;
   conversation_.resume(options.resume);
   // It goes on where it began, whichever folder we were started in.
@@ -58,12 +60,6 @@ Agent::Session::Session(Settings settings, AgentOptions options)
     settings_.workdir = settings_.in_place ? folder : folder.parent_path();
   }
   close_last_turn();
-}
-
-std::vector<Tool> Agent::Session::all_tools(std::vector<Tool> added) {
-  std::vector<Tool> tools = built_in_tools({settings_, workspace_, notify_, approve_});
-  std::ranges::move(added, std::back_inserter(tools));
-  return tools;
 }
 
 // Leaves the history whole after a turn that was cut short, even by our death. Calls run one at a time, so
@@ -85,7 +81,12 @@ void Agent::Session::close_last_turn() {
 }
 
 ModelInfo Agent::Session::connect(const std::stop_token& stop) {
-  if (!link_) link_.emplace(*this, connect_to_model(settings_, notify_, approve_, stop));
+  if (!link_) {
+    Connection connection = connect_to_model(settings_, notify_, approve_, stop);
+    toolbox_.refresh(stop);
+    link_.emplace(*this, std::move(connection));
+    offer_tools();
+  }
   return {link_->model.server().model, link_->model.server().window, link_->model.mode()};
 }
 
@@ -124,9 +125,13 @@ Outcome Agent::Session::run(const std::string& request, const std::stop_token& s
   return outcome;
 }
 
-bool Agent::Session::scaffolds(Aid aid) const {
-  return link_->model.mode() == ToolMode::constrained && !settings_.tools.empty() &&
-         aid_is_on(settings_, aid);
+void Agent::Session::offer_tools() {
+  gate_.offer(toolbox_.offer(link_->context.budget()));
+  link_->context.set_tools(gate_.specs());
+}
+
+TurnParts Agent::Session::parts() {
+  return {settings_, conversation_, link_->context, gate_, workspace_, journal_, link_->model.mode()};
 }
 
 FilesPreface Agent::Session::begin_turn(const std::string& request) {
@@ -135,9 +140,7 @@ FilesPreface Agent::Session::begin_turn(const std::string& request) {
   const fs::path& folder = conversation_.info().folder;
   workspace_.open(folder.empty() ? settings_.workdir : folder);
   if (conversation_.entries().empty()) workspace_.seen().clear();
-  FilesPreface preface;
-  if (scaffolds(Aid::file_context))
-    preface = files_preface(workspace_, request, link_->context.result_bytes());
+  FilesPreface preface = preface_for(parts(), request);
   if (conversation_.info().id.empty()) conversation_.begin(settings_, title_from(request));
   conversation_.append(entry::Prompt{request, time_preface(settings_) + preface.text});
   return preface;
@@ -158,17 +161,11 @@ void Agent::Session::settle_folder(const std::stop_token& stop) {
 }
 
 std::string Agent::Session::work(FilesPreface preface, const std::stop_token& stop) {
-  LoopGuard loop_guard(conversation_);
-  StepAdvisor advisor(conversation_, workspace_, journal_, std::move(preface));
-  SyntaxCheck syntax_check(conversation_, workspace_);
-  Nudger nudger(conversation_, aid_is_on(settings_, Aid::nudges), !gate_.specs().empty());
+  BeforeEachStep follow_tool_lists([&] {
+    if (toolbox_.refresh(stop)) offer_tools();
+  });
   Steering steering(conversation_, inbox_, notify_);
-  std::vector<TurnHook*> hooks;
-  if (aid_is_on(settings_, Aid::loop_guard)) hooks.push_back(&loop_guard);
-  if (scaffolds(Aid::steer_grammar)) hooks.push_back(&advisor);
-  if (scaffolds(Aid::syntax_check)) hooks.push_back(&syntax_check);
-  hooks.insert(hooks.end(), {&nudger, &steering});
-  return run_turn(conversation_, link_->context, gate_, hooks, settings_.max_steps, stop);
+  return run_aided_turn(parts(), std::move(preface), {&follow_tool_lists, &steering}, stop);
 }
 
 void Agent::Session::end_turn(Outcome& outcome) {
@@ -177,11 +174,7 @@ void Agent::Session::end_turn(Outcome& outcome) {
   const std::span<const Entry> turn = conversation_.last_turn();
   if (cut_short) outcome.answer = last_entry<entry::Response>(turn)->as<entry::Response>()->message.text;
   outcome.changes = journal_.changes_of(turn.front().id);
-  for (const Entry& item : turn) {
-    const auto* result = item.as<entry::Result>();
-    if (result != nullptr && result->tool == "run_command")
-      outcome.failed_command = result->ok ? "" : result->subject;
-  }
+  outcome.failed_command = failed_command(turn);
 }
 
 std::optional<UndoReport> Agent::Session::undo() {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "agent/hooks.hpp"
+#include "api/toolbox.hpp"
 #include "automata/agent.hpp"
-#include "config/names.hpp"
 #include "launcher/connection.hpp"
 
 namespace automata {
@@ -32,13 +32,13 @@ class Agent::Session {
     ContextKeeper context;
   };
 
-  std::vector<Tool> all_tools(std::vector<Tool> added);
+  void offer_tools();
+  TurnParts parts();
   void close_last_turn();
   FilesPreface begin_turn(const std::string& request);
   void settle_folder(const std::stop_token& stop);
   std::string work(FilesPreface preface, const std::stop_token& stop);
   void end_turn(Outcome& outcome);
-  bool scaffolds(Aid aid) const;
 
   Settings settings_;
   std::string said_;  ///< Of the reply under way, which is kept if the person interrupts it.
@@ -48,6 +48,7 @@ class Agent::Session {
   Conversation conversation_;
   Workspace workspace_;
   Journal journal_;
+  Toolbox toolbox_;
   Gate gate_;
   Inbox inbox_;
   std::optional<Link> link_;

@@ -16,6 +16,7 @@ struct SettingsDraft {
   Settings settings;
   std::filesystem::path instructions_file;
   std::filesystem::path workflow_file;
+  bool wants_skills = true;
   bool names_server = false;  ///< A file has `base_url` or `auto_start`.
 };
 

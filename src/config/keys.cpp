@@ -119,6 +119,8 @@ std::map<std::string, KeyReader> settings_keys() {
       {"sandbox_writable", key(&Settings::sandbox_writable, read_paths)},
       {"instructions_file", file_key(&SettingsDraft::instructions_file)},
       {"workflow_file", file_key(&SettingsDraft::workflow_file)},
+      {"skills",
+       [](Value value) { return [on = value.boolean()](SettingsDraft& draft) { draft.wants_skills = on; }; }},
       {"planning", key(&Settings::planning, boolean)},
       {"debug", key(&Settings::debug, boolean)},
       {"language", key(&Settings::language, one_of({"en", "ja"}))},

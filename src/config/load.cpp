@@ -8,6 +8,7 @@
 #include "automata/settings.hpp"
 #include "base/text.hpp"
 #include "config/draft.hpp"
+#include "config/skills.hpp"
 #include "config/text_file.hpp"
 #include "config/trust.hpp"
 #include "os/environment.hpp"
@@ -158,6 +159,11 @@ Settings load_settings(const SettingsRequest& request) {
   if (!request.provision_script.empty() && !draft.names_server) settings.auto_start = true;
   settle_workdir(settings, request);
   read_instructions(draft, request);
+  if (draft.wants_skills && !settings.tools.empty()) {
+    const fs::path project = real_path(request.folder.empty() ? "." : request.folder);
+    add_skills(project, settings);
+    if (project != real_path(home_folder())) add_skills(home_folder(), settings);
+  }
   return settings;
 }
 

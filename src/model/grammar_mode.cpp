@@ -107,8 +107,9 @@ std::vector<Message> worked_examples(const std::vector<ToolSpec>& tools) {
       messages.push_back({.role = line == "--- user\n" ? Message::Role::user : Message::Role::assistant});
     } else {
       messages.back().text += line;
-      if (consume(line, kActionLabel))
-        usable = usable && find_tool(line.substr(0, line.find_first_of(" \n")), tools, false) != nullptr;
+      if (!consume(line, kActionLabel)) continue;
+      const ToolSpec* tool = find_tool(line.substr(0, line.find_first_of(" \n")), tools, false);
+      usable = usable && tool != nullptr && !tool->stands_in;
     }
   }
   for (Message& message : messages) message.text.resize(trim_end(message.text).size());

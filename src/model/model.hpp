@@ -39,6 +39,7 @@ struct ToolSpec {
   std::string name;
   std::string description;
   Json parameters;
+  bool stands_in = false;  ///< It bears a real tool's name, but takes only an instruction for a sub-agent.
 };
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.

@@ -20,6 +20,7 @@ std::vector<Tool> built_in_tools(const ToolKit& kit) {
                                                                   {"run_command", run_command_tool},
                                                                   {"update_plan", update_plan_tool}};
   std::vector<std::string> names = kit.settings.tools;
+  std::erase(names, "delegate");
   if (kit.settings.planning) names.emplace_back("update_plan");
   std::vector<Tool> tools;
   for (const std::string& name : names) {

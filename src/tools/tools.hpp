@@ -16,7 +16,8 @@ struct ToolKit {
   Approver approve;
 };
 
-/// Those that the settings switch on, in the settings' order.
+/// Those that the settings switch on, in the settings' order. `delegate` is not made here, as it needs the
+/// model.
 std::vector<Tool> built_in_tools(const ToolKit& kit);
 
 Tool read_file_tool(const ToolKit& kit);
@@ -27,6 +28,9 @@ Tool grep_tool(const ToolKit& kit);
 Tool glob_tool(const ToolKit& kit);
 Tool run_command_tool(const ToolKit& kit);
 Tool update_plan_tool(const ToolKit& kit);
+
+/// Its description holds the list of skills, in at most `most_tokens`.
+Tool use_skill_tool(const std::vector<Skill>& skills, int most_tokens);
 
 /// A flat schema from "name" or "name?" (optional) and the type.
 Json flat_schema(std::initializer_list<std::pair<std::string_view, std::string_view>> parameters);

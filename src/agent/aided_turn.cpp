@@ -1,0 +1,55 @@
+#include "agent/aided_turn.hpp"
+
+#include <algorithm>
+
+#include "agent/hooks.hpp"
+#include "config/names.hpp"
+
+namespace automata {
+namespace {
+
+// The scaffolding takes it for granted that the model itself works on the folder's files.
+bool scaffolds(const TurnParts& parts, Aid aid) {
+  const std::vector<std::string> file_tools = Settings().tools;
+  bool has_one = false;
+  for (const ToolSpec& tool : parts.gate.specs()) {
+    if (std::ranges::count(file_tools, tool.name) == 0) continue;
+    if (tool.stands_in) return false;
+    has_one = true;
+  }
+  return has_one && parts.mode == ToolMode::constrained && aid_is_on(parts.settings, aid);
+}
+
+}  // namespace
+
+FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
+  if (!scaffolds(parts, Aid::file_context)) return {};
+  return files_preface(parts.workspace, request, parts.context.result_bytes());
+}
+
+std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
+                           const std::vector<TurnHook*>& further, const std::stop_token& stop) {
+  Conversation& conversation = parts.conversation;
+  LoopGuard loop_guard(conversation);
+  StepAdvisor advisor(conversation, parts.workspace, parts.journal, std::move(preface));
+  SyntaxCheck syntax_check(conversation, parts.workspace);
+  Nudger nudger(conversation, aid_is_on(parts.settings, Aid::nudges), !parts.gate.specs().empty());
+  std::vector<TurnHook*> hooks;
+  if (aid_is_on(parts.settings, Aid::loop_guard)) hooks.push_back(&loop_guard);
+  if (scaffolds(parts, Aid::steer_grammar)) hooks.push_back(&advisor);
+  if (scaffolds(parts, Aid::syntax_check)) hooks.push_back(&syntax_check);
+  hooks.push_back(&nudger);
+  hooks.insert(hooks.end(), further.begin(), further.end());
+  return run_turn(conversation, parts.context, parts.gate, hooks, parts.settings.max_steps, stop);
+}
+
+std::string failed_command(std::span<const Entry> turn) {
+  std::string command;
+  for (const Entry& item : turn) {
+    const auto* result = item.as<entry::Result>();
+    if (result != nullptr && result->tool == "run_command") command = result->ok ? "" : result->subject;
+  }
+  return command;
+}
+
+}  // namespace automata

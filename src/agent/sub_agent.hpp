@@ -1,0 +1,19 @@
+#pragma once
+
+#include "agent/aided_turn.hpp"
+
+namespace automata {
+
+struct Errand {
+  std::string instruction;
+  ToolOffer tools;
+  bool is_general =
+      false;  ///< Any task, and not the use of one tool: it gets the project's instructions too.
+};
+
+/// Does the errand in a fresh conversation, and returns the summary. It runs on the caller's thread, between
+/// two of the parent's requests, so one slot is enough; and what it changes belongs to the parent's turn.
+ToolResult run_sub_agent(const TurnParts& parent, ModelStack& model, const Listener& notify,
+                         const Approver& approve, Errand errand, const ToolContext& call);
+
+}  // namespace automata

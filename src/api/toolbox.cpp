@@ -1,0 +1,140 @@
+#include "api/toolbox.hpp"
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "config/names.hpp"
+
+namespace automata {
+namespace {
+
+std::vector<Tool> joined_tools(std::vector<Tool> tools, std::vector<Tool> added) {
+  for (Tool& tool : added) {
+    if (tool.name.empty() || !tool.run || std::ranges::count(tools, tool.name, &Tool::name) > 0) {
+      throw UsageError(
+          fmt::format("The tool \"{}\" needs a function, and a name that no other tool has.", tool.name));
+    }
+    tools.push_back(std::move(tool));
+  }
+  return tools;
+}
+
+// These are of use only in the conversation of the one who calls them.
+bool shapes_own_conversation(const Tool& tool) {
+  return tool.name == "update_plan" || tool.name == "use_skill";
+}
+
+}  // namespace
+
+Toolbox::Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_errand)
+    : settings_(kit.settings),
+      notify_(kit.notify),
+      run_errand_(std::move(run_errand)),
+      own_(joined_tools(built_in_tools(kit), std::move(added))),
+      servers_(kit.settings, kit.notify) {
+  check_names(/*servers_are_up=*/false);
+}
+
+bool Toolbox::refresh(const std::stop_token& stop) {
+  const bool changed = servers_.refresh(stop);
+  if (changed) from_servers_ = servers_.tools();
+  std::erase_if(from_servers_, [&](const Tool& tool) {
+    const bool clashes = std::ranges::count(own_, tool.name, &Tool::name) > 0 || tool.name == kUseTool ||
+                         tool.name == "describe_tool" || tool.name == "use_skill";
+    if (clashes) {
+      notify_(event::Notice{
+          event::Notice::Level::warning,
+          fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.",
+                      tool.name)});
+    }
+    return clashes;
+  });
+  if (!names_checked_) check_names(/*servers_are_up=*/true);
+  names_checked_ = true;
+  return changed;
+}
+
+bool Toolbox::wants(std::string_view name) const { return std::ranges::count(settings_.tools, name) > 0; }
+
+// A slip in `ask` would let a tool run unasked, so it is an error. A server that gave no tools leaves no such
+// risk.
+void Toolbox::check_names(bool servers_are_up) const {
+  std::vector<std::string> known = built_in_tool_names();
+  known.emplace_back("use_skill");
+  for (const auto* tools : {&own_, &from_servers_})
+    std::ranges::transform(*tools, std::back_inserter(known), &Tool::name);
+  const auto check = [&](std::string_view key, const std::string& name) {
+    const auto may_yet_give_it = [&](const McpServer& server) {
+      const auto is_its = [&](const std::string& tool) { return tool.starts_with(server.name + "_"); };
+      return !servers_are_up || (is_its(name) && std::ranges::none_of(from_servers_, is_its, &Tool::name));
+    };
+    if (std::ranges::count(known, name) > 0 || std::ranges::any_of(settings_.mcp_servers, may_yet_give_it))
+      return;
+    throw UsageError(fmt::format(R"(`{}` in agent.toml names "{}", which is no tool. The nearest is "{}".)",
+                                 key, name, closest(name, known)));
+  };
+  for (const std::string& name : settings_.ask) check("ask", name);
+  for (const std::string& name : settings_.subagent_tools) {
+    if (name != "all") check("subagent_tools", name);
+  }
+}
+
+std::vector<Tool> Toolbox::own_tools(int window) const {
+  std::vector<Tool> tools = own_;
+  const bool has_its_own = std::ranges::count(own_, "use_skill", &Tool::name) > 0;
+  if (!settings_.skills.empty() && !has_its_own)
+    tools.push_back(use_skill_tool(settings_.skills, window / 10));
+  return tools;
+}
+
+ToolOffer Toolbox::offer(int window) const {
+  std::vector<Tool> own = own_tools(window);
+  std::vector<Tool> others = from_servers_;
+  std::vector<std::string> stand_ins;
+  for (auto* tools : {&own, &others}) {
+    for (Tool& tool : *tools) {
+      const auto covers = [&](const std::string& name) { return name == "all" || name == tool.name; };
+      if (shapes_own_conversation(tool) || std::ranges::none_of(settings_.subagent_tools, covers)) continue;
+      stand_ins.push_back(tool.name);
+      tool = stand_in_for(tool);
+    }
+  }
+  if (wants("delegate") && std::ranges::count(own, "delegate", &Tool::name) == 0)
+    own.push_back(delegate_tool(window));
+  ToolOffer offered = offer_tools(std::move(own), std::move(others), window);
+  offered.stand_ins = std::move(stand_ins);
+  return offered;
+}
+
+Tool Toolbox::stand_in_for(const Tool& real) const {
+  std::vector<Tool> held = {real};
+  // Any other gets nothing more, so that a page that it reads cannot send it after the person's files.
+  if (real.effect == Tool::Effect::writes_path) {
+    std::ranges::copy_if(own_, std::back_inserter(held),
+                         [](const Tool& tool) { return tool.name == "read_file"; });
+  }
+  return {.name = real.name,
+          .description = prompt("sub_agent.stand_in", fmt::arg("description", real.description)),
+          .parameters = flat_schema({{"instruction", "string"}}),
+          .run = [this, held](const Json& arguments, const ToolContext& context) {
+            return run_errand_({text_at(arguments, "instruction"), {held}}, context);
+          }};
+}
+
+Tool Toolbox::delegate_tool(int window) const {
+  return {.name = "delegate",
+          .description = prompt("sub_agent.delegate"),
+          .parameters = flat_schema({{"task", "string"}}),
+          .run = [this, window](const Json& arguments, const ToolContext& context) {
+            std::vector<Tool> own = own_tools(window);
+            std::erase_if(own, [](const Tool& tool) { return tool.name == "update_plan"; });
+            return run_errand_(
+                {text_at(arguments, "task"), offer_tools(std::move(own), from_servers_, window),
+                 /*is_general=*/true},
+                context);
+          }};
+}
+
+}  // namespace automata

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "agent/sub_agent.hpp"
+#include "mcp/mcp_servers.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+
+/// Every tool that an agent has, wherever it comes from, and the form in which the model is offered it.
+class Toolbox {
+ public:
+  using RunErrand = std::function<ToolResult(Errand, const ToolContext&)>;
+
+  /// Throws UsageError if two tools share a name, or the settings name one that there cannot be.
+  Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_errand);
+
+  /// Waits for the MCP servers that are starting. True if their tools have changed since the last call.
+  bool refresh(const std::stop_token& stop);
+
+  bool is_empty() const { return own_.empty() && from_servers_.empty() && !wants("delegate"); }
+
+  /// `window` is in tokens. The tools must not outlive this object.
+  ToolOffer offer(int window) const;
+
+ private:
+  bool wants(std::string_view name) const;
+  void check_names(bool servers_are_up) const;
+  std::vector<Tool> own_tools(int window) const;
+  Tool stand_in_for(const Tool& real) const;
+  Tool delegate_tool(int window) const;
+
+  const Settings& settings_;
+  Listener notify_;
+  RunErrand run_errand_;
+  std::vector<Tool> own_;
+  McpServers servers_;
+  std::vector<Tool> from_servers_;
+  bool names_checked_ = false;
+};
+
+}  // namespace automata
