@@ -30,7 +30,7 @@ target_compile_features(automata PUBLIC cxx_std_20)
 target_link_libraries(automata
   PUBLIC nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CURL::libcurl OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz
-    Boost::headers stb::headers PkgConfig::exif yaml-cpp)
+    Boost::headers stb::headers PkgConfig::exif yaml-cpp::yaml-cpp)
 set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_VERSION="${PROJECT_VERSION}")
 if(APPLE)
   target_compile_options(automata PUBLIC -fexperimental-library) # std::stop_token in older libc++

@@ -13,9 +13,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 
-find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+if(NOT STB_INCLUDE_DIR) # Homebrew has no stb.
+  include(FetchContent)
+  FetchContent_Declare(stb
+    URL https://github.com/nothings/stb/archive/f58f558c120e9b32c217290b80bad1a0729fbb2c.tar.gz
+    URL_HASH SHA256=be1a5dad9ac38f42ef8abf00bd7db776101661b77603f832fcc0bae843d82846)
+  FetchContent_MakeAvailable(stb)
+  set(STB_INCLUDE_DIR ${stb_SOURCE_DIR})
+endif()
 add_library(stb::headers INTERFACE IMPORTED)
 set_target_properties(stb::headers PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${STB_INCLUDE_DIR})
+if(NOT TARGET yaml-cpp::yaml-cpp) # 0.8 renamed it.
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
 
 # Debian's cctz has neither a CMake package nor a .pc file.
 find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)

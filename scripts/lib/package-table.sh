@@ -3,8 +3,17 @@
 
 # shellcheck disable=SC2034  # for the scripts that source this
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libcurl4-openssl-dev libssl-dev libsqlite3-dev
-  nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev libcctz-dev ripgrep bubblewrap
-  curl ca-certificates)
+  nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev libcctz-dev libboost-dev libstb-dev
+  libexif-dev libyaml-cpp-dev ripgrep bubblewrap poppler-utils curl ca-certificates)
+
+# Debian 12's libboost-dev is 1.74, and the newer one has a name of its own.
+apt_name_of() {
+  if [[ $1 == libboost-dev && $(os_release VERSION_CODENAME) == bookworm ]]; then
+    echo libboost1.81-dev
+  else
+    echo "$1"
+  fi
+}
 
 formula_of() {
   case $1 in
@@ -20,6 +29,10 @@ formula_of() {
     libfmt-dev) echo fmt ;;
     libutf8proc-dev) echo utf8proc ;;
     libcctz-dev) echo cctz ;;
+    libboost-dev) echo boost ;;
+    libexif-dev) echo libexif ;;
+    libyaml-cpp-dev) echo yaml-cpp ;;
+    poppler-utils) echo poppler ;;
     libgtest-dev | libgmock-dev) echo googletest ;;
     python3-venv) echo python ;;
     clang-format-19 | clang-tidy-19) echo llvm@19 ;;
@@ -47,6 +60,11 @@ is_present() {
     libfmt-dev) has_module fmt "$1" ;;
     libutf8proc-dev) has_module libutf8proc "$1" ;;
     libcctz-dev) has_module cctz "$1" || any_exists "$SYSROOT"/usr{,/local}/include/cctz/time_zone.h ;;
+    libboost-dev) has_boost ;;
+    libstb-dev) has_module stb "$1" || ! have apt-get ;; # Homebrew has none; CMake fetches what it cannot find
+    libexif-dev) has_module libexif "$1" ;;
+    libyaml-cpp-dev) has_module yaml-cpp "$1" ;;
+    poppler-utils) have pdftotext ;;
     libgtest-dev) has_module gtest "$1" ;;
     libgmock-dev) has_module gmock "$1" ;;
     libgomp1) has_shared_library libgomp.so.1 ;;
@@ -69,6 +87,15 @@ has_module() {
   else
     have brew && [[ -d $(brew --prefix)/opt/$(formula_of "$2") ]]
   fi
+}
+
+has_boost() {
+  local prefix version
+  for prefix in "$SYSROOT"/usr{,/local} "$SYSROOT/opt/homebrew" "${HOMEBREW_PREFIX:-$SYSROOT/usr}"; do
+    version=$(sed -n 's/^#define BOOST_VERSION //p' "$prefix/include/boost/version.hpp" 2>/dev/null)
+    ((${version:-0} < 108100)) || return 0
+  done
+  return 1
 }
 
 has_shared_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1 "* ]]; }

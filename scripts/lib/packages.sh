@@ -57,6 +57,9 @@ apt_as_root() {
 }
 
 apt_install() {
+  local package names=()
+  for package; do names+=("$(apt_name_of "$package")"); done
+  set -- "${names[@]}"
   local remedy="apt-get update && apt-get install -y $*"
   if ! is_root; then
     if have sudo; then remedy="sudo sh -c '$remedy'"; else remedy="su -c '$remedy'"; fi

@@ -95,7 +95,8 @@ class Machine:
         self.write("calls", "")
         self.write("program", FAKE_PROGRAM).chmod(0o755)
         self.write("system/etc/ssl/cert.pem", "")
-        for name in ("g++", "ninja", "pkg-config", "rg", "bwrap"):
+        self.write("system/usr/include/boost/version.hpp", "#define BOOST_VERSION 108100\n")
+        for name in ("g++", "ninja", "pkg-config", "rg", "bwrap", "pdftotext"):
             self.fake(name)
         self.fake("cmake", FAKE_CMAKE)
         self.fake("ldconfig", "echo 'libgomp.so.1 (libc6)'")

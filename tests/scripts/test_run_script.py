@@ -119,3 +119,14 @@ def test_without_a_package_manager_lists_what_is_needed(machine):
     result = machine.run("run")
     assert result.returncode == 1
     assert result.stderr.endswith("packages: libfmt-dev ripgrep\n")
+
+
+@pytest.mark.parametrize(
+    ("release", "package"), [("bookworm", "libboost1.81-dev"), ("trixie", "libboost-dev")]
+)
+def test_an_old_boost_does_not_count(machine, release, package):
+    machine.write("system/etc/os-release", f"VERSION_CODENAME={release}\n")
+    machine.write("system/usr/include/boost/version.hpp", "#define BOOST_VERSION 107400\n")
+    machine.fake("apt-get", "echo '#define BOOST_VERSION 108300' >~/system/usr/include/boost/version.hpp")
+    assert machine.run("run").returncode == 0
+    assert machine.calls("apt-get")[-1].endswith(f"--no-install-recommends {package}")
