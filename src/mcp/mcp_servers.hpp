@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <stop_token>
 #include <vector>
@@ -22,6 +23,10 @@ class McpServers {
   /// it was. Cheap when there is nothing to do. A server that fails is reported as a Notice; throws only
   /// Cancelled.
   bool refresh(const std::stop_token& stop);
+
+  /// The conversation's folder, which servers are given as their root from the next refresh() on. Until this
+  /// is called, that is `workdir`.
+  void work_in(const std::filesystem::path& folder);
 
   /// Named NAME_tool, in a stable order. They must not outlive this object.
   std::vector<Tool> tools() const;
