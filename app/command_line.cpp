@@ -45,15 +45,27 @@ void add_chat_options(CLI::App& app, CommandLine& line) {
 }
 
 void add_server_options(CLI::App& server, CommandLine& line) {
-  server.add_option("--backend", line.backend, "llama-cpp")->type_name("NAME");
-  server.add_option("--model", line.model, "A GGUF file, or a Hugging Face repository as owner/name[:quant]")
+  server
+      .add_option("--backend", line.backend,
+                  "llama-cpp, mlx, mlx-vlm, or router for a text and a vision model")
+      ->type_name("NAME");
+  server
+      .add_option(
+          "--model", line.model,
+          "A GGUF file, a folder for MLX, or a Hugging Face repository as owner/name[:quant] (CODER_MODEL)")
+      ->type_name("MODEL");
+  server
+      .add_option("--vision-model", line.vision_model,
+                  "The model for requests with an image (CODER_VISION_MODEL)")
       ->type_name("MODEL");
   server.add_option("--host", line.host, "The address to listen on (127.0.0.1)")->type_name("HOST");
   server.add_option("--port", line.port, "The port to listen on (8080)")
       ->check(CLI::Range(1, 65535).description(""))
       ->type_name("PORT");
-  server.add_option("--parallel", line.parallel, "Requests served at once")
+  server.add_option("--parallel", line.parallel, "Requests that llama.cpp serves at once")
       ->check(CLI::Range(1, 256).description(""))
+      ->type_name("N");
+  server.add_option("--instances", line.instances, "Start so many servers, on consecutive ports")
       ->type_name("N");
   auto* on = server.add_flag_callback(
       "--thinking", [&] { line.thinking = true; }, "Let the model think before it answers");
@@ -61,6 +73,7 @@ void add_server_options(CLI::App& server, CommandLine& line) {
             "--no-thinking", [&] { line.thinking = false; }, "Have it answer at once")
       ->excludes(on);
   server.add_flag("--yes", line.yes, "Download a model of over 5 GB without asking");
+  server.add_flag("--no-settings", line.no_settings, "Read no agent.toml");
   server.footer("Flags after -- go to the backend.");
 }
 

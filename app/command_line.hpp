@@ -22,6 +22,9 @@ struct CommandLine {
   // Of `server`. What is not given comes from the settings.
   std::optional<std::string> backend;
   std::optional<std::string> model;
+  std::optional<std::string> vision_model;
+  int instances = 1;
+  bool no_settings = false;
   std::string host = "127.0.0.1";
   std::optional<int> port;
   std::optional<int> parallel;

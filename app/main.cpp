@@ -2,8 +2,10 @@
 
 #include "automata/error.hpp"
 #include "command_line.hpp"
+#include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
+#include "os/machine.hpp"
 #include "signals.hpp"
 
 namespace automata {
@@ -13,17 +15,31 @@ std::filesystem::path settings_file(const SettingsRequest& request) {
   return request.config.empty() ? request.folder / "agent.toml" : request.config;
 }
 
+std::string flag_or_variable(const std::optional<std::string>& flag, const std::string& variable,
+                             const std::string& otherwise) {
+  const std::string value = environment_variable(variable);
+  return flag.value_or(value.empty() ? otherwise : value);
+}
+
 ServerOptions server_options(const CommandLine& line, const Settings& settings) {
   const std::optional<Url> url = parse_url(settings.base_url);
   ServerOptions options{
       .backend = line.backend.value_or(settings.backend),
-      .model = line.model.value_or(settings.model),
+      .model = flag_or_variable(line.model, "CODER_MODEL", settings.model),
       .host = line.host,
       .port = line.port.value_or(url && url->is_loopback() ? url->port : ServerOptions().port),
       .parallel = line.parallel.value_or(settings.parallel),
       .thinking = line.thinking,
       .backend_args = settings.server_args,
-      .provision_script = settings.provision_script};
+      .provision_script = settings.provision_script,
+      .vision_model = line.vision_model.value_or(settings.vision_model),
+      .instances = line.instances,
+      .writable_folders = folders_open_to_commands(settings)};
+  if (options.backend == "router") {
+    options.vision_model = flag_or_variable(line.vision_model, "CODER_VISION_MODEL", settings.vision_model);
+  } else if (line.vision_model && !line.model) {
+    options.model.clear();  // The flag wins over a text model from elsewhere.
+  }
   options.backend_args.insert(options.backend_args.end(), line.backend_args.begin(), line.backend_args.end());
   if (line.yes) options.approve = [](const Question&, const std::stop_token&) { return true; };
   return options;
@@ -52,7 +68,10 @@ int run_command_line(CommandLine line, const std::stop_token& stop) {
       return yes;
     };
   }
-  const Settings settings = load_settings(line.settings);
+  Settings settings = line.no_settings ? Settings{.backend = kDefaultBackend,
+                                                  .provision_script = line.settings.provision_script}
+                                       : load_settings(line.settings);
+  settings.program = own_program();
   for (const std::string& warning : settings.warnings) terminal::print_warning(warning);
   if (line.command == Command::server) return terminal::serve(settings, server_options(line, settings), stop);
   if (line.command == Command::doctor) return terminal::doctor(settings, stop);

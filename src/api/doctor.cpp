@@ -16,6 +16,12 @@ namespace {
 
 using Level = Finding::Level;
 
+#ifdef __APPLE__
+constexpr auto kPdfPackage = "poppler";
+#else
+constexpr auto kPdfPackage = "poppler-utils";
+#endif
+
 bool offers(const Settings& settings, std::string_view tool) {
   return std::ranges::count(settings.tools, tool) > 0;
 }
@@ -69,6 +75,7 @@ void check_setup(const Settings& settings, const Report& report, const Listener&
   report(program_finding("rg", "ripgrep", searches ? Level::problem : Level::warning,
                          "grep and glob cannot work"));
   report(program_finding("bash", "bash", Level::warning, "commands run in plain sh"));
+  report(program_finding("pdftotext", kPdfPackage, Level::warning, "PDFs cannot be read"));
   report(program_finding("git", "git", Level::warning, "the model cannot use it"));
   report(program_finding("python3", "python3", Level::warning,
                          "the model cannot run the Python that it writes"));

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "api/doctor_checks.hpp"
 #include "automata/error.hpp"
 #include "base/text.hpp"
-#include "launcher/supplies.hpp"
+#include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/machine.hpp"
 #include "os/process.hpp"
@@ -23,28 +25,34 @@ std::string engine_output(std::vector<std::string> argv, const std::stop_token& 
   return output;
 }
 
-}  // namespace
-
-void check_engine(const Settings& settings, const Report& report, const std::stop_token& stop) {
-  const std::optional<Url> url = parse_url(settings.base_url);
-  if (!url || !url->is_loopback()) return;
-  const auto engine = find_engine();
-  if (!engine) {
-    report({settings.auto_start ? Finding::Level::problem : Finding::Level::warning, "engine",
-            "llama-server is not installed, so no server can be started.", engine_remedy()});
-    return;
+void check_mlx(const std::filesystem::path& program, Engine engine, const Report& report,
+               const std::stop_token& stop) {
+  const std::string help = engine_output({program, "--help"}, stop);
+  if (!contains(help, "--model")) {
+    const std::vector<std::string_view> lines = split(trim(help), '\n');  // Python gives the cause last.
+    report({Finding::Level::warning, "engine",
+            fmt::format("{} does not start: {}", program.string(), lines.back()), engine_remedy(engine)});
+  } else if (kAppleSilicon) {
+    report({Finding::Level::ok, "engine", program});
+  } else {
+    report({Finding::Level::warning, "engine",
+            program.string() + " is made for Apple silicon, and is slow here.",
+            "Set backend = \"llama-cpp\", with a GGUF model."});
   }
+}
+
+void check_llama(const std::filesystem::path& program, const Machine& machine, const Report& report,
+                 const std::stop_token& stop) {
   // It prints what it was built with only as it starts, so it is started on a model that is not there.
   const std::string start = engine_output(
-      {*engine, "--verbose", "--host", "127.0.0.1", "--port", "0", "--model", "/dev/null"}, stop);
-  const std::string devices = engine_output({*engine, "--list-devices"}, stop);
+      {program, "--verbose", "--host", "127.0.0.1", "--port", "0", "--model", "/dev/null"}, stop);
+  const std::string devices = engine_output({program, "--list-devices"}, stop);
   const std::string_view listed =
       std::string_view(devices).substr(std::min(devices.find("Available devices"), devices.size()));
   const bool uses_gpu = contains(replace_all(listed, "(0 MiB", ""), " MiB,");
-  const Machine machine = inspect_machine();
   const auto warn = [&](std::string_view fault) {
-    report({Finding::Level::warning, "engine", fmt::format("{} {}", engine->string(), fault),
-            "Remove it. " + engine_remedy()});
+    report({Finding::Level::warning, "engine", fmt::format("{} {}", program.string(), fault),
+            "Remove it. " + engine_remedy(Engine::llama_cpp)});
   };
   if (!contains(start, "system_info")) {
     warn("does not start: " + std::string(first_line(trim(start))));
@@ -54,10 +62,38 @@ void check_engine(const Settings& settings, const Report& report, const std::sto
     warn("was built without AVX2, which this processor has, and so writes several times slower.");
   } else {
     report({Finding::Level::ok, "engine",
-            fmt::format("{}, on the {}", engine->string(),
+            fmt::format("{}, on the {}", program.string(),
                         uses_gpu           ? "GPU"
                         : machine.has_avx2 ? "processor with AVX2"
                                            : "processor")});
+  }
+}
+
+}  // namespace
+
+void check_engine(const Settings& settings, const Report& report, const std::stop_token& stop) {
+  const std::optional<Url> url = parse_url(settings.base_url);
+  if (!url || !url->is_loopback()) return;
+  const Finding::Level if_unusable = settings.auto_start ? Finding::Level::problem : Finding::Level::warning;
+  std::set<Engine> engines;
+  try {
+    const ServerOptions options{
+        .backend = settings.backend, .model = settings.model, .vision_model = settings.vision_model};
+    for (const Role& role : roles_for(options, kAppleSilicon)) engines.insert(role.engine);
+  } catch (const UsageError& error) {
+    report({if_unusable, "engine", "No server can be started.", error.what()});
+  }
+  const std::vector<std::filesystem::path> writable = folders_open_to_commands(settings);
+  for (const Engine engine : engines) {
+    const auto program = find_engine(engine, writable);
+    if (!program) {
+      report({if_unusable, "engine", engine_absence(engine) + ", so no server can be started.",
+              engine_remedy(engine)});
+    } else if (engine == Engine::llama_cpp) {
+      check_llama(*program, inspect_machine(writable), report, stop);
+    } else {
+      check_mlx(*program, engine, report, stop);
+    }
   }
 }
 

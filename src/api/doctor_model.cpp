@@ -31,7 +31,7 @@ Finding vision_finding(const ServerInfo& server) {
   if (server.vision == true) return {Finding::Level::ok, "vision", "The model takes images."};
   return {Finding::Level::ok, "vision",
           server.vision ? "The model takes text only." : "The server does not say.",
-          "For images, serve a vision model with its projector (--mmproj in llama.cpp)."};
+          "For images, name a `vision_model`; beside a text model, with backend = \"router\"."};
 }
 
 Finding calling_finding(const Settings& settings, ModelStack& model, const std::stop_token& stop) {

@@ -13,6 +13,7 @@
 #include "config/trust.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "os/machine.hpp"
 
 namespace automata {
 namespace {
@@ -34,7 +35,8 @@ std::set<std::string> profile_names(const SettingsFiles& files) {
 }
 
 SettingsDraft merge(const SettingsFiles& files, const std::string& profile) {
-  SettingsDraft draft{.settings = {.language = system_language(), .profile = profile}};
+  SettingsDraft draft{
+      .settings = {.backend = kDefaultBackend, .language = system_language(), .profile = profile}};
   for (const SettingsFile& file : files) {
     if (profile.empty() && file.default_profile) draft.settings.profile = *file.default_profile;
     for (const auto& apply : file.top) apply(draft);

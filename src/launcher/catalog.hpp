@@ -3,16 +3,24 @@
 #include <string_view>
 #include <vector>
 
+#include "launcher/engine.hpp"
 #include "os/machine.hpp"
 
 namespace automata {
 
-/// What the provisioning script makes when the hub refuses our choice, under the cache's models/.
-inline constexpr std::string_view kFallbackModelFile = "SmolLM2-1.7B-Instruct-Q4_0.gguf";
-
 /// The repositories of our own choice that this machine can run, the best first. Never empty.
-std::vector<std::string_view> models_that_fit(const Machine& machine);
+/// All of them take images too.
+std::vector<std::string_view> models_that_fit(const Machine& machine, Engine engine = Engine::llama_cpp);
 
 bool is_in_catalog(std::string_view repository);
+
+/// A much weaker model, for when the hub refuses our choice.
+struct FallbackModel {
+  std::string_view repository;  ///< Of the original weights, which MLX reads as they are.
+  std::string_view provision;   ///< Has the provisioning script convert them,
+  std::string_view file;        ///< into this, under the cache's models/.
+};
+
+FallbackModel fallback_model(bool for_images);
 
 }  // namespace automata

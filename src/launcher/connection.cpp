@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "launcher/server_slot.hpp"
+#include "launcher/engine.hpp"
+#include "launcher/mlx_files.hpp"
+#include "launcher/post_mortem.hpp"
+#include "launcher/readiness.hpp"
+#include "launcher/shared_server.hpp"
 #include "net/url.hpp"
 
 namespace automata {
@@ -32,35 +36,56 @@ class Connector {
     while (true) {
       Fd claim;
       if (local && (may_start || slot.was_used())) std::tie(hold, claim) = join_or_claim(slot);
-      if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
+      if (hold) wait_for(slot);
       probe = probe_until_loaded();
       if (probe.state == Probe::State::ready) break;
-      if (hold) slot.report_death();
+      if (hold) throw Error(post_mortem(slot));
       if (!local ||
           !(may_start || (approve_ && approve_({Question::Kind::start_server, settings_.base_url}, stop_)))) {
         throw_absent(local, probe.trouble);
       }
       may_start = true;
       started = static_cast<bool>(claim);
-      if (started) hold = slot.start(server_options(), std::move(claim), stop_);
-      if (hold) slot.wait_until_ready(settings_.base_url, notify_, stop_);
+      if (started)
+        hold = start_shared_server(slot, std::move(claim), server_options(), settings_.program, stop_);
+      if (hold) wait_for(slot);
     }
-    if (const auto other = hold ? slot.model_other_than(settings_.model) : std::nullopt) {
+    const ServerSlot own(url_.port, /*shared=*/false);
+    const ServerNotes notes = hold ? slot.notes() : local && own.is_running() ? own.notes() : ServerNotes();
+    const bool is_other = !notes.serves(settings_.model);
+    if (hold && is_other) {
       notify_(
           event::Notice{event::Notice::Level::warning,
                         fmt::format("Another agent started this server with {}, which is used instead of {}. "
                                     "For a second model, give `base_url` another port.",
-                                    *other, settings_.model)});
-      probe.info.model = *other;
+                                    notes.model, settings_.model)});
+      probe.info.model = notes.model;
     }
-    SavedPrompt saved(settings_.base_url, hold ? slot.saved_prompt_name() : "");
+    if (!notes.mlx_model.empty() && (hold || !is_other)) {
+      probe.info.model = notes.name_to_send;
+      describe_mlx_model(notes.mlx_model, probe.info);
+    }
+    limit_window(probe.info);
+    SavedPrompt saved(settings_.base_url, hold ? notes.saved_prompt : "");
     if (started) saved.restore(stop_);
-    const bool thinks = local && ServerSlot(url_.port, /*shared=*/false).thinks();
     return {ChatClient(settings_, endpoint_, probe.info, std::move(http_)), std::move(hold), std::move(saved),
-            settings_.enable_thinking.value_or(thinks)};
+            settings_.enable_thinking.value_or(notes.thinking)};
   }
 
  private:
+  // llama-server, and the router, are healthy only after the model has run. A trial would cost the saved
+  // prompt.
+  void wait_for(const ServerSlot& slot) const {
+    const Proof proof = slot.notes().mlx_model.empty() ? Proof::health : Proof::answer;
+    wait_until_ready(slot, settings_.base_url, proof, notify_, stop_);
+  }
+
+  // mlx_lm sets no memory aside and refuses no length, until the machine goes down.
+  void limit_window(ServerInfo& server) const {
+    if (server.dialect.name == dialect::kMlxLm.name && settings_.max_context_chars == 0)
+      server.window = std::min(server.window, 32768);
+  }
+
   // Neither is to be had while another process is getting the model, or the last server is still stopping.
   std::pair<Fd, Fd> join_or_claim(const ServerSlot& slot) const {
     for (int round = 0;; ++round) {
@@ -94,7 +119,9 @@ class Connector {
             .backend_args = settings_.server_args,
             .provision_script = settings_.provision_script,
             .on_event = notify_,
-            .approve = approve_};
+            .approve = approve_,
+            .vision_model = settings_.vision_model,
+            .writable_folders = folders_open_to_commands(settings_)};
   }
 
   [[noreturn]] void throw_absent(bool local, const std::string& trouble) const {

@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "launcher/download.hpp"
+#include "launcher/projector.hpp"
 #include "net/http_client.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
@@ -25,12 +26,14 @@ bool is_plain_path(std::string_view path) {
   });
 }
 
-fs::path folder_of(const HubModel& model) { return cache_folder() / "models" / model.repository; }
-
 std::string hub_url() {
   const std::string mirror = environment_variable("HF_ENDPOINT");
   return mirror.empty() ? "https://huggingface.co" : mirror.substr(0, mirror.find_last_not_of('/') + 1);
 }
+
+}  // namespace
+
+fs::path HubModel::folder() const { return cache_folder() / "models" / repository; }
 
 std::vector<HubFile> list_repository(const HubModel& model, const std::stop_token& stop) {
   HttpResponse response;
@@ -55,8 +58,8 @@ std::vector<HubFile> list_repository(const HubModel& model, const std::stop_toke
   return files;
 }
 
-void confirm_size(const HubModel& model, std::int64_t bytes, const Approver& approve,
-                  const std::stop_token& stop) {
+void confirm_download(const HubModel& model, std::int64_t bytes, const Approver& approve,
+                      const std::stop_token& stop) {
   constexpr std::int64_t kAskAbove = 5'000'000'000;
   const std::string size = fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
   if (bytes > kAskAbove &&
@@ -65,11 +68,9 @@ void confirm_size(const HubModel& model, std::int64_t bytes, const Approver& app
     throw Error(fmt::format(
         "{0} is a download of {1}, which needs your yes. Run `local-automata server --yes --model {0}` once, "
         "or name a smaller `model` in agent.toml.",
-        model.repository + (model.quant.empty() ? "" : ":" + model.quant), size));
+        model.text(), size));
   }
 }
-
-}  // namespace
 
 std::optional<HubModel> parse_hub_model(const std::string& text) {
   const auto parts = split(text, ':');
@@ -112,28 +113,50 @@ std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string&
 std::optional<fs::path> downloaded_model(const HubModel& model) {
   std::vector<HubFile> files;
   std::error_code missing;
-  for (const auto& entry : fs::recursive_directory_iterator(folder_of(model), missing)) {
-    files.push_back({entry.path().lexically_relative(folder_of(model))});
+  for (const auto& entry : fs::recursive_directory_iterator(model.folder(), missing)) {
+    files.push_back({entry.path().lexically_relative(model.folder())});
   }
   files = choose_files(std::move(files), model.quant);
-  return files.empty() ? std::nullopt : std::optional(folder_of(model) / files.front().path);
+  return files.empty() ? std::nullopt : std::optional(model.folder() / files.front().path);
 }
 
-fs::path download_model(const HubModel& model, const Listener& notify, const Approver& approve,
-                        const std::stop_token& stop) {
-  const std::vector<HubFile> files = choose_files(list_repository(model, stop), model.quant);
+std::vector<HubFile> files_to_fetch(const HubModel& model, const std::vector<HubFile>& listed,
+                                    bool projector) {
+  std::vector<HubFile> files = choose_files(listed, model.quant);
   if (files.empty()) {
     throw HubRefused(fmt::format("{} holds no GGUF file{}.", model.repository,
                                  model.quant.empty() ? "" : " of " + model.quant));
   }
-  event::Preparing progress{event::Preparing::Stage::downloading, model.repository};
-  for (const HubFile& file : files) progress.bytes_total += file.size;
-  confirm_size(model, progress.bytes_total, approve, stop);
+  if (!projector) return files;
+  std::vector<std::string> names;
+  for (const HubFile& file : listed) {
+    if (is_plain_path(file.path) && !contains(file.path, "/")) names.push_back(file.path);
+  }
+  const std::optional<std::string> chosen = choose_projector(names, files.front().path, Kinship::stranger);
+  if (!chosen) {
+    throw Error(fmt::format("{} holds no projector (mmproj), so it cannot see images. Name a vision model.",
+                            model.repository));
+  }
+  files.push_back(*std::ranges::find(listed, *chosen, &HubFile::path));
+  return files;
+}
+
+std::int64_t total_size(const std::vector<HubFile>& files) {
+  std::int64_t total = 0;
+  for (const HubFile& file : files) total += file.size;
+  return total;
+}
+
+void download_files(const HubModel& model, std::vector<HubFile> files, const Listener& notify,
+                    const Approver& approve, const std::stop_token& stop) {
+  std::erase_if(files, [&](const HubFile& file) { return fs::exists(model.folder() / file.path); });
+  event::Preparing progress{event::Preparing::Stage::downloading, model.repository, 0, total_size(files)};
+  confirm_download(model, progress.bytes_total, approve, stop);
   std::int64_t before = 0;
   for (const HubFile& file : files) {
     const Download download{
         fmt::format("{}/{}/resolve/main/{}", hub_url(), model.repository, encode_url_path(file.path)),
-        environment_variable("HF_TOKEN"), folder_of(model) / file.path, file.size, file.sha256};
+        environment_variable("HF_TOKEN"), model.folder() / file.path, file.size, file.sha256};
     const int status = download_file(
         download,
         [&](std::int64_t bytes) {
@@ -145,7 +168,6 @@ fs::path download_model(const HubModel& model, const Listener& notify, const App
       throw HubRefused(fmt::format("The model hub refuses {} (HTTP {}).", model.repository, status));
     before += file.size;
   }
-  return folder_of(model) / files.front().path;
 }
 
 }  // namespace automata

@@ -12,10 +12,14 @@
 
 namespace automata {
 
-/// A Hugging Face repository of GGUF files, written `owner/name[:quant]`.
+/// A Hugging Face repository, written `owner/name[:quant]`.
 struct HubModel {
   std::string repository;
   std::string quant;  ///< Empty for Q4_K_M, or else whatever there is.
+
+  std::string text() const { return quant.empty() ? repository : repository + ":" + quant; }
+  /// Where its GGUF files are kept.
+  std::filesystem::path folder() const;
 };
 
 /// The hub cannot be reached, or will not give us the model.
@@ -37,8 +41,20 @@ std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string&
 /// Looks only on the disk.
 std::optional<std::filesystem::path> downloaded_model(const HubModel& model);
 
-/// Asks first if it is over 5 GB. A download that was cut short goes on where it stopped.
-std::filesystem::path download_model(const HubModel& model, const Listener& notify, const Approver& approve,
-                                     const std::stop_token& stop);
+std::vector<HubFile> list_repository(const HubModel& model, const std::stop_token& stop);
+
+/// Of the listed files, the GGUF model and if wanted its projector. Throws Error if one is not there.
+std::vector<HubFile> files_to_fetch(const HubModel& model, const std::vector<HubFile>& listed,
+                                    bool projector);
+
+std::int64_t total_size(const std::vector<HubFile>& files);
+
+/// Throws Error if it is over 5 GB, and the person does not say yes.
+void confirm_download(const HubModel& model, std::int64_t bytes, const Approver& approve,
+                      const std::stop_token& stop);
+
+/// Confirms and fetches those that are not here yet. One that was cut short goes on where it stopped.
+void download_files(const HubModel& model, std::vector<HubFile> files, const Listener& notify,
+                    const Approver& approve, const std::stop_token& stop);
 
 }  // namespace automata

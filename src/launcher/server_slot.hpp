@@ -1,14 +1,37 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
-#include <stop_token>
 #include <string>
+#include <vector>
 
-#include "automata/server.hpp"
+#include "automata/error.hpp"
+#include "os/environment.hpp"
 #include "os/fd.hpp"
 
 namespace automata {
+
+/// What the process that starts a server leaves for those that find it.
+struct ServerNotes {
+  std::string model;
+  std::string asked_for;
+  bool thinking = false;
+  std::string saved_prompt;                       ///< The file's name; empty if the engine cannot save one.
+  std::string mlx_model;                          ///< What an MLX server was given as its model.
+  std::string name_to_send;                       ///< MLX would load a model of any other name.
+  std::map<std::string, std::int64_t> downloads;  ///< The sizes of repositories that MLX has yet to fetch.
+
+  /// Whether this is the model that settings name; any will do for none.
+  bool serves(const std::string& wanted) const;
+};
+
+struct ServerCommand {
+  std::vector<std::string> argv;
+  Environment environment;
+  ServerNotes notes;
+};
 
 /// The files by which our processes find the server that one of them started on a port.
 class ServerSlot {
@@ -27,26 +50,34 @@ class ServerSlot {
 
   bool is_running() const { return was_used() && !claim(); }
 
-  /// Whether the server that is running was started with thinking on.
-  bool thinks() const;
+  /// Returns the first hold on it.
+  Fd start(const ServerCommand& command, Fd claim) const;
 
-  /// The model that the server was started with, unless that is `wanted`, or any will do.
-  std::optional<std::string> model_other_than(const std::string& wanted) const;
+  ServerNotes notes() const;
+  void leave_notes(const ServerNotes& notes) const;
 
-  std::string saved_prompt_name() const;
+  /// Whether the latest server has answered.
+  bool was_ready() const;
+  void mark_ready() const;
 
-  /// Gets the engine and the model, starts the server, and returns the first hold on it.
-  Fd start(const ServerOptions& options, Fd claim, const std::stop_token& stop) const;
+  /// Whether it then ended without being asked to.
+  bool has_crashed() const;
 
-  /// Throws Error, with the end of the log, if the server stops first.
-  void wait_until_ready(const std::string& base_url, const Listener& notify,
-                        const std::stop_token& stop) const;
-
-  [[noreturn]] void report_death() const;
+  std::filesystem::path log() const { return file(".log"); }
+  std::filesystem::path prompts_folder() const { return file(".prompts"); }
 
  private:
   std::filesystem::path file(const std::string& extension) const { return stem_ + extension; }
   std::string stem_;
 };
+
+/// A base URL without its /v1.
+inline std::string server_root(const std::string& base_url) {
+  return base_url.substr(0, base_url.rfind("/v1"));
+}
+
+/// Throws Error if another program listens there. `purpose` is a sentence for a port that the user did not
+/// name.
+void require_free_port(const std::string& host, int port, const std::string& purpose = "");
 
 }  // namespace automata

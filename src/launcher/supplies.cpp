@@ -2,109 +2,61 @@
 
 #include <fmt/format.h>
 
-#include "base/text.hpp"
-#include "launcher/catalog.hpp"
-#include "launcher/hub.hpp"
-#include "os/files.hpp"
-#include "os/process.hpp"
+#include "launcher/supplier.hpp"
 
 namespace automata {
 namespace {
 
-void tell(const ServerOptions& options, std::string text) {
-  options.on_event(event::Notice{.text = std::move(text)});
+void warn_of(const ServerOptions& options, std::string text) {
+  options.on_event(event::Notice{event::Notice::Level::warning, std::move(text)});
 }
 
-// The script shows its own progress, and may need the terminal for sudo.
-fs::path provision(const ServerOptions& options, const std::string& what, const std::stop_token& stop) {
-  std::string printed;
-  const Launch launch{.argv = {options.provision_script, what}, .errors = 2, .keeps_terminal = true};
-  const RunResult run = run_process(launch, {.stop = stop}, [&](std::string_view piece) {
-    printed += piece;
-    return true;
-  });
-  if (run.end == RunResult::End::cancelled || stop.stop_requested()) throw Cancelled();
-  if (!run.succeeded())
-    throw Error(fmt::format("Getting the {} failed; the lines above say why.", replace_all(what, "-", " ")));
-  return trim(printed);
+void mention_unused(const ServerOptions& options, const std::vector<Role>& roles) {
+  if (options.parallel > 1 && roles.front().engine != Engine::llama_cpp)
+    warn_of(options, "`parallel` is for llama.cpp. With MLX, `server --instances N` starts several servers.");
+  if (!options.vision_model.empty() && roles.back().model != options.vision_model)
+    warn_of(options, "Beside a text model, the vision model is started only by the backend router.");
 }
 
-ModelFile model_in_file(const fs::path& file) {
-  if (read_file_head(file, 4) != "GGUF") {
-    throw UsageError(file.string() +
-                     " is not a GGUF model. If it was downloaded, that may have failed: get it again.");
-  }
-  return {fs::absolute(file), file.stem()};
-}
-
-ModelFile best_model(const ServerOptions& options, const std::stop_token& stop) {
-  const std::vector<std::string_view> fitting = models_that_fit(inspect_machine());
-  const std::string best(fitting.front());
-  const auto settle_for = [&](ModelFile file) {
-    if (file.name != best)
-      tell(options, fmt::format("Using {}, which is here already. model = \"{}\" would be stronger.",
-                                file.name, best));
-    return file;
-  };
-  for (const std::string_view repository : fitting) {
-    if (const auto file = downloaded_model({std::string(repository)}))
-      return settle_for({*file, std::string(repository)});
-  }
-  const fs::path fallback = cache_folder() / "models" / kFallbackModelFile;
-  if (fs::exists(fallback)) return settle_for(model_in_file(fallback));
-  try {
-    return {download_model({best}, options.on_event, options.approve, stop), best};
-  } catch (const HubRefused& refusal) {
-    if (options.provision_script.empty())
-      throw Error(fmt::format("{} Name a GGUF file as `model`, or use ./run.", refusal.what()));
-    tell(
-        options,
-        fmt::format("{} Falling back on SmolLM2-1.7B-Instruct, a much weaker model, which is converted once.",
-                    refusal.what()));
-    return model_in_file(provision(options, "fallback-model", stop));
-  }
+// llama.cpp can read what does not fit from the disk as it goes. MLX would bring the whole machine down.
+void report_overweight(const ServerOptions& options, Engine engine, std::int64_t bytes, std::int64_t room) {
+  const std::string fact = fmt::format(
+      "The model is too big for this machine's memory: the weights take {:.1f} GB in all, of {:.1f} GB.",
+      static_cast<double>(bytes) / 1e9, static_cast<double>(room) / 1e9);
+  const std::string remedy = fmt::format("Choose a smaller model or quant{}.",
+                                         options.instances > 1 ? ", or fewer --instances" : "");
+  if (engine != Engine::llama_cpp) throw Error(fact + " " + remedy);
+  warn_of(options, fact + " It will be very slow, if it loads. " + remedy);
 }
 
 }  // namespace
 
-std::optional<fs::path> find_engine() {
-  if (auto program = find_program("llama-server")) return program;
-  const fs::path provided = cache_folder() / "engine/bin/llama-server";
-  return fs::exists(provided) ? std::optional(provided) : std::nullopt;
-}
+std::vector<Supplies> gather_supplies(const ServerOptions& options, const Machine& machine,
+                                      const std::stop_token& stop) {
+  const std::vector<Role> roles = roles_for(options, kAppleSilicon);
+  mention_unused(options, roles);
+  const std::int64_t servers = std::ssize(roles) * options.instances;
+  const Machine share{.memory = machine.memory / servers, .gpu_memory = machine.gpu_memory / servers};
 
-std::string engine_remedy() {
-  return "./run gets a tuned build. By hand: `brew install llama.cpp`, or a release from "
-         "github.com/ggml-org/llama.cpp on PATH.";
-}
+  std::vector<Supplies> supplies;
+  supplies.reserve(roles.size());
+  // Every engine comes first, so that a missing one shows before a long download.
+  for (const Role& role : roles) supplies.push_back({role, Supplier(options, role, share, stop).engine()});
 
-fs::path get_engine(const ServerOptions& options, const std::stop_token& stop) {
-  if (options.backend != "llama-cpp") {
-    throw UsageError(fmt::format(
-        "Only the backend llama-cpp can be started, not {}. Start that one yourself, and set `base_url`.",
-        options.backend));
+  const std::int64_t room = machine.memory + (kAppleSilicon ? 0 : machine.gpu_memory);
+  std::int64_t taken = 0;
+  bool warned = false;
+  for (Supplies& one : supplies) {
+    const auto weigh = [&](std::int64_t bytes) {
+      const std::int64_t total = taken + bytes * options.instances;
+      if (total > room && !std::exchange(warned, true))
+        report_overweight(options, one.role.engine, total, room);
+    };
+    one.model = Supplier(options, one.role, share, stop).model(weigh);
+    weigh(one.model.bytes);
+    taken += one.model.bytes;
   }
-  if (const auto engine = find_engine()) return *engine;
-  if (options.provision_script.empty()) throw Error("llama-server is not installed. " + engine_remedy());
-  tell(options, "Getting llama-server.");
-  return provision(options, "engine", stop);
-}
-
-ModelFile get_model(const ServerOptions& options, const std::stop_token& stop) {
-  if (options.model.empty()) return best_model(options, stop);
-  if (fs::is_regular_file(options.model)) return model_in_file(options.model);
-  const std::optional<HubModel> named = parse_hub_model(options.model);
-  if (!named) {
-    throw UsageError(fmt::format(
-        "There is no model file {}. Name a GGUF file, or a Hugging Face repository as owner/name.",
-        options.model));
-  }
-  if (const auto file = downloaded_model(*named)) return {*file, named->repository};
-  try {
-    return {download_model(*named, options.on_event, options.approve, stop), named->repository};
-  } catch (const HubRefused& refusal) {
-    throw Error(fmt::format("{} Check the name; a gated model needs HF_TOKEN.", refusal.what()));
-  }
+  return supplies;
 }
 
 }  // namespace automata

@@ -6,6 +6,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "model/router_props.hpp"
 #include "model/server_errors.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
@@ -48,6 +49,9 @@ class Prober {
     if (!body.is_null()) request.json = dump(body);
     const HttpResponse response = http_.send(request, stop_);
     loading_ = response.status == 503;
+    if (loading_ && text_at(parse_json(response.body).value_or(Json()), "status") == "unavailable")
+      throw Error(
+          "The model server is there, but its model has failed.\nLook at its log, and start it again.");
     if (response.status == 401 && url.starts_with(endpoint_.base_url))
       throw_server_error(response.status, response.body);
     return response.ok() ? parse_json(response.body).value_or(Json()) : Json();
@@ -55,6 +59,10 @@ class Prober {
 
   bool is_llama_cpp() {
     Json props = fetch(root_ + "/props");
+    if (const std::optional<ServerInfo> routed = read_router_props(props)) {  // Ours, in its likeness.
+      info_ = *routed;
+      return true;
+    }
     if (text_at(props, "role") == "router") {
       if (info_.model.empty()) read_model_list();
       props = fetch(root_ + "/props?model=" + encode_url_path(info_.model), {}, Seconds(0));
@@ -135,8 +143,13 @@ class Prober {
       info_.dialect = dialect::kMlxVlm;
       info_.window = count_at(health, "effective_context_limit");
       if (endpoint_.model.empty()) info_.model = text_at(health, "loaded_model");
+      info_.vision = true;
+      loading_ = member(health, "preload_in_progress") == true;
+      if (health.contains("loaded_tool_parser") && info_.model == text_at(health, "loaded_model"))
+        info_.tools = !text_at(health, "loaded_tool_parser").empty();
     } else if (text_at(health, "status") == "ok" && !model.contains("owned_by")) {
       info_.dialect = dialect::kMlxLm;
+      info_.vision = false;
       info_.model = endpoint_.model;  // It lists every model on the disk, and loads the one that is named.
     }
   }

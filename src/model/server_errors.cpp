@@ -12,14 +12,6 @@
 namespace automata {
 namespace {
 
-std::string error_message(const Json& reply, std::string_view body) {
-  for (const std::string& text : {text_at(member(reply, "error"), "message"), text_at(reply, "error"),
-                                  text_at(reply, "message"), text_at(reply, "detail")}) {
-    if (!text.empty()) return std::string(utf8_head(text, 600));
-  }
-  return escape_invalid_utf8(utf8_head(trim(body), 300));
-}
-
 int number_after(std::string_view text, std::initializer_list<std::string_view> phrases) {
   for (const std::string_view phrase : phrases) {
     const std::size_t at = text.find(phrase);
@@ -33,9 +25,10 @@ int number_after(std::string_view text, std::initializer_list<std::string_view> 
 
 template <class Overflow>
 [[noreturn]] void throw_overflow(const std::string& shown, const std::string& lower, const Json& error) {
-  const int window = std::max(count_at(error, "n_ctx"),
-                              number_after(lower, {"context length of only ", "maximum context length is ",
-                                                   "max_model_len=", "max_total_tokens="}));
+  const int window =
+      std::max(count_at(error, "n_ctx"),
+               number_after(lower, {"context length of only ", "maximum context length is ",
+                                    "max_model_len=", "max_total_tokens=", "max_kv_size is "}));
   // Not vLLM's "at least N", which is the window less `max_tokens`, and says nothing of the prompt.
   const int prompt_tokens =
       std::max(count_at(error, "n_prompt_tokens"), number_after(lower, {"keep the first "}));
@@ -44,10 +37,19 @@ template <class Overflow>
 
 }  // namespace
 
+std::string error_message(std::string_view body) {
+  const Json reply = parse_json(body).value_or(Json());
+  for (const std::string& text : {text_at(member(reply, "error"), "message"), text_at(reply, "error"),
+                                  text_at(reply, "message"), text_at(reply, "detail")}) {
+    if (!text.empty()) return std::string(utf8_head(text, 600));
+  }
+  return escape_invalid_utf8(utf8_head(trim(body), 300));
+}
+
 void throw_server_error(int status, std::string_view body) {
   const Json reply = parse_json(body).value_or(Json());
   const Json& error = member(reply, "error");
-  const std::string message = error_message(reply, body);
+  const std::string message = error_message(body);
   const std::string lower = ascii_lower(message + " " + text_at(error, "type"));
   const auto says = [&](std::initializer_list<std::string_view> phrases) {
     return std::ranges::any_of(phrases, [&](std::string_view phrase) { return contains(lower, phrase); });
@@ -61,13 +63,19 @@ void throw_server_error(int status, std::string_view body) {
             "does not match the expected"})) {
     throw OutputRejected(shown);
   }
-  if (says({"output tokens", "in the completion", "greater than max_model_len", "max_tokens' or"})) {
+  if (says({"output tokens", "in the completion", "greater than max_model_len", "max_tokens' or",
+            "max generation)"})) {
     throw_overflow<ReplyLimitTooHigh>(shown, lower, error);
   }
   if (says({"context size", "context_size", "context length", "context_length", "context window",
             "no user query found"})) {
     throw_overflow<ContextOverflow>(shown, lower, error);
   }
+  if (says({"only 'text' content type", "image input is not supported"})) {
+    throw Error(shown +
+                "\nThis model takes no images. Serve a vision model, as `server --backend router` does.");
+  }
+  if (says({"generation thread died"})) throw ServerGone(shown + "\nLook at its log, and start it again.");
   if (says({"tool", "function call"}) &&
       says({"not support", "unsupported", "enable-auto-tool-choice", "requires --jinja"})) {
     throw ToolsRefused(shown +
@@ -80,7 +88,7 @@ void throw_server_error(int status, std::string_view body) {
   if (status == 429 || status == 502 || status == 503 || status == 504)
     throw PassingFailure(shown, says({"loading"}));
   if (status == 401 || status == 403) {
-    throw Error(shown + "\nPut its key in a variable, and name that as `api_key_env` in agent.toml.");
+    throw KeyRefused(shown + "\nPut its key in a variable, and name that as `api_key_env` in agent.toml.");
   }
   if (status == 404 && !says({"template"})) {
     throw Error(shown + "\nCheck `model`, and `base_url`, which usually ends in /v1.");

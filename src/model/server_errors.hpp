@@ -30,6 +30,14 @@ struct ThinkingFieldRefused : Error {
   using Error::Error;
 };
 
+/// The server wants a key, or another one.
+struct KeyRefused : Error {
+  using Error::Error;
+};
+
+/// The words in an error's body, whichever server's form it has.
+std::string error_message(std::string_view body);
+
 /// Throws the exception that fits an error's body. `status` is 200 for one that came inside a stream.
 [[noreturn]] void throw_server_error(int status, std::string_view body);
 

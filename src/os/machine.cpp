@@ -4,6 +4,11 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <memory>
@@ -11,6 +16,7 @@
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -25,8 +31,8 @@ std::int64_t sum_of_lines(std::string_view text) {
   return sum;
 }
 
-[[maybe_unused]] std::int64_t discrete_gpu_memory() {
-  if (const auto program = find_program("nvidia-smi")) {
+std::int64_t discrete_gpu_memory(const std::vector<fs::path>& writable) {
+  if (const auto program = find_program_outside("nvidia-smi", writable)) {
     const Captured mebibytes =
         capture({*program, "--query-gpu=memory.total", "--format=csv,noheader,nounits"});
     if (mebibytes.result.succeeded()) return sum_of_lines(mebibytes.output) << 20;
@@ -42,20 +48,27 @@ std::int64_t sum_of_lines(std::string_view text) {
 
 }  // namespace
 
-Machine inspect_machine() {
+Machine inspect_machine(const std::vector<fs::path>& writable) {
   Machine machine{.memory = std::int64_t{::sysconf(_SC_PHYS_PAGES)} * ::sysconf(_SC_PAGESIZE)};
   // In a container, its share is all that there is.
   const std::int64_t share = sum_of_lines(read_file_head("/sys/fs/cgroup/memory.max", 64).value_or(""));
   if (share > 0 && share < machine.memory) machine.memory = share;
-#if defined(__APPLE__) && defined(__aarch64__)
-  machine.gpu_memory = machine.memory * 2 / 3;
-#else
-  machine.gpu_memory = discrete_gpu_memory();
-#endif
+  machine.gpu_memory = kAppleSilicon ? machine.memory * 2 / 3 : discrete_gpu_memory(writable);
 #ifdef __x86_64__
   machine.has_avx2 = __builtin_cpu_supports("avx2");
 #endif
   return machine;
+}
+
+fs::path own_program() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  auto size = static_cast<std::uint32_t>(path.size());
+  return ::_NSGetExecutablePath(path.data(), &size) == 0 ? real_path(path.data()) : fs::path();
+#else
+  std::error_code unknown;
+  return fs::read_symlink("/proc/self/exe", unknown);
+#endif
 }
 
 bool port_is_free(const std::string& host, int port) {

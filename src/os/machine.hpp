@@ -1,9 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
+#include <vector>
 
 namespace automata {
+
+#if defined(__APPLE__) && defined(__aarch64__)
+inline constexpr bool kAppleSilicon = true;
+#else
+inline constexpr bool kAppleSilicon = false;
+#endif
+
+inline constexpr auto kDefaultBackend = kAppleSilicon ? "mlx" : "llama-cpp";
 
 struct Machine {
   std::int64_t memory = 0;      ///< Bytes, as is the next.
@@ -11,7 +21,11 @@ struct Machine {
   bool has_avx2 = false;
 };
 
-Machine inspect_machine();
+/// May run nvidia-smi, though none from the `writable` folders.
+Machine inspect_machine(const std::vector<std::filesystem::path>& writable);
+
+/// The file that this process runs; empty if the system will not say.
+std::filesystem::path own_program();
 
 /// Whether a server could listen there now.
 bool port_is_free(const std::string& host, int port);

@@ -10,12 +10,15 @@ namespace automata::terminal {
 int serve(const Settings& settings, ServerOptions options, const std::stop_token& stop) {
   const Words words(settings.language);
   Display display(settings, {.descriptor = kStderr});
-  options.on_event = [&](const Event& happened) { display.show(happened); };
+  options.on_event = [&](const Event& happened) {
+    if (std::holds_alternative<event::Notice>(happened)) display.rest();  // Such as after a restart.
+    display.show(happened);
+  };
   if (!options.approve) options.approve = plain_approver(display, words);
   try {
     const ModelServer server(options, stop);
     display.rest();
-    write_lines(kStdout, {Line(server.url())});
+    for (const std::string& url : server.urls()) write_lines(kStdout, {Line(url)});
     display.print({Line(words(phrase::kServing), kDim)});
     server.wait(stop);
   } catch (const Cancelled&) {

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "net/http_client.hpp"
+
+namespace automata {
+
+struct HttpLimits {
+  std::size_t header_bytes = std::size_t{32} << 10;  ///< More gets 431.
+  std::size_t body_bytes = std::size_t{64} << 20;    ///< More gets 413.
+  std::size_t connections = 256;                     ///< More get 503.
+  /// How long a peer may send nothing of a request, or take nothing of a reply, before it is dropped.
+  /// A reply may take as long as it likes.
+  Seconds idle{60};
+  std::size_t backlog_bytes = std::size_t{256} << 10;  ///< Of a stream. With more unsent, a writer waits.
+};
+
+struct IncomingRequest {
+  std::string method;
+  std::string target;   ///< The path, which begins with a slash, and the query, as they were sent.
+  HttpHeaders headers;  ///< The names are in lower case. Repeated ones are joined with commas.
+  std::string body;
+
+  std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
+  /// Empty if there is none.
+  std::string header(const std::string& name) const;
+};
+
+class HttpOutbox;
+
+/// The duty to answer one request, with `send`, or else with `begin`, `write` and `finish`. It can be moved
+/// to any thread, and may outlive the server. If it goes unfinished, the connection is cut once what was
+/// written has left, so that the peer cannot take half a reply for a whole one.
+class HttpReply {
+ public:
+  explicit HttpReply(std::shared_ptr<HttpOutbox> outbox) : outbox_(std::move(outbox)) {}
+  ~HttpReply();
+  HttpReply(HttpReply&&) noexcept = default;
+  HttpReply& operator=(HttpReply&&) = delete;
+
+  // The headers of framing are added. One with a line break is an Error.
+  void send(int status, const HttpHeaders& headers, std::string_view body);
+  void begin(int status, const HttpHeaders& headers);
+
+  /// Sends the bytes at once. While the peer is too far behind it waits, except on the server's own thread.
+  /// False once the peer has gone.
+  bool write(std::string_view bytes);
+  void finish();
+
+  /// Triggered, on the server's thread, when the peer hangs up or is dropped, or the server ends.
+  std::stop_token hang_up() const;
+
+ private:
+  std::shared_ptr<HttpOutbox> outbox_;
+};
+
+/// HTTP/1.1 on one thread of its own, where an open stream costs only its buffer.
+class HttpServer {
+ public:
+  /// Runs on the server's thread, so it must not block: slow work takes the reply to another thread.
+  using Handler = std::function<void(IncomingRequest, HttpReply)>;
+
+  /// Listens before it returns. Throws Error if it cannot.
+  HttpServer(const std::string& host, int port, Handler handler, const HttpLimits& limits = {});
+  /// Drops every connection. The handler is not called again.
+  ~HttpServer();
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+
+  /// The one that the system chose, if it was asked for 0.
+  int port() const;
+
+ private:
+  class Acceptor;
+  std::unique_ptr<Acceptor> acceptor_;
+};
+
+}  // namespace automata

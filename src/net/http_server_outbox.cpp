@@ -1,0 +1,85 @@
+#include "net/http_server_outbox.hpp"
+
+#include <fmt/format.h>
+
+#include "net/http_server.hpp"
+
+namespace automata {
+namespace {
+
+std::string reply_head(int status, const HttpHeaders& headers, std::string_view framing, bool keep_alive) {
+  std::string head = fmt::format("HTTP/1.1 {} {}\r\n", status, reason_phrase(status));
+  for (const auto& [name, value] : headers) {
+    if ((name + value).find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
+      throw Error("A header of the reply holds a line break.");
+    head += fmt::format("{}: {}\r\n", name, value);
+  }
+  return head.append(framing).append(keep_alive ? "\r\n" : "Connection: close\r\n\r\n");
+}
+
+}  // namespace
+
+bool HttpOutbox::put(std::string_view bytes, State then) {
+  std::unique_lock lock(mutex_);
+  if (then == State::open && std::this_thread::get_id() != server_thread_)
+    room_.wait(lock, [&] { return !wake_ || unsent_.bytes.size() < terms_.backlog_bytes; });
+  if (!wake_ || unsent_.state != State::open) return false;
+  if (unsent_.bytes.empty()) wake_();  // Under the lock, so that the server cannot end meanwhile.
+  unsent_.bytes += bytes;
+  unsent_.state = then;
+  return true;
+}
+
+HttpOutbox::Batch HttpOutbox::take() {
+  const std::scoped_lock lock(mutex_);
+  room_.notify_all();
+  return {std::exchange(unsent_.bytes, {}), unsent_.state};
+}
+
+void HttpOutbox::close() {
+  {
+    const std::scoped_lock lock(mutex_);
+    wake_ = nullptr;
+  }
+  hang_up_.request_stop();
+  room_.notify_all();
+}
+
+std::string IncomingRequest::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+HttpReply::~HttpReply() {
+  if (outbox_) outbox_->put("", HttpOutbox::State::abandoned);
+}
+
+void HttpReply::send(int status, const HttpHeaders& headers, std::string_view body) {
+  const HttpOutbox::Terms& terms = outbox_->terms();
+  const std::string head =
+      reply_head(status, headers, fmt::format("Content-Length: {}\r\n", body.size()), terms.keep_alive);
+  outbox_->put(head + std::string(terms.head_only ? "" : body), HttpOutbox::State::finished);
+}
+
+void HttpReply::begin(int status, const HttpHeaders& headers) {
+  const HttpOutbox::Terms& terms = outbox_->terms();
+  outbox_->put(
+      reply_head(status, headers, terms.chunked ? "Transfer-Encoding: chunked\r\n" : "", terms.keep_alive),
+      HttpOutbox::State::open);
+}
+
+bool HttpReply::write(std::string_view bytes) {
+  const HttpOutbox::Terms& terms = outbox_->terms();
+  if (bytes.empty() || terms.head_only) return !hang_up().stop_requested();  // An empty chunk is the end.
+  if (!terms.chunked) return outbox_->put(bytes, HttpOutbox::State::open);
+  return outbox_->put(fmt::format("{:x}\r\n{}\r\n", bytes.size(), bytes), HttpOutbox::State::open);
+}
+
+void HttpReply::finish() {
+  const HttpOutbox::Terms& terms = outbox_->terms();
+  outbox_->put(terms.chunked && !terms.head_only ? "0\r\n\r\n" : "", HttpOutbox::State::finished);
+}
+
+std::stop_token HttpReply::hang_up() const { return outbox_->hang_up(); }
+
+}  // namespace automata
