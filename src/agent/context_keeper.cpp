@@ -8,6 +8,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "media/pictures.hpp"
 
 namespace automata {
 namespace {
@@ -16,7 +17,7 @@ constexpr int kCharactersIfUnknown = 24000;
 constexpr int kLeastReply = 128;
 
 std::size_t characters_in(const std::vector<Message>& messages) {
-  std::size_t count = 0;
+  std::size_t count = std::size_t{2} * picture_tokens(messages);
   for (const Message& message : messages) {
     count += count_characters(message.text) + count_characters(message.reasoning);
     for (const ToolCall& call : message.calls) count += count_characters(dump(call.arguments));
@@ -66,10 +67,11 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
                     : std::min(settings_.max_tokens, std::max(window - used - window / 50, kLeastReply));
     try {
       notify_(event::RequestStarted{});
-      Reply reply = model_.complete(next, notify_, stop);
+      Reply reply = sight_.complete(next, notify_, stop);
       // An empty stream is how LM Studio has answered a prompt that was too long.
       if (says_nothing(reply) && compactions == 0 && used > budget() / 2 && compact(stop)) continue;
-      check_for_dropped_input(reply, used);
+      // What a picture costs differs too much among models to judge by.
+      check_for_dropped_input(reply, used - picture_tokens(next.messages));
       notify_(event::ReplyFinished{reply.usage, model_.server().window});
       return reply;
     } catch (const ContextOverflow& overflow) {
@@ -114,7 +116,7 @@ std::string ContextKeeper::complete_aside(const Request& side, const std::stop_t
       notify_(happened);
     }
   };
-  return std::string(trim(model_.complete(side, progress_only, stop).message.text));
+  return std::string(trim(sight_.complete(side, progress_only, stop).message.text));
 }
 
 void ContextKeeper::warm_up(const std::stop_token& stop) {
@@ -159,7 +161,15 @@ std::string ContextKeeper::summarise(const std::stop_token& stop) {
 Request ContextKeeper::request() const {
   Request next = frame_;
   next.messages = messages_of(conversation_.entries());
+  sight_.leave_out_pictures(next.messages, picture_budget());
   return next;
+}
+
+int ContextKeeper::picture_budget() const { return std::min(budget() / 2, 12 * kMostPictureTokens); }
+
+int ContextKeeper::pictures_left_out(std::span<const Entry> entries) const {
+  std::vector<Message> messages = messages_of(entries);
+  return sight_.leave_out_pictures(messages, picture_budget());
 }
 
 // The server's last count, and an estimate for only what came after it.
@@ -171,6 +181,8 @@ int ContextKeeper::used_tokens(const Request& next) const {
     if (response == nullptr || response->usage.prompt_tokens == 0) continue;
     int used = response->usage.prompt_tokens + response->usage.completion_tokens;
     for (const Message& message : messages_of({item.base(), entries.end()})) used += estimate_tokens(message);
+    if (const int left_out = pictures_left_out(entries); left_out > 0)
+      used -= left_out - pictures_left_out({entries.begin(), item.base()});
     // A count far below the text's size has left out what was cached, or what was dropped.
     return std::max(used, estimate_tokens(next) / 2);
   }
@@ -197,7 +209,8 @@ bool ContextKeeper::is_filling(const Request& next, int used) const {
 // A long request stays whatever is summarised, and would otherwise cost a summary at every step.
 bool ContextKeeper::can_free_enough(int used) const {
   const int window = model_.server().window;
-  const std::string& asked = conversation_.last_turn().front().as<entry::Prompt>()->text;
+  const entry::Prompt& turn = *conversation_.last_turn().front().as<entry::Prompt>();
+  const Message asked{.text = turn.with_attachments(), .pictures = turn.pictures};
   return (window > 0 && used > window / 10 * 9) ||
          used - estimate_tokens(frame_) - estimate_tokens(asked) > budget() / 4;
 }
@@ -211,5 +224,16 @@ ContextReport ContextKeeper::report() const {
 
 // About a sixth of the window.
 std::size_t ContextKeeper::result_bytes() const { return std::clamp(budget() * 3 / 5, 1200, 48000); }
+
+ResultRoom ContextKeeper::result_room() const {
+  return {result_bytes(), may_see() ? picture_budget() / 2 : 0};
+}
+
+int ContextKeeper::room_for_attachments(bool must_be_shown) const {
+  constexpr int kWindowIfUnknown = 128 * 1024;  // The server will say if it has less.
+  const int window = model_.server().window > 0 ? model_.server().window : kWindowIfUnknown;
+  const int all = window / 8 * 7 - estimate_tokens(frame_);
+  return must_be_shown ? all : std::min(all, budget() / 2);
+}
 
 }  // namespace automata

@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "agent/conversation.hpp"
+#include "agent/sight.hpp"
 #include "automata/agent.hpp"
 #include "model/model_stack.hpp"
 
@@ -36,9 +37,17 @@ class ContextKeeper {
 
   /// The most that one tool's result may take.
   std::size_t result_bytes() const;
+  ResultRoom result_room() const;
+
+  /// The tokens that a request and its attachments may take. More if they cannot be read in parts instead.
+  int room_for_attachments(bool must_be_shown) const;
+
+  bool may_see() const { return sight_.may_see(); }
 
  private:
   Request request() const;
+  int picture_budget() const;
+  int pictures_left_out(std::span<const Entry> entries) const;
   int used_tokens(const Request& next) const;
   bool is_filling(const Request& next, int used) const;
   bool can_free_enough(int used) const;
@@ -51,6 +60,7 @@ class ContextKeeper {
   ModelStack& model_;
   Request frame_;  ///< All of a request but its messages.
   Listener notify_;
+  Sight sight_{model_, notify_};
   bool warned_of_dropped_input_ = false;
 };
 

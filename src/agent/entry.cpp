@@ -1,10 +1,51 @@
 #include "agent/entry.hpp"
 
+#include "base/base64.hpp"
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
 
 namespace automata {
 namespace {
+
+Json with_pictures(Json body, const std::vector<Picture>& pictures) {
+  for (const Picture& picture : pictures) {
+    body["pictures"].push_back({{"media_type", picture.media_type},
+                                {"width", picture.width},
+                                {"height", picture.height},
+                                {"data", encode_base64(*picture.bytes)}});
+  }
+  return body;
+}
+
+std::vector<Picture> decode_pictures(const Json& body) {
+  std::vector<Picture> pictures;
+  for (const Json& picture : member(body, "pictures")) {
+    std::optional<std::string> bytes = decode_base64(text_at(picture, "data"));
+    if (!bytes) continue;
+    pictures.push_back({text_at(picture, "media_type"),
+                        std::make_shared<const std::string>(std::move(*bytes)), count_at(picture, "width"),
+                        count_at(picture, "height")});
+  }
+  return pictures;
+}
+
+Json encode_prompt(const entry::Prompt& asked) {
+  Json body = {{"text", asked.text}, {"context", asked.context}};
+  for (const entry::Attached& file : asked.attached) {
+    body["attached"].push_back(
+        {{"name", file.name}, {"path", file.path}, {"text", file.text}, {"is_whole", file.is_whole}});
+  }
+  return with_pictures(std::move(body), asked.pictures);
+}
+
+entry::Prompt decode_prompt(const Json& body) {
+  entry::Prompt asked{text_at(body, "text"), text_at(body, "context"), {}, decode_pictures(body)};
+  for (const Json& file : member(body, "attached")) {
+    asked.attached.push_back({text_at(file, "name"), text_at(file, "path"), text_at(file, "text"),
+                              member(file, "is_whole") == true});
+  }
+  return asked;
+}
 
 Json encode_response(const entry::Response& response) {
   const Message& message = response.message;
@@ -40,28 +81,34 @@ entry::Response decode_response(const Json& body) {
 
 }  // namespace
 
+std::string entry::Prompt::with_attachments() const {
+  std::string joined;
+  for (const Attached& file : attached) joined += file.text;
+  return joined.empty() ? text : joined + "\n" + text;
+}
+
 StoredEntry encode_entry(const Entry::Body& body) {
   const auto stored = [](const char* kind, const Json& value) { return StoredEntry{kind, dump(value)}; };
   return std::visit(
       Overloaded{
-          [&](const entry::Prompt& prompt) {
-            return stored("prompt", {{"text", prompt.text}, {"context", prompt.context}});
-          },
+          [&](const entry::Prompt& prompt) { return stored("prompt", encode_prompt(prompt)); },
           [&](const entry::Note& note) {
             return stored("note", {{"text", note.text}, {"from_person", note.from_person}});
           },
           [&](const entry::Response& response) { return stored("response", encode_response(response)); },
           [&](const entry::Result& result) {
-            return stored("result", {{"call_id", result.call_id},
-                                     {"tool", result.tool},
-                                     {"subject", result.subject},
-                                     {"text", result.text},
-                                     {"ok", result.ok}});
+            return stored("result", with_pictures({{"call_id", result.call_id},
+                                                   {"tool", result.tool},
+                                                   {"subject", result.subject},
+                                                   {"text", result.text},
+                                                   {"ok", result.ok}},
+                                                  result.pictures));
           },
           [&](const entry::Summary& summary) {
-            return stored(
-                "summary",
-                {{"text", summary.text}, {"account", summary.account}, {"keep_from", summary.keep_from}});
+            return stored("summary", {{"text", summary.text},
+                                      {"account", summary.account},
+                                      {"keep_from", summary.keep_from},
+                                      {"pictures_of", summary.pictures_of}});
           },
           [&](const entry::Undo& undo) { return stored("undo", {{"turn", undo.turn}}); }},
       body);
@@ -72,14 +119,15 @@ Entry::Body decode_entry(const StoredEntry& stored) {
   const std::string text = text_at(body, "text");
   const auto id_at = [&](std::string_view key) { return static_cast<std::int64_t>(number_at(body, key)); };
   const std::string_view kind = body.is_object() ? std::string_view(stored.kind) : "";
-  if (kind == "prompt") return entry::Prompt{text, text_at(body, "context")};
+  if (kind == "prompt") return decode_prompt(body);
   if (kind == "note") return entry::Note{text, member(body, "from_person") == true};
   if (kind == "response") return decode_response(body);
   if (kind == "result") {
-    return entry::Result{text_at(body, "call_id"), text_at(body, "tool"), text_at(body, "subject"), text,
-                         member(body, "ok") == true};
+    return entry::Result{text_at(body, "call_id"),   text_at(body, "tool"), text_at(body, "subject"), text,
+                         member(body, "ok") == true, decode_pictures(body)};
   }
-  if (kind == "summary") return entry::Summary{text, text_at(body, "account"), id_at("keep_from")};
+  if (kind == "summary")
+    return entry::Summary{text, text_at(body, "account"), id_at("keep_from"), id_at("pictures_of")};
   if (kind == "undo") return entry::Undo{id_at("turn")};
   throw Error("This conversation holds an entry that cannot be read. It is left as it is; start a new one.");
 }

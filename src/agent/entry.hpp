@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "model/model.hpp"
 
@@ -10,10 +11,23 @@ namespace automata {
 
 namespace entry {
 
+/// A file that came with a request.
+struct Attached {
+  std::string name;
+  std::string path;       ///< In the working folder; empty if it is not there.
+  std::string text;       ///< What the model is shown: the document, or a note on it.
+  bool is_whole = false;  ///< Whether `text` holds all of a document.
+};
+
 /// Begins a turn.
 struct Prompt {
   std::string text;     ///< As the person gave it.
   std::string context;  ///< What the runtime put with it, such as the time. It never changes afterwards.
+  std::vector<Attached> attached;
+  std::vector<Picture> pictures;
+
+  /// The attachments, and then the person's words.
+  std::string with_attachments() const;
 };
 
 /// Said to the model in mid-turn.
@@ -33,6 +47,7 @@ struct Result {
   std::string subject;
   std::string text;
   bool ok = true;
+  std::vector<Picture> pictures;
 };
 
 /// Stands, in requests, for all entries before `keep_from`.
@@ -40,6 +55,8 @@ struct Summary {
   std::string text;
   std::string account;  ///< The part of `text` that the model wrote.
   std::int64_t keep_from = 0;
+  std::int64_t pictures_of =
+      0;  ///< The prompt whose pictures go with it, being those of the current request.
 };
 
 /// Takes back the turn that began with that entry, and all after it.

@@ -51,7 +51,7 @@ void Gate::offer(ToolOffer tools) {
         {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
 }
 
-entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max_bytes,
+entry::Result Gate::run(const ToolCall& call, std::int64_t turn, const ResultRoom& room,
                         const std::stop_token& stop) {
   event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
   const Tool* tool = nullptr;
@@ -76,19 +76,24 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, std::size_t max
         notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
       };
       return run_recorded(*tool, started.arguments, turn,
-                          {.stop = stop, .max_bytes = max_bytes, .show = show, .call_id = call.id});
+                          {.stop = stop,
+                           .max_bytes = room.bytes,
+                           .show = show,
+                           .sees_images = room.picture_tokens > 0,
+                           .call_id = call.id});
     });
   }
 
   constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
-  std::string text =
-      clip_middle(result.text.empty() ? prompt("gate.empty") : result.text, max_bytes + kRoomForHints);
+  std::string text = clip_middle(result.text, room.bytes + kRoomForHints);
+  std::vector<Picture> pictures = pictures_of_result(result.images, room, text);
+  if (text.empty()) text = prompt("gate.empty");
   if (!ignored.empty())
     text += "\n" + prompt("gate.ignored", fmt::arg("names", fmt::format("{}", fmt::join(ignored, ", "))));
   if (result.summary.empty() && !result.ok) result.summary = first_line(text);
   notify_(event::ToolFinished{call.id, started.name, result.ok, text, escape_invalid_utf8(result.summary),
                               escape_invalid_utf8(result.diff)});
-  return {call.id, started.name, started.subject, std::move(text), result.ok};
+  return {call.id, started.name, started.subject, std::move(text), result.ok, std::move(pictures)};
 }
 
 ToolCall Gate::unwrap(const ToolCall& call) const {

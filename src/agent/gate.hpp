@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agent/entry.hpp"
+#include "agent/sight.hpp"
 #include "agent/tool_offer.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
@@ -24,7 +25,7 @@ class Gate {
   std::vector<ToolSpec> specs() const { return {specs_.begin(), specs_.begin() + listed_}; }
 
   /// Every call gets exactly one result, whatever goes wrong with it.
-  entry::Result run(const ToolCall& call, std::int64_t turn, std::size_t max_bytes,
+  entry::Result run(const ToolCall& call, std::int64_t turn, const ResultRoom& room,
                     const std::stop_token& stop);
 
  private:

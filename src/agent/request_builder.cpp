@@ -26,10 +26,17 @@ std::span<const Entry> unsummarised(std::span<const Entry> entries) {
 
 std::vector<Message> messages_of(std::span<const Entry> entries) {
   std::vector<Message> messages;
-  if (const Entry* summary = last_entry<entry::Summary>(entries))
-    messages.push_back({.text = summary->as<entry::Summary>()->text});
+  if (const Entry* last = last_entry<entry::Summary>(entries)) {
+    const entry::Summary& summary = *last->as<entry::Summary>();
+    messages.push_back({.text = summary.text});
+    const auto source = std::ranges::find(entries, summary.pictures_of, &Entry::id);
+    if (source != entries.end() && source->as<entry::Prompt>() != nullptr)
+      messages.back().pictures = source->as<entry::Prompt>()->pictures;
+  }
   const Overloaded add{
-      [&](const entry::Prompt& asked) { messages.push_back({.text = asked.context + asked.text}); },
+      [&](const entry::Prompt& asked) {
+        messages.push_back({.text = asked.context + asked.with_attachments(), .pictures = asked.pictures});
+      },
       [&](const entry::Note& note) {
         // Many templates drop the reasoning so far at a message of the user's, and with it the cache.
         if (!note.from_person && !messages.empty() && messages.back().role == Message::Role::tool) {
@@ -40,7 +47,10 @@ std::vector<Message> messages_of(std::span<const Entry> entries) {
       },
       [&](const entry::Response& response) { messages.push_back(response.message); },
       [&](const entry::Result& result) {
-        messages.push_back({.role = Message::Role::tool, .text = result.text, .call_id = result.call_id});
+        messages.push_back({.role = Message::Role::tool,
+                            .text = result.text,
+                            .call_id = result.call_id,
+                            .pictures = result.pictures});
       },
       [](const auto&) {}};
   for (const Entry& item : unsummarised(entries)) std::visit(add, item.body);

@@ -4,6 +4,7 @@
 
 #include "agent/gate.hpp"
 #include "agent/request_builder.hpp"
+#include "agent/sight.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -45,6 +46,18 @@ EarlierRequests requests_before(std::span<const Entry> entries, std::int64_t end
   return requests;
 }
 
+std::vector<std::string> attached_before(std::span<const Entry> entries, std::int64_t end) {
+  std::vector<std::string> lines;
+  for (const Entry& item : entries) {
+    if (item.id >= end || item.as<entry::Prompt>() == nullptr) continue;
+    for (const entry::Attached& file : item.as<entry::Prompt>()->attached) {
+      lines.push_back(prompt(file.path.empty() ? "summary.attached_gone" : "summary.attached_in_folder",
+                             fmt::arg("name", file.name), fmt::arg("path", file.path)));
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> choose_cut(const Conversation& conversation, int keep_tokens) {
@@ -80,12 +93,14 @@ entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_
   std::vector<std::string> steps;
   std::string current;
   std::string plan;
+  std::int64_t pictures_of = 0;
   for (const Entry& item : conversation.entries()) {
     const bool in_turn = item.id >= turn;
     if (item.id >= keep_from) continue;
     if (const auto* asked = item.as<entry::Prompt>(); asked != nullptr && in_turn) {
       // With its time stamp, or the model would invent a date.
-      current = fmt::format("{}\n{}", first_line(asked->context), asked->text);
+      current = fmt::format("{}\n{}", first_line(asked->context), asked->with_attachments());
+      pictures_of = item.id;
     } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person && in_turn) {
       current += "\n\n" + note->text;
     } else if (const auto* result = item.as<entry::Result>()) {
@@ -104,14 +119,19 @@ entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_
   add("summary.account", account);
   add("summary.finished", last_lines_within(requests.finished, list_bytes / 2));
   add("summary.stopped", last_lines_within(requests.stopped, list_bytes / 2));
+  add("summary.attached",
+      last_lines_within(attached_before(conversation.entries(), std::min(turn, keep_from)), list_bytes / 2));
   add("summary.steps", last_lines_within(steps, list_bytes / 2));
   add("summary.plan", plan);
   add("summary.current", current);
-  return {text, account, keep_from};
+  return {text, account, keep_from, pictures_of};
 }
 
 void shorten(std::vector<Message>& messages, int tokens) {
   constexpr std::size_t kLeastKept = 300;
+  for (Message& message : messages) {
+    if (tokens > 0) tokens -= replace_pictures(message, "picture.old");
+  }
   // The largest first, since one huge result is the usual cause; then the oldest, a whole step at a time.
   while (tokens > 0) {
     Message& largest =

@@ -16,6 +16,11 @@ std::string title_from(std::string_view text) {
   return std::string(trim(head));
 }
 
+std::string title_for(const entry::Prompt& asked) {
+  if (asked.attached.empty()) return title_from(asked.text);
+  return title_from(fmt::format("{}: {}", asked.attached.front().name, trim(asked.text)));
+}
+
 std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop) {
   constexpr int kMaxTokens = 16;
   try {

@@ -11,6 +11,9 @@ namespace automata {
 /// The first words of a request or of a model's title, as one short line.
 std::string title_from(std::string_view text);
 
+/// As title_from, after the name of the first attachment, since "Summarise this" alone tells nothing.
+std::string title_for(const entry::Prompt& asked);
+
 /// Empty if the model gives none, or the server fails. Throws only Cancelled.
 std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop);
 

@@ -14,7 +14,7 @@ std::string run_turn(Conversation& conversation, ContextKeeper& context, Gate& g
     const Reply reply = context.ask(guide, stop);
     conversation.append(entry::Response{reply.message, reply.usage});
     for (const ToolCall& call : reply.message.calls) {
-      conversation.append(gate.run(call, turn, context.result_bytes(), stop));
+      conversation.append(gate.run(call, turn, context.result_room(), stop));
     }
     if (stop.stop_requested()) throw Cancelled();
 

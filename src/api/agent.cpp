@@ -22,7 +22,12 @@ void Agent::warm_up(const std::stop_token& stop) {
 }
 
 Outcome Agent::run(const std::string& request, const std::stop_token& stop) {
-  return session_->run(request, stop);
+  return session_->run(request, {}, stop);
+}
+
+Outcome Agent::run_with(const std::string& request, const std::vector<Attachment>& attachments,
+                        const std::stop_token& stop) {
+  return session_->run(request, attachments, stop);
 }
 
 void Agent::steer(std::string message) {

@@ -1,5 +1,6 @@
 #include "api/session.hpp"
 
+#include "agent/attachments.hpp"
 #include "agent/preface.hpp"
 #include "agent/title.hpp"
 #include "base/prompts.hpp"
@@ -11,9 +12,10 @@
 namespace automata {
 namespace {
 
-void check_request(const std::string& request) {
+void check_request(const std::string& request, bool may_be_empty) {
   constexpr std::size_t kLimit = std::size_t{4} << 20;
-  if (trim(request).empty()) throw UsageError("The request is empty. Say what you want done.");
+  if (trim(request).empty() && !may_be_empty)
+    throw UsageError("The request is empty. Say what you want done.");
   if (request.size() > kLimit)
     throw UsageError("The request is over the limit of 4 MiB. Put the text in a file, and name that.");
   if (!is_utf8(request)) throw UsageError("The request is not UTF-8 text. Check the terminal's encoding.");
@@ -90,7 +92,8 @@ ModelInfo Agent::Session::connect(const std::stop_token& stop) {
   return {link_->model.server().model, link_->model.server().window, link_->model.mode()};
 }
 
-Outcome Agent::Session::run(const std::string& request, const std::stop_token& stop) {
+Outcome Agent::Session::run(const std::string& request, const std::vector<Attachment>& attachments,
+                            const std::stop_token& stop) {
   using Status = Outcome::Status;
   Outcome outcome;
   bool begun = false;
@@ -113,11 +116,12 @@ Outcome Agent::Session::run(const std::string& request, const std::stop_token& s
     }
   };
   attempt([&] {
-    check_request(request);
+    check_request(request, !attachments.empty());
     connect(stop);
-    FilesPreface preface = begin_turn(request);
+    FilesPreface preface = begin_turn(request, attachments, stop);
     begun = true;
     settle_folder(stop);
+    copies_.write(workspace_, settings_.in_place ? &journal_ : nullptr, conversation_.turn_id());
     outcome.answer = work(std::move(preface), stop);
   });
   if (begun) attempt([&] { end_turn(outcome); });
@@ -134,15 +138,23 @@ TurnParts Agent::Session::parts() {
   return {settings_, conversation_, link_->context, gate_, workspace_, journal_, link_->model.mode()};
 }
 
-FilesPreface Agent::Session::begin_turn(const std::string& request) {
+FilesPreface Agent::Session::begin_turn(const std::string& request,
+                                        const std::vector<Attachment>& attachments,
+                                        const std::stop_token& stop) {
   close_last_turn();
   // Until it has a folder, a conversation sees what that will hold: the files directly in `workdir`.
   const fs::path& folder = conversation_.info().folder;
   workspace_.open(folder.empty() ? settings_.workdir : folder);
-  if (conversation_.entries().empty()) workspace_.seen().clear();
-  FilesPreface preface = preface_for(parts(), request);
-  if (conversation_.info().id.empty()) conversation_.begin(settings_, title_from(request));
-  conversation_.append(entry::Prompt{request, time_preface(settings_) + preface.text});
+  if (conversation_.entries().empty()) {
+    workspace_.seen().clear();
+    copies_ = {};
+  }
+  entry::Prompt asked = attach(parts(), request, attachments, copies_, notify_, stop);
+  FilesPreface preface = preface_for(parts(), asked.text);
+  add_attached(preface, asked);
+  asked.context = time_preface(settings_) + preface.text;
+  if (conversation_.info().id.empty()) conversation_.begin(settings_, title_for(asked));
+  conversation_.append(std::move(asked));
   return preface;
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "agent/attached_copies.hpp"
 #include "agent/hooks.hpp"
 #include "api/toolbox.hpp"
 #include "automata/agent.hpp"
@@ -15,7 +16,8 @@ class Agent::Session {
   Session(Settings settings, AgentOptions options);
 
   ModelInfo connect(const std::stop_token& stop);
-  Outcome run(const std::string& request, const std::stop_token& stop);
+  Outcome run(const std::string& request, const std::vector<Attachment>& attachments,
+              const std::stop_token& stop);
   std::optional<UndoReport> undo();
 
   Conversation& conversation() { return conversation_; }
@@ -35,7 +37,8 @@ class Agent::Session {
   void offer_tools();
   TurnParts parts();
   void close_last_turn();
-  FilesPreface begin_turn(const std::string& request);
+  FilesPreface begin_turn(const std::string& request, const std::vector<Attachment>& attachments,
+                          const std::stop_token& stop);
   void settle_folder(const std::stop_token& stop);
   std::string work(FilesPreface preface, const std::stop_token& stop);
   void end_turn(Outcome& outcome);
@@ -51,6 +54,7 @@ class Agent::Session {
   Toolbox toolbox_;
   Gate gate_;
   Inbox inbox_;
+  AttachedCopies copies_;
   std::optional<Link> link_;
 };
 

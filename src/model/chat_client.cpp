@@ -155,7 +155,7 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
     if (!reader.finish()) throw NetworkError(NetworkError::Kind::dropped, "the reply stopped short");
   } catch (const NetworkError& error) {
     if (error.kind() == NetworkError::Kind::timed_out) {
-      throw Error(
+      throw ReplyTimedOut(
           fmt::format("The model server gave {}. Raise `request_timeout` to wait longer.", error.what()));
     }
     if (!assembler.has_finish_reason()) {

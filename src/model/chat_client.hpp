@@ -8,6 +8,11 @@
 
 namespace automata {
 
+/// The server was silent for longer than `request_timeout`.
+struct ReplyTimedOut : Error {
+  using Error::Error;
+};
+
 /// The model as the server offers it, with what can be mended by asking again.
 class ChatClient {
  public:

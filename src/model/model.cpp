@@ -2,6 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/json.hpp"
+#include "media/pictures.hpp"
 
 namespace automata {
 
@@ -15,6 +16,7 @@ int estimate_tokens(const Message& message) {
   constexpr int kFraming = 8;
   int tokens = kFraming + estimate_tokens(message.text) + estimate_tokens(message.reasoning);
   for (const ToolCall& call : message.calls) tokens += 2 * kFraming + estimate_tokens(dump(call.arguments));
+  for (const Picture& picture : message.pictures) tokens += estimate_tokens(picture);
   return tokens;
 }
 

@@ -1,7 +1,9 @@
 #include "model/request_body.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/base64.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -9,8 +11,21 @@
 namespace automata {
 namespace {
 
+// Pictures go before the words, which is the order that vision models are trained on.
+Json wire_content(const Message& message) {
+  if (message.pictures.empty()) return message.text;
+  Json parts = Json::array();
+  for (const Picture& picture : message.pictures) {
+    const std::string url =
+        fmt::format("data:{};base64,{}", picture.media_type, encode_base64(*picture.bytes));
+    parts.push_back({{"type", "image_url"}, {"image_url", {{"url", url}}}});
+  }
+  parts.push_back({{"type", "text"}, {"text", message.text}});
+  return parts;
+}
+
 Json wire_message(const Message& message, const Dialect& dialect) {
-  if (message.role == Message::Role::user) return {{"role", "user"}, {"content", message.text}};
+  if (message.role == Message::Role::user) return {{"role", "user"}, {"content", wire_content(message)}};
   if (message.role == Message::Role::tool) {
     return {{"role", "tool"}, {"tool_call_id", message.call_id}, {"content", message.text}};
   }
@@ -79,10 +94,11 @@ std::vector<Message> in_strict_order(const std::vector<Message>& messages) {
   using Role = Message::Role;
   std::vector<Message> ordered;
   const auto follows = [&](Role role) { return !ordered.empty() && ordered.back().role == role; };
-  for (const Message& message : messages) {
+  const auto add = [&](const Message& message) {
     if (message.role == Role::user && follows(Role::user)) {
       ordered.back().text += "\n\n" + message.text;
-      continue;
+      std::ranges::copy(message.pictures, std::back_inserter(ordered.back().pictures));
+      return;
     }
     if (message.role == Role::user && follows(Role::tool)) {
       ordered.push_back({.role = Role::assistant, .text = prompt("turn.bridge")});
@@ -91,6 +107,16 @@ std::vector<Message> in_strict_order(const std::vector<Message>& messages) {
     if (message.role == Role::assistant && message.calls.empty() && trim(message.text).empty()) {
       ordered.back().text = prompt("turn.no_reply");
     }
+  };
+  // The pictures of a step's results follow the last of them, since nothing may come between results.
+  std::vector<Picture> held;
+  for (auto message = messages.begin(); message != messages.end(); ++message) {
+    add(*message);
+    if (message->role != Role::tool) continue;
+    std::ranges::copy(std::exchange(ordered.back().pictures, {}), std::back_inserter(held));
+    const bool is_last = message + 1 == messages.end() || (message + 1)->role != Role::tool;
+    if (is_last && !held.empty())
+      add({.text = prompt("picture.follows"), .pictures = std::exchange(held, {})});
   }
   return ordered;
 }

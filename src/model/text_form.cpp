@@ -21,6 +21,7 @@ Request as_plain_text(const Request& request, const TextForm& form) {
     } else if (message.role == Message::Role::assistant) {
       text.text = message.written_form == form.name ? message.written : form.write(message);
     }
+    text.pictures = message.pictures;
   }
   return plain;
 }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "automata/agent.hpp"
+#include "terminal/attach_line.hpp"
 #include "terminal/commands.hpp"
 #include "terminal/editor_input.hpp"
 #include "terminal/exit_status.hpp"
@@ -35,6 +36,7 @@ class Chat {
     while (!display_.failure()) {
       if (stop_.stop_requested()) throw Cancelled();
       display_.print({Line()});
+      if (editor_) editor_->complete_paths_in(search_folders());
       start_warm_up();
       const std::optional<std::string> typed = input().next();
       warm_up_ = {};
@@ -110,7 +112,9 @@ class Chat {
     const Command command = parse_command(typed);
     try {
       if (command.kind == Command::Kind::message) {
-        take_turns(typed);
+        take_turns({.request = typed});
+      } else if (command.kind == Command::Kind::attach) {
+        attach(*after_attach_command(typed));
       } else {
         display_.print(carry_out(command));
       }
@@ -126,18 +130,37 @@ class Chat {
     return command.kind != Command::Kind::exit;
   }
 
-  void take_turns(std::string request) {
+  SearchFolders search_folders() const {
+    const std::filesystem::path own = agent_.conversation().folder;
+    return {".", own.empty() ? settings_.workdir : own, settings_.workdir};
+  }
+
+  void attach(std::string_view arguments) {
+    AttachLine line = parse_attach_line(arguments, search_folders());
+    if (line.attachments.empty()) return display_.print({Line(words_(phrase::kAttachWhat), kYellow)});
+    take_turns(std::move(line));
+  }
+
+  void take_turns(AttachLine line) {
+    auto& [attachments, request] = line;
     warm_ = true;
     while (true) {
       Outcome outcome;
-      display_.begin(phrase::kWorking);
-      input().attend([&](const std::stop_token& stop) { outcome = agent_.run(request, stop); },
-                     [&](const std::string& message) { agent_.steer(message); });
+      const std::size_t turns_before = attachments.empty() ? 0 : agent_.history().size();
+      display_.begin(attachments.empty() ? phrase::kWorking : phrase::kAttaching);
+      input().attend(
+          [&](const std::stop_token& stop) {
+            outcome = agent_.run_with(line.request, line.attachments, stop);
+          },
+          [&](const std::string& message) { agent_.steer(message); });
       display_.rest();
       worst_ = worse_status(worst_, exit_status(outcome.status));
+      const bool was_refused = !attachments.empty() && agent_.history().size() == turns_before;
+      if (was_refused && editor_) display_.print({Line(words_(phrase::kNotSent), kDim)});
+      attachments.clear();
       request = fmt::format("{}", fmt::join(agent_.take_unused_steering(), "\n\n"));
       if (request.empty()) return;
-      if (outcome.status == Outcome::Status::interrupted) break;
+      if (outcome.status == Outcome::Status::interrupted || was_refused) break;
       display_.print({Line()});
       display_.print(request_lines(request, words_));
     }

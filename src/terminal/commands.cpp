@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "terminal/attach_line.hpp"
 
 namespace automata::terminal {
 namespace {
@@ -17,6 +18,8 @@ struct CommandName {
 
 constexpr auto kCommandNames = std::to_array<CommandName>({
     {"/help", Command::Kind::help},
+    {"/img", Command::Kind::attach},
+    {"/file", Command::Kind::attach},
     {"/reset", Command::Kind::reset},
     {"/undo", Command::Kind::undo},
     {"/compact", Command::Kind::compact},
@@ -35,6 +38,7 @@ std::optional<Command::Kind> command_named(std::string_view name) {
 }  // namespace
 
 Command parse_command(std::string_view typed) {
+  if (after_attach_command(typed)) return {Command::Kind::attach};
   const std::string text = folded(typed);
   if (text.empty()) return {Command::Kind::blank};
   if (text == "exit" || text == "quit") return {Command::Kind::exit};
@@ -50,14 +54,19 @@ Command parse_command(std::string_view typed) {
   const std::vector<std::string> longer = matching_commands(name);
   const std::string suggestion =
       longer.empty() || !alone ? nearest(name, matching_commands("/")) : longer.front();
-  if (!alone && suggestion.empty()) return {};  // Such as "/tmp is full".
+  if (!alone) {
+    // "/tmp is full" is a sentence, though /tmp is as near to /img as in "/image a.png".
+    const bool names_a_file = contains(split(trim(text.substr(name.size())), ' ').front(), ".");
+    if (suggestion.empty() || (command_named(suggestion) == Command::Kind::attach && !names_a_file))
+      return {};
+  }
   return {Command::Kind::unknown, name, suggestion};
 }
 
 std::vector<std::string> matching_commands(std::string_view typed) {
   std::vector<std::string> names;
   if (!typed.starts_with("/") && !typed.starts_with("／")) return names;
-  const std::string start = folded(typed);
+  const std::string start = ascii_lower(fold_width(typed));
   for (const CommandName& command : kCommandNames) {
     if (command.name.starts_with(start)) names.emplace_back(command.name);
   }
@@ -68,7 +77,7 @@ std::string complete_command(std::string_view typed) {
   const std::vector<std::string> names = matching_commands(typed);
   std::string shared = names.empty() ? std::string(typed) : names.front();
   for (const std::string& name : names) shared.erase(std::ranges::mismatch(shared, name).in1, shared.end());
-  return shared;
+  return command_named(shared) == Command::Kind::attach ? shared + " " : shared;
 }
 
 std::optional<bool> parse_yes_or_no(std::string_view typed) {

@@ -9,7 +9,19 @@
 namespace automata::terminal {
 
 struct Command {
-  enum class Kind { message, blank, help, reset, undo, compact, context, exit, unknown, with_arguments };
+  enum class Kind {
+    message,
+    blank,
+    help,
+    reset,
+    undo,
+    compact,
+    context,
+    attach,
+    exit,
+    unknown,
+    with_arguments
+  };
   Kind kind = Kind::message;
   std::string name;        ///< Of an `unknown` or `with_arguments` one.
   std::string suggestion;  ///< For an `unknown` one; may be empty.

@@ -7,6 +7,7 @@
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "os/environment.hpp"
+#include "terminal/attach_line.hpp"
 #include "terminal/commands.hpp"
 #include "terminal/history.hpp"
 #include "terminal/questions.hpp"
@@ -95,6 +96,7 @@ void EditorInput::press_waiting_keys() {
 
 void EditorInput::press(const Key& key) {
   hint_.clear();
+  choices_.clear();
   if (key.kind == Key::Kind::interrupt) {
     interrupt();
   } else if (key.kind == Key::Kind::suspend) {
@@ -110,7 +112,7 @@ void EditorInput::press(const Key& key) {
 
 void EditorInput::press_in_message(const Key& key) {
   if (key.kind == Key::Kind::tab) {
-    if (!matching_commands(editor_.text()).empty()) editor_.replace(complete_command(editor_.text()));
+    complete();
   } else if (key.kind == Key::Kind::erase_or_leave && editor_.text().empty()) {
     leaving_ = true;
     if (busy_) hint_ = words_(phrase::kLeavingAfterTurn);
@@ -131,6 +133,16 @@ void EditorInput::press_in_answer(const Key& key) {
       hint_ = words_(phrase::kYesOrNo);
     }
   }
+}
+
+void EditorInput::complete() {
+  constexpr std::size_t kMostChoices = 100;
+  const std::string& text = editor_.text();
+  if (!matching_commands(text).empty()) return editor_.replace(complete_command(text));
+  PathCompletion completion = complete_path(text.substr(0, editor_.caret()), folders_);
+  editor_.press({Key::Kind::paste, completion.text.substr(editor_.caret())}, display_.columns());
+  choices_ = std::move(completion.choices);
+  choices_.resize(std::min(choices_.size(), kMostChoices));
 }
 
 void EditorInput::interrupt() {
@@ -185,11 +197,11 @@ void EditorInput::refresh(const Lines& scrollback) {
     }
   }
   if (question_) entry.above.emplace_back(question_->prompt, kBold);
-  const std::vector<std::string> commands = matching_commands(editor.text());
+  const std::vector<std::string> choices = choices_.empty() ? matching_commands(editor.text()) : choices_;
   if (!hint_.empty()) {
     entry.below.push_back(Line("  " + hint_, kYellow).wrap_words("  "));
-  } else if (!question_ && !commands.empty()) {
-    entry.below.push_back(Line(fmt::format("  {}", fmt::join(commands, "  ")), kDim).clip());
+  } else if (!question_ && !choices.empty()) {
+    entry.below.push_back(Line(fmt::format("  {}", fmt::join(choices, "  ")), kDim).clip());
   }
   display_.set_entry(std::move(entry), scrollback);
 }

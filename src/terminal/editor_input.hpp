@@ -6,6 +6,7 @@
 #include <string>
 
 #include "automata/settings.hpp"
+#include "media/source.hpp"
 #include "terminal/display.hpp"
 #include "terminal/editor.hpp"
 #include "terminal/input.hpp"
@@ -24,6 +25,8 @@ class EditorInput final : public Input {
   void attend(const Job& job, const Steer& steer) override;
   void give_back(const std::string& message) override;
 
+  void complete_paths_in(SearchFolders folders) { folders_ = std::move(folders); }
+
   /// Through which a job asks its questions.
   Worker& worker() { return worker_; }
 
@@ -39,6 +42,7 @@ class EditorInput final : public Input {
   void press(const Key& key);
   void press_in_message(const Key& key);
   void press_in_answer(const Key& key);
+  void complete();
   void interrupt();
   void send(const std::string& message);
   void remember(const std::string& message);
@@ -52,6 +56,8 @@ class EditorInput final : public Input {
   Keyboard keyboard_;
   Editor editor_;
   std::string hint_;
+  SearchFolders folders_;
+  std::vector<std::string> choices_;  ///< The paths that the last Tab could not choose among.
   std::optional<OpenQuestion> question_;
   bool busy_ = false;
   bool leaving_ = false;

@@ -1,10 +1,12 @@
 #include "terminal/line_input.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "media/file_kind.hpp"
 #include "os/tty.hpp"
 #include "terminal/keys.hpp"
 #include "terminal/output.hpp"
@@ -22,8 +24,11 @@ std::optional<std::string> read_when_ready(int descriptor, std::optional<Seconds
   return ready ? std::optional(read_some(descriptor)) : std::nullopt;
 }
 
+void check_size(std::string_view input, std::size_t limit, const Words& words) {
+  if (input.size() > limit) throw UsageError(words(phrase::kInputTooLong, limit >> 20));
+}
+
 std::string as_message(std::string_view text, const Words& words) {
-  if (text.size() > kMaxInputBytes) throw UsageError(words(phrase::kInputTooLong));
   if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos) {
     throw UsageError(words(phrase::kInputNotText, static_cast<unsigned char>(text[at]), at));
   }
@@ -45,6 +50,7 @@ std::optional<std::string> LineReader::next(const std::stop_token& stop) {
   std::string line = held_.substr(0, held_.find('\n'));
   held_.erase(0, line.size() + 1);
   if (line.ends_with('\r')) line.pop_back();
+  check_size(line, kMaxInputBytes, words_);
   return as_message(line, words_);
 }
 
@@ -56,8 +62,10 @@ std::optional<std::string> read_attachment(int descriptor, Seconds patience, con
   // Once something has come, a slow writer is waited for: half of its output would mislead the model.
   for (; !piece->empty(); piece = read_when_ready(descriptor, {}, stop)) {
     text += *piece;
-    if (text.size() > kMaxInputBytes) break;
+    check_size(text, kMaxMediaBytes, words);
   }
+  if (kind_of(text).family != FileKind::Family::other) return text;
+  if (is_utf8(text)) std::ranges::replace(text, '\0', '\n');  // As from find -print0.
   return as_message(text, words);
 }
 

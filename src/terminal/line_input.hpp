@@ -26,7 +26,8 @@ class LineReader {
   bool ended_ = false;
 };
 
-/// All that is piped in, without a BOM; nothing if it is silent for `patience`. Throws as LineReader does.
+/// All that is piped in: a picture, a PDF, or text without its BOM. Nothing if it is silent for `patience`.
+/// Throws as LineReader does.
 std::optional<std::string> read_attachment(int descriptor, Seconds patience, const Words& words,
                                            const std::stop_token& stop);
 

@@ -120,7 +120,9 @@ Lines outcome_lines(const Outcome& outcome, const event::ReplyFinished& last, co
     lines.emplace_back(words(phrase::kInterrupted), kYellow);
   if (outcome.status == Outcome::Status::failed) append(lines, error_lines(outcome.reason, words));
   if (outcome.status == Outcome::Status::limited) {
-    append(lines, lines_of(outcome.reason, {}, Line(words(phrase::kStopped), kYellow)));
+    std::string_view reason = outcome.reason;
+    const bool says_so = consume(reason, "Stopped");
+    append(lines, lines_of(reason, {}, Line(says_so ? "Stopped" : words(phrase::kStopped), kYellow)));
   }
   return lines;
 }
@@ -146,6 +148,8 @@ Lines help_lines(const Words& words) {
         Line(fmt::format("  {:11}", name), kCyan).add(words(meaning)).wrap_words(std::string(13, ' ')));
   };
   add("/help", phrase::kHelpHelp);
+  add("/img", phrase::kHelpImage);
+  add("/file", phrase::kHelpFile);
   add("/reset", phrase::kHelpReset);
   add("/undo", phrase::kHelpUndo);
   add("/compact", phrase::kHelpCompact);

@@ -2,6 +2,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "terminal/attach_line.hpp"
 #include "terminal/display.hpp"
 #include "terminal/exit_status.hpp"
 #include "terminal/front_end.hpp"
@@ -17,13 +18,20 @@ namespace {
 // Some programs that start us leave a pipe open and never write to it.
 constexpr Seconds kPatienceForInput{3};
 
-std::string with_piped_input(const std::string& task, const Words& words, const std::stop_token& stop) {
+AttachLine read_task(const std::string& task, const Settings& settings, const std::stop_token& stop) {
+  const Words words(settings.language);
   if (trim(task).empty()) throw UsageError(words(phrase::kEmptyTask));
   if (!is_utf8(task)) throw UsageError(words(phrase::kTaskNotText));
-  if (is_terminal(kStdin)) return task;
-  const std::optional<std::string> piped = read_attachment(kStdin, kPatienceForInput, words, stop);
+  AttachLine line{.request = task};
+  if (const std::optional<std::string_view> arguments = after_attach_command(task)) {
+    line = parse_attach_line(*arguments, {".", settings.workdir});
+    if (line.attachments.empty()) throw UsageError(words(phrase::kAttachWhat));
+  }
+  if (is_terminal(kStdin)) return line;
+  std::optional<std::string> piped = read_attachment(kStdin, kPatienceForInput, words, stop);
   if (!piped) write_aside(notice_lines({event::Notice::Level::warning, words(phrase::kInputSilent)}, words));
-  return piped && !trim(*piped).empty() ? task + "\n\n" + *piped : task;
+  if (piped && !trim(*piped).empty()) line.attachments.push_back({.bytes = std::move(piped)});
+  return line;
 }
 
 Approver for_downloads_only(const Approver& ask) {
@@ -37,7 +45,7 @@ void write_result(const std::string& text) {
   write_all(kStdout, (is_terminal(kStdout) ? harmless(text) : text) + "\n", "the output");
 }
 
-int work_on(const std::string& request, const Settings& settings, const std::string& resumed_id, bool json,
+int work_on(const AttachLine& task, const Settings& settings, const std::string& resumed_id, bool json,
             const std::stop_token& stop) {
   // JSON lines often reach the same screen, where they would land inside a live region.
   Display display(settings, {.descriptor = kStderr, .may_be_live = !json, .show_reply = false});
@@ -57,7 +65,7 @@ int work_on(const std::string& request, const Settings& settings, const std::str
   Agent agent(settings, {.on_event = on_event,
                          .approve = for_downloads_only(plain_approver(display, Words(settings.language))),
                          .resume = resumed_id});
-  const Outcome outcome = agent.run(request, turn.get_token());
+  const Outcome outcome = agent.run_with(task.request, task.attachments, turn.get_token());
   display.rest();
   if (write_failure) throw Error(*write_failure);
   if (!json && (outcome.status == Outcome::Status::done || !outcome.answer.empty()))
@@ -70,8 +78,8 @@ int work_on(const std::string& request, const Settings& settings, const std::str
 int run_task(const Settings& settings, const Resume& resume, const std::string& task, bool json,
              const std::stop_token& stop) {
   try {
-    const std::string request = with_piped_input(task, Words(settings.language), stop);
-    return work_on(request, settings, conversation_to_resume(settings, resume, stop), json, stop);
+    const AttachLine line = read_task(task, settings, stop);
+    return work_on(line, settings, conversation_to_resume(settings, resume, stop), json, stop);
   } catch (const Cancelled&) {
     return kExitInterrupted;
   }

@@ -52,6 +52,11 @@ void Status::observe(const Event& happened, Seconds now) {
           [&](const event::ToolFinished&) { begin(phrase::kWorking, now); },
           // After a failed download a script may take over the screen. One that goes on says so again.
           [&](const event::Notice&) { hidden_ = download_.has_value(); },
+          [&](const event::Nested& nested) {
+            of_sub_agent_ = true;
+            std::visit([&](const auto& inner) { observe(inner, now); }, nested.event);
+            of_sub_agent_ = false;
+          },
           [&](const event::TurnFinished&) { end(); },
           [](const auto&) {},
       },
@@ -67,7 +72,7 @@ void Status::stopping() {
 void Status::set(std::string label, Seconds now) {
   if (stopping_) return;
   if (label_.empty()) since_ = now;
-  label_ = std::move(label);
+  label_ = of_sub_agent_ ? words_(phrase::kSubAgent, label) : std::move(label);
   download_.reset();
   hidden_ = false;
 }

@@ -43,6 +43,7 @@ class Status {
   Seconds since_{};
   bool stopping_ = false;
   bool hidden_ = false;
+  bool of_sub_agent_ = false;  ///< While one of its events is observed.
   std::optional<Download> download_;
   std::optional<Line> milestone_;
 };

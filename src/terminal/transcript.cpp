@@ -18,6 +18,17 @@ Line tool_title(const std::string& name, const std::string& subject) {
   return Line(name, kBold).add(subject.empty() ? "" : " " + abridged(subject, 240));
 }
 
+Lines indented(Lines lines) {
+  for (Line& line : lines) {
+    Line moved = Line("    ").add(line);
+    if (line.fit() == Line::Fit::words) moved.wrap_words("    " + line.hang());
+    if (line.fit() == Line::Fit::clip) moved.clip();
+    line = std::move(moved);
+  }
+  std::erase(lines, Line("    "));
+  return lines;
+}
+
 }  // namespace
 
 Transcript::Transcript(const TranscriptOptions& options) : options_(options) {}
@@ -46,6 +57,7 @@ Lines Transcript::observe(const Event& happened) {
                  },
                  [&](const event::ToolOutput& piece) { show_output(piece.text); },
                  [&](const event::ToolFinished& finished) { finish_tool(finished); },
+                 [&](const event::Nested& nested) { show_nested(nested); },
                  [&](const event::Plan& plan) { add(Block::tools, plan_lines(plan.items)); },
                  [&](const event::Steered& steered) { add(Block::end, request_lines(steered.text, words)); },
                  [&](const event::Notice& notice) { append(ready_, notice_lines(notice, words)); },
@@ -66,6 +78,7 @@ Lines Transcript::unfinished() const {
   if (!lines.empty() && needs_gap(streaming_)) lines.emplace(lines.begin());
   if (draft_) append(lines, draft_->tail());
   if (tool_ && tool_->output) append(lines, output_tail());
+  if (tool_ && tool_->sub_agent) append(lines, indented(tool_->sub_agent->unfinished()));
   if (tool_ && !tool_->output) {
     if (needs_gap(Block::tools)) lines.emplace_back();
     lines.push_back(Line("• ", kCyan).add(tool_->title).clip());
@@ -105,13 +118,29 @@ void Transcript::discard_reply(const std::string& reason) {
   add(Block::end, lines_of(options_.words(phrase::kDiscarded, reason), kYellow));
 }
 
+void Transcript::show_title() {
+  if (tool_->output) return;
+  add(Block::tools, {Line("• ", kCyan).add(tool_->title).wrap_words("  ")});
+  tool_->output.emplace(options_.live ? kFirstOutputLines : kFirstOutputLinesInLog, kLastOutputLines);
+}
+
 void Transcript::show_output(const std::string& text) {
   if (!tool_ || text.empty()) return;
-  if (!tool_->output) {
-    add(Block::tools, {Line("• ", kCyan).add(tool_->title).wrap_words("  ")});
-    tool_->output.emplace(options_.live ? kFirstOutputLines : kFirstOutputLinesInLog, kLastOutputLines);
-  }
+  show_title();
   add(Block::tools, tool_->output->feed(text));
+}
+
+// A sub-agent's words are for its parent, so they only pass through the live region.
+void Transcript::show_nested(const event::Nested& nested) {
+  if (!tool_) return;
+  show_title();
+  if (!tool_->sub_agent) {
+    TranscriptOptions options = options_;
+    options.show_reply = false;
+    tool_->sub_agent = std::make_unique<Transcript>(options);
+  }
+  const auto pass_on = [&](const auto& inner) { return tool_->sub_agent->observe(inner); };
+  add(Block::tools, indented(std::visit(pass_on, nested.event)));
 }
 
 void Transcript::finish_tool(const event::ToolFinished& finished) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -37,12 +38,15 @@ class Transcript {
   struct RunningTool {
     Line title;
     std::optional<OutputTail> output;  ///< From its first output on, when the title has been shown.
+    std::unique_ptr<Transcript> sub_agent;
   };
 
   void stream(Block block, const std::string& text);
   void end_reply();
   void discard_reply(const std::string& reason);
+  void show_title();
   void show_output(const std::string& text);
+  void show_nested(const event::Nested& nested);
   void finish_tool(const event::ToolFinished& finished);
   Lines output_tail() const;
   void add(Block block, const Lines& lines);

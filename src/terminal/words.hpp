@@ -78,6 +78,8 @@ inline constexpr Phrase kWriting{"Writing", "回答を書いています"};
 inline constexpr Phrase kDrafting{"Preparing {}", "{} を準備中"};
 inline constexpr Phrase kACall{"a tool call", "ツール呼び出し"};
 inline constexpr Phrase kRunning{"Running {}", "{} を実行中"};
+inline constexpr Phrase kAttaching{"Reading the attachments", "添付ファイルを読み込み中"};
+inline constexpr Phrase kSubAgent{"Sub-agent: {}", "サブエージェント: {}"};
 inline constexpr Phrase kStopping{"Stopping", "中断しています"};
 inline constexpr Phrase kHowToStop{"Ctrl-C to stop", "Ctrl-C で中断"};
 inline constexpr Phrase kSeconds{"{}s", "{}秒"};
@@ -137,6 +139,11 @@ inline constexpr Phrase kNo{"no", "いいえ"};
 
 // Commands
 inline constexpr Phrase kHelpHelp{"Show this list", "この一覧を表示する"};
+inline constexpr Phrase kHelpImage{"Attach pictures: /img a.png,b.jpg TEXT (paths or URLs)",
+                                   "画像を添付する: /img a.png,b.jpg 依頼内容（パスまたは URL）"};
+inline constexpr Phrase kHelpFile{
+    "Attach documents: /file paper.pdf TEXT (PDF, CSV, TXT, JSON, Markdown)",
+    "文書を添付する: /file paper.pdf 依頼内容（PDF、CSV、TXT、JSON、Markdown）"};
 inline constexpr Phrase kHelpReset{"Start a new conversation", "新しい会話を始める"};
 inline constexpr Phrase kHelpUndo{"Take back the last turn and its file changes",
                                   "直前のターンとファイルの変更を取り消す"};
@@ -153,12 +160,18 @@ inline constexpr Phrase kHelpNewLine{"New line (also Ctrl-J, or \\ before Enter)
 inline constexpr Phrase kHelpInterrupt{"Stop the turn, or clear the line",
                                        "作業を中断する、または入力を消す"};
 inline constexpr Phrase kHelpHistory{"Earlier messages", "入力履歴をたどる"};
-inline constexpr Phrase kHelpTab{"Complete a command", "コマンドを補完する"};
+inline constexpr Phrase kHelpTab{"Complete a command, or a path after /img or /file",
+                                 "コマンドや、/img と /file の後のパスを補完する"};
 inline constexpr Phrase kUnknownCommand{"There is no command {}. /help lists them.",
                                         "{} というコマンドはありません。/help で一覧を表示します。"};
 inline constexpr Phrase kDidYouMean{"There is no command {}. Did you mean {}?",
                                     "{} というコマンドはありません。{} のことですか？"};
 inline constexpr Phrase kTakesNothing{"Type {} by itself.", "{} は後ろに何も付けずに入力してください。"};
+inline constexpr Phrase kAttachWhat{
+    "Name a file or a URL, as in: /img photo.png TEXT, or /file paper.pdf TEXT",
+    "ファイルか URL を指定してください。例: /img photo.png 依頼内容、/file paper.pdf 依頼内容"};
+inline constexpr Phrase kNotSent{"Nothing was sent. Up brings the line back.",
+                                 "送信していません。↑ キーで入力を呼び戻せます。"};
 inline constexpr Phrase kWasReset{"Started a new conversation.", "新しい会話を始めました。"};
 inline constexpr Phrase kNothingToUndo{"There is nothing to undo.", "取り消せるターンはありません。"};
 inline constexpr Phrase kUndone{"Took back: {}", "取り消しました: {}"};
@@ -183,8 +196,8 @@ inline constexpr Phrase kTaskNotText{
     "The task is not UTF-8. Check the encoding of your terminal or script.",
     "タスクが UTF-8 ではありません。端末やスクリプトの文字コードを確認してください。"};
 inline constexpr Phrase kInputTooLong{
-    "The input is over 1 MiB. Save it in the working folder and name the file in the task.",
-    "入力が 1 MiB を超えています。作業フォルダーに保存して、タスクでそのファイル名を伝えてください。"};
+    "The input is over {} MiB. Save it in the working folder and name the file in the task.",
+    "入力が {} MiB を超えています。作業フォルダーに保存して、タスクでそのファイル名を伝えてください。"};
 inline constexpr Phrase kInputNotText{
     "The input is not UTF-8: byte 0x{:02X} at offset {}. If it is text, convert it with iconv -t UTF-8.",
     "入力が UTF-8 ではありません（バイト 0x{:02X}、位置 {}）。テキストなら iconv -t UTF-8 "

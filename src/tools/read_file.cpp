@@ -6,6 +6,8 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "media/file_kind.hpp"
+#include "tools/read_media.hpp"
 #include "tools/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -34,12 +36,8 @@ std::int64_t start_of_line(const Fd& file, int number, const std::string& path, 
   return position;
 }
 
-ToolResult read_text_lines(Workspace& workspace, const Json& arguments, const ToolContext& context) {
-  const Location place = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
-  const Fd file = open_regular(place);
-  const int first = std::max(count_at(arguments, "offset"), 1);
-  const int limit =
-      count_at(arguments, "limit") > 0 ? count_at(arguments, "limit") : std::numeric_limits<int>::max();
+ToolResult read_text_lines(const Location& place, const Fd& file, int first, int limit,
+                           const ToolContext& context) {
   const std::string bytes =
       read_at(file, start_of_line(file, first, place.path, context.stop), context.max_bytes + 1);
 
@@ -54,9 +52,8 @@ ToolResult read_text_lines(Workspace& workspace, const Json& arguments, const To
   const std::string_view shown =
       line_too_long ? utf8_head(bytes, context.max_bytes) : std::string_view(bytes).substr(0, size);
   require_text(shown, place.path);
-  workspace.seen().insert(place.path);
 
-  std::string text = respelling_note(place) + (bytes.empty() ? prompt("read.empty") : as_plain_lines(shown));
+  std::string text = bytes.empty() ? prompt("read.empty") : as_plain_lines(shown);
   if (line_too_long) {
     text += "\n" + prompt("read.long_line", fmt::arg("line", first), fmt::arg("bytes", shown.size()),
                           fmt::arg("next", first + 1));
@@ -67,12 +64,30 @@ ToolResult read_text_lines(Workspace& workspace, const Json& arguments, const To
   return {.text = text, .summary = counted(count, "line")};
 }
 
+ToolResult read_any_file(Workspace& workspace, const std::shared_ptr<PdfReader>& pdfs, const Json& arguments,
+                         const ToolContext& context) {
+  const Location place = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
+  const Fd file = open_regular(place);
+  const int first = std::max(count_at(arguments, "offset"), 1);
+  const int limit =
+      count_at(arguments, "limit") > 0 ? count_at(arguments, "limit") : std::numeric_limits<int>::max();
+  const FileKind kind = kind_of(read_at(file, 0, kSignatureBytes));
+  ToolResult result = kind.is_picture() ? read_picture(place, file, context)
+                      : kind.family == FileKind::Family::pdf
+                          ? pdfs->read(place, file, first, limit, context)
+                          : read_text_lines(place, file, first, limit, context);
+  workspace.seen().insert(place.path);
+  result.text.insert(0, respelling_note(place));
+  return result;
+}
+
 }  // namespace
 
 Tool read_file_tool(const ToolKit& kit) {
-  return {"read_file", prompt("tool.read_file"),
-          flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}),
-          Tool::Effect::none, std::bind_front(read_text_lines, std::ref(kit.workspace))};
+  return {
+      "read_file", prompt("tool.read_file"),
+      flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}), Tool::Effect::none,
+      std::bind_front(read_any_file, std::ref(kit.workspace), std::make_shared<PdfReader>(kit.workspace))};
 }
 
 }  // namespace automata

@@ -3,7 +3,7 @@
 #include "automata/error.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "media/file_kind.hpp"
 #include "tools/diff.hpp"
 #include "workspace/file_record.hpp"
 
@@ -34,9 +34,10 @@ Fd open_regular(const Location& place) {
 }
 
 void require_text(std::string_view bytes, const std::string& path) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) refuse_file("file.is_utf16", path);
-  if (bytes.find('\0') != std::string_view::npos) refuse_file("file.is_binary", path);
-  if (!is_utf8(bytes)) refuse_file("file.not_utf8", path);
+  const TextFault fault = fault_as_text(bytes);
+  if (fault == TextFault::utf16) refuse_file("file.is_utf16", path);
+  if (fault == TextFault::binary) refuse_file("file.is_binary", path);
+  if (fault == TextFault::not_utf8) refuse_file("file.not_utf8", path);
 }
 
 std::string read_whole_text(const Location& place) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "media/codecs.hpp"
 #include "support/canned_server.hpp"
 #include "support/scratch_home.hpp"
 
@@ -84,6 +85,36 @@ TEST_F(PublicApi, CancellingReachesTheToolAndEndsOnlyThatTurn) {
   EXPECT_EQ(events.back(), "turn_finished");
   EXPECT_EQ(agent.run("Are you there?").answer, "Still here.");
   EXPECT_THAT(server.finish().at(1).dump(), testing::Not(HasSubstr("too late")));
+}
+
+TEST_F(PublicApi, AttachmentsMayBeBytesAndOneThatFailsStoresNothing) {
+  CannedServer server{says("Seen.")};
+  Agent agent(settings_for(server));
+  const std::vector<Attachment> good = {{"n.csv", "a,b\n"}, {"", encode_png({{1, 1}, {255, 0, 0}})}};
+
+  EXPECT_THAT(agent.run_with("Look.", {good[0], {"missing.pdf"}}).reason, HasSubstr("missing.pdf"));
+  EXPECT_THAT(list_conversations(settings_for(server)), testing::IsEmpty());
+  EXPECT_EQ(agent.run_with("Look.", good).answer, "Seen.");
+  EXPECT_THAT(agent.history(), ElementsAre(testing::FieldsAre("Look.", "Seen.")));
+  const Json parts = server.finish().at(0).at("messages").back().at("content");
+  EXPECT_THAT(parts.at(0).dump(), HasSubstr("data:image/png;base64,"));
+  EXPECT_THAT(parts.at(1).at("text").get<std::string>(), HasSubstr("n.csv:\n```\na,b\n```"));
+}
+
+TEST_F(PublicApi, AToolsImagesAreShownAsFarAsTheyCanBe) {
+  CannedServer server{calls_double(), says("Red.")};
+  Agent agent = agent_with(server, [](const Json&, const ToolContext& context) {
+    ToolResult result{.text = context.sees_images ? "Drawn." : "Blind.",
+                      .images = std::vector<Image>(10, {encode_png({{1, 1}, {255, 0, 0}})})};
+    result.images[1] = {"rubbish"};
+    return result;
+  });
+
+  EXPECT_EQ(agent.run("Draw.").answer, "Red.");
+  const Json messages = server.finish().at(1).at("messages");
+  EXPECT_THAT(messages.at(3).at("content").get<std::string>(),
+              testing::AllOf(HasSubstr("Drawn."), HasSubstr("Picture 2 is not"), HasSubstr("first 8 of 10")));
+  EXPECT_EQ(messages.back().at("content").size(), 7U + 1);
 }
 
 TEST_F(PublicApi, AFailureIsInTheOutcome) {

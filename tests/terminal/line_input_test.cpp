@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "automata/error.hpp"
-#include "terminal/keys.hpp"
+#include "media/file_kind.hpp"
 #include "terminal/worker.hpp"
 
 namespace automata::terminal {
@@ -28,9 +28,9 @@ TEST(PipedInput, MustBeUtf8) {
 }
 
 TEST(PipedInput, HasALimit) {
-  EXPECT_EQ(attachment_of(std::string(kMaxInputBytes, 'x'))->size(), kMaxInputBytes);
-  EXPECT_THAT([] { attachment_of(std::string(kMaxInputBytes + 1, 'x')); },
-              ThrowsMessage<UsageError>(HasSubstr("1 MiB")));
+  EXPECT_EQ(attachment_of(std::string(kMaxMediaBytes, 'x'))->size(), kMaxMediaBytes);
+  EXPECT_THAT([] { attachment_of(std::string(kMaxMediaBytes + 1, 'x')); },
+              ThrowsMessage<UsageError>(HasSubstr("100 MiB")));
 }
 
 TEST(PipedInput, IsNotWaitedForWithoutEnd) {

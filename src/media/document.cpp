@@ -1,0 +1,62 @@
+#include "media/document.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "automata/error.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "media/file_kind.hpp"
+#include "media/pdf.hpp"
+
+namespace automata {
+namespace {
+
+// Empty if the file is text that can be used.
+std::string objection_to_text(const SourceFile& file) {
+  const std::string_view bytes = file.bytes;
+  if (bytes.empty()) return "is empty. Check that it was saved, or downloaded to its end.";
+  if (const FileKind kind = kind_of(bytes); kind.family == FileKind::Family::container)
+    return fmt::format("is {}, which cannot be read. Save its content as PDF, CSV or text.", kind.format);
+  if (const bool as_pdf = ascii_lower(file.name).ends_with(".pdf"); as_pdf || is_picture_name(file.name)) {
+    return fmt::format("is not {}, whatever its name says: it is {}. Download or export it again.",
+                       as_pdf ? "a PDF" : "a picture",
+                       trim(bytes).starts_with('<') ? "a web page" : "broken, or another kind of file");
+  }
+  switch (fault_as_text(bytes)) {
+    case TextFault::utf16:
+      return "is UTF-16, not UTF-8. Save it as UTF-8, or convert a copy with: iconv -f UTF-16 -t UTF-8";
+    case TextFault::binary:
+      return "is a binary file. What can be attached is UTF-8 text, PDF, PNG, JPEG, GIF and BMP.";
+    case TextFault::not_utf8:
+      return fmt::format(
+          "is not UTF-8 text (line {}). Save it as UTF-8, which Excel calls \"CSV UTF-8\", or convert a copy "
+          "with: iconv -f CP932 -t UTF-8 (CP932 is Shift_JIS; for Western text, CP1252)",
+          std::ranges::count(bytes.substr(0, find_invalid_utf8(bytes)), '\n') + 1);
+    case TextFault::none:
+      break;
+  }
+  return "";
+}
+
+}  // namespace
+
+Document read_document(const SourceFile& file, const std::vector<std::filesystem::path>& writable,
+                       const std::stop_token& stop) {
+  if (kind_of(file.bytes).family == FileKind::Family::pdf) {
+    const PdfText pdf = read_pdf(file.bytes, file.name, writable, stop);
+    Document document{"", counted(pdf.pages.size(), "page"), true, pdf.pages_without_text()};
+    for (std::size_t page = 1; page <= pdf.pages.size(); ++page) document.text += pdf.page_with_heading(page);
+    return document;
+  }
+  if (const std::string objection = objection_to_text(file); !objection.empty())
+    throw Error(file.name + " " + objection);
+  std::string text = as_plain_lines(file.bytes);
+  // As old Mac spreadsheets save a CSV.
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  const std::string size = counted(std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1), "line");
+  return {std::move(text), size};
+}
+
+}  // namespace automata

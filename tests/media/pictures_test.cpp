@@ -1,0 +1,110 @@
+#include "media/pictures.hpp"
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <random>
+
+#include "automata/error.hpp"
+#include "media/file_kind.hpp"
+#include "media/pixels.hpp"
+
+namespace automata {
+namespace {
+
+using namespace std::string_literals;
+
+// 32 by 16, with these greys in its top left, top right, bottom left and bottom right.
+RgbPixels quarters(const std::array<int, 4>& greys) {
+  RgbPixels pixels{{32, 16}};
+  for (int at = 0; at < 32 * 16; ++at)
+    pixels.bytes.insert(pixels.bytes.end(), 3, static_cast<std::uint8_t>(greys[at / 256 * 2 + at % 32 / 16]));
+  return pixels;
+}
+
+std::string with_orientation(std::string jpeg, int orientation) {
+  const std::string exif = "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
+                           static_cast<char>(orientation) + "\0\0\0\0\0\0"s;
+  return jpeg.insert(2, "\xFF\xE1\0"s + static_cast<char>(exif.size() + 2) + exif);
+}
+
+// The corners, in the order of `quarters`, each as the nearest multiple of 80.
+std::string corners_of(const Picture& picture) {
+  const DecodedPixels pixels = *decode_pixels(*picture.bytes);
+  const auto [width, height] = pixels.size;
+  std::string corners;
+  for (const int at : {0, width - 1, width * (height - 1), width * height - 1})
+    corners += std::to_string((pixels.bytes.get()[std::ptrdiff_t{at} * pixels.channels] + 40) / 80);
+  return corners;
+}
+
+DecodedPixels rgba_row(std::vector<std::uint8_t>& bytes) {
+  return {{static_cast<int>(bytes.size() / 4), 1}, 4, {bytes.data(), [](void*) {}}};
+}
+
+const std::string kRedGif = "GIF89a\1\0\1\0\x80\0\0\xFF\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"s;
+const std::string kRedBmp =  // Its height is -1, so its rows run from the top.
+    "BM:\0\0\0\0\0\0\0\x36\0\0\0(\0\0\0\1\0\0\0\xFF\xFF\xFF\xFF\1\0\x18\0"s + std::string(24, '\0') +
+    "\0\0\xFF\0"s;
+
+TEST(Pictures, AreSetUprightInAllEightOrientations) {
+  const std::array expected = {"0123", "1032", "3210", "2301", "0213", "2031", "3120", "1302"};
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    const Picture picture =
+        prepare_picture(with_orientation(encode_jpeg(quarters({0, 80, 160, 240})), orientation), "p");
+    EXPECT_EQ(corners_of(picture), expected[orientation - 1]) << orientation;
+    EXPECT_EQ(picture.width, orientation < 5 ? 32 : 16);
+    EXPECT_EQ(picture.media_type, "image/jpeg");
+    EXPECT_EQ(picture.bytes->find("Exif"), std::string::npos);
+  }
+}
+
+TEST(Pictures, MayBeGifOrBmp) {
+  for (const std::string& file : {kRedGif, kRedBmp}) {
+    const Picture picture = prepare_picture(file, "p");
+    EXPECT_EQ(picture.media_type, "image/png");
+    const DecodedPixels pixels = *decode_pixels(*picture.bytes);
+    EXPECT_THAT(std::vector(pixels.bytes.get(), pixels.bytes.get() + 3), testing::ElementsAre(255, 0, 0));
+  }
+}
+
+TEST(Pictures, GetABackdropThatTheirDrawingShowsOn) {
+  std::vector<std::uint8_t> black = {0, 0, 0, 255, 0, 0, 0, 0};
+  EXPECT_THAT(flatten_and_shrink(rgba_row(black), {2, 1}).bytes,
+              testing::ElementsAre(0, 0, 0, 255, 255, 255));
+  std::vector<std::uint8_t> white = {255, 255, 255, 255, 255, 255, 255, 0};
+  EXPECT_THAT(flatten_and_shrink(rgba_row(white), {2, 1}).bytes,
+              testing::ElementsAre(255, 255, 255, 48, 48, 48));
+}
+
+TEST(Pictures, ShrinkByAreaSoThatAThinLineStays) {
+  std::vector<std::uint8_t> line = {0, 0, 0, 255, 90, 90, 90, 255, 0, 0, 0, 255};
+  EXPECT_THAT(flatten_and_shrink(rgba_row(line), {2, 1}).bytes, testing::Each(30));
+}
+
+TEST(Pictures, ThatAreDamagedGiveAPictureOrAnError) {
+  const RgbPixels pixels = quarters({0, 80, 160, 240});
+  std::mt19937 random(5);
+  int refused = 0;
+  for (const std::string& whole : {encode_png(pixels), with_orientation(encode_jpeg(pixels), 6)}) {
+    for (int round = 0; round < 100; ++round) {
+      std::string file = whole.substr(0, round % 4 == 0 ? 1 + random() % whole.size() : whole.size());
+      file[random() % file.size()] ^= static_cast<char>(1 << random() % 3);
+      try {
+        EXPECT_GT(prepare_picture(file, "p").width, 0);
+      } catch (const Error&) {
+        ++refused;
+      }
+    }
+  }
+  EXPECT_GT(refused, 50);
+}
+
+TEST(FileKinds, AreNotMistakenForText) {
+  for (const char* text : {"", "BMI,weight,height,age\n", "GIF or PNG?", "See %PDF-1.4", "II*", "RIFF,a,b"})
+    EXPECT_EQ(kind_of(text).family, FileKind::Family::other) << text;
+  EXPECT_EQ(kind_of("\r\n%PDF-1.7").family, FileKind::Family::pdf);
+}
+
+}  // namespace
+}  // namespace automata
