@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/json.hpp"
 #include "base/prompts.hpp"
@@ -70,6 +71,9 @@ Json converted(const Json& value, const std::string& type, bool repair) {
 }
 
 std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
+  // `orJson` marks a text that stands in for several types, since a grammar and a template want only one.
+  if (given.is_null() ? member(schema, "nullable") == true : !given.is_string() && schema.contains("orJson"))
+    return std::optional<Json>(std::in_place, given);
   Json value = converted(given, text_at(schema, "type"), repair);
   const Json& choices = member(schema, "enum");
   if (!has_type(value, text_at(schema, "type")) ||
@@ -94,6 +98,8 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
   for (const auto& [name, value] : given.items()) {
     if (std::ranges::count(parameters, name, &Parameter::name) == 0) result.ignored.push_back(name);
   }
+  const Json& others = member(tool.parameters, "additionalProperties");
+  const bool is_open = others == true || others.is_object();
   std::vector<std::string> names;
   std::ranges::transform(parameters, std::back_inserter(names), [](const Parameter& parameter) {
     return parameter.name + (parameter.required ? "" : "?");
@@ -101,7 +107,9 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
   for (const Parameter& parameter : parameters) {
     std::string key = parameter.name;
     const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
-    if (repair && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
+    // To an open schema, a like name may be an argument in its own right.
+    const bool may_rename = repair && (parameter.required || !is_open);
+    if (may_rename && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
       key = *std::ranges::find_if(result.ignored, stands_for_it);
       std::erase(result.ignored, key);
     }
@@ -113,11 +121,17 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
           fmt::arg("type", choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type),
           fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
     };
-    if (value.is_null() && parameter.required) throw complain("gate.missing_argument");
-    if (value.is_null()) continue;
+    const bool means_null = given.contains(key) && member(parameter.schema, "nullable") == true;
+    if (value.is_null() && !means_null) {
+      if (parameter.required) throw complain("gate.missing_argument");
+      continue;
+    }
     std::optional<Json> fit = fitted(value, parameter.schema, repair);
     if (!fit) throw complain("gate.wrong_type");
     result.values[parameter.name] = std::move(*fit);
+  }
+  if (is_open) {
+    for (const std::string& name : std::exchange(result.ignored, {})) result.values[name] = given[name];
   }
   return result;
 }

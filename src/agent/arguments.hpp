@@ -9,7 +9,8 @@ namespace automata {
 
 struct FittedArguments {
   Json values = Json::object();
-  std::vector<std::string> ignored;  ///< Names that the tool does not have.
+  std::vector<std::string>
+      ignored;  ///< Names that the tool does not have. `additionalProperties` keeps them.
 };
 
 /// Checks arguments against the tool's schema. With `repair`, what has only one meaning is mended: a value of

@@ -17,7 +17,8 @@ struct SettingsDraft {
   std::filesystem::path instructions_file;
   std::filesystem::path workflow_file;
   bool wants_skills = true;
-  bool names_server = false;  ///< A file has `base_url` or `auto_start`.
+  bool names_server = false;                    ///< A file has `base_url` or `auto_start`.
+  std::vector<McpServer> disabled_mcp_servers;  ///< Kept for a later table that enables one again.
 };
 
 /// The checked keys of one table of a file.

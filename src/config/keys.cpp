@@ -112,6 +112,8 @@ std::map<std::string, KeyReader> settings_keys() {
       {"aids_off", key(&Settings::aids_off, read_aids)},
       {"tools", key(&Settings::tools, read_built_in_tools)},
       {"ask", key(&Settings::ask, read_tool_names)},
+      {"mcp_call_timeout",
+       key(&Settings::mcp_call_timeout, [](Value value) { return value.number(-1e9, 1e9); })},
       {"workdir", key(&Settings::workdir, read_workdir)},
       {"allow_install", key(&Settings::allow_install, boolean)},
       {"sandbox", key(&Settings::sandbox, read_sandbox)},

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/draft.hpp"
 #include "config/keys.hpp"
+#include "config/mcp_tables.hpp"
 #include "config/text_file.hpp"
 
 namespace automata {
@@ -32,6 +35,8 @@ SettingsSection read_section(const toml::table& table, SettingsFile& file) {
     const SettingValue value(node, name, file.path);
     if (const auto known = keys.find(name); known != keys.end()) {
       section.push_back(known->second(value));
+    } else if (name == "mcp") {
+      std::ranges::move(read_mcp_tables(node, file), std::back_inserter(section));
     } else if (name == "default_profile") {
       file.warnings.push_back(value.place() +
                               ": `default_profile` is ignored here. Move it above the profiles.");
@@ -66,7 +71,7 @@ SettingsFile read_settings_file(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> settings_key_names() {
-  std::vector<std::string> names = {"default_profile", "profiles"};
+  std::vector<std::string> names = {"default_profile", "profiles", "mcp"};
   for (const auto& [name, reader] : settings_keys()) names.push_back(name);
   return names;
 }

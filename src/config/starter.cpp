@@ -23,6 +23,11 @@ void write_starter_settings(const fs::path& file) {
 # max_steps = 50
 # language = "ja"
 
+## An MCP server, whose tools arrive as files_read_text_file and so on. docs/mcp.md has more
+# [mcp.servers.files]
+# command = "npx"
+# args = ["-y", "@modelcontextprotocol/server-filesystem", "/data"]
+
 ## A profile, chosen with --profile reader
 # [profiles.reader]
 # tools = ["read_file", "list_dir", "grep", "glob"]

@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/digest.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
@@ -16,6 +19,43 @@ namespace {
 // Not the real path of the file itself: a link to a trusted file must not lend its trust to another folder.
 std::string trust_key(const SettingsFile& file) {
   return real_path(file.path.parent_path()) / file.path.filename();
+}
+
+// Quoted where a space or a control character could make it look like something else.
+std::string as_one_word(const std::string& text) {
+  const bool is_plain =
+      std::ranges::all_of(text, [](unsigned char byte) { return byte > ' ' && byte != '"'; });
+  return is_plain && !text.empty() ? text : dump(text);
+}
+
+// A key that stands in the file stays off the screen. One that is taken from the environment must show.
+std::string as_assignments(const std::map<std::string, std::string>& values) {
+  std::string text;
+  for (const auto& [name, value] : values) {
+    const auto is_in_name = [lower = ascii_lower(name)](const char* word) { return contains(lower, word); };
+    const bool hides = !contains(value, "${") &&
+                       std::ranges::any_of(std::array{"key", "token", "secret", "passw", "auth"}, is_in_name);
+    text += fmt::format(" {}={}", name, hides ? "..." : as_one_word(value));
+  }
+  return text.empty() ? "" : ", with" + text;
+}
+
+std::string power_of(const McpServer& server) {
+  const std::string key = "mcp.servers." + as_one_word(server.name);
+  if (!server.url.empty())
+    return fmt::format("{} sends tool calls to {}{}", key, as_one_word(server.url),
+                       as_assignments(server.headers));
+  std::string command = as_one_word(server.command);
+  for (const std::string& argument : server.args) command += " " + as_one_word(argument);
+  return fmt::format("{} starts {} in {}, outside the sandbox{}", key, command, as_one_word(server.cwd),
+                     as_assignments(server.env));
+}
+
+bool is_among(McpServer server, const std::vector<McpServer>& known) {
+  const auto namesake = std::ranges::find(known, server.name, &McpServer::name);
+  if (namesake == known.end()) return false;
+  server.timeout = namesake->timeout;
+  return server == *namesake;
 }
 
 }  // namespace
@@ -52,6 +92,8 @@ std::vector<std::string> added_powers(const SettingsDraft& without, const Settin
   }
   for (const std::string& tool : before.ask) note(!has(after.ask, tool), "ask no longer covers " + tool);
   note(has(after.tools, "run_command") && !has(before.tools, "run_command"), "tools adds run_command");
+  for (const McpServer& server : after.mcp_servers)
+    note(!is_among(server, before.mcp_servers), power_of(server));
   note_path("workdir", before.workdir, after.workdir);
   note_path("instructions_file", without.instructions_file, with.instructions_file);
   note_path("workflow_file", without.workflow_file, with.workflow_file);

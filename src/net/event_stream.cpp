@@ -1,5 +1,7 @@
 #include "net/event_stream.hpp"
 
+#include <charconv>
+
 #include "automata/error.hpp"
 #include "base/text.hpp"
 
@@ -25,13 +27,26 @@ void EventStream::finish() {
 
 void EventStream::end_line() {
   std::string_view line = line_;
-  if (line.empty() && !data_.empty()) {
-    data_.pop_back();
-    on_data_(data_);
-    data_.clear();
-  } else if (consume(line, "data:")) {
+  const auto is_field = [&](std::string_view label) {
+    if (!consume(line, label)) return false;
     consume(line, " ");
+    return true;
+  };
+  if (line.empty()) {
+    last_id_ = id_;
+    if (!data_.empty()) on_data_(std::string_view(data_).substr(0, data_.size() - 1));
+    data_.clear();
+    type_.clear();
+  } else if (is_field("data:")) {
     data_.append(line).push_back('\n');
+  } else if (is_field("event:")) {
+    type_ = line;
+  } else if (is_field("id:")) {
+    id_ = line;
+  } else if (is_field("retry:")) {
+    unsigned milliseconds = 0;
+    if (std::from_chars(line.data(), line.data() + line.size(), milliseconds).ec == std::errc())
+      retry_ = std::chrono::milliseconds(milliseconds);
   }
   line_.clear();
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,12 +19,23 @@ class EventStream {
   /// Delivers a last event that lacks its blank line.
   void finish();
 
+  /// The type of the event that `on_data` is being given; empty if it has none.
+  const std::string& type() const { return type_; }
+
+  /// From where, and after how long, the server would have a broken stream taken up again.
+  const std::string& last_id() const { return last_id_; }
+  std::optional<std::chrono::milliseconds> retry() const { return retry_; }
+
  private:
   void end_line();
 
   std::function<void(std::string_view)> on_data_;
   std::string line_;
   std::string data_;
+  std::string type_;
+  std::string id_;  ///< Counts only once its event is whole.
+  std::string last_id_;
+  std::optional<std::chrono::milliseconds> retry_;
   bool after_carriage_return_ = false;
 };
 

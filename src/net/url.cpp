@@ -36,10 +36,30 @@ std::optional<Url> parse_url(const std::string& text) {
   return url;
 }
 
+std::string resolve_url(const std::string& base, const std::string& link) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  for (const std::string* text : {&base, &link}) {
+    if (curl_url_set(parsed.get(), CURLUPART_URL, text->c_str(), 0) != CURLUE_OK) return "";
+  }
+  char* resolved = nullptr;
+  curl_url_get(parsed.get(), CURLUPART_URL, &resolved, 0);
+  return take_curl_string(resolved);
+}
+
 std::string encode_url_path(std::string_view path) {
   const std::string encoded =
       take_curl_string(curl_easy_escape(nullptr, path.data(), static_cast<int>(path.size())));
   return replace_all(encoded, "%2F", "/");
+}
+
+std::string decode_url_path(std::string_view path) {
+  if (path.empty()) return "";  // For a length of 0, libcurl would look for a NUL.
+  return take_curl_string(curl_easy_unescape(nullptr, path.data(), static_cast<int>(path.size()), nullptr));
+}
+
+bool is_header_name(std::string_view name) {
+  constexpr auto kTokenCharacters = "abcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~";
+  return !name.empty() && ascii_lower(name).find_first_not_of(kTokenCharacters) == std::string::npos;
 }
 
 }  // namespace automata

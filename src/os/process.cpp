@@ -89,7 +89,7 @@ Process::Process(const Launch& launch) {
   std::vector<char*> environment = pointers_to(variables);
 
   const Fd null(::open("/dev/null", O_RDWR | O_CLOEXEC));
-  std::vector<int> sources = {-1, launch.output, launch.errors};
+  std::vector<int> sources = {launch.input, launch.output, launch.errors};
   sources.insert(sources.end(), launch.handed_over.begin(), launch.handed_over.end());
   std::vector<Fd> slots;
   slots.reserve(sources.size());
@@ -128,6 +128,10 @@ std::optional<int> Process::status() const {
     throw_system_error("Lost a child process");
   if (info.si_pid == 0) return std::nullopt;
   return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
+}
+
+void Process::terminate() const {
+  if (id_ > 0) ::kill(-id_, SIGTERM);
 }
 
 void Process::release() { reap(std::exchange(id_, -1)); }

@@ -19,6 +19,7 @@ struct Launch {
   std::vector<std::string> argv;           ///< The first is a path, not a name to look up.
   std::optional<Environment> environment;  ///< Ours when empty.
   int folder = -1;                         ///< An open folder to start in; ours when -1.
+  int input = -1;
   int output = -1;
   int errors = -1;
   std::vector<int> handed_over;  ///< Become 3, 4 and so on. No other descriptor is inherited.
@@ -27,7 +28,7 @@ struct Launch {
   std::function<bool()> confine;
 };
 
-/// A child in a session of its own, with no terminal and no input. Its whole group ends with the object.
+/// A child in a session of its own, with no terminal. Its whole group ends with the object.
 class Process {
  public:
   explicit Process(const Launch& launch);
@@ -37,6 +38,9 @@ class Process {
 
   /// The exit status, or 128 plus the signal, once the child has ended.
   std::optional<int> status() const;
+
+  /// Asks the whole group to end.
+  void terminate() const;
 
   /// Waits for the child, and lets the rest of its group live on.
   void release();

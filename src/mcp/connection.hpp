@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "mcp/transport.hpp"
+
+namespace automata::mcp {
+
+/// How to find out which era of the protocol a server belongs to, and what to tell it of us.
+struct Greeting {
+  /// How long `server/discover` has to itself before `initialize` follows. With 0, `initialize` goes first.
+  Seconds head_start{0};
+  std::filesystem::path root;       ///< Empty for a server that gets none.
+  bool cancels_by_closing = false;  ///< In the stateless revision, as Streamable HTTP does.
+};
+
+/// Requests to one server, in whichever revision it speaks. For one thread at a time.
+class Connection {
+ public:
+  using Opener = std::function<std::unique_ptr<Transport>(Mailbox&)>;
+
+  /// Returns once the two sides agree on a version. Throws Error.
+  Connection(const Opener& open, const Greeting& greeting, Deadline deadline, const std::stop_token& stop);
+
+  /// The result. At the deadline, or when `stop` is triggered, the server is told to give up, and this throws
+  /// TimedOut or Cancelled.
+  Json request(const std::string& method, Json params, Deadline deadline, const std::stop_token& stop,
+               const OnProgress& on_progress = {}, const Headers& headers = {});
+
+  /// Whether it answers anything at all within two seconds.
+  bool responds(const std::stop_token& stop);
+
+  void move_root(const std::filesystem::path& folder, const std::stop_token& stop);
+
+  bool is_stateless() const { return stateless_; }
+  bool mirrors_arguments() const { return stateless_ && greeting_.cancels_by_closing; }
+  bool announces_changes() const { return announces_changes_; }
+  /// Whether it has answered `server/discover`, be it with an error.
+  bool answered_probe() const { return answered_probe_; }
+  Mailbox& mailbox() { return mailbox_; }
+
+ private:
+  class Pending;
+
+  void negotiate(Deadline deadline, const std::stop_token& stop);
+  bool adopt_stateless(Pending& probe, Deadline deadline, const std::stop_token& stop, bool may_retry = true);
+  void adopt_handshake(const Json& result, const std::stop_token& stop);
+  Json with_identity(Json params) const;
+  Json capabilities(bool stateless) const;
+  Json inputs_for(const Json& requests) const;
+  void cancel(int id, std::string_view reason);
+
+  Greeting greeting_;
+  Mailbox mailbox_;
+  std::unique_ptr<Transport> transport_;
+  bool stateless_ = false;
+  bool announces_changes_ = false;
+  bool answered_probe_ = false;
+};
+
+/// A request that is under way. Its stream, if it has one, closes with the object.
+class Connection::Pending {
+ public:
+  Pending(Connection& connection, std::string_view method, Json params, Headers headers = {});
+  ~Pending() { mailbox_.forget(id_); }
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  int id() const { return id_; }
+  bool wait(Deadline deadline, const std::stop_token& stop, const OnProgress& on_progress = {}) {
+    return mailbox_.wait(id_, deadline, stop, on_progress);
+  }
+  Json take_result() { return mailbox_.take_result(id_); }
+
+ private:
+  Mailbox& mailbox_;
+  int id_;
+  std::jthread carrier_;
+};
+
+}  // namespace automata::mcp

@@ -1,0 +1,180 @@
+#include "mcp/server.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/prompts.hpp"
+#include "base/unicode.hpp"
+#include "mcp/connect.hpp"
+#include "mcp/errors.hpp"
+#include "mcp/result.hpp"
+
+namespace automata::mcp {
+
+Server::Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify)
+    : settings_(std::move(settings)),
+      around_(around),
+      timeout_(settings_.timeout.value_or(usual_timeout)),
+      notify_(std::move(notify)) {
+  begin_start();
+}
+
+void Server::begin_start() {
+  std::packaged_task<Started(const std::stop_token&)> start(
+      [this, around = around_](const std::stop_token& stop) {
+        Started started{connect_to(settings_, around, log_, stop)};
+        started.list = fetch_tools(*started.connection, after(Seconds(180)), stop);
+        return started;
+      });
+  starting_ = start.get_future();
+  starter_ = std::jthread(std::move(start));
+  since_start_ = {};
+  said_waiting_ = said_late_ = false;
+}
+
+// False if the work should go on without it for now. Throws what the start failed with.
+bool Server::finish_start(const std::stop_token& stop) {
+  const Seconds patience(timeout_ > 0 ? std::clamp(timeout_, 10.0, 30.0) : 30.0);
+  const auto is_ready = [&](Seconds wait) { return starting_.wait_for(wait) == std::future_status::ready; };
+  while (!is_ready(Seconds(since_start_.elapsed() < patience ? 0.02 : 0))) {
+    if (stop.stop_requested()) throw Cancelled();
+    if (since_start_.elapsed() >= patience) return false;
+    if (since_start_.elapsed() > Seconds(3) && !std::exchange(said_waiting_, true))
+      report("is still starting.", event::Notice::Level::info);
+  }
+  Started started = starting_.get();
+  connection_ = std::move(started.connection);
+  timeouts_in_a_row_ = 0;
+  adopt(std::move(started.list));
+  return true;
+}
+
+bool Server::refresh(const std::filesystem::path& folder, const std::stop_token& stop) {
+  around_.folder = folder;
+  try {
+    if (starting_.valid() && !finish_start(stop) && !std::exchange(said_late_, true))
+      report("has not started yet, so the work goes on without its tools until it has." + log_.quoted());
+    if (connection_) update(stop);
+  } catch (const Cancelled&) {
+    if (connection_) connection_->mailbox().mark_tools_stale();
+    throw;
+  } catch (const std::exception& error) {
+    report(
+        connection_
+            ? fmt::format("could not list its tools again, so they stay as they were. {}", error.what())
+            : fmt::format("did not start, so its tools cannot be used. {}{}", error.what(), log_.quoted()));
+  }
+  return std::exchange(list_changed_, false);
+}
+
+void Server::update(const std::stop_token& stop) {
+  if (const std::string cause = connection_->mailbox().cause_of_closing(); !cause.empty()) return drop(cause);
+  try {
+    connection_->move_root(around_.folder, stop);
+    if (!connection_->mailbox().take_tools_stale() && after(Seconds(0)) < list_.fresh_until) return;
+    list_.fresh_until = std::max(list_.fresh_until, after(Seconds(60)));  // In case this fails.
+    adopt(fetch_tools(*connection_, after(Seconds(10)), stop));
+  } catch (const SessionExpired&) {
+    connection_.reset();
+  } catch (const Lost& error) {
+    drop(error.what());
+  }
+}
+
+void Server::adopt(ToolList list) {
+  list_.fresh_until = list.fresh_until;
+  if (list.digest == list_.digest) return;
+  constexpr int kMaxReported = 10;
+  std::string news;
+  int count = 0;
+  for (const std::string& omission : list.omissions) {
+    if (std::ranges::count(list_.omissions, omission) == 0 && ++count <= kMaxReported)
+      news += "\n  " + omission;
+  }
+  if (count > kMaxReported) news += fmt::format("\n  So are {} more.", count - kMaxReported);
+  if (count > 0) report("lists tools that cannot be offered." + news);
+  if (list.tools.empty() && count == 0) report("has no tools.", event::Notice::Level::info);
+  list_ = std::move(list);
+  list_changed_ = true;
+}
+
+ToolResult Server::call(const RemoteTool& tool, const Json& arguments, const ToolContext& context) {
+  const Json conformed = conform(arguments, tool.shape);
+  const auto server = fmt::arg("server", settings_.name);
+  revive(context.stop);
+  try {
+    return read_result(request_call(tool, conformed, context));
+  } catch (const TimedOut&) {
+    if (++timeouts_in_a_row_ > 1 && !connection_->responds(context.stop)) drop("It no longer answers.");
+    throw Error(prompt("mcp.timed_out", server, fmt::arg("seconds", timeout_)));
+  } catch (const Lost& error) {
+    drop(error.what());
+    throw Error(prompt("mcp.lost", server, fmt::arg("cause", error.what())));
+  } catch (const Refusal& refusal) {
+    if (refusal.code() == kHeaderMismatch) connection_->mailbox().mark_tools_stale();
+    throw Error(prompt("mcp.refused", server, fmt::arg("cause", refusal.what())));
+  }
+}
+
+Json Server::request_call(const RemoteTool& tool, const Json& arguments, const ToolContext& context) {
+  const auto request = [&] {
+    constexpr double kAsGoodAsNone = 1e8;
+    Json result = connection_->request(
+        "tools/call", {{"name", tool.name}, {"arguments", arguments}},
+        after(Seconds(timeout_ > 0 ? std::min(timeout_, kAsGoodAsNone) : kAsGoodAsNone)), context.stop,
+        [&](const Json& progress) { context.show(progress_line(progress)); },
+        marked_headers(tool.marks, arguments));
+    timeouts_in_a_row_ = 0;
+    return result;
+  };
+  try {
+    return request();
+  } catch (const SessionExpired&) {  // The one failure after which the tool has surely not run.
+    connection_.reset();
+    revive(context.stop);
+    return request();
+  }
+}
+
+void Server::revive(const std::stop_token& stop) {
+  if (connection_) {
+    const std::string cause = connection_->mailbox().cause_of_closing();
+    if (cause.empty()) return;
+    drop(cause);
+  }
+  const auto unavailable = [&](std::string_view cause) {
+    return Error(prompt("mcp.unavailable", fmt::arg("server", settings_.name), fmt::arg("cause", cause)));
+  };
+  if (!starting_.valid()) {
+    constexpr std::size_t kMaxRestarts = 3;
+    std::erase_if(restarts_, [](const Stopwatch& since) { return since.elapsed() > Seconds(60); });
+    if (restarts_.size() == kMaxRestarts)
+      throw unavailable("It was started again 3 times in the last minute.");
+    restarts_.emplace_back();
+    begin_start();
+  }
+  try {
+    if (finish_start(stop)) return;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    report(fmt::format("did not start again. {}{}", error.what(), log_.quoted()));
+    throw unavailable(error.what());
+  }
+  throw unavailable("It is still starting.");
+}
+
+void Server::drop(const std::string& cause) {
+  connection_.reset();
+  report(fmt::format("has failed, and the next call of one of its tools will try it anew. {}{}", cause,
+                     log_.quoted()));
+}
+
+void Server::report(const std::string& text, event::Notice::Level level) const {
+  if (notify_)
+    notify_(
+        event::Notice{level, escape_invalid_utf8(fmt::format("The MCP server {} {}", settings_.name, text))});
+}
+
+}  // namespace automata::mcp

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <future>
+#include <memory>
+#include <thread>
+
+#include "automata/tool.hpp"
+#include "mcp/surroundings.hpp"
+#include "mcp/tool_list.hpp"
+
+namespace automata::mcp {
+
+/// The life of one server: its start in the background, its tools, and its return after a failure. For one
+/// thread at a time.
+class Server {
+ public:
+  /// Begins to start it.
+  Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify);
+
+  /// True if tools() has changed. Throws only Cancelled.
+  bool refresh(const std::filesystem::path& folder, const std::stop_token& stop);
+
+  /// Throws Error, in words for the model.
+  ToolResult call(const RemoteTool& tool, const Json& arguments, const ToolContext& context);
+
+  const McpServer& settings() const { return settings_; }
+  const std::vector<std::shared_ptr<const RemoteTool>>& tools() const { return list_.tools; }
+
+ private:
+  struct Started {
+    std::unique_ptr<Connection> connection;
+    ToolList list;
+  };
+
+  void begin_start();
+  bool finish_start(const std::stop_token& stop);
+  void revive(const std::stop_token& stop);
+  void update(const std::stop_token& stop);
+  void adopt(ToolList list);
+  Json request_call(const RemoteTool& tool, const Json& arguments, const ToolContext& context);
+  void drop(const std::string& cause);
+  void report(const std::string& text, event::Notice::Level level = event::Notice::Level::warning) const;
+
+  const McpServer settings_;
+  Surroundings around_;
+  const double timeout_;  ///< 0 or less is none.
+  Listener notify_;
+  LogTail log_;
+  std::unique_ptr<Connection> connection_;
+  ToolList list_;
+  bool list_changed_ = false;
+  int timeouts_in_a_row_ = 0;
+  std::deque<Stopwatch> restarts_;  ///< Those of the last minute.
+  Stopwatch since_start_;
+  bool said_waiting_ = false;
+  bool said_late_ = false;
+  std::future<Started> starting_;
+  std::jthread starter_;  ///< Last, since it uses the rest.
+};
+
+}  // namespace automata::mcp

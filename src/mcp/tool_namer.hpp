@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace automata::mcp {
+
+/// Gives each tool a name that every chat template takes and no other tool has, and keeps it for good.
+class ToolNamer {
+ public:
+  ToolNamer();
+
+  /// SERVER_TOOL where that will do.
+  const std::string& name(const std::string& server, const std::string& tool);
+
+  /// Such tools should be named first, so that a mended name does not take theirs.
+  static bool needs_no_mending(const std::string& server, const std::string& tool);
+
+ private:
+  bool claim(const std::string& name);
+
+  std::map<std::pair<std::string, std::string>, std::string> given_;
+  std::set<std::string> taken_;
+};
+
+}  // namespace automata::mcp
