@@ -1,4 +1,4 @@
-"""Converts a SmolLM2 model from bf16 safetensors to GGUF, one tensor at a time and without PyTorch."""
+"""Converts SmolLM2 or SmolVLM from bf16 safetensors to GGUF, one tensor at a time and without PyTorch."""
 
 import argparse
 import json
@@ -26,6 +26,9 @@ class Tensor:
     shape: tuple[int, ...]
     offset: int
 
+    def read(self, path: Path) -> NDArray[np.uint16]:
+        return np.fromfile(path, "<u2", math.prod(self.shape), offset=self.offset).reshape(self.shape)
+
     def kind(self, weights: Kind) -> Kind:
         if len(self.shape) == 1:
             return Kind.F32
@@ -37,7 +40,8 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def list_tensors(path: Path, layers: int) -> list[Tensor]:
+def list_tensors(path: Path, layers: int, of_projector: bool = False) -> list[Tensor]:
+    """Those of the language model, or else of the part that sees."""
     size = path.stat().st_size
     with path.open("rb") as file:
         start = 8 + int.from_bytes(file.read(8), "little")
@@ -45,10 +49,14 @@ def list_tensors(path: Path, layers: int) -> list[Tensor]:
             raise ValueError(f"{path.name} is not a safetensors file")
         header = json.loads(file.read(start - 8))
     header.pop("__metadata__", None)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    names = gguf.get_tensor_name_map(
+        gguf.MODEL_ARCH.MMPROJ if of_projector else gguf.MODEL_ARCH.LLAMA, layers
+    )
     tensors = []
     for key, entry in header.items():
-        name = names.get_name(key, try_suffixes=(".weight",))
+        if key.startswith(("model.vision_model.", "model.connector.")) != of_projector:
+            continue
+        name = names.get_name(key.replace(".text_model.", "."), try_suffixes=(".weight", ".bias"))
         if name is None or entry["dtype"] != "BF16":
             raise ValueError(f"{key} is not a bf16 tensor of a Llama model")
         begin, end = entry["data_offsets"]
@@ -107,7 +115,7 @@ def widen(bf16: NDArray[np.uint16]) -> NDArray[np.float32]:
 
 
 def encode(path: Path, tensor: Tensor, kind: Kind, config: dict[str, Any]) -> NDArray[Any]:
-    bf16 = np.fromfile(path, "<u2", math.prod(tensor.shape), offset=tensor.offset).reshape(tensor.shape)
+    bf16 = tensor.read(path)
     if kind == Kind.F32:
         return widen(bf16)
     if tensor.name.endswith("attn_q.weight"):
@@ -124,6 +132,7 @@ def convert(source: Path, target: Path, name: str, quantization: str) -> None:
     weights = Kind[quantization]
     safetensors = source / "model.safetensors"
     config = read_json(source / "config.json")
+    config = config.get("text_config", config)
     tensors = list_tensors(safetensors, config["num_hidden_layers"])
 
     writer = gguf.GGUFWriter(target, "llama")
@@ -149,18 +158,57 @@ def convert(source: Path, target: Path, name: str, quantization: str) -> None:
     writer.close()
 
 
+def convert_projector(source: Path, target: Path, name: str) -> None:
+    safetensors = source / "model.safetensors"
+    config = read_json(source / "config.json")
+    vision = config["vision_config"]
+    preprocessor = read_json(source / "preprocessor_config.json")
+
+    writer = gguf.GGUFWriter(target, "clip")
+    writer.add_name(name)
+    writer.add_type(gguf.GGUFType.MMPROJ)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type(gguf.VisionProjectorType.IDEFICS3)
+    writer.add_vision_projection_dim(config["text_config"]["hidden_size"])
+    writer.add_vision_projector_scale_factor(config["scale_factor"])
+    writer.add_vision_image_size(vision["image_size"])
+    # One tile a picture. The model's own setting makes seventeen, which take minutes on a processor.
+    writer.add_vision_preproc_image_size(vision["image_size"])
+    writer.add_vision_patch_size(vision["patch_size"])
+    writer.add_vision_embedding_length(vision["hidden_size"])
+    writer.add_vision_feed_forward_length(vision["intermediate_size"])
+    writer.add_vision_block_count(vision["num_hidden_layers"])
+    writer.add_vision_head_count(vision["num_attention_heads"])
+    writer.add_vision_attention_layernorm_eps(vision["layer_norm_eps"])
+    writer.add_vision_use_gelu(True)
+    writer.add_vision_image_mean(preprocessor["image_mean"])
+    writer.add_vision_image_std(preprocessor["image_std"])
+    for tensor in list_tensors(safetensors, vision["num_hidden_layers"], of_projector=True):
+        values = widen(tensor.read(safetensors))
+        keeps_32_bits = len(tensor.shape) == 1 or "_embd." in tensor.name
+        writer.add_tensor(tensor.name, values if keeps_32_bits else values.astype(np.float16))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--name", required=True, help="the name that the model reports")
     parser.add_argument("--quantization", required=True, choices=FILE_TYPES)
     parser.add_argument("source", type=Path, help="a folder with the files of the model's repository")
     parser.add_argument("target", type=Path, help="the GGUF file to write")
+    parser.add_argument("--projector", type=Path, help="the file for a vision model's projector")
     args = parser.parse_args()
     try:
         convert(args.source, args.target, args.name, args.quantization)
+        if args.projector:
+            convert_projector(args.source, args.projector, args.name)
     except (KeyError, ValueError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        print(f"{args.source} does not hold a whole SmolLM2 model: {cause}", file=sys.stderr)
+        print(f"{args.source} does not hold a whole model: {cause}", file=sys.stderr)
         return EXIT_BAD_SOURCE
     except OSError as error:
         print(f"Cannot convert {args.source}: {error}", file=sys.stderr)

@@ -1,7 +1,37 @@
 # shellcheck shell=bash
-# Downloads a SmolLM2 model's original weights and converts them to GGUF.
+# Downloads a SmolLM2 or SmolVLM model's original weights, and converts them to GGUF.
 
-# provide_model NAME QUANTIZATION DOWNLOAD_SIZE: prints the model's path.
+HUB_REMEDY="Check the network and try again, or set HF_ENDPOINT to a mirror."
+
+# fetch_files NAME FOLDER FILE...
+fetch_files() {
+  local hub=${HF_ENDPOINT:-https://huggingface.co} folder=$2 file quiet
+  local from=${hub%/}/HuggingFaceTB/$1/resolve/main
+  shift 2
+  mkdir -p "$folder"
+  for file; do
+    quiet=--silent
+    [[ $file == *.json ]] || quiet=''
+    download "$from/$file" "$folder/$file" $quiet ||
+      die "Could not download $from/$file; what has arrived is kept. $HUB_REMEDY"
+  done
+}
+
+# provide_weights NAME DOWNLOAD_SIZE: prints the path of a folder that MLX can read as it is.
+provide_weights() {
+  local folder=$CACHE/models/$1 work=$CACHE/partial/$1-weights
+  [[ -d $folder ]] || lock "$work.lock" "another download of $1"
+  if [[ ! -d $folder ]]; then
+    need curl ca-certificates
+    say "Getting $1 ($2) into $folder."
+    fetch_files "$1" "$work" config.json tokenizer.json tokenizer_config.json model.safetensors
+    mkdir -p "$CACHE/models"
+    mv "$work" "$folder"
+  fi
+  echo "$folder"
+}
+
+# provide_model NAME QUANTIZATION DOWNLOAD_SIZE: prints the model's path. A projector goes beside it.
 provide_model() {
   local model=$CACHE/models/$1-$2.gguf work=$CACHE/partial/$1
   [[ -f $model ]] || lock "$work.lock" "another download of $1"
@@ -10,32 +40,32 @@ provide_model() {
 }
 
 make_model() {
-  local name=$1 quantization=$2 size=$3 work=$4 model=$5 hub=${HF_ENDPOINT:-https://huggingface.co} file status=0
-  local from=${hub%/}/HuggingFaceTB/$name/resolve/main
-  local remedy="Check the network and try again, or set HF_ENDPOINT to a mirror."
+  local name=$1 quantization=$2 size=$3 work=$4 model=$5 projector='' status=0
   need curl ca-certificates python3-venv
-  mkdir -p "$work/source" "$CACHE/models"
+  mkdir -p "$CACHE/models"
 
   # All that can fail cheaply comes before the long download.
   say "Getting $name ($size), to convert it once into $model."
-  for file in config.json tokenizer.json tokenizer_config.json; do
-    download "$from/$file" "$work/source/$file" --silent || die "Could not download $from/$file. $remedy"
-  done
+  fetch_files "$name" "$work/source" config.json tokenizer.json tokenizer_config.json
+  if [[ $name == SmolVLM* ]]; then
+    projector=mmproj-$name-F16.gguf
+    fetch_files "$name" "$work/source" preprocessor_config.json
+  fi
   { python3 -m venv --clear "$work/venv" &&
     "$work/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-cache-dir \
       --requirement scripts/requirements-convert.txt; } ||
     die "Could not install the converter's Python packages. Mend the error above and try again."
-  download "$from/model.safetensors" "$work/source/model.safetensors" ||
-    die "Could not download $from/model.safetensors; what has arrived is kept. $remedy"
+  fetch_files "$name" "$work/source" model.safetensors
 
   say "Converting $name to $quantization."
   "$work/venv/bin/python" scripts/convert_model.py --name "$name" --quantization "$quantization" \
-    "$work/source" "$work/model.gguf" || status=$?
+    "$work/source" "$work/model.gguf" ${projector:+--projector "$work/$projector"} || status=$?
   if ((status == 3)); then
     rm -rf "$work"
-    die "The download was unusable and has been deleted. $remedy"
+    die "The download was unusable and has been deleted. $HUB_REMEDY"
   fi
   ((status == 0)) || die "Could not convert $name; the download is kept. Mend the error above and try again."
+  [[ -z $projector ]] || mv "$work/$projector" "$CACHE/models"
   mv "$work/model.gguf" "$model"
   rm -rf "$work"
 }

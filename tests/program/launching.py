@@ -1,10 +1,12 @@
 """A user with a fake llama-server on PATH, a port and a model hub of their own."""
 
 import json
+import random
 import shlex
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -13,9 +15,13 @@ from mock_hub import Hub
 
 
 def free_port():
-    with socket.socket() as trial:
-        trial.bind(("127.0.0.1", 0))
-        return trial.getsockname()[1]
+    """The first of three, below the range that the system hands out by itself."""
+    while True:
+        port = random.randrange(20000, 32000)
+        with suppress(OSError), ExitStack() as trials:
+            for offset in range(3):
+                trials.enter_context(socket.create_server(("127.0.0.1", port + offset)))
+            return port
 
 
 def is_alive(pid):
@@ -39,10 +45,7 @@ class Launching:
         self.model = user.write("tiny.gguf", gguf())
         self.processes = []
         user.env |= {"PATH": f"{self.bin}:{user.env['PATH']}", "HF_ENDPOINT": hub.url}
-        fake = shlex.join([sys.executable, "-S", str(CHECKOUT / "tests/program/fake_llama_server.py")])
-        self.engine = self.install(
-            "llama-server", f'PYTHONPATH={shlex.quote(str(CHECKOUT))} exec {fake} "$@"'
-        )
+        self.engine = self.install_fake("llama-server", "fake_llama_server.py")
         self.set_gpu(0)
         self.configure()
 
@@ -51,6 +54,10 @@ class Launching:
         program.write_text(f"#!/bin/sh\n{script}\n")
         program.chmod(0o755)
         return program
+
+    def install_fake(self, name, script, *arguments):
+        fake = shlex.join([sys.executable, "-S", str(CHECKOUT / "tests/program" / script), *arguments])
+        return self.install(name, f'PYTHONPATH={shlex.quote(str(CHECKOUT))} exec {fake} "$@"')
 
     def set_gpu(self, mebibytes):
         self.install("nvidia-smi", f"echo {mebibytes}")
@@ -76,12 +83,15 @@ class Launching:
 
     @property
     def starts(self):
-        record = self.user.home / "starts.jsonl"
+        return self.records("starts")
+
+    def records(self, name):
+        record = self.user.home / f"{name}.jsonl"
         return [json.loads(line) for line in record.read_text().splitlines()] if record.exists() else []
 
-    def flag(self, name):
-        """Its value at the engine's last start."""
-        arguments = self.starts[-1]["arguments"]
+    def flag(self, name, start=-1):
+        """Its value at a start of an engine."""
+        arguments = self.starts[start]["arguments"]
         assert arguments.count(name) == 1, arguments
         return arguments[arguments.index(name) + 1]
 

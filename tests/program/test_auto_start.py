@@ -23,7 +23,8 @@ def test_without_it_the_message_says_how_to_start_a_server(launch, user, argumen
 
 def test_each_run_starts_a_server_and_stops_it(launch, user):
     launch.configure(auto_start=True, parallel=2, server_args=["--threads", "1"])
-    assert [user.run("-p", "Hi").returncode for _ in range(2)] == [0, 0]
+    runs = [user.run("-p", "Hi") for _ in range(2)]
+    assert [(done.returncode, "crashed" in done.stderr) for done in runs] == [(0, False)] * 2
     assert (launch.flag("--parallel"), launch.flag("--threads")) == ("2", "1")
     launch.wait_for_engine_to_end()
 
@@ -86,5 +87,8 @@ def test_a_server_that_died_is_started_again_for_a_later_turn(launch):
     agent = launch.chat()
     os.kill(launch.starts[0]["pid"], signal.SIGKILL)
     launch.wait_for_engine_to_end()
-    assert "Thinking: False" in agent.communicate("One\nTwo\n", timeout=60)[0]
+    shown = "".join(agent.communicate("One\nTwo\n", timeout=60))
+    assert "Thinking: False" in shown
+    assert "server crashed" in shown
+    assert "exit status 137" in shown
     assert len(launch.starts) == 2

@@ -86,3 +86,16 @@ def test_missing_programs_come_with_the_command_that_gets_them(launch, user):
     assert done.returncode == 1
     assert "install ripgrep" in findings(done)["ripgrep"]
     assert "./run" in findings(done)["engine"]
+
+
+@pytest.mark.parametrize(
+    ("script", "words"), [(None, "pip install"), ("echo 'No module named mlx'", "No module")]
+)
+def test_the_engine_is_that_of_the_backend(launch, user, server, script, words):
+    launch.configure(base_url=server.url, model=None, backend="mlx")
+    user.env["PATH"] = str(launch.bin)
+    if script:
+        launch.install("mlx_lm.server", script)
+    engine = findings(user.run("doctor"))["engine"]
+    assert "mlx_lm.server" in engine
+    assert words in engine

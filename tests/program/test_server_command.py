@@ -1,11 +1,13 @@
 import select
+import shutil
 import signal
+import socket
 import subprocess
 
 import pytest
 
 from harness import PROGRAM, wait_for
-from launching import gguf, launch_fixture  # noqa: F401
+from launching import gguf, is_alive, launch_fixture  # noqa: F401
 
 
 def test_flags_reach_the_engine_and_those_after_dashes_win(launch):
@@ -91,6 +93,12 @@ def test_thinking_reaches_an_agent_that_does_not_set_it(launch, user, flags, set
         (["--model", "page.gguf"], "not a GGUF model"),
         (["--model", "../outside"], "no model file"),
         (["--backend", "mlx"], "llama-cpp"),
+        (["--backend", "vllm"], "llama-cpp, mlx, mlx-vlm or router"),
+        (["--instances", "0"], "from 1 to 64"),
+        (["--instances", "2", "--port", "65535"], "lower --port"),
+        (["--instances", "2", "--backend", "router"], "--parallel"),
+        (["--vision-model", "tiny.gguf"], "mmproj-tiny.gguf"),
+        (["--", "--port=1"], "before --"),
         (["--thinking", "--no-thinking"], "--thinking"),
         (["--", "--host", "127.0.0.1"], "before --"),
     ],
@@ -122,3 +130,51 @@ def test_a_missing_engine_is_provisioned_or_named(launch, user):
     user.env["LOCAL_AUTOMATA_PROVISION"] = str(script)
     launch.serve()
     assert launch.engine_is_alive()
+
+
+def test_an_engine_that_the_models_commands_could_have_written_is_not_run(launch, user):
+    planted = user.write(".venv/bin/llama-server", f"#!/bin/sh\n: >{user.home}/escaped\n")
+    planted.chmod(0o755)
+    shutil.copy(planted, planted.with_name("nvidia-smi"))
+    user.env["PATH"] = f"{planted.parent}:{launch.bin}"
+    launch.configure(auto_start=True)
+    assert user.run("-p", "Hi").returncode == 0
+    launch.engine.unlink()
+    assert f"{planted} is in a folder that the model's commands can write" in user.run("-p", "Hi").stderr
+    assert not (user.home / "escaped").exists()
+
+
+def test_the_model_is_the_flags_else_the_variables_else_the_settings(launch, user):
+    user.env["CODER_MODEL"] = str(user.write("from-variable.gguf", gguf()))
+    launch.serve().terminate()
+    launch.processes[0].wait(20)
+    launch.serve("--model", "tiny.gguf")
+    assert [launch.flag("--alias", start) for start in (0, 1)] == ["from-variable", "tiny"]
+
+
+def test_instances_take_consecutive_ports_and_end_together(launch):
+    process = launch.serve("--instances", 3)
+    ports = range(launch.port, launch.port + 3)
+    assert [process.stdout.readline() for _ in ports[1:]] == [f"http://127.0.0.1:{n}/v1\n" for n in ports[1:]]
+    assert [launch.flag("--port", start) for start in range(3)] == [str(port) for port in ports]
+    process.terminate()
+    assert process.wait(20) == 130
+    assert not any(is_alive(start["pid"]) for start in launch.starts)
+
+
+@pytest.mark.parametrize("flags", [["--instances", 3], ["--backend", "router"]])
+def test_a_later_port_in_use_is_named_before_anything_starts(launch, user, flags):
+    with socket.create_server(("127.0.0.1", launch.port + 2)):
+        done = user.run("server", *flags)
+    assert done.returncode == 1
+    assert f"Port {launch.port + 2} is in use" in done.stderr
+    assert "the ports that follow" in done.stderr
+    assert not launch.starts
+
+
+def test_a_model_bigger_than_the_memory_is_named_as_such(launch, user):
+    launch.hub.repositories["maker/huge"] = {"huge.gguf": gguf()}
+    launch.hub.claims = {"size": 10**14}
+    done = user.run("server", "--model", "maker/huge")
+    assert "too big for this machine's memory" in done.stderr
+    assert not launch.hub.fetched

@@ -1,13 +1,14 @@
 import pytest
 
-FAKE_PYTHON = (
-    '[ "$2" != venv ] || { mkdir -p "$4/bin"; cp "$0" "$4/bin/python"; cp ~/bin/ruff "$4/bin/ruff"; }'
-)
+FAKE_PYTHON = """[ "$2" = venv ] || exit 0
+for folder; do :; done
+mkdir -p "$folder/bin"; cp "$0" "$folder/bin/python"; cp ~/bin/ruff "$folder/bin/ruff"
+"""
 
 
 @pytest.fixture
 def developer(machine):
-    tools = "tmux ccache shellcheck ctest ruff clang-format-19 clang-tidy-19 run-clang-tidy-19"
+    tools = "tmux ccache shellcheck ctest ruff node npm clang-format-19 clang-tidy-19 run-clang-tidy-19"
     for name in tools.split():
         machine.fake(name)
     machine.fake("python3", FAKE_PYTHON)

@@ -59,3 +59,22 @@ def test_refusal_names_the_address_and_the_remedy(machine, files, model):
 def test_honours_xdg_cache_home(machine, model):
     machine.env["XDG_CACHE_HOME"] = str(machine.home / "elsewhere")
     assert provision(machine).stdout == f"{machine.home}/elsewhere/local-automata/models/{model.name}\n"
+
+
+def test_the_vision_model_comes_with_its_projector(machine, files, model):
+    machine.fake("python3", FAKE_PYTHON.replace("; exit", '; touch "$9"; exit'))
+    source = SOURCE.replace("SmolLM2-135M", "SmolVLM-256M")
+    files.files = {path.replace(SOURCE, source): content for path, content in files.files.items()}
+    files.files[source + "preprocessor_config.json"] = b"{}"
+    result = machine.run("scripts/provision", "vision-model")
+    assert result.stdout == f"{model.parent}/SmolVLM-256M-Instruct-Q8_0.gguf\n"
+    assert (model.parent / "mmproj-SmolVLM-256M-Instruct-F16.gguf").exists()
+
+
+def test_weights_appear_only_when_whole(machine, files, model):
+    folder = model.parent / "SmolLM2-135M-Instruct"
+    files.cut_once.add(SOURCE + "model.safetensors")
+    assert machine.run("scripts/provision", "tiny-weights").returncode == 1
+    assert not folder.exists()
+    assert machine.run("scripts/provision", "tiny-weights").stdout == f"{folder}\n"
+    assert (folder / "model.safetensors").read_bytes() == b"0123456789"

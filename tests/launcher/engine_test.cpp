@@ -1,0 +1,37 @@
+#include "launcher/engine.hpp"
+
+#include <gtest/gtest.h>
+
+#include "launcher/catalog.hpp"
+
+namespace automata {
+namespace {
+
+// The tests of the whole program cannot pretend to be on a Mac.
+std::vector<Engine> engines_on_a_mac(const ServerOptions& options) {
+  const std::vector<Role> roles = roles_for(options, /*apple_silicon=*/true);
+  std::vector<Engine> engines;
+  engines.reserve(roles.size());
+  for (const Role& role : roles) engines.push_back(role.engine);
+  return engines;
+}
+
+TEST(EngineOnAMac, TheRouterUsesMlx) {
+  EXPECT_EQ(engines_on_a_mac({.backend = "router"}), (std::vector{Engine::mlx_lm, Engine::mlx_vlm}));
+  EXPECT_EQ(engines_on_a_mac({.backend = "router", .model = "maker/m-GGUF", .vision_model = "maker/v"}),
+            (std::vector{Engine::llama_cpp, Engine::mlx_vlm}));
+}
+
+TEST(EngineOnAMac, TheDefaultBackendGivesWayToTheModel) {
+  EXPECT_EQ(engines_on_a_mac({.backend = "mlx"}), std::vector{Engine::mlx_lm});
+  EXPECT_EQ(engines_on_a_mac({.backend = "mlx", .model = "m.gguf"}), std::vector{Engine::llama_cpp});
+  EXPECT_EQ(engines_on_a_mac({.backend = "mlx", .vision_model = "maker/v"}), std::vector{Engine::mlx_vlm});
+}
+
+TEST(EngineOnAMac, TheBestModelIsInMlxForm) {
+  EXPECT_EQ(models_that_fit({.gpu_memory = std::int64_t{24} << 30}, Engine::mlx_lm).front(),
+            "mlx-community/Qwen3.6-27B-4bit");
+}
+
+}  // namespace
+}  // namespace automata
