@@ -24,16 +24,21 @@ std::string objection_to_text(const SourceFile& file) {
                        as_pdf ? "a PDF" : "a picture",
                        trim(bytes).starts_with('<') ? "a web page" : "broken, or another kind of file");
   }
+  const auto line_at = [&](std::size_t at) { return std::ranges::count(bytes.substr(0, at), '\n') + 1; };
   switch (fault_as_text(bytes)) {
     case TextFault::utf16:
       return "is UTF-16, not UTF-8. Save it as UTF-8, or convert a copy with: iconv -f UTF-16 -t UTF-8";
     case TextFault::binary:
-      return "is a binary file. What can be attached is UTF-8 text, PDF, PNG, JPEG, GIF and BMP.";
+      if (!is_utf8(bytes))
+        return "is a binary file. What can be attached is UTF-8 text, PDF, PNG, JPEG, GIF and BMP.";
+      return fmt::format(
+          "counts as binary, since line {} holds a NUL byte. If it is text, clean a copy with: tr -d '\\0'",
+          line_at(bytes.find('\0')));
     case TextFault::not_utf8:
       return fmt::format(
           "is not UTF-8 text (line {}). Save it as UTF-8, which Excel calls \"CSV UTF-8\", or convert a copy "
           "with: iconv -f CP932 -t UTF-8 (CP932 is Shift_JIS; for Western text, CP1252)",
-          std::ranges::count(bytes.substr(0, find_invalid_utf8(bytes)), '\n') + 1);
+          line_at(find_invalid_utf8(bytes)));
     case TextFault::none:
       break;
   }

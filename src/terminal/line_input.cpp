@@ -65,7 +65,7 @@ std::optional<std::string> read_attachment(int descriptor, Seconds patience, con
     check_size(text, kMaxMediaBytes, words);
   }
   if (kind_of(text).family != FileKind::Family::other) return text;
-  if (is_utf8(text)) std::ranges::replace(text, '\0', '\n');  // As from find -print0.
+  std::ranges::replace(text, '\0', '\n');  // As from find -print0.
   return as_message(text, words);
 }
 

@@ -36,10 +36,12 @@ std::int64_t start_of_line(const Fd& file, int number, const std::string& path, 
   return position;
 }
 
-ToolResult read_text_lines(const Location& place, const Fd& file, int first, int limit,
-                           const ToolContext& context) {
+ReadPart read_text_lines(const Location& place, const Fd& file, const ReadRange& range,
+                         const ToolContext& context) {
+  const auto [first, limit, bytes_shown] = range;
+  const std::int64_t start = start_of_line(file, first, place.path, context.stop);
   const std::string bytes =
-      read_at(file, start_of_line(file, first, place.path, context.stop), context.max_bytes + 1);
+      read_at(file, start + static_cast<std::int64_t>(bytes_shown), context.max_bytes + 1);
 
   std::size_t size = 0;
   int count = 0;
@@ -53,41 +55,60 @@ ToolResult read_text_lines(const Location& place, const Fd& file, int first, int
       line_too_long ? utf8_head(bytes, context.max_bytes) : std::string_view(bytes).substr(0, size);
   require_text(shown, place.path);
 
-  std::string text = bytes.empty() ? prompt("read.empty") : as_plain_lines(shown);
+  std::string text = bytes_shown == 0 ? "" : prompt("read.line_continued", fmt::arg("line", first)) + "\n";
+  text += bytes.empty() ? prompt("read.empty") : as_plain_lines(shown);
   if (line_too_long) {
-    text += "\n" + prompt("read.long_line", fmt::arg("line", first), fmt::arg("bytes", shown.size()),
-                          fmt::arg("next", first + 1));
+    text += "\n" + prompt("read.long_line", fmt::arg("line", first),
+                          fmt::arg("bytes", bytes_shown + shown.size()), fmt::arg("next", first + 1));
   } else if (size < bytes.size()) {
     text += prompt("read.more", fmt::arg("first", first), fmt::arg("last", first + count - 1),
                    fmt::arg("next", first + count));
   }
-  return {.text = text, .summary = counted(count, "line")};
+  return {{.text = text, .summary = line_too_long ? "part of a line" : counted(count, "line")},
+          line_too_long ? bytes_shown + shown.size() : 0};
 }
 
-ToolResult read_any_file(Workspace& workspace, const std::shared_ptr<PdfReader>& pdfs, const Json& arguments,
-                         const ToolContext& context) {
-  const Location place = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
-  const Fd file = open_regular(place);
-  const int first = std::max(count_at(arguments, "offset"), 1);
-  const int limit =
-      count_at(arguments, "limit") > 0 ? count_at(arguments, "limit") : std::numeric_limits<int>::max();
-  const FileKind kind = kind_of(read_at(file, 0, kSignatureBytes));
-  ToolResult result = kind.is_picture() ? read_picture(place, file, context)
-                      : kind.family == FileKind::Family::pdf
-                          ? pdfs->read(place, file, first, limit, context)
-                          : read_text_lines(place, file, first, limit, context);
-  workspace.seen().insert(place.path);
-  result.text.insert(0, respelling_note(place));
-  return result;
-}
+// `offset` can name no place inside a line or a page. One that is too long, as in minified JSON, comes in
+// parts: one for each call with that same offset.
+class FileReader {
+ public:
+  explicit FileReader(Workspace& workspace) : workspace_(workspace), pdfs_(workspace) {}
+
+  ToolResult read(const Json& arguments, const ToolContext& context) {
+    const Location place = workspace_.locate(text_at(arguments, "path"), Workspace::Intent::read);
+    const Fd file = open_regular(place);
+    const int limit = count_at(arguments, "limit");
+    ReadRange range{std::max(count_at(arguments, "offset"), 1),
+                    limit > 0 ? limit : std::numeric_limits<int>::max()};
+    std::string spot = fmt::format("{} {}", range.first, stamp_of(place));
+    // A new conversation or a sub-agent has not seen the parts so far.
+    if (spot == last_spot_ && workspace_.seen().contains(place.path)) range.bytes_shown = bytes_shown_;
+
+    const FileKind kind = kind_of(read_at(file, 0, kSignatureBytes));
+    ReadPart part = kind.is_picture()                      ? ReadPart{read_picture(place, file, context)}
+                    : kind.family == FileKind::Family::pdf ? pdfs_.read(place, file, range, context)
+                                                           : read_text_lines(place, file, range, context);
+    last_spot_ = std::move(spot);
+    bytes_shown_ = part.bytes_shown;
+    workspace_.seen().insert(place.path);
+    part.result.text.insert(0, respelling_note(place));
+    return std::move(part.result);
+  }
+
+ private:
+  Workspace& workspace_;
+  PdfReader pdfs_;
+  std::string last_spot_;
+  std::size_t bytes_shown_ = 0;
+};
 
 }  // namespace
 
 Tool read_file_tool(const ToolKit& kit) {
-  return {
-      "read_file", prompt("tool.read_file"),
-      flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}), Tool::Effect::none,
-      std::bind_front(read_any_file, std::ref(kit.workspace), std::make_shared<PdfReader>(kit.workspace))};
+  return {"read_file", prompt("tool.read_file"),
+          flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}),
+          Tool::Effect::none,
+          std::bind_front(&FileReader::read, std::make_shared<FileReader>(kit.workspace))};
 }
 
 }  // namespace automata

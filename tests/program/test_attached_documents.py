@@ -58,7 +58,8 @@ def test_a_fence_in_a_document_does_not_end_it(user, server):
         ("page.pdf", b"<!DOCTYPE html><title>Log in</title>", "web page"),
         ("sjis.csv", "a,b\n表示,1\n".encode("cp932"), "not UTF-8 text (line 2)"),
         ("wide.txt", "表示".encode("utf-16"), "UTF-16"),
-        ("core", b"\x7fELF\0\0", "binary"),
+        ("core", b"\x7fELF\0\xff", "binary"),
+        ("fixed.csv", b"a\nb\0\n", "line 2 holds a NUL"),
         ("sheet.xlsx", b"PK\3\4\0\0", "Office"),
         ("none.txt", b"", "empty"),
     ],
@@ -130,6 +131,15 @@ def test_a_conversations_own_folder_gets_each_file_under_a_harmless_name(user, s
         "agent-2.toml": "from a/agent.toml\n",
         "attached-.env": "from .env\n",
     }
+
+
+def test_a_document_that_is_one_long_line_is_read_to_its_end(user, server):
+    text = json.dumps([f"項目 {n}" for n in range(4000)], ensure_ascii=False)
+    user.write("min.json", text)
+    server.script = [call("read_file", path="min.json", offset=1) for _ in range(3)]
+    parts = [event["result"] for event in of_type(attach(user, "/file min.json Read."), "tool_finished")]
+    assert ["read again with offset 1" in part for part in parts] == [True, True, False]
+    assert re.sub(r"\n?\[Line 1.*\]\n?", "", "\n".join(parts)) == text
 
 
 def test_a_table_is_judged_by_its_digits(user, server):

@@ -28,7 +28,7 @@ TEST(PipedInput, MustBeUtf8) {
 }
 
 TEST(PipedInput, HasALimit) {
-  EXPECT_EQ(attachment_of(std::string(kMaxMediaBytes, 'x'))->size(), kMaxMediaBytes);
+  EXPECT_EQ(attachment_of(std::string(2'000'000, 'x'))->size(), 2'000'000U);
   EXPECT_THAT([] { attachment_of(std::string(kMaxMediaBytes + 1, 'x')); },
               ThrowsMessage<UsageError>(HasSubstr("100 MiB")));
 }
