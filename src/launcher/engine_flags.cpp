@@ -48,7 +48,8 @@ void add_llama_flags(const DefaultFlags& flags, const ModelFile& model, const Se
     flags.add({"--ctx-size", "-c"}, std::to_string(32768 * std::max(options.parallel, 1)));
   if (options.parallel > 0) flags.add({"--parallel", "-np"}, std::to_string(options.parallel));
   if (options.thinking) flags.add({"--reasoning", "-rea"}, *options.thinking ? "on" : "off");
-  if (!model.projector.empty() && !names_projector(flags.given)) flags.add({"--mmproj"}, model.projector);
+  if (!model.projector.empty() && !names_projector(flags.given) && !has_flag(flags.given, {"--no-mmproj"}))
+    flags.add({"--mmproj"}, model.projector);
 }
 
 void add_mlx_flags(const DefaultFlags& flags, Engine engine, const ServerOptions& options) {
@@ -70,7 +71,7 @@ void check_backend_args(const std::vector<std::string>& flags) {
 }
 
 bool names_projector(const std::vector<std::string>& flags) {
-  return has_flag(flags, {"--mmproj", "-mm", "--mmproj-url", "-mmu", "--no-mmproj"});
+  return has_flag(flags, {"--mmproj", "-mm", "--mmproj-url", "-mmu"});
 }
 
 std::vector<std::string> flags_behind_router(const std::vector<std::string>& flags, const Role& role,
@@ -78,10 +79,10 @@ std::vector<std::string> flags_behind_router(const std::vector<std::string>& fla
   std::vector<std::string> kept;
   bool keeps = !role.for_images;  // Holds for a flag's values too.
   for (const std::string& word : flags) {
-    if (is_spelt(word, {"--mmproj", "-mm", "--mmproj-url", "-mmu"})) {
+    if (names_projector({word})) {
       keeps = role.for_images;
     } else if (is_spelt(word, {"--alias", "-a", "--chat-template", "--chat-template-file", "--lora",
-                               "--model-draft", "-md", "--no-mmproj"})) {
+                               "--model-draft", "--spec-draft-model", "-md", "--no-mmproj"})) {
       keeps = !role.for_images;
     } else if (word.starts_with('-') && word.find_first_not_of("-.0123456789") != std::string::npos) {
       keeps = role.engine == text_engine;

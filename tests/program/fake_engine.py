@@ -76,6 +76,8 @@ def main(kind, *arguments):
     print(f"serving {Path(model).stem}", flush=True)
     server = ScriptedServer(int(port))
     server.routes = routes_of(kind, plan, arguments, model)
+    accepted = []
+    server._http.verify_request = lambda connection, _: accepted.append(connection) or True
 
     def answer(body):
         if body.get("max_tokens") == 1 and len(body["messages"]) == 1:  # the launcher's trial
@@ -83,6 +85,9 @@ def main(kind, *arguments):
             print(plan.get("fails", "loaded"), flush=True)
             return refuse(404, {"error": "generation thread died"}) if "fails" in plan else say("Hi")
         record("requests", port=int(port), body=body, headers=server.received[-1].headers)
+        if body.get("user") == "silent":
+            accepted[-1].recv(1)  # returns at the hang-up
+            record("hang-ups")
         if body.get("user") == "fail":
             server.routes["/health"] = 503
             print("generation thread died", flush=True)

@@ -3,6 +3,7 @@ import select
 
 import pytest
 
+from bench.scripted_server import refuse
 from harness import of_type, wait_for
 from launching import launch_fixture  # noqa: F401
 from routing import engines_fixture, mlx_model  # noqa: F401
@@ -123,3 +124,26 @@ def test_parallel_points_to_instances(engines, user):
     process = engines.serve("--backend", "mlx", "--model", mlx_model(user, "writer"), "--parallel", 2)
     assert "--instances" in process.stderr.readline()
     assert "--parallel" not in engines.starts[0]["arguments"]
+
+
+def test_mlx_vlm_says_whether_its_model_has_tool_calls(user, server):
+    server.routes = {"/health": {"loaded_model": "small", "loaded_tool_parser": None}}
+    assert 'tool_mode is "constrained"' in user.run("-p", "Hi").stderr
+
+
+def test_mlx_vlms_limit_lowers_the_length_of_the_reply(user, server):
+    server.routes = {"/health": {"loaded_model": "small"}}
+    words = (
+        "Request needs 17384 context tokens (1000 prompt + 16384 max generation), but MAX_KV_SIZE is 4096."
+    )
+    server.script = [refuse(400, {"detail": words})]
+    assert user.run("-p", "Hi").returncode == 0
+    assert server.steps[-1]["max_tokens"] < 4096
+
+
+def test_an_mlx_lm_whose_model_has_died_is_not_waited_for(user, server):
+    server.routes = {"/health": {"status": "ok"}}
+    server.otherwise = lambda _: refuse(404, {"error": "generation thread died"})
+    done = user.run("-p", "Hi")
+    assert done.returncode == 1
+    assert "start it again" in done.stderr

@@ -106,6 +106,16 @@ def test_a_hang_up_reaches_the_server(router):
     assert wait_for(lambda: router.records("hang-ups"))
 
 
+def test_a_hang_up_reaches_a_server_that_has_not_said_a_word(router):
+    router.serve()
+    connection = http.client.HTTPConnection("127.0.0.1", router.port)
+    connection.request("POST", "/v1/chat/completions", json.dumps({"messages": [], "user": "silent"}))
+    wait_for(lambda: router.records("requests"))
+    assert not router.records("hang-ups")
+    connection.close()
+    assert wait_for(lambda: router.records("hang-ups"))
+
+
 def test_a_client_that_does_not_read_holds_the_server_back_but_not_our_end(router, user):
     process = router.serve()
     sent = user.home / "sent"
