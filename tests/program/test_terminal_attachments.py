@@ -39,6 +39,21 @@ def test_tab_completes_a_path_and_a_dragged_file_joins_it(screen, user, server):
     assert sizes_in(server.steps[0]) == [(20, 8), (30, 8)]
 
 
+def test_a_file_still_reaches_the_folder_when_its_turn_was_stopped_before_there_was_one(screen, user, server):
+    user.configure(workdir=None)
+    user.write("n.csv", "a,b\n")
+    server.aside = lambda body: Reply([60.0]) if body["max_tokens"] > 1 else say("")
+    screen.open()
+    screen.send("/file n.csv Plot it.")
+    screen.expect("Choosing a title")
+    screen.press("C-c")
+    screen.expect("Interrupted.")
+    server.aside = lambda _: say("Plot")
+    screen.send("Go on.")
+    screen.expect("Done.")
+    assert [path.read_text() for path in user.folder.glob("workspace/*/n.csv")] == ["a,b\n"]
+
+
 @pytest.mark.parametrize(("language", "words"), [("en", "Attach pictures"), ("ja", "画像を添付")])
 def test_help_and_a_bare_command_show_the_form(user, server, language, words):
     user.configure(language=language)
