@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/hooks.hpp"
+#include "agent/step_advisor.hpp"
 #include "config/names.hpp"
 
 namespace automata {
@@ -23,15 +24,18 @@ bool scaffolds(const TurnParts& parts, Aid aid) {
 }  // namespace
 
 FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
-  if (!scaffolds(parts, Aid::file_context)) return {};
-  return files_preface(parts.workspace, request, parts.context.result_bytes());
+  const bool shows = scaffolds(parts, Aid::file_context);
+  if (!shows && !scaffolds(parts, Aid::steer_grammar)) return {};
+  FilesPreface preface = look_at_request(parts.workspace, request);
+  if (shows) show_files(preface, parts.workspace, parts.context.result_bytes());
+  return preface;
 }
 
 std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
                            const std::vector<TurnHook*>& further, const std::stop_token& stop) {
   Conversation& conversation = parts.conversation;
   LoopGuard loop_guard(conversation);
-  StepAdvisor advisor(conversation, parts.workspace, parts.journal, std::move(preface));
+  StepAdvisor advisor(conversation, parts.workspace, std::move(preface));
   SyntaxCheck syntax_check(conversation, parts.workspace);
   Nudger nudger(conversation, aid_is_on(parts.settings, Aid::nudges), !parts.gate.specs().empty());
   std::vector<TurnHook*> hooks;

@@ -203,7 +203,7 @@ void add_attached(FilesPreface& preface, const entry::Prompt& asked) {
   for (const entry::Attached& attached : asked.attached) {
     if (attached.path.empty()) continue;
     preface.names.push_back(attached.path);
-    if (attached.is_whole) preface.shown.push_back(attached.path);
+    if (attached.is_whole) preface.shown.push_back({attached.path});
   }
 }
 

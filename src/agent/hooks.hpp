@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "agent/preface.hpp"
-#include "agent/request_reading.hpp"
 #include "agent/turn_loop.hpp"
 
 // The features that take part in a turn. Each object lives for one turn, but for the inbox.
@@ -56,31 +54,6 @@ class LoopGuard : public TurnHook {
   Conversation& conversation_;
   std::map<std::size_t, int> counts_;
   std::vector<std::string> barred_;
-};
-
-/// Takes out of the grammar the steps that cannot be right, judging by the request and by what has been done.
-class StepAdvisor : public TurnHook {
- public:
-  StepAdvisor(const Conversation& conversation, const Workspace& workspace, Journal& journal,
-              FilesPreface preface);
-  void before_step(StepGuide& guide) override;
-  void after_step(const Reply& reply) override;
-
- private:
-  void hold_to_files(StepGuide& guide, bool untouched) const;
-  void suggest_command(StepGuide& guide) const;
-  /// Those that the request names and the folder lacks.
-  std::vector<std::string> new_files() const;
-
-  const Conversation& conversation_;
-  const Workspace& workspace_;
-  Journal& journal_;
-  FilesPreface preface_;
-  RequestReading reading_;
-  int steps_ = 0;
-  bool command_failed_ = false;
-  std::string last_results_;
-  std::optional<int> steps_since_write_;  ///< Empty once a command has run after it.
 };
 
 /// Tells the model when the Python or JSON that it has written does not parse.

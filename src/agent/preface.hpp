@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/file_choice.hpp"
 #include "automata/settings.hpp"
 #include "workspace/workspace.hpp"
 
@@ -15,14 +16,19 @@ namespace automata {
 std::string time_preface(const Settings& settings);
 
 struct FilesPreface {
+  static constexpr std::size_t kMostListed = 500;
   std::string text;
-  std::vector<std::string> shown;  ///< The files whose whole content it holds.
+  std::vector<SmallFile> shown;    ///< The files whose whole content it holds.
   std::vector<std::string> names;  ///< The folder's files.
   bool lists_all = false;
+  RequestReading reading;
 };
 
-/// The names of the folder's files, and the content of the small ones that the request is about. That saves a
-/// weak model the steps in which it most often goes astray.
-FilesPreface files_preface(Workspace& workspace, const std::string& request, std::size_t max_bytes);
+/// With no text, and no file shown.
+FilesPreface look_at_request(const Workspace& workspace, const std::string& request);
+
+/// Adds the names of the folder's files, and the content of the small ones that the request is about. That
+/// saves a weak model the steps in which it most often goes astray.
+void show_files(FilesPreface& preface, Workspace& workspace, std::size_t max_bytes);
 
 }  // namespace automata

@@ -4,22 +4,41 @@
 #include <string_view>
 #include <vector>
 
+#include "agent/request_words.hpp"
+
 namespace automata {
 
-/// What the words of a request, in English or Japanese, plainly show. Where they are unclear, nothing is set.
-struct RequestReading {
-  bool only_asks = false;  ///< A question, with no wish to have anything changed.
-  bool wants_change = false;
-  bool wants_run = false;     ///< It speaks of running, testing or crashing.
-  bool wants_output = false;  ///< It also asks what comes of that.
-  bool wants_arithmetic = false;
-  bool handles_files = false;           ///< It speaks of copying, moving, sorting or joining.
-  std::vector<std::string> file_names;  ///< Words such as "src/a.py", whether or not there is such a file.
-  std::vector<std::string> key_words;   ///< In lower case.
+/// One thing that a request asks for, as far as its words plainly show.
+struct Wish {
+  enum class Kind {
+    write,          ///< A file's content is to change.
+    rename_inside,  ///< A name in the files, and not of one.
+    handle_files,   ///< Whole files are to be moved, copied, removed, sorted or joined.
+    run,
+    // The rest are questions.
+    count,
+    compute,
+    locate,
+    ask,
+  };
+  Kind kind = Kind::ask;
+  std::string clause;
+  NamedFiles files;
+
+  bool is_question() const { return kind >= Kind::count; }
 };
 
-RequestReading read_request(std::string_view request);
+/// Where the words are unclear, nothing is set.
+struct RequestReading {
+  std::vector<Wish> wishes;  ///< In the order asked.
+  NamedFiles files;
+  std::vector<std::string> key_words;
+  bool only_asks = false;
+  bool speaks_of_running = false;  ///< Of tests or crashes, say, so that a change can be checked.
+  bool speaks_of_removing = false;
+  bool speaks_of_the_folder = false;  ///< As "my", "here" or "file" do.
+};
 
-bool is_code_file(std::string_view name);
+RequestReading read_request(std::string_view request, const std::vector<std::string>& folder_files);
 
 }  // namespace automata

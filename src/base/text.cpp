@@ -56,6 +56,10 @@ std::string ascii_lower(std::string_view text) {
   return result;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  return std::ranges::count(split(list, ' '), word) > 0;
+}
+
 bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());

@@ -22,6 +22,9 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// `list` is words with a space between them.
+bool is_among(std::string_view word, std::string_view list);
+
 /// Drops `prefix` from the front of `text` if it is there.
 bool consume(std::string_view& text, std::string_view prefix);
 

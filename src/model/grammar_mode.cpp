@@ -3,7 +3,6 @@
 #include "base/prompts.hpp"
 #include "model/markers.hpp"
 #include "model/step_text.hpp"
-#include "model/tool_names.hpp"
 
 namespace automata {
 namespace {
@@ -92,51 +91,19 @@ std::string describe_actions(const std::vector<ToolSpec>& tools) {
   return std::string(trim_end(text));
 }
 
-// Those of the worked examples that use only offered tools, as a conversation.
-std::vector<Message> worked_examples(const std::vector<ToolSpec>& tools) {
-  std::vector<Message> messages;
-  std::string_view rest = prompt_text("steps.examples");
-  std::size_t example_start = 0;
-  bool usable = true;
-  for (std::string_view line : split_lines(rest)) {
-    if (line == "--- example\n" || line == "--- end") {
-      if (!usable) messages.resize(example_start);
-      example_start = messages.size();
-      usable = true;
-    } else if (line == "--- user\n" || line == "--- model\n") {
-      messages.push_back({.role = line == "--- user\n" ? Message::Role::user : Message::Role::assistant});
-    } else {
-      messages.back().text += line;
-      if (!consume(line, kActionLabel)) continue;
-      const ToolSpec* tool = find_tool(line.substr(0, line.find_first_of(" \n")), tools, false);
-      usable = usable && tool != nullptr && !tool->stands_in;
-    }
-  }
-  for (Message& message : messages) message.text.resize(trim_end(message.text).size());
-  return messages;
-}
-
 }  // namespace
 
-Model in_grammar_mode(Model inner, bool examples) {
-  return [=, inner = std::move(inner)](const Request& request, const Listener& notify,
-                                       const std::stop_token& stop) {
-    const TextForm form{"steps",
+Model in_grammar_mode(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    const TextForm form{std::string(kStepsForm),
                         prompt("steps.instructions", fmt::arg("actions", describe_actions(request.tools))),
                         [&](const Message& message) { return write_step(message, request.tools); }};
     Request plain = as_plain_text(request, form);
-    if (examples) {
-      const std::vector<Message> shown = worked_examples(request.tools);
-      plain.messages.insert(plain.messages.begin(), shown.begin(), shown.end());
-    }
     plain.grammar = step_grammar(request);
     plain.thinking = false;  // The grammar holds from the first token, and has a thought of its own.
     StepStream stream(notify);
-    const auto streamed = [&](const Event& happened) {
-      if (const auto* text = std::get_if<event::Text>(&happened)) return stream.feed(text->text);
-      if (std::holds_alternative<event::ReplyDiscarded>(happened)) stream = StepStream(notify);
-      notify(happened);
-    };
+    const Listener streamed = feeding(stream, [&] { return StepStream(notify); }, notify);
     Reply reply = inner(plain, streamed, stop);
     stream.finish(reply, request.tools);
     if (!reply.message.written.empty()) reply.message.written_form = form.name;

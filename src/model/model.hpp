@@ -42,9 +42,16 @@ struct ToolSpec {
   bool stands_in = false;  ///< It bears a real tool's name, but takes only an instruction for a sub-agent.
 };
 
+/// What the content of a file that is written whole must be like.
+struct FileShape {
+  bool is_json = false;
+  std::vector<std::string> line_starts;  ///< It has lines that begin with these, in this order.
+};
+
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
 struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
+  std::map<std::string, FileShape> shapes;  ///< By path, for those among the subjects of write_file.
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
   bool may_answer = true;
@@ -78,6 +85,17 @@ struct Reply {
 
 /// One blocking call, which streams its pieces to the listener. Tool modes and recovery are wrappers of it.
 using Model = std::function<Reply(const Request&, const Listener&, const std::stop_token&)>;
+
+/// For a wrapper: a listener that feeds the reply's text to `stream`, starts that afresh from `make` when the
+/// reply is discarded, and passes all else on.
+template <class Stream, class Make>
+Listener feeding(Stream& stream, Make make, const Listener& notify) {
+  return [&stream, make, &notify](const Event& happened) {
+    if (const auto* text = std::get_if<event::Text>(&happened)) return stream.feed(text->text);
+    if (std::holds_alternative<event::ReplyDiscarded>(happened)) stream = make();
+    notify(happened);
+  };
+}
 
 /// The request does not fit. The numbers are 0 where the server gave none.
 struct ContextOverflow : Error {

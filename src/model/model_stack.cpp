@@ -8,6 +8,7 @@
 #include "model/runaway.hpp"
 #include "model/text_form.hpp"
 #include "model/thoughts.hpp"
+#include "model/worked_examples.hpp"
 
 namespace automata {
 namespace {
@@ -74,12 +75,18 @@ Model ModelStack::model_for(const Request& request) {
 Model ModelStack::in_tool_mode(const Request& request) {
   Model model = std::bind_front(&ChatClient::complete, &client_);
   const bool constrained = mode_ == ToolMode::constrained && !request.tools.empty();
-  if (constrained && server().dialect.constraint == Dialect::Constraint::grammar) {
-    return in_grammar_mode(std::move(model), aid_is_on(settings_, Aid::examples));
-  }
+  const auto taught = [&](Model inner) -> Model {
+    if (!aid_is_on(settings_, Aid::examples)) return inner;
+    return [inner = std::move(inner)](const Request& asked, const Listener& notify,
+                                      const std::stop_token& stop) {
+      return inner(with_worked_examples(asked), notify, stop);
+    };
+  };
+  if (constrained && server().dialect.constraint == Dialect::Constraint::grammar)
+    return taught(in_grammar_mode(std::move(model)));
   model = with_thoughts_apart(std::move(model));
   if (request.tools.empty()) return model;
-  if (constrained) return with_readable_drafts(in_schema_mode(std::move(model)));
+  if (constrained) return taught(with_readable_drafts(in_schema_mode(std::move(model))));
   const bool recovery = aid_is_on(settings_, Aid::recovery);
   if (mode_ == ToolMode::prompt) return with_readable_drafts(in_prompt_mode(std::move(model), recovery));
   return with_readable_drafts(recovery ? with_call_recovery(std::move(model)) : std::move(model));

@@ -151,11 +151,7 @@ class MarkupScreen {
 Reply complete_with_recovery(const Model& model, const Request& request, const RecoveryRules& rules,
                              const Listener& notify, const std::stop_token& stop) {
   MarkupScreen screen(rules, notify);
-  const auto screened = [&](const Event& happened) {
-    if (const auto* text = std::get_if<event::Text>(&happened)) return screen.feed(text->text);
-    if (std::holds_alternative<event::ReplyDiscarded>(happened)) screen = MarkupScreen(rules, notify);
-    notify(happened);
-  };
+  const Listener screened = feeding(screen, [&] { return MarkupScreen(rules, notify); }, notify);
   Reply reply = model(request, screened, stop);
   Message& message = reply.message;
   message.written = message.text;

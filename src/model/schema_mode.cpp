@@ -1,6 +1,7 @@
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "model/json_repair.hpp"
 #include "model/json_string_stream.hpp"
 #include "model/text_form.hpp"
@@ -18,32 +19,43 @@ Json closed_object(Json properties) {
 }
 
 Json step_schema(const Request& request) {
-  const Json thought = {{"type", "string"}, {"maxLength", 300}};
+  const StepGuide& guide = request.guide;
+  const auto text_or = [](const std::string& given, const Json& any) {
+    return given.empty() ? any : Json{{"enum", Json::array({given})}};
+  };
+  const Json thought = text_or(guide.thought, {{"type", "string"}, {"maxLength", 300}});
   Json choices = Json::array();
   for (const ToolSpec& tool : request.tools) {
-    if (!request.allow_calls || std::ranges::count(request.guide.barred_tools, tool.name) > 0) continue;
+    if (!request.allow_calls || std::ranges::count(guide.barred_tools, tool.name) > 0) continue;
     Json arguments = tool.parameters;
     arguments["additionalProperties"] = false;
-    if (const auto held = request.guide.subjects.find(tool.name); held != request.guide.subjects.end()) {
+    for (const Parameter& parameter : parameters_of(tool.parameters)) {
+      if (!parameter.required && std::ranges::count(guide.barred_arguments, parameter.name) > 0)
+        arguments["properties"].erase(parameter.name);
+    }
+    if (const auto held = guide.subjects.find(tool.name); held != guide.subjects.end()) {
       if (held->second.empty()) continue;
       arguments["properties"].front()["enum"] = held->second;
     }
     choices.push_back(closed_object(
         {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));
   }
-  const Json answer = {{"type", "string"}};
+  const Json answer = text_or(guide.answer_opening, {{"type", "string"}});
   if (!request.allow_calls) return closed_object({{"answer", answer}});
-  if (request.guide.may_answer || choices.empty()) {
+  if (guide.may_answer || choices.empty()) {
     choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
   }
   return {{"anyOf", choices}};
 }
 
 std::string write_as_json(const Message& message) {
-  if (message.calls.empty()) return dump({{"thought", ""}, {"answer", message.text}});
+  const std::string_view thought = utf8_head(first_line(message.reasoning), 300);
+  if (message.calls.empty()) return dump({{"thought", thought}, {"answer", message.text}});
   std::string text;
   for (const ToolCall& call : message.calls) {
-    text += dump({{"thought", message.text}, {"action", call.name}, {"arguments", call.arguments}});
+    text += dump({{"thought", message.text.empty() ? thought : message.text},
+                  {"action", call.name},
+                  {"arguments", call.arguments}});
   }
   return text;
 }
@@ -118,11 +130,7 @@ Model in_schema_mode(Model inner) {
     plain.schema = step_schema(request);
     plain.thinking = false;  // Some servers would hold the reasoning to the schema instead.
     JsonStepStream stream(notify);
-    const auto streamed = [&](const Event& happened) {
-      if (const auto* text = std::get_if<event::Text>(&happened)) return stream.feed(text->text);
-      if (std::holds_alternative<event::ReplyDiscarded>(happened)) stream = JsonStepStream(notify);
-      notify(happened);
-    };
+    const Listener streamed = feeding(stream, [&] { return JsonStepStream(notify); }, notify);
     Reply reply = inner(plain, streamed, stop);
 
     Message& message = reply.message;

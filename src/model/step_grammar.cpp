@@ -13,7 +13,7 @@ constexpr std::string_view kSharedRules = R"(
 thought ::= ([^D\n] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) [^\n]{0,160}
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
-path ::= [^ \n`"'] [^\n`"]{0,120}
+path ::= [^ \n`"'/~] [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
 language ::= [a-zA-Z0-9+#]*
 code-line ::= "`"? "`"? ([^`\n] [^\n]*)? "\n"
@@ -26,6 +26,11 @@ array ::= "[" (value ("," " "? value)*)? "]"
 object ::= "{" (member ("," " "? member)*)? "}"
 member ::= string ":" " "? value
 value ::= string | number | boolean | array | object | "null"
+gap ::= (" " | "\n"{1,2} [ \t]{0,40})?
+json-object ::= "{" gap (json-member ("," gap json-member)* gap)? "}"
+json-member ::= string ":" gap json-value
+json-array ::= "[" gap (json-value ("," gap json-value)* gap)? "]"
+json-value ::= string | number ([eE] [-+]? [0-9]{1,3})? | boolean | json-array | json-object | "null"
 )";
 
 // JSON's escapes are GBNF's too.
@@ -50,8 +55,27 @@ std::string value_rule(const Parameter& parameter) {
   return "value";
 }
 
+std::string content_rule(const std::string& path, const StepGuide& guide) {
+  const auto shape = guide.shapes.find(path);
+  if (shape == guide.shapes.end()) return "block";
+  if (shape->second.is_json) return R"("```json\n" (json-object | json-array) "\n```")";
+  if (shape->second.line_starts.empty()) return "block";
+  std::string rule = R"("```" language "\n" code-line*)";
+  for (const std::string& start : shape->second.line_starts)
+    rule += fmt::format(R"( {} [^\n]* "\n" code-line*)", literal(start));
+  return rule + R"( "```")";
+}
+
+std::string shaped_write_rule(const StepGuide& guide) {
+  std::vector<std::string> choices;
+  for (const std::string& path : guide.subjects.at("write_file"))
+    choices.push_back(literal(path + "\n") + " " + content_rule(path, guide));
+  return fmt::format(R"("write_file" (" " ({})))", fmt::join(choices, " | "));
+}
+
 // Empty when the tool has nothing to work on.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
+  if (tool.name == "write_file" && !guide.shapes.empty()) return shaped_write_rule(guide);
   const ActionLayout layout = layout_of(tool);
   std::string rule = literal(tool.name);
   if (layout.head) {

@@ -16,6 +16,7 @@
 //     ```
 namespace automata {
 
+inline constexpr std::string_view kStepsForm = "steps";
 inline constexpr std::string_view kThoughtLabel = "Thought: ";
 inline constexpr std::string_view kActionLabel = "Action: ";
 inline constexpr std::string_view kAnswerLabel = "Answer: ";

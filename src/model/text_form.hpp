@@ -37,7 +37,7 @@ std::string list_tools(const std::vector<ToolSpec>& tools);
 Model in_prompt_mode(Model inner, bool other_syntaxes);
 
 /// Each reply is a thought and then an action or the answer, held to that by a grammar.
-Model in_grammar_mode(Model inner, bool examples);
+Model in_grammar_mode(Model inner);
 
 /// The same step as JSON, for servers that take only a schema.
 Model in_schema_mode(Model inner);

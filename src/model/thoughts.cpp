@@ -139,11 +139,10 @@ Model with_thoughts_apart(Model inner) {
   return [inner = std::move(inner)](const Request& request, const Listener& notify,
                                     const std::stop_token& stop) {
     ThoughtSplitter splitter(notify);
+    const Listener fed = feeding(splitter, [&] { return ThoughtSplitter(notify); }, notify);
     const auto split = [&](const Event& happened) {
-      if (const auto* text = std::get_if<event::Text>(&happened)) return splitter.feed(text->text);
       if (std::holds_alternative<event::Reasoning>(happened)) splitter.reasoning_came_apart();
-      if (std::holds_alternative<event::ReplyDiscarded>(happened)) splitter = ThoughtSplitter(notify);
-      notify(happened);
+      fed(happened);
     };
     Reply reply = inner(request, split, stop);
     splitter.finish(reply);

@@ -32,10 +32,6 @@ constexpr auto kInstallers = std::to_array<Installer>({
     {"pacman yay", "-S -Sy -Syu -U"},
 });
 
-bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::count(split(list, ' '), word) > 0;
-}
-
 // "/usr/bin/pip3.11" as "pip".
 std::string_view program_of(std::string_view word) {
   word = word.substr(word.rfind('/') + 1);
@@ -46,15 +42,15 @@ std::string install_in_script(std::string_view script, int depth);
 
 std::string install_by(std::string_view program, std::span<const std::string> arguments) {
   const auto installer = std::ranges::find_if(
-      kInstallers, [&](const Installer& known) { return is_listed(program, known.programs); });
+      kInstallers, [&](const Installer& known) { return is_among(program, known.programs); });
   if (installer == kInstallers.end() || std::ranges::count(arguments, "--help") > 0) return "";
   // The verb is the first word that is not an option, an option's value or a group of verbs.
   bool after_option = false;
   for (const std::string& word : arguments) {
-    if (is_listed(word, installer->verbs)) return fmt::format("{} {}", program, word);
+    if (is_among(word, installer->verbs)) return fmt::format("{} {}", program, word);
     const bool is_option = word.starts_with('-') || word.starts_with('+');
-    const bool is_group = is_listed(word, "pip tool python env global component target toolchain");
-    if (is_listed(word, "run test show list search info help view")) break;
+    const bool is_group = is_among(word, "pip tool python env global component target toolchain");
+    if (is_among(word, "run test show list search info help view")) break;
     if (!is_option && !after_option && !is_group) break;
     after_option = is_option;
   }
@@ -69,20 +65,20 @@ std::string install_in_command(std::span<const std::string> words, int depth) {
   for (; !words.empty(); words = words.subspan(1)) {
     const std::string_view program = wrapped && words.front() == "-mpip" ? "pip" : program_of(words.front());
     const std::span<const std::string> arguments = words.subspan(1);
-    if (is_listed(program, "sh bash zsh dash eval")) {
+    if (is_among(program, "sh bash zsh dash eval")) {
       return install_in_script(fmt::format("{}", fmt::join(arguments, program == "eval" ? " " : "\n")),
                                depth + 1);
     }
     if (std::string found = install_by(program, arguments); !found.empty()) return found;
     if (program == "easy_install" || (program == "yarn" && arguments.empty())) return std::string(program);
-    if (is_listed(program, "echo printf grep rg cat git which type")) break;
-    if (is_listed(program, "-name -iname -path") && !arguments.empty()) words = arguments;  // Not a program.
+    if (is_among(program, "echo printf grep rg cat git which type")) break;
+    if (is_among(program, "-name -iname -path") && !arguments.empty()) words = arguments;  // Not a program.
     if (program == "command" && !arguments.empty() && arguments.front() == "-v") break;
     const bool runs_a_module =
         program == "python" &&
         std::ranges::any_of(arguments, [](const std::string& word) { return word.starts_with("-m"); });
     // What a wrapper runs comes after options that cannot all be known.
-    wrapped = wrapped || runs_a_module || is_listed(program, kWrappers) ||
+    wrapped = wrapped || runs_a_module || is_among(program, kWrappers) ||
               (!arguments.empty() && arguments.front() == "run");
     if (!wrapped && !contains(words.front(), "=")) break;
   }

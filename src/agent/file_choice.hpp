@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/request_reading.hpp"
+
+// Which of a folder's small files a request is about.
+namespace automata {
+
+struct SmallFile {
+  std::string path;
+  std::string text;
+};
+
+/// Those that the request names, then those that these import, then those that hold a name that is to change.
+std::vector<SmallFile> files_named(const std::vector<SmallFile>& files, const RequestReading& reading);
+
+/// The best matches for the words, unless there are many. A long word that few files have counts most.
+std::vector<SmallFile> files_matching(const std::vector<SmallFile>& files,
+                                      const std::vector<std::string>& words);
+
+bool holds_name(const SmallFile& file, const std::string& name);
+
+/// The name that the request would have changed inside the files; empty if none can be told.
+std::string name_to_change(const std::vector<SmallFile>& files, const RequestReading& reading);
+
+}  // namespace automata

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Takes a request, in English or Japanese, apart into words and names.
+namespace automata {
+
+/// In lower case, without what stands in quotes: that is material, and says nothing of what is wanted.
+/// A file name stays one word.
+std::vector<std::string> words_of(std::string_view text);
+
+/// What to look for in files: no common words, and no endings.
+std::vector<std::string> key_words_of(std::string_view text);
+
+/// As a word of its own: "test_a.py" does not mention "a.py".
+bool mentions(std::string_view text, std::string_view name);
+
+struct NamedFiles {
+  std::vector<std::string> present;  ///< Paths, in the order in which they are named.
+  std::vector<std::string> absent;
+  bool are_certain = true;  ///< False where a new name may be longer than it looks, or belong in some folder.
+};
+
+NamedFiles files_named_in(std::string_view text, const std::vector<std::string>& folder_files);
+
+bool is_file_name(std::string_view word);
+bool is_code_file(std::string_view name);
+
+}  // namespace automata

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <deque>
+
+#include "agent/step_plan.hpp"
+#include "agent/turn_loop.hpp"
+
+namespace automata {
+
+/// Takes out of the grammar the steps that cannot be right, judging by the request and by what has been done.
+/// The request may have been misread, so each hold that rests on its words lasts two steps at most.
+class StepAdvisor : public TurnHook {
+ public:
+  StepAdvisor(const Conversation& conversation, const Workspace& workspace, FilesPreface preface);
+  void before_step(StepGuide& guide) override;
+  void after_step(const Reply& reply) override;
+
+ private:
+  void hold_to_files(StepGuide& guide) const;
+  void hold_writes(StepGuide& guide, const std::vector<std::string>& paths) const;
+  void follow(const PlannedStep& step, StepGuide& guide) const;
+  void quote_output(StepGuide& guide) const;
+
+  const Conversation& conversation_;
+  const Workspace& workspace_;
+  FilesPreface preface_;  ///< A file leaves `shown` when it may have changed.
+  std::deque<PlannedStep> plan_;
+  int steps_ = 0;
+  int tries_ = 0;  ///< At the first of `plan_`.
+};
+
+}  // namespace automata

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/preface.hpp"
+
+namespace automata {
+
+/// A step that a request plainly calls for.
+struct PlannedStep {
+  enum class Kind { write, command, answer };
+  Kind kind = Kind::answer;
+  std::string thought;             ///< Sets the model on its way; empty leaves it to think for itself.
+  std::vector<std::string> paths;  ///< Those of which a write is to change one; empty for any.
+};
+
+/// In order. Left to itself, a weak model does one part of a request, by rewriting some file, and says that
+/// all is done. Empty where the request's words are unclear.
+std::vector<PlannedStep> plan_steps(const FilesPreface& preface);
+
+/// Those that a first write may be to, whatever is asked for; empty for any.
+std::vector<std::string> likely_targets(const FilesPreface& preface);
+
+}  // namespace automata

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/model.hpp"
+
+namespace automata {
+
+/// The request with short finished tasks before its own messages: those that use only offered tools. Each
+/// text form writes them in its own way.
+Request with_worked_examples(Request request);
+
+}  // namespace automata
