@@ -173,6 +173,7 @@ void Agent::Session::settle_folder(const std::stop_token& stop) {
 }
 
 std::string Agent::Session::work(FilesPreface preface, const std::stop_token& stop) {
+  toolbox_.work_in(workspace_.root());
   BeforeEachStep follow_tool_lists([&] {
     if (toolbox_.refresh(stop)) offer_tools();
   });

@@ -17,6 +17,8 @@ class Toolbox {
   /// Waits for the MCP servers that are starting. True if their tools have changed since the last call.
   bool refresh(const std::stop_token& stop);
 
+  void work_in(const std::filesystem::path& folder) { servers_.work_in(folder); }
+
   bool is_empty() const { return own_.empty() && from_servers_.empty() && !wants("delegate"); }
 
   /// `window` is in tokens. The tools must not outlive this object.

@@ -55,6 +55,11 @@ std::vector<std::string> read_tool_names(Value value) {
   return names;
 }
 
+std::vector<std::string> read_subagent_tools(Value value) {
+  if (value.is_text() && value.text() == "all") return {"all"};
+  return read_tool_names(value);
+}
+
 std::vector<std::string> read_built_in_tools(Value value) {
   std::vector<std::string> names = read_tool_names(value);
   for (const std::string& name : names) value.require_one_of(name, built_in_tool_names());
@@ -100,7 +105,7 @@ std::map<std::string, KeyReader> settings_keys() {
       {"parallel", key(&Settings::parallel, whole_number(1, 256))},
       {"server_args", key(&Settings::server_args, &SettingValue::texts)},
       {"vision_model", key(&Settings::vision_model, read_model)},
-      {"subagent_tools", key(&Settings::subagent_tools, read_tool_names)},
+      {"subagent_tools", key(&Settings::subagent_tools, read_subagent_tools)},
       {"temperature", key(&Settings::temperature, [](Value value) { return value.number(0, 2); })},
       {"max_tokens", key(&Settings::max_tokens, whole_number(1))},
       {"max_steps", key(&Settings::max_steps, whole_number(1))},

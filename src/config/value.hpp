@@ -17,6 +17,7 @@ class SettingValue {
   bool boolean() const;
   int integer(int least, int most = 1'000'000'000) const;
   double number(double least, double most) const;
+  bool is_text() const { return node_.is_string(); }
   std::string text() const;
   std::vector<std::string> texts() const;
   /// The index of the value among `choices`.

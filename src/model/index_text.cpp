@@ -11,7 +11,10 @@ namespace automata {
 namespace {
 
 std::string index_line(const IndexItem& item, std::size_t most_bytes) {
-  const std::string whole = replace_all(trim(item.description), "\n", " ");
+  std::string whole;
+  for (const std::string_view line : split_lines(item.description)) {
+    if (!trim(line).empty()) whole.append(whole.empty() ? "" : " ").append(trim(line));
+  }
   std::string_view shown = utf8_head(whole, most_bytes);
   if (shown.size() == whole.size() || shown.empty())
     return fmt::format("\n  - {}{}{}", item.name, shown.empty() ? "" : ": ", shown);

@@ -32,7 +32,9 @@ def test_piped_input_is_attached(user, server):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [(b"\x89PNG", "UTF-8"), (b"a" * (2**20 + 1), "1 MiB")], ids=["binary", "large"]
+    ("content", "words"),
+    [(b"\x89PNG", "UTF-8"), (b"a" * (100 * 2**20 + 1), "100 MiB")],
+    ids=["binary", "large"],
 )
 def test_unusable_input_is_refused(user, server, content, words):
     with user.write("input", content).open() as file:
