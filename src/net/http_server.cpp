@@ -51,8 +51,12 @@ class Peer : public std::enable_shared_from_this<Peer> {
     open_reply({}).send(status, {{"Content-Type", "text/plain"}}, why + "\n");
   }
 
-  void close() {
+  void drop_reply() {
     if (outbox_) std::exchange(outbox_, nullptr)->close();
+  }
+
+  void close() {
+    drop_reply();
     error_code ignored;
     std::ignore = socket_.close(ignored);
     deadline_.cancel();
@@ -197,22 +201,20 @@ class HttpServer::Acceptor {
     thread_ = std::jthread([this] { io_.run(); });
   }
 
-  int port() const { return port_; }
-
-  // The thread ends by itself when nothing is left to wait for.
-  void stop() {
-    asio::post(io_, [this] {
-      listener_.close();
-      pause_.cancel();
-      while (!site_.peers.empty()) std::shared_ptr(*site_.peers.begin())->close();
-    });
+  // Once the replies are dropped, no other thread reaches us. The sockets close with the context.
+  ~Acceptor() {
+    io_.stop();
+    thread_ = {};
+    for (const auto& peer : site_.peers) peer->drop_reply();
   }
+  Acceptor(const Acceptor&) = delete;
+  Acceptor& operator=(const Acceptor&) = delete;
+
+  int port() const { return port_; }
 
  private:
   void accept() {
-    if (!listener_.is_open()) return;
     listener_.async_accept([this](const error_code& error, Tcp::socket socket) {
-      if (!listener_.is_open()) return;
       if (error) {  // Out of descriptors, most likely.
         pause_.expires_after(std::chrono::milliseconds(100));
         pause_.async_wait([this](const error_code&) { accept(); });
@@ -249,7 +251,7 @@ HttpServer::HttpServer(const std::string& host, int port, Handler handler, const
   }
 }
 
-HttpServer::~HttpServer() { acceptor_->stop(); }
+HttpServer::~HttpServer() = default;
 
 int HttpServer::port() const { return acceptor_->port(); }
 

@@ -53,7 +53,7 @@ class HttpReply {
   bool write(std::string_view bytes);
   void finish();
 
-  /// Triggered, on the server's thread, when the peer hangs up or is dropped, or the server ends.
+  /// Triggered when the peer hangs up or is dropped, or the server ends.
   std::stop_token hang_up() const;
 
  private:
