@@ -10,6 +10,7 @@ namespace automata {
 
 struct McpServers::State {
   fs::path folder;
+  bool has_folder = true;  ///< An agent with `tools = []` makes none.
   std::vector<std::unique_ptr<mcp::Server>> servers;
   mcp::ToolNamer namer;
   std::vector<Tool> tools;
@@ -29,7 +30,7 @@ void McpServers::State::gather_tools() {
   for (const auto& server : servers) {
     // `readOnlyHint` is only the server's word, and undo should not rest on that.
     const Tool::Effect effect =
-        mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
+        has_folder && mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
     for (const auto& remote : server->tools()) {
       tools.push_back({namer.name(server->settings().name, remote->name), remote->description,
                        remote->parameters, effect,
@@ -40,10 +41,12 @@ void McpServers::State::gather_tools() {
   }
 }
 
-McpServers::McpServers(const Settings& settings, Listener notify) {
+McpServers::McpServers(const Settings& settings, const Listener& notify) {
   if (settings.mcp_servers.empty()) return;
   state_ = std::make_unique<State>();
   state_->folder = real_path(settings.workdir);
+  std::error_code ignored;
+  state_->has_folder = !settings.tools.empty() || fs::is_directory(state_->folder, ignored);
   mcp::Surroundings around{state_->folder, {state_->folder}, settings.api_key_env};
   for (const fs::path& folder : settings.sandbox_writable) around.writable.push_back(real_path(folder));
   for (const McpServer& server : settings.mcp_servers)

@@ -14,7 +14,7 @@ namespace automata {
 class McpServers {
  public:
   /// Begins to start them, side by side, and returns at once. With none it starts no thread.
-  McpServers(const Settings& settings, Listener notify);
+  McpServers(const Settings& settings, const Listener& notify);
   ~McpServers();
   McpServers(const McpServers&) = delete;
   McpServers& operator=(const McpServers&) = delete;

@@ -78,7 +78,7 @@ std::optional<Json> parse_message(std::string_view text) {
 Refusal refusal_from(const Json& error) {
   const int code = static_cast<int>(std::clamp(number_at(error, "code"), -1e9, 1e9));
   std::string text = error.is_string() ? error.get<std::string>() : text_at(error, "message");
-  if (const Json& data = member(error, "data"); !data.is_null() && data != "") text += " " + dump(data);
+  if (const Json& data = member(error, "data"); !data.empty()) text += " " + dump(data);
   return {fmt::format("It answered with error {}: {}", code, utf8_head(text, 2000)), code};
 }
 

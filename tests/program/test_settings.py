@@ -172,6 +172,7 @@ def test_every_line_that_init_suggests_is_valid(user):
 
 
 def test_the_manual_lists_exactly_the_keys_that_are_read():
-    keys = set(re.findall(r'^ +\{"(\w+)", ', (CHECKOUT / "src/config/keys.cpp").read_text(), re.M))
+    keys = set(re.findall(r'^ +\{"(\w+)",\s', (CHECKOUT / "src/config/keys.cpp").read_text(), re.M))
+    keys |= set(re.findall(r'if \(key == "(\w+)"\)', (CHECKOUT / "src/config/mcp_tables.cpp").read_text()))
     manual = (CHECKOUT / "docs/settings.md").read_text().split("\n## Trust")[0]
     assert set(re.findall(r"^\| `(\w+)` \|", manual, re.M)) == keys | {"default_profile"}

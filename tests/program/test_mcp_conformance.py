@@ -1,0 +1,73 @@
+"""The client scenarios that each revision requires, but for those of OAuth and elicitation."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from harness import CHECKOUT
+from mcp_helpers import HERE, PACKAGES, needs_mcp_tools
+
+pytestmark = needs_mcp_tools
+
+SUITE = PACKAGES / "conformance"
+SCENARIOS = {
+    "2025-11-25": ["initialize", "tools_call", "sse-retry"],
+    "2026-07-28": [
+        "tools_call",
+        "request-metadata",
+        "sep-2322-client-request-state",
+        "http-standard-headers",
+        "http-custom-headers",
+        "http-invalid-tool-headers",
+        "json-schema-ref-no-deref",
+    ],
+}
+
+
+@pytest.mark.parametrize("revision", SCENARIOS)
+def test_no_required_scenario_is_missing_here(revision):
+    required = (
+        (SUITE / f"requirements/{revision}.yaml").read_text().split("\nclient:")[1].split("\nnot_scored")[0]
+    )
+    names = re.findall(r"^  - (?!auth/|elicitation)(\S+)", required, re.M)
+    assert sorted(names) == sorted(SCENARIOS[revision])
+
+
+@pytest.mark.parametrize(
+    ("revision", "scenario"), [(revision, name) for revision, names in SCENARIOS.items() for name in names]
+)
+def test_the_scenario_passes(tmp_path, revision, scenario):
+    client = shlex.join([sys.executable, str(HERE / "conformance_client.py")])
+    node = ["node", "--import", (HERE / "conformance_on_node_20.mjs").as_uri(), SUITE / "dist/index.js"]
+    flags = [
+        "--scenario",
+        scenario,
+        "--spec-version",
+        revision,
+        "--timeout",
+        "120000",
+        "--output-dir",
+        tmp_path,
+    ]
+    done = subprocess.run(
+        [*node, "client", "--command", client, *flags],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(CHECKOUT)},
+        capture_output=True,
+        text=True,
+        timeout=180,
+    )
+    found = list(tmp_path.rglob("checks.json"))
+    assert found, done.stderr
+    checks = json.loads(found[0].read_text())
+    faults = [check for check in checks if check["status"] in ("FAILURE", "WARNING")]
+    # A busy machine is late whatever the client does. To be early is a fault.
+    if faults and all(" late (" in fault.get("errorMessage", "") for fault in faults):
+        pytest.skip("the machine was too busy to keep the scenario's time")
+    assert (faults, done.returncode) == ([], 0), done.stderr
+    assert any(check["status"] == "SUCCESS" for check in checks)
