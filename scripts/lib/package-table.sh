@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # for the scripts that source this
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libcurl4-openssl-dev libssl-dev libsqlite3-dev
   nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev libcctz-dev libboost-dev libstb-dev
-  libexif-dev libyaml-cpp-dev ripgrep bubblewrap poppler-utils curl ca-certificates)
+  libexif-dev libyaml-cpp-dev ripgrep bubblewrap poppler-utils poppler-data curl ca-certificates)
 
 # Debian 12's libboost-dev is 1.74, and the newer one has a name of its own.
 apt_name_of() {
@@ -65,6 +65,7 @@ is_present() {
     libexif-dev) has_module libexif "$1" ;;
     libyaml-cpp-dev) has_module yaml-cpp "$1" ;;
     poppler-utils) have pdftotext ;;
+    poppler-data) any_exists "$SYSROOT"/usr{,/local}/share/poppler/cMap || ! have apt-get ;; # Homebrew's poppler has it
     libgtest-dev) has_module gtest "$1" ;;
     libgmock-dev) has_module gmock "$1" ;;
     libgomp1) has_shared_library libgomp.so.1 ;;

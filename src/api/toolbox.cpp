@@ -6,6 +6,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "config/names.hpp"
+#include "mcp/tool_namer.hpp"
 
 namespace automata {
 namespace {
@@ -34,50 +35,46 @@ Toolbox::Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_erra
       run_errand_(std::move(run_errand)),
       own_(joined_tools(built_in_tools(kit), std::move(added))),
       servers_(kit.settings, kit.notify) {
-  check_names(/*servers_are_up=*/false);
+  for (const std::string& name : settings_.ask) unconfirmed_.push_back({"ask", name});
+  for (const std::string& name : settings_.subagent_tools) {
+    if (name != "all") unconfirmed_.push_back({"subagent_tools", name});
+  }
+  confirm_names(/*servers_are_up=*/false);
 }
 
 bool Toolbox::refresh(const std::stop_token& stop) {
   const bool changed = servers_.refresh(stop);
   if (changed) from_servers_ = servers_.tools();
   std::erase_if(from_servers_, [&](const Tool& tool) {
-    const bool clashes = std::ranges::count(own_, tool.name, &Tool::name) > 0 || tool.name == kUseTool ||
-                         tool.name == "describe_tool" || tool.name == "use_skill";
-    if (clashes) {
-      notify_(event::Notice{
-          event::Notice::Level::warning,
-          fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.",
-                      tool.name)});
-    }
-    return clashes;
+    if (std::ranges::count(own_, tool.name, &Tool::name) == 0) return false;
+    notify_(event::Notice{
+        event::Notice::Level::warning,
+        fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.", tool.name)});
+    return true;
   });
-  if (!names_checked_) check_names(/*servers_are_up=*/true);
-  names_checked_ = true;
+  if (!unconfirmed_.empty()) confirm_names(/*servers_are_up=*/true);
   return changed;
 }
 
 bool Toolbox::wants(std::string_view name) const { return std::ranges::count(settings_.tools, name) > 0; }
 
-// A slip in `ask` would let a tool run unasked, so it is an error. A server that gave no tools leaves no such
-// risk.
-void Toolbox::check_names(bool servers_are_up) const {
+// A slip in `ask` would let a tool run unasked, so it is an error as soon as it can be told from a tool of a
+// server that has yet to start. A name that was once right stays so, though a server may withdraw the tool.
+void Toolbox::confirm_names(bool servers_are_up) {
   std::vector<std::string> known = built_in_tool_names();
   known.emplace_back("use_skill");
   for (const auto* tools : {&own_, &from_servers_})
     std::ranges::transform(*tools, std::back_inserter(known), &Tool::name);
-  const auto check = [&](std::string_view key, const std::string& name) {
+  std::erase_if(unconfirmed_, [&](const NameInSettings& given) { return std::ranges::count(known, given.name) > 0; });
+  for (const NameInSettings& given : unconfirmed_) {
     const auto may_yet_give_it = [&](const McpServer& server) {
-      const auto is_its = [&](const std::string& tool) { return tool.starts_with(server.name + "_"); };
-      return !servers_are_up || (is_its(name) && std::ranges::none_of(from_servers_, is_its, &Tool::name));
+      const std::string prefix = mcp::ToolNamer().name(server.name, "");
+      const auto is_its = [&](const std::string& tool) { return tool.starts_with(prefix); };
+      return !servers_are_up || (is_its(given.name) && std::ranges::none_of(from_servers_, is_its, &Tool::name));
     };
-    if (std::ranges::count(known, name) > 0 || std::ranges::any_of(settings_.mcp_servers, may_yet_give_it))
-      return;
+    if (std::ranges::any_of(settings_.mcp_servers, may_yet_give_it)) continue;
     throw UsageError(fmt::format(R"(`{}` in agent.toml names "{}", which is no tool. The nearest is "{}".)",
-                                 key, name, closest(name, known)));
-  };
-  for (const std::string& name : settings_.ask) check("ask", name);
-  for (const std::string& name : settings_.subagent_tools) {
-    if (name != "all") check("subagent_tools", name);
+                                 given.key, given.name, closest(given.name, known)));
   }
 }
 

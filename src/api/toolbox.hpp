@@ -25,8 +25,13 @@ class Toolbox {
   ToolOffer offer(int window) const;
 
  private:
+  struct NameInSettings {
+    std::string key;
+    std::string name;
+  };
+
   bool wants(std::string_view name) const;
-  void check_names(bool servers_are_up) const;
+  void confirm_names(bool servers_are_up);
   std::vector<Tool> own_tools(int window) const;
   Tool stand_in_for(const Tool& real) const;
   Tool delegate_tool(int window) const;
@@ -37,7 +42,7 @@ class Toolbox {
   std::vector<Tool> own_;
   McpServers servers_;
   std::vector<Tool> from_servers_;
-  bool names_checked_ = false;
+  std::vector<NameInSettings> unconfirmed_;
 };
 
 }  // namespace automata

@@ -37,7 +37,7 @@ auto one_of(std::vector<std::string> choices) {
 std::string read_model(Value value) {
   std::string name = value.text();
   std::error_code ignored;
-  if (name.empty() || !fs::is_regular_file(value.path(name), ignored)) return name;
+  if (name.empty() || !fs::exists(value.path(name), ignored)) return name;
   // A link keeps its name, by which the server finds the other parts of a split model.
   return value.path(name.substr(0, name.rfind('/') + 1) + ".") / fs::path(name).filename();
 }

@@ -41,7 +41,8 @@ class Transfer {
     for (const auto& [name, value] : request.headers) {
       if ((name + value).find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
         throw UsageError("An HTTP header holds a line break. Remove it.");
-      add_header(name + (value.empty() ? ";" : ": " + value));  // libcurl's way to send an empty one
+      // A semicolon is libcurl's way to send an empty one.
+      add_header(value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
     }
     if (!request.method.empty()) set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
     if (request.json) {

@@ -113,7 +113,7 @@ TEST(AnySplit, SchemaSteps) {
 }
 
 TEST(AnySplit, GrammarSteps) {
-  const auto wrap = [](const Model& inner) { return in_grammar_mode(inner, false); };
+  const auto wrap = [](const Model& inner) { return in_grammar_mode(inner); };
   expect_any_split_alike(wrap, [](RandomText& random) {
     return random.join({"Thought: ", "Action: ", "Answer: ", "A", "read_file", " a.txt", "\n", "```", "あ"});
   });
