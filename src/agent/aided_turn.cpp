@@ -27,6 +27,11 @@ FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
   const bool shows = scaffolds(parts, Aid::file_context);
   if (!shows && !scaffolds(parts, Aid::steer_grammar)) return {};
   FilesPreface preface = look_at_request(parts.workspace, request);
+  const std::vector<std::string> file_tools = Settings().tools;
+  preface.stands_alone = parts.conversation.entries().empty() &&
+                         std::ranges::all_of(parts.gate.specs(), [&](const ToolSpec& tool) {
+                           return std::ranges::count(file_tools, tool.name) > 0;
+                         });
   if (shows) show_files(preface, parts.workspace, parts.context.result_bytes());
   return preface;
 }

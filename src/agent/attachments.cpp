@@ -200,6 +200,8 @@ entry::Prompt attach(const TurnParts& parts, const std::string& request,
 }
 
 void add_attached(FilesPreface& preface, const entry::Prompt& asked) {
+  // Its words are about what is attached, and not about the folder.
+  if (!asked.attached.empty()) preface.reading = {.only_asks = preface.reading.only_asks};
   for (const entry::Attached& attached : asked.attached) {
     if (attached.path.empty()) continue;
     preface.names.push_back(attached.path);

@@ -47,6 +47,10 @@ Words from_verb(Words words) {
 bool begins_a_wish(std::string_view text) {
   const std::vector<std::string> all = words_of(utf8_head(text, 80));
   const Words words = from_verb(all);
+  // "Sort a.txt and save the result as b.txt" is one thing to do.
+  if (words.size() > 2 && is_among(words[0], "put save store write") &&
+      (is_among(words[1], "it that them") || is_among(words[2], "output result results")))
+    return false;
   const auto is_in = [&](std::string_view list) { return is_among(words.front(), list); };
   return !words.empty() && (is_in(kWriteVerbs) || is_in(kFileVerbs) || is_in(kLineVerbs) ||
                             is_in(kRunVerbs) || is_in("let tell show report give"));
@@ -102,7 +106,7 @@ bool derives_a_file(Words words, const NamedFiles& files) {
 std::optional<WishKind> kind_of_order(Words words, const NamedFiles& files) {
   const std::string& verb = words.front();
   const Words rest = words.subspan(1);
-  if (is_among(verb, kRunVerbs)) return WishKind::run;
+  if (is_among(verb, kRunVerbs)) return has_any(rest, "save store") ? WishKind::handle_files : WishKind::run;
   if (verb == "rename" || (verb == "call" && has_any(rest, "everywhere instead")))
     return has_files_as_object(rest, files) ? WishKind::handle_files : WishKind::rename_inside;
   if (verb == "call" || (verb == "get" && !has_any(rest, "rid"))) return std::nullopt;
@@ -197,10 +201,17 @@ std::string without_joints(std::string_view clause) {
 }  // namespace
 
 RequestReading read_request(std::string_view request, const std::vector<std::string>& folder_files) {
-  constexpr std::size_t kBytesRead = 2000;  // What comes later is pasted material, as is a fenced block.
-  const std::string text = compose(utf8_head(request.substr(0, request.find("```")), kBytesRead));
+  constexpr std::size_t kShort = 240;
+  constexpr std::size_t kLong = 600;
+  // The rest is pasted material.
+  std::string_view own_words = request.substr(0, request.find("```"));
+  if (own_words.size() > kLong) own_words = utf8_head(own_words.substr(0, own_words.find("\n\n")), 2000);
+  const std::string text = compose(own_words);
   const std::vector<std::string> words = words_of(text);
-  RequestReading reading{.files = files_named_in(text, folder_files), .key_words = key_words_of(text)};
+  RequestReading reading{.files = files_named_in(text, folder_files),
+                         .key_words = key_words_of(text),
+                         .names = names_of(text),
+                         .is_short = request.size() <= kShort};
   for (const std::string_view clause : clauses_of(text)) {
     NamedFiles files = files_named_in(clause, folder_files);
     files.are_certain = reading.files.are_certain;
@@ -209,10 +220,19 @@ RequestReading read_request(std::string_view request, const std::vector<std::str
     if (const auto kind = kind_of(clause, in_view))
       add_wish(reading.wishes, {*kind, without_joints(clause), files});
   }
+  // With no order and no question, a complaint asks for a repair, and a need for a new file.
+  reading.speaks_of_a_fault =
+      has_any(words, "broken bug crashes doesnt error fails fix isnt missing repair should wont wrong") ||
+      has_part(text, "Error,直し,バグ,エラー");
+  const bool needs = has_any(words, "like need want") && !reading.files.absent.empty();
+  if (reading.wishes.empty() && (needs || (reading.speaks_of_a_fault && !reading.files.present.empty())))
+    reading.wishes.push_back({WishKind::write, text, reading.files});
   reading.only_asks = !reading.wishes.empty() && std::ranges::all_of(reading.wishes, &Wish::is_question);
   reading.speaks_of_running =
       has_any(words, "run runs execute test tests fail fails failing crash crashes") ||
       has_part(text, "test_,実行,テスト");
+  reading.speaks_of_making =
+      has_any(words, "create generate implement make new save write") || has_part(text, "作,書いて,保存");
   reading.speaks_of_removing =
       has_any(
           words,

@@ -33,8 +33,12 @@ struct RequestReading {
   std::vector<Wish> wishes;  ///< In the order asked.
   NamedFiles files;
   std::vector<std::string> key_words;
+  std::vector<std::string> names;
+  bool is_short = false;  ///< So that its wishes are likely to be all that it asks for.
   bool only_asks = false;
   bool speaks_of_running = false;  ///< Of tests or crashes, say, so that a change can be checked.
+  bool speaks_of_a_fault = false;
+  bool speaks_of_making = false;
   bool speaks_of_removing = false;
   bool speaks_of_the_folder = false;  ///< As "my", "here" or "file" do.
 };

@@ -111,6 +111,15 @@ std::vector<std::string> words_of(std::string_view text) {
   return {runs.begin(), runs.end()};
 }
 
+std::vector<std::string> names_of(std::string_view text) {
+  std::vector<std::string> names;
+  for (const std::string_view word : runs_of(text, "_-./")) {
+    const auto fits = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; };
+    if (std::ranges::all_of(word, fits)) names.emplace_back(word);
+  }
+  return names;
+}
+
 std::vector<std::string> key_words_of(std::string_view text) {
   constexpr std::size_t kShortest = 3;  // In bytes. One kanji, which is as long, would match too much.
   const std::string folded = ascii_lower(fold_width(text));
@@ -154,15 +163,16 @@ NamedFiles files_named_in(std::string_view text, const std::vector<std::string>&
       named.are_certain = false;
     if (std::ranges::count(named.absent, word) == 0) named.absent.emplace_back(word);
   }
-  const auto is_place = [&](std::string_view word) {
-    return word.ends_with('/') ||
-           is_among(word, "folder subfolder directory フォルダ フォルダー ディレクトリ") ||
-           std::ranges::any_of(folder_files, [&](const std::string& path) {
-             return path.starts_with(std::string(word) + "/");
-           });
-  };
-  if (!named.absent.empty() && std::ranges::any_of(runs_of(text, "_-./"), is_place))
-    named.are_certain = false;
+  bool names_a_place = false;
+  for (const std::string_view word : runs_of(text, "_-./")) {
+    const std::string prefix = std::string(word) + (word.ends_with('/') ? "" : "/");
+    if (std::ranges::any_of(folder_files, [&](const std::string& path) { return path.starts_with(prefix); }))
+      named.folders.push_back(prefix.substr(0, prefix.size() - 1));
+    names_a_place = names_a_place || word.ends_with('/') || !named.folders.empty() ||
+                    is_among(word, "folder subfolder directory フォルダ フォルダー ディレクトリ");
+  }
+  const auto is_bare = [](const std::string& name) { return !contains(name, "/"); };
+  if (names_a_place && std::ranges::any_of(named.absent, is_bare)) named.are_certain = false;
   return named;
 }
 

@@ -14,12 +14,16 @@ std::vector<std::string> words_of(std::string_view text);
 /// What to look for in files: no common words, and no endings.
 std::vector<std::string> key_words_of(std::string_view text);
 
+/// The words that could be names in code, as they are written.
+std::vector<std::string> names_of(std::string_view text);
+
 /// As a word of its own: "test_a.py" does not mention "a.py".
 bool mentions(std::string_view text, std::string_view name);
 
 struct NamedFiles {
   std::vector<std::string> present;  ///< Paths, in the order in which they are named.
   std::vector<std::string> absent;
+  std::vector<std::string> folders;  ///< Only those that are there.
   bool are_certain = true;  ///< False where a new name may be longer than it looks, or belong in some folder.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agent/aided_turn.hpp"
 #include "agent/hooks.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -15,18 +16,26 @@ void bar_tools(StepGuide& guide, std::initializer_list<std::string> tools) {
   guide.barred_tools.insert(guide.barred_tools.end(), tools);
 }
 
+bool has_kana(std::string_view text) { return contains(text, "\xE3\x81") || contains(text, "\xE3\x82"); }
+
+bool changed_nothing(const entry::Result& result) {
+  return result.text == prompt("write.unchanged", fmt::arg("path", result.subject));
+}
+
 const entry::Result* last_result(const Conversation& conversation) {
   const Entry* found = last_entry<entry::Result>(conversation.last_turn());
   return found == nullptr ? nullptr : found->as<entry::Result>();
 }
 
-// Asked to mend one function, a weak model writes the file again without the others.
-std::vector<std::string> definitions_in(std::string_view code) {
+// Asked to change one part, a weak model writes the file again without the others.
+std::vector<std::string> line_starts_to_keep(std::string_view code, bool may_be_misspelt) {
   std::vector<std::string> starts;
   for (const std::string_view line : split_lines(code)) {
-    const std::string_view first = line.substr(0, line.find(' '));
-    if (is_among(first, "def class function export fn func") && contains(line, " "))
-      starts.emplace_back(trim_end(line.substr(0, line.find_first_of("(:={\n"))));
+    const std::string_view start = trim_end(line.substr(0, line.find_first_of("(:={\n")));
+    const bool defines = is_among(line.substr(0, line.find(' ')), "def class function export fn func");
+    const bool is_statement =
+        names_of(start) == std::vector<std::string>{std::string(start)} && line.size() > start.size() + 1;
+    if (defines || (is_statement && !may_be_misspelt)) starts.emplace_back(start);
   }
   return starts;
 }
@@ -43,6 +52,7 @@ void StepAdvisor::before_step(StepGuide& guide) {
   if (note != nullptr && note->from_person) {
     preface_.reading = {};
     plan_.clear();
+    is_finished_ = false;
   }
   const RequestReading& reading = preface_.reading;
   const entry::Result* last = last_result(conversation_);
@@ -58,20 +68,37 @@ void StepAdvisor::before_step(StepGuide& guide) {
   if (command_failed && !reading.only_asks) bar_tools(guide, {"run_command"});  // It would only be run again.
   if (steps_ == 0) hold_writes(guide, likely_targets(preface_));
   quote_output(guide);
+  if (is_finished_) hold_to_answer(guide);
+}
+
+// It would find itself more to do, in files that are none of its business, and then make up a report.
+void StepAdvisor::hold_to_answer(StepGuide& guide) const {
+  guide.thought = prompt("thought.done");
+  bar_tools(guide, {"write_file", "edit_file", "read_file", "grep", "list_dir", "glob", "run_command"});
+  const std::span<const Entry> turn = conversation_.last_turn();
+  const std::string language = has_kana(turn.front().as<entry::Prompt>()->text) ? "_ja" : "";
+  if (!failed_command(turn).empty()) {
+    guide.answer_opening = prompt("answer.failed" + language);
+  } else if (guide.answer_opening.empty() &&
+             std::ranges::none_of(preface_.reading.wishes, &Wish::is_question)) {
+    const bool is_unchanged = changed_nothing(*last_result(conversation_));
+    guide.answer_opening = prompt((is_unchanged ? "answer.unchanged" : "answer.done") + language);
+  }
 }
 
 void StepAdvisor::follow(const PlannedStep& step, StepGuide& guide) const {
   if (tries_ == 0) guide.thought = step.thought;
   guide.may_answer = step.kind == PlannedStep::Kind::answer;
-  if (step.kind == PlannedStep::Kind::command) {
+  if (step.kind == PlannedStep::Kind::command || step.kind == PlannedStep::Kind::run) {
+    if (tries_ == 0 && !step.subjects.empty()) guide.subjects["run_command"] = step.subjects;
     bar_tools(guide, {"write_file", "edit_file", "read_file", "grep", "list_dir", "glob"});
   } else if (step.kind == PlannedStep::Kind::write) {
-    hold_writes(guide, step.paths);
-    if (!step.paths.empty()) bar_tools(guide, {"run_command"});
+    hold_writes(guide, step.subjects);
+    if (!step.subjects.empty()) bar_tools(guide, {"run_command"});
   } else if (!step.thought.empty() || !preface_.shown.empty()) {
     // It would run commands where the answer is before it.
     if (!preface_.reading.speaks_of_running) bar_tools(guide, {"run_command"});
-    if (!preface_.shown.empty()) bar_tools(guide, {"grep", "read_file"});
+    if (has_all_in_view()) bar_tools(guide, {"grep", "read_file"});
   }
 }
 
@@ -104,50 +131,71 @@ void StepAdvisor::hold_writes(StepGuide& guide, const std::vector<std::string>& 
     FileShape& shape = guide.shapes[path];
     shape.is_json = path.ends_with(".json") && !contains(text, "// ") && !contains(text, "/*");
     if (is_code_file(path) && !preface_.reading.speaks_of_removing && !contains(text, "```"))
-      shape.line_starts = definitions_in(text);
+      shape.line_starts = line_starts_to_keep(text, preface_.reading.speaks_of_a_fault);
   }
   if (!may_edit) bar_tools(guide, {"edit_file"});
-  const auto is_shown = [&](const std::string& path) {
+  if (knows_all && (steps_ > 0 || has_all_in_view()))
+    bar_tools(guide, {"grep", "read_file", "list_dir", "glob"});
+}
+
+// In a large folder, a file that was only guessed may be the wrong one.
+bool StepAdvisor::has_all_in_view() const {
+  const NamedFiles& named = preface_.reading.files;
+  if (named.present.empty()) return preface_.lists_all && (!preface_.shown.empty() || !named.absent.empty());
+  return std::ranges::all_of(named.present, [&](const std::string& path) {
     return std::ranges::count(preface_.shown, path, &SmallFile::path) > 0;
-  };
-  if (knows_all && std::ranges::all_of(preface_.reading.files.present, is_shown))
-    bar_tools(guide, {"grep", "read_file"});
+  });
 }
 
 // It would say that there was an output, and not what it was.
 void StepAdvisor::quote_output(StepGuide& guide) const {
   constexpr std::size_t kMostQuoted = 100;
+  const auto wants_output = [](const Wish& wish) {
+    return wish.is_question() || wish.kind == Wish::Kind::run;
+  };
   const auto* last = conversation_.last_turn().back().as<entry::Result>();
   if (last == nullptr || last->tool != "run_command" || !last->ok || last->text.size() > kMostQuoted ||
-      last->text == prompt("command.silent") ||
-      std::ranges::none_of(preface_.reading.wishes, &Wish::is_question))
+      last->text == prompt("command.silent") || std::ranges::none_of(preface_.reading.wishes, wants_output))
     return;
   guide.answer_opening = prompt("answer.output", fmt::arg("output", last->text));
 }
 
 void StepAdvisor::after_step(const Reply& reply) {
+  using Kind = PlannedStep::Kind;
   ++steps_;
-  bool is_met = false;
-  bool wrote = false;
-  for (const entry::Result& result : results_of(reply, conversation_)) {
-    const bool ran = result.tool == "run_command";
-    wrote = wrote || wrote_a_file(result);
-    std::erase_if(preface_.shown,
-                  [&](const SmallFile& file) { return wrote_a_file(result) && file.path == result.subject; });
-    if (plan_.empty()) continue;
+  is_finished_ = false;
+  const std::vector<entry::Result> results = results_of(reply, conversation_);
+  if (results.empty()) return;
+  const entry::Result& result = results.back();
+  const bool wrote = wrote_a_file(result);
+  const bool changed = wrote && !changed_nothing(result);
+  std::erase_if(preface_.shown,
+                [&](const SmallFile& file) { return changed && file.path == result.subject; });
+
+  bool is_met =
+      wrote && steps_ == 1;  // With no plan, a request that names its file is mostly met by writing it.
+  if (!plan_.empty()) {
+    const Kind kind = plan_.front().kind;
     // A program that was to be run has been, even if it failed; a file that was to be moved has not.
-    const bool was_to_run = plan_.front().thought == prompt("thought.run");
-    is_met =
-        is_met || (plan_.front().kind == PlannedStep::Kind::write ? wrote : ran && (result.ok || was_to_run));
+    is_met = kind == Kind::write ? wrote : result.tool == "run_command" && (result.ok || kind == Kind::run);
+    if (is_met || kind == Kind::answer || ++tries_ == kMostHeldSteps) {
+      plan_.pop_front();
+      tries_ = 0;
+    }
   }
-  if (!plan_.empty() &&
-      (is_met || ++tries_ == kMostHeldSteps || plan_.front().kind == PlannedStep::Kind::answer)) {
-    plan_.pop_front();
-    tries_ = 0;
+  if (!plan_.empty()) return;
+  if (changed && preface_.reading.speaks_of_running) {  // Left free, it says that it has checked its work.
+    plan_.push_back({Kind::run, prompt("thought.run")});
+    return;
   }
-  // Left free, it says that it has checked its work.
-  if (wrote && plan_.empty() && preface_.reading.speaks_of_running)
-    plan_.push_back({PlannedStep::Kind::command, prompt("thought.run")});
+  const NamedFiles& named = preface_.reading.files;
+  const std::vector<std::string> files = workspace_.list_files(FilesPreface::kMostListed);
+  const auto is_made = [&](const std::string& name) {
+    return !named.are_certain || std::ranges::count(files, name) > 0;
+  };
+  is_finished_ = ((is_met && result.ok) || (wrote && !changed)) && preface_.reading.is_short &&
+                 (!named.present.empty() || !named.absent.empty() || !preface_.reading.speaks_of_making) &&
+                 std::ranges::all_of(named.absent, is_made);
 }
 
 }  // namespace automata

@@ -19,6 +19,8 @@ class StepAdvisor : public TurnHook {
   void hold_to_files(StepGuide& guide) const;
   void hold_writes(StepGuide& guide, const std::vector<std::string>& paths) const;
   void follow(const PlannedStep& step, StepGuide& guide) const;
+  bool has_all_in_view() const;
+  void hold_to_answer(StepGuide& guide) const;
   void quote_output(StepGuide& guide) const;
 
   const Conversation& conversation_;
@@ -27,6 +29,7 @@ class StepAdvisor : public TurnHook {
   std::deque<PlannedStep> plan_;
   int steps_ = 0;
   int tries_ = 0;  ///< At the first of `plan_`.
+  bool is_finished_ = false;
 };
 
 }  // namespace automata

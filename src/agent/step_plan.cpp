@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "agent/command_openings.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 
@@ -42,40 +43,54 @@ std::vector<std::string> targets_among(const NamedFiles& named, const FilesPrefa
   return paths;
 }
 
+// Its own thought is mostly noise, which it then acts on. But a fault has first to be found.
+std::string thought_for_write(const Wish& wish, const std::vector<std::string>& paths,
+                              const FilesPreface& preface) {
+  constexpr std::size_t kLongestRepeated = 100;
+  if (paths.empty()) return "";
+  if (std::ranges::count(preface.names, paths.front()) == 0)
+    return prompt("thought.create", fmt::arg("path", paths.front()));
+  if (preface.reading.speaks_of_a_fault) return prompt("thought.fault") + " ";
+  // A clause that leans on another for its file is apt to lean on it for the rest too.
+  if (wish.files.present.empty() || wish.clause.size() > kLongestRepeated || contains(wish.clause, "\n"))
+    return "";
+  return prompt("thought.part", fmt::arg("clause", wish.clause));
+}
+
 void plan_write(const Wish& wish, const FilesPreface& preface, std::vector<PlannedStep>& steps) {
   const bool names_its_own = !wish.files.present.empty() || !wish.files.absent.empty();
   const NamedFiles& named = names_its_own ? wish.files : preface.reading.files;
-  // With no file in view it may be about anything, such as a poem or another tool's affairs.
-  if (named.present.empty() && named.absent.empty() && preface.shown.empty()) return;
-  const std::vector<std::string> paths = targets_among(named, preface);
+  const bool is_guess = named.present.empty() && named.absent.empty();
+  // Then it may be about anything, such as a poem or another tool's affairs.
+  if (is_guess && (preface.shown.empty() || preface.reading.speaks_of_making)) return;
+  const std::vector<std::string> paths = is_guess ? paths_of(preface.shown) : targets_among(named, preface);
   const auto is_joined = [&](const std::string& path) {
     return contains(wish.clause, path + " and ") || contains(wish.clause, " and " + path);
   };
   if (paths.size() < 2 || !std::ranges::all_of(paths, is_joined))
-    return steps.push_back({StepKind::write, "", paths});
+    return steps.push_back({StepKind::write, thought_for_write(wish, paths, preface), paths});
   for (const std::string& path : paths)
     steps.push_back({StepKind::write, prompt("thought.file", fmt::arg("path", path)), {path}});
 }
 
+// Written again, the second file of two comes out as a copy of the first.
 void plan_renaming(const Wish& wish, const FilesPreface& preface, std::vector<PlannedStep>& steps) {
-  const std::string name = name_to_change(preface.shown, preface.reading);
-  if (name.empty()) return plan_write(wish, preface, steps);
-  for (const SmallFile& file : preface.shown) {
-    if (!holds_name(file, name)) continue;
-    steps.push_back({StepKind::write, prompt("thought.rename", fmt::arg("path", file.path)), {file.path}});
-  }
+  const Renaming renaming = renaming_in(preface.shown, preface.reading);
+  if (renaming.from.empty()) return plan_write(wish, preface, steps);
+  steps.push_back({StepKind::command, prompt("thought.shell"), {renaming_command(renaming, preface.shown)}});
 }
 
 PlannedStep plan_question(const Wish& wish, const FilesPreface& preface) {
   const RequestReading& reading = preface.reading;
   const std::vector<std::string>& named = reading.files.present;
   const bool has_records = std::ranges::any_of(preface.shown, holds_records);
-  const bool is_general = preface.shown.empty() && named.empty() && !reading.speaks_of_the_folder;
+  const bool is_general =
+      preface.shown.empty() && named.empty() && !reading.speaks_of_the_folder && preface.stands_alone;
   if (wish.kind == Wish::Kind::compute && (has_records || (preface.shown.empty() && !named.empty())))
     return {StepKind::command, prompt("thought.arithmetic")};
   if (wish.kind == Wish::Kind::count && !is_general &&
       (has_records || contains(wish.clause, "line") || contains(wish.clause, "file")))
-    return {StepKind::command, prompt("thought.shell")};
+    return {StepKind::command, prompt("thought.shell"), command_openings(wish)};
   const bool is_deep =
       named.size() == 1 && !contains(wish.clause, named.front()) && !contains(wish.clause, " in ");
   if (wish.kind == Wish::Kind::locate && (is_deep || (named.empty() && !preface.shown.empty()))) {
@@ -83,7 +98,14 @@ PlannedStep plan_question(const Wish& wish, const FilesPreface& preface) {
         fmt::format("{}", fmt::join(is_deep ? named : paths_of(preface.shown), " and "));
     return {StepKind::answer, prompt("thought.found", fmt::arg("paths", paths))};
   }
-  return {StepKind::answer, is_general ? prompt("thought.general") : ""};
+  if (is_general) return {StepKind::answer, prompt("thought.general")};
+  if (preface.shown.empty()) return {};
+  const SmallFile& file = preface.shown.front();
+  const bool is_meant = preface.shown.size() == 1 && (!named.empty() || reading.speaks_of_the_folder);
+  const std::string line = is_meant ? line_matching(file, key_words_of(wish.clause)) : "";
+  return {StepKind::answer,
+          line.empty() ? prompt("thought.answer")
+                       : prompt("thought.quote", fmt::arg("path", file.path), fmt::arg("line", line))};
 }
 
 }  // namespace
@@ -94,7 +116,7 @@ std::vector<std::string> likely_targets(const FilesPreface& preface) {
 
 std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
   const RequestReading& reading = preface.reading;
-  if (reading.only_asks) {
+  if (reading.only_asks && !reading.wishes.empty()) {
     const auto sharpest = std::ranges::min_element(reading.wishes, {}, &Wish::kind);
     return {plan_question(*sharpest, preface)};
   }
@@ -105,15 +127,22 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
     const std::size_t before = steps.size();
     if (wish.kind == Wish::Kind::write) plan_write(wish, preface, steps);
     if (wish.kind == Wish::Kind::rename_inside) plan_renaming(wish, preface, steps);
-    if (wish.kind == Wish::Kind::handle_files) steps.push_back({StepKind::command, prompt("thought.shell")});
-    if (wish.kind == Wish::Kind::run) steps.push_back({StepKind::command, prompt("thought.run")});
+    if (wish.kind == Wish::Kind::handle_files)
+      steps.push_back({StepKind::command, prompt("thought.shell"), command_openings(wish)});
+    if (wish.kind == Wish::Kind::run) steps.push_back({StepKind::run, prompt("thought.run")});
     if (steps.size() != before + 1) continue;
+    // "And update b.py, which uses it" is done by then.
+    if (wish.kind == Wish::Kind::write && !renaming_in(preface.shown, reading).from.empty() && before > 0) {
+      steps.pop_back();
+      continue;
+    }
     const auto does_the_same = [&](const PlannedStep& earlier) {
-      return earlier.kind == StepKind::write && earlier.paths == steps.back().paths && !earlier.paths.empty();
+      return earlier.kind == StepKind::write && earlier.subjects == steps.back().subjects &&
+             !earlier.subjects.empty();
     };
     if (wish.kind == Wish::Kind::write && std::any_of(steps.begin(), steps.end() - 1, does_the_same)) {
       steps.pop_back();
-    } else if (has_several && wish.kind != Wish::Kind::run && wish.kind != Wish::Kind::rename_inside) {
+    } else if (has_several && wish.kind == Wish::Kind::handle_files) {
       steps.back().thought = prompt("thought.part", fmt::arg("clause", wish.clause));
     }
   }

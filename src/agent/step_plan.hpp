@@ -9,10 +9,10 @@ namespace automata {
 
 /// A step that a request plainly calls for.
 struct PlannedStep {
-  enum class Kind { write, command, answer };
+  enum class Kind { write, command, run, answer };
   Kind kind = Kind::answer;
-  std::string thought;             ///< Sets the model on its way; empty leaves it to think for itself.
-  std::vector<std::string> paths;  ///< Those of which a write is to change one; empty for any.
+  std::string thought;                ///< Sets the model on its way; empty leaves it to think for itself.
+  std::vector<std::string> subjects;  ///< The paths or commands to choose from; empty for any.
 };
 
 /// In order. Left to itself, a weak model does one part of a request, by rewriting some file, and says that

@@ -49,7 +49,8 @@ bool Toolbox::refresh(const std::stop_token& stop) {
     if (std::ranges::count(own_, tool.name, &Tool::name) == 0) return false;
     notify_(event::Notice{
         event::Notice::Level::warning,
-        fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.", tool.name)});
+        fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.",
+                    tool.name)});
     return true;
   });
   if (!unconfirmed_.empty()) confirm_names(/*servers_are_up=*/true);
@@ -65,12 +66,14 @@ void Toolbox::confirm_names(bool servers_are_up) {
   known.emplace_back("use_skill");
   for (const auto* tools : {&own_, &from_servers_})
     std::ranges::transform(*tools, std::back_inserter(known), &Tool::name);
-  std::erase_if(unconfirmed_, [&](const NameInSettings& given) { return std::ranges::count(known, given.name) > 0; });
+  std::erase_if(unconfirmed_,
+                [&](const NameInSettings& given) { return std::ranges::count(known, given.name) > 0; });
   for (const NameInSettings& given : unconfirmed_) {
     const auto may_yet_give_it = [&](const McpServer& server) {
       const std::string prefix = mcp::ToolNamer().name(server.name, "");
       const auto is_its = [&](const std::string& tool) { return tool.starts_with(prefix); };
-      return !servers_are_up || (is_its(given.name) && std::ranges::none_of(from_servers_, is_its, &Tool::name));
+      return !servers_are_up ||
+             (is_its(given.name) && std::ranges::none_of(from_servers_, is_its, &Tool::name));
     };
     if (std::ranges::any_of(settings_.mcp_servers, may_yet_give_it)) continue;
     throw UsageError(fmt::format(R"(`{}` in agent.toml names "{}", which is no tool. The nearest is "{}".)",

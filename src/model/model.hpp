@@ -49,6 +49,7 @@ struct FileShape {
 };
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
+/// A subject or a thought that ends in a space is only a beginning.
 struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
   std::map<std::string, FileShape> shapes;  ///< By path, for those among the subjects of write_file.

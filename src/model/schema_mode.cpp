@@ -21,7 +21,7 @@ Json closed_object(Json properties) {
 Json step_schema(const Request& request) {
   const StepGuide& guide = request.guide;
   const auto text_or = [](const std::string& given, const Json& any) {
-    return given.empty() ? any : Json{{"enum", Json::array({given})}};
+    return given.empty() || given.ends_with(' ') ? any : Json{{"enum", Json::array({given})}};
   };
   const Json thought = text_or(guide.thought, {{"type", "string"}, {"maxLength", 300}});
   Json choices = Json::array();
@@ -35,7 +35,8 @@ Json step_schema(const Request& request) {
     }
     if (const auto held = guide.subjects.find(tool.name); held != guide.subjects.end()) {
       if (held->second.empty()) continue;
-      arguments["properties"].front()["enum"] = held->second;
+      // Servers differ in what they make of a pattern, so a mere beginning is not held to.
+      if (!held->second.front().ends_with(' ')) arguments["properties"].front()["enum"] = held->second;
     }
     choices.push_back(closed_object(
         {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));

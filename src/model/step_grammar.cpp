@@ -42,6 +42,17 @@ std::string any_literal(const std::vector<std::string>& texts) {
   return fmt::format("({})", fmt::join(literals, " | "));
 }
 
+// One that ends in a space is only the beginning.
+std::string given_text(const std::string& text) {
+  return text.ends_with(' ') ? literal(text) + R"( [^\n]{1,200})" : literal(text);
+}
+
+std::string any_given(const std::vector<std::string>& texts) {
+  std::vector<std::string> choices;
+  std::ranges::transform(texts, std::back_inserter(choices), given_text);
+  return fmt::format("({})", fmt::join(choices, " | "));
+}
+
 std::string value_rule(const Parameter& parameter) {
   std::vector<std::string> choices;
   for (const Json& choice : member(parameter.schema, "enum")) {
@@ -82,7 +93,7 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
     const auto subjects = guide.subjects.find(tool.name);
     const bool held = subjects != guide.subjects.end();
     if (held && subjects->second.empty()) return "";
-    rule += fmt::format(R"( (" " {}){})", held ? any_literal(subjects->second) : value_rule(*layout.head),
+    rule += fmt::format(R"( (" " {}){})", held ? any_given(subjects->second) : value_rule(*layout.head),
                         layout.head->required ? "" : "?");
   }
   for (const Parameter& line : layout.lines) {
@@ -114,7 +125,7 @@ std::string step_grammar(const Request& request) {
   // A weak model will think "Done." and then act again, so that thought leads only to the answer.
   return fmt::format(R"(root ::= {} ({}{} "\n" ({})){})", literal(kThoughtLabel),
                      may_answer && request.guide.thought.empty() ? R"("Done.\n" )" + answer + " | " : "",
-                     request.guide.thought.empty() ? "thought" : literal(request.guide.thought),
+                     request.guide.thought.empty() ? "thought" : given_text(request.guide.thought),
                      fmt::join(choices, " | "), kSharedRules);
 }
 

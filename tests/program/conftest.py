@@ -1,6 +1,6 @@
 import pytest
 
-from bench.scripted_server import ScriptedServer
+from bench.scripted_server import ScriptedServer, llama_routes, say
 from harness import User
 
 
@@ -13,3 +13,9 @@ def server():
 @pytest.fixture
 def user(tmp_path, server):
     return User(tmp_path.resolve(), server)
+
+
+@pytest.fixture
+def without_native_calls(server):
+    server.routes = llama_routes(8192, tools=False)
+    server.otherwise = lambda _: say("Thought: Done.\nAnswer: Done.")

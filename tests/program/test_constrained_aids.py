@@ -1,41 +1,13 @@
 """What `constrained` mode puts into a request's message, and takes out of its grammar."""
 
-import re
+import json
 
 import pytest
 
 import model_servers
-from bench.scripted_server import llama_routes, say
+from grammar_steps import action, choices, first_step, message_of, root_rule, writable, write
 
-ANSWER = say("Thought: Done.\nAnswer: Done.")
-
-
-@pytest.fixture(autouse=True)
-def without_native_calls(server):
-    server.routes = llama_routes(8192, tools=False)
-    server.otherwise = lambda _: ANSWER
-
-
-def action(text):
-    return say(f"Thought: Next.\nAction: {text}")
-
-
-def root_rule(step):
-    return step["grammar"].split("\nthought ::=")[0]
-
-
-def choices(step):
-    tools = set(re.findall(r'"Action: " "(\w+)"', root_rule(step)))
-    return tools | ({"answer"} if '"Answer: "' in root_rule(step) else set())
-
-
-def first_step(user, task):
-    user.events(task=task)
-    return user.server.steps[0]
-
-
-def message_of(step):
-    return step["messages"][-1]["content"]
+pytestmark = pytest.mark.usefixtures("without_native_calls")
 
 
 def test_a_named_file_and_what_it_imports_are_shown_and_the_rest_only_listed(user):
@@ -76,19 +48,33 @@ def test_a_mere_question_cannot_lead_to_a_write(user, task, may_write):
     assert ("write_file" in choices(first_step(user, task))) == may_write
 
 
-def test_paths_are_held_to_files_that_exist_or_are_asked_for(user):
+def test_reads_are_held_to_files_that_exist(user):
     user.write('we"ird.txt', "one\n")
-    rule = root_rule(first_step(user, "Create notes.md with a greeting."))
-    assert r'"read_file" (" " ("we\"ird.txt"))' in rule
-    assert '"write_file" (" " ("notes.md"))' in rule
+    step = first_step(user, "Have a look, then tidy up.")
+    assert r'"read_file" (" " ("we\"ird.txt"))' in root_rule(step)
 
 
-def test_a_word_with_a_dot_is_not_taken_for_a_file(user):
-    assert '"write_file" (" " path)' in root_rule(first_step(user, "Write a Node.js client for example.com."))
+@pytest.mark.parametrize(
+    ("task", "paths"),
+    [
+        ("Create notes.md with a greeting.", ["notes.md"]),
+        ('Create "notes.md" with a greeting.', ["notes.md"]),
+        ("挨拶をnotes.mdに書いて", ["notes.md"]),
+        ("Create docs/notes.md in this folder.", ["docs/notes.md"]),
+        ("Write a Node.js client for example.com.", None),
+        ("第3回MTG.md を作って", None),
+        ("議事録.md を作って", None),
+        ("会議のmemo.txtを作って", None),
+        ('Create "my notes.txt" with a greeting.', None),
+        ("Create notes.md in the docs folder.", None),
+    ],
+)
+def test_a_first_write_is_held_to_a_new_name_only_if_that_is_certain(user, task, paths):
+    assert writable(first_step(user, task)) == paths
 
 
 def test_the_answer_waits_for_the_change_and_for_the_run_that_were_asked_for(user, server):
-    server.script = [action("write_file a.py\n```\nprint(1)\n```"), action("run_command python3 a.py")]
+    server.script = [write("a.py"), action("run_command python3 a.py")]
     user.events(task="Write a.py and run it.")
     assert ["answer" in choices(step) for step in server.steps] == [False, False, True]
 
@@ -138,3 +124,19 @@ def test_a_schema_is_steered_too(user, server):
     step = first_step(user, "Create notes.md with a greeting.")
     (only,) = step["response_format"]["json_schema"]["schema"]["anyOf"]
     assert only["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
+
+
+def test_a_schema_gets_the_worked_examples_as_json(user, server):
+    server.routes = model_servers.ollama()
+    user.configure(tool_mode="constrained")
+    shown = [
+        json.loads(m["content"]) for m in first_step(user, "Hi.")["messages"] if m["role"] == "assistant"
+    ]
+    assert all(step["thought"] for step in shown)
+    assert {"path": "square.py", "content": "print(12 * 12)\n"} in [step.get("arguments") for step in shown]
+
+
+def test_an_example_that_needs_a_missing_tool_is_left_out(user):
+    user.configure(tools=["write_file"])
+    shown = json.dumps(first_step(user, "Hi.")["messages"])
+    assert "Action: write_file" in shown and "run_command" not in shown
