@@ -105,7 +105,6 @@ std::vector<SmallFile> files_named(const std::vector<SmallFile>& files, const Re
 
 std::vector<SmallFile> files_matching(const std::vector<SmallFile>& files,
                                       const std::vector<std::string>& words) {
-  constexpr std::size_t kMostTies = 3;
   std::vector<std::string> texts;
   texts.reserve(files.size());
   for (const SmallFile& file : files)
@@ -113,7 +112,7 @@ std::vector<SmallFile> files_matching(const std::vector<SmallFile>& files,
         ascii_lower(std::filesystem::path(file.path).replace_extension().string() + "\n" + file.text));
   std::vector<SmallFile> best;
   for (const std::size_t at : best_matches(texts, words)) best.push_back(files[at]);
-  return best.size() <= kMostTies ? best : std::vector<SmallFile>();
+  return best;
 }
 
 std::string line_matching(const SmallFile& file, const std::vector<std::string>& words) {

@@ -16,7 +16,7 @@ struct SmallFile {
 /// Those that the request names, then those that these import, then those that hold a name that is to change.
 std::vector<SmallFile> files_named(const std::vector<SmallFile>& files, const RequestReading& reading);
 
-/// The best matches for the words, unless there are many.
+/// The best matches for the words.
 std::vector<SmallFile> files_matching(const std::vector<SmallFile>& files,
                                       const std::vector<std::string>& words);
 

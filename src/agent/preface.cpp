@@ -32,8 +32,7 @@ bool may_lead_to_others(const RequestReading& reading) {
          std::ranges::count(reading.wishes, Wish::Kind::rename_inside, &Wish::kind) > 0;
 }
 
-std::vector<SmallFile> files_to_show(const FilesPreface& preface, Workspace& workspace,
-                                     std::size_t max_bytes) {
+std::vector<SmallFile> files_to_show(FilesPreface& preface, Workspace& workspace, std::size_t max_bytes) {
   constexpr std::size_t kMostGuessedBytes = 1200;  // A wrong guess should cost little to read.
   const RequestReading& reading = preface.reading;
   const auto needs_no_content = [](const Wish& wish) {
@@ -44,7 +43,10 @@ std::vector<SmallFile> files_to_show(const FilesPreface& preface, Workspace& wor
       small_files(workspace, may_lead_to_others(reading) ? preface.names : reading.files.present, max_bytes);
   std::vector<SmallFile> chosen = files_named(files, reading);
   if (chosen.empty() && reading.files.present.empty() && reading.files.absent.empty()) {
+    constexpr std::size_t kMostTies = 3;
     chosen = files_matching(files, reading.key_words);
+    preface.nothing_matches = chosen.empty() && preface.lists_all && files.size() == preface.names.size();
+    if (chosen.size() > kMostTies) chosen.clear();
     std::erase_if(chosen, [&](const SmallFile& file) { return workspace.seen().contains(file.path); });
     max_bytes = std::min(max_bytes, kMostGuessedBytes);
   }

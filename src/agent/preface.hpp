@@ -21,6 +21,7 @@ struct FilesPreface {
   std::vector<SmallFile> shown;    ///< The files whose whole content it holds.
   std::vector<std::string> names;  ///< The folder's files.
   bool lists_all = false;
+  bool nothing_matches = false;  ///< Every file was searched for the request's words.
   /// No earlier turn, no attachment and no tool but the file tools could have a bearing on the request.
   bool stands_alone = false;
   RequestReading reading;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/aided_turn.hpp"
+#include "agent/file_shape.hpp"
 #include "agent/hooks.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -25,19 +26,6 @@ bool changed_nothing(const entry::Result& result) {
 const entry::Result* last_result(const Conversation& conversation) {
   const Entry* found = last_entry<entry::Result>(conversation.last_turn());
   return found == nullptr ? nullptr : found->as<entry::Result>();
-}
-
-// Asked to change one part, a weak model writes the file again without the others.
-std::vector<std::string> line_starts_to_keep(std::string_view code, bool may_be_misspelt) {
-  std::vector<std::string> starts;
-  for (const std::string_view line : split_lines(code)) {
-    const std::string_view start = trim_end(line.substr(0, line.find_first_of("(:={\n")));
-    const bool defines = is_among(line.substr(0, line.find(' ')), "def class function export fn func");
-    const bool is_statement =
-        names_of(start) == std::vector<std::string>{std::string(start)} && line.size() > start.size() + 1;
-    if (defines || (is_statement && !may_be_misspelt)) starts.emplace_back(start);
-  }
-  return starts;
 }
 
 }  // namespace
@@ -98,7 +86,7 @@ void StepAdvisor::follow(const PlannedStep& step, StepGuide& guide) const {
   } else if (!step.thought.empty() || !preface_.shown.empty()) {
     // It would run commands where the answer is before it.
     if (!preface_.reading.speaks_of_running) bar_tools(guide, {"run_command"});
-    if (has_all_in_view()) bar_tools(guide, {"grep", "read_file"});
+    if (has_all_in_view() || preface_.nothing_matches) bar_tools(guide, {"grep", "read_file"});
   }
 }
 
@@ -126,12 +114,8 @@ void StepAdvisor::hold_writes(StepGuide& guide, const std::vector<std::string>& 
     const bool is_new = std::ranges::count(preface_.names, path) == 0;
     may_edit = may_edit || (is_shown ? shown->text.size() > kMostRewritten : !is_new);
     knows_all = knows_all && (is_shown || is_new);
-    if (!is_shown && !is_new) continue;
-    const std::string_view text = is_shown ? std::string_view(shown->text) : "";
-    FileShape& shape = guide.shapes[path];
-    shape.is_json = path.ends_with(".json") && !contains(text, "// ") && !contains(text, "/*");
-    if (is_code_file(path) && !preface_.reading.speaks_of_removing && !contains(text, "```"))
-      shape.line_starts = line_starts_to_keep(text, preface_.reading.speaks_of_a_fault);
+    if (is_shown || is_new)
+      guide.shapes[path] = shape_to_keep(is_shown ? *shown : SmallFile{path}, preface_.reading);
   }
   if (!may_edit) bar_tools(guide, {"edit_file"});
   if (knows_all && (steps_ > 0 || has_all_in_view()))

@@ -51,6 +51,7 @@ std::string thought_for_write(const Wish& wish, const std::vector<std::string>& 
   if (std::ranges::count(preface.names, paths.front()) == 0)
     return prompt("thought.create", fmt::arg("path", paths.front()));
   if (preface.reading.speaks_of_a_fault) return prompt("thought.fault") + " ";
+  if (preface.reading.speaks_of_removing) return "";  // To repeat what must go is to bring it back.
   // A clause that leans on another for its file is apt to lean on it for the rest too.
   if (wish.files.present.empty() || wish.clause.size() > kLongestRepeated || contains(wish.clause, "\n"))
     return "";
@@ -84,8 +85,7 @@ PlannedStep plan_question(const Wish& wish, const FilesPreface& preface) {
   const RequestReading& reading = preface.reading;
   const std::vector<std::string>& named = reading.files.present;
   const bool has_records = std::ranges::any_of(preface.shown, holds_records);
-  const bool is_general =
-      preface.shown.empty() && named.empty() && !reading.speaks_of_the_folder && preface.stands_alone;
+  const bool is_general = preface.nothing_matches && !reading.speaks_of_the_folder && preface.stands_alone;
   if (wish.kind == Wish::Kind::compute && (has_records || (preface.shown.empty() && !named.empty())))
     return {StepKind::command, prompt("thought.arithmetic")};
   if (wish.kind == Wish::Kind::count && !is_general &&

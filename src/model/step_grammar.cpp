@@ -18,6 +18,7 @@ block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-
 language ::= [a-zA-Z0-9+#]*
 code-line ::= "`"? "`"? ([^`\n] [^\n]*)? "\n"
 long-code-line ::= "`"? "`"? "`"? ([^`\n] [^\n]*)? "\n"
+inner-line ::= ([ \t] [^\n]*)? "\n"
 integer ::= "-"? [0-9]{1,15}
 number ::= integer ("." [0-9]{1,15})?
 boolean ::= "true" | "false"
@@ -71,9 +72,13 @@ std::string content_rule(const std::string& path, const StepGuide& guide) {
   if (shape == guide.shapes.end()) return "block";
   if (shape->second.is_json) return R"("```json\n" (json-object | json-array) "\n```")";
   if (shape->second.line_starts.empty()) return "block";
-  std::string rule = R"("```" language "\n" code-line*)";
-  for (const std::string& start : shape->second.line_starts)
-    rule += fmt::format(R"( {} [^\n]* "\n" code-line*)", literal(start));
+  std::string rule = R"("```" language "\n")";
+  for (const std::string& start : shape->second.line_starts) {
+    // Bounded while a line is owed, since a model that would rather stop writes on until it meets that.
+    const char* free_lines =
+        &start == &shape->second.line_starts.back() ? " code-line*" : " code-line{0,120}";
+    rule += start.empty() ? free_lines : fmt::format(R"( {} [^\n]* "\n" inner-line*)", literal(start));
+  }
   return rule + R"( "```")";
 }
 

@@ -84,6 +84,11 @@ def test_a_file_written_again_keeps_its_definitions(user, task, is_kept):
     assert ('"def g"' in root_rule(first_step(user, task))) == is_kept
 
 
+def test_setting_a_value_keeps_every_outermost_line(user):
+    user.write("a.py", "SIZE = 1\nfor n in range(SIZE):\n    pass\n\nprint(n)\n")
+    assert re.findall(r'"(\w)" \[', root_rule(first_step(user, "Set SIZE to 2 in a.py."))) == ["S", "f", "p"]
+
+
 @pytest.mark.parametrize(("old", "is_held"), [("{,}", True), ("// A comment\n{}", False)])
 def test_json_is_held_to_its_syntax_unless_it_has_comments(user, old, is_held):
     user.write("a.json", old)
@@ -140,12 +145,17 @@ def test_a_failure_that_stays_is_not_reported_as_success(user, server):
         ("What is the limit in a.ini?", r"a.ini says \"limit = 5\"."),
         ("What port has [cache] in a.ini?", "I can answer that now."),
         ("Which file has the limit?", "I found it in a.ini."),
-        ("What is a monad?", "I know this without any file."),
+        ("What is a monad?", "I know this myself, and can answer now."),
     ],
 )
 def test_a_question_starts_from_what_was_found(user, task, thought):
     user.write("a.ini", "[main]\nport = 1\nlimit = 5\n[cache]\nport = 2\n")
     assert f'"{thought}"' in root_rule(first_step(user, task))
+
+
+def test_a_question_that_a_large_file_may_answer_is_not_taken_for_a_general_one(user):
+    user.write("big.txt", "filler\n" * 5000)
+    assert {"grep", "read_file"} <= choices(first_step(user, "What is the retry limit?"))
 
 
 def test_a_later_question_is_not_taken_for_a_general_one(user, server):
