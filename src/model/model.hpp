@@ -45,7 +45,8 @@ struct ToolSpec {
 /// What the content of a file that is written whole must be like.
 struct FileShape {
   bool is_json = false;
-  std::vector<std::string> line_starts;  ///< It has lines that begin with these, in this order.
+  /// How its outermost lines begin, in order. An empty one stands for any lines.
+  std::vector<std::string> line_starts;
 };
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.

@@ -25,11 +25,9 @@ bool read_example_step(Message& message, const std::vector<ToolSpec>& tools) {
   return tool != nullptr && !tool->stands_in;
 }
 
-}  // namespace
-
-Request with_worked_examples(Request request) {
+std::vector<std::vector<Message>> read_examples(std::string_view name) {
   std::vector<std::vector<Message>> examples;
-  for (const std::string_view line : split_lines(prompt_text("steps.examples"))) {
+  for (const std::string_view line : split_lines(prompt_text(name))) {
     if (line == "--- example\n") {
       examples.emplace_back();
     } else if (line == "--- user\n" || line == "--- model\n") {
@@ -39,15 +37,29 @@ Request with_worked_examples(Request request) {
       examples.back().back().text += line;
     }
   }
+  return examples;
+}
+
+bool read_steps(std::vector<Message>& example, const std::vector<ToolSpec>& tools) {
+  bool usable = true;
+  for (Message& message : example) {
+    message.text.resize(trim_end(message.text).size());
+    if (message.role == Message::Role::assistant) usable = read_example_step(message, tools) && usable;
+  }
+  return usable;
+}
+
+}  // namespace
+
+Request with_worked_examples(Request request) {
   std::vector<Message> messages;
-  for (std::vector<Message>& example : examples) {
-    bool usable = true;
-    for (Message& message : example) {
-      message.text.resize(trim_end(message.text).size());
-      if (message.role == Message::Role::assistant)
-        usable = read_example_step(message, request.tools) && usable;
-    }
-    if (usable) std::ranges::move(example, std::back_inserter(messages));
+  for (std::vector<Message>& example : read_examples("steps.examples")) {
+    if (read_steps(example, request.tools)) std::ranges::move(example, std::back_inserter(messages));
+  }
+  // A weak model that has never seen an answer follow a result goes on calling tools.
+  if (std::ranges::all_of(messages, [](const Message& message) { return message.calls.empty(); })) {
+    messages = read_examples("steps.any_tool").front();
+    read_steps(messages, {});
   }
   request.messages.insert(request.messages.begin(), messages.begin(), messages.end());
   return request;

@@ -18,7 +18,8 @@
 #include "net/http_server_outbox.hpp"
 
 namespace automata {
-namespace {
+// Named, since HttpServer::Acceptor holds these types.
+namespace serving {
 
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
@@ -189,7 +190,9 @@ class Peer : public std::enable_shared_from_this<Peer> {
   std::array<char, 4096> scrap_{};
 };
 
-}  // namespace
+}  // namespace serving
+
+using namespace serving;
 
 class HttpServer::Acceptor {
  public:
