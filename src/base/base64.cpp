@@ -7,17 +7,16 @@
 namespace automata {
 namespace {
 
-unsigned char* as_octets(char* bytes) { return static_cast<unsigned char*>(static_cast<void*>(bytes)); }
-const unsigned char* as_octets(const char* bytes) {
-  return static_cast<const unsigned char*>(static_cast<const void*>(bytes));
+unsigned char* octets_to_fill(std::string& bytes) { return reinterpret_cast<unsigned char*>(bytes.data()); }
+const unsigned char* octets_of(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
 }  // namespace
 
 std::string encode_base64(std::string_view bytes) {
   std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(
-      EVP_EncodeBlock(as_octets(text.data()), as_octets(bytes.data()), static_cast<int>(bytes.size())));
+  text.resize(EVP_EncodeBlock(octets_to_fill(text), octets_of(bytes), static_cast<int>(bytes.size())));
   return text;
 }
 
@@ -30,9 +29,9 @@ std::optional<std::string> decode_base64(std::string_view text) {
   std::string bytes(text.size() / 4 * 3 + 3, '\0');
   int size = 0;
   int rest = 0;
-  if (EVP_DecodeUpdate(context.get(), as_octets(bytes.data()), &size, as_octets(text.data()),
+  if (EVP_DecodeUpdate(context.get(), octets_to_fill(bytes), &size, octets_of(text),
                        static_cast<int>(text.size())) < 0 ||
-      EVP_DecodeFinal(context.get(), as_octets(bytes.data()) + size, &rest) < 0) {
+      EVP_DecodeFinal(context.get(), octets_to_fill(bytes) + size, &rest) < 0) {
     return std::nullopt;
   }
   bytes.resize(size + rest);

@@ -30,6 +30,7 @@ std::string with_prose_as_blocks(std::string_view yaml) {
 Skill read_skill_folder(const fs::path& folder) {
   constexpr std::size_t kLongestFrontMatter = std::size_t{64} * 1024;
   constexpr std::size_t kLongestName = 64;
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // As text copied from a web page has.
   const fs::path file = folder / kSkillFile;
   const auto fault = [&](std::string_view cause) {
     return UsageError(fmt::format("{}: {}", file.string(), cause));
@@ -41,7 +42,7 @@ Skill read_skill_folder(const fs::path& folder) {
   if (yaml.size() > kLongestFrontMatter)
     throw fault("the front matter is over the limit of 64 KiB. Shorten it.");
   try {
-    const YAML::Node fields = YAML::Load(with_prose_as_blocks(yaml));
+    const YAML::Node fields = YAML::Load(with_prose_as_blocks(replace_all(yaml, kNoBreakSpace, " ")));
     const auto field = [&](const char* key) {
       const bool is_given = fields.IsMap() && fields[key] && fields[key].IsScalar();
       return is_given ? escape_invalid_utf8(trim(fields[key].Scalar())) : "";

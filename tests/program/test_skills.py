@@ -59,6 +59,7 @@ def test_they_can_be_switched_off(user, settings):
         "---\ndescription: >\n  Use when: filling\n  C# forms #2\nmetadata:\n  version: 1\n---\nBody",
         "---\ndescription: Use when: filling\n  C# forms #2\nallowed-tools: Bash(git:*) Read\n---\nBody",
         "\ufeff---\r\nname: pdf # short\r\ndescription: Use when: filling C# forms #2  \r\n--- \r\nBody\r\n",
+        "---\ndescription:\u00a0Use when: filling C# forms #2\n---\nBody",
         "\n---\ndescription: |\n  Use when: filling\n  C# forms #2\n---\nBody",
     ],
 )
