@@ -186,7 +186,11 @@ int ContextKeeper::used_tokens(const Request& next) const {
     // A count far below the text's size has left out what was cached, or what was dropped.
     return std::max(used, estimate_tokens(next) / 2);
   }
-  return estimate_tokens(next);
+  return estimate_tokens(next) + model_.example_tokens(next.tools);
+}
+
+int ContextKeeper::frame_tokens() const {
+  return estimate_tokens(frame_) + model_.example_tokens(frame_.tools);
 }
 
 int ContextKeeper::budget() const {
@@ -212,7 +216,7 @@ bool ContextKeeper::can_free_enough(int used) const {
   const entry::Prompt& turn = *conversation_.last_turn().front().as<entry::Prompt>();
   const Message asked{.text = turn.with_attachments(), .pictures = turn.pictures};
   return (window > 0 && used > window / 10 * 9) ||
-         used - estimate_tokens(frame_) - estimate_tokens(asked) > budget() / 4;
+         used - frame_tokens() - estimate_tokens(asked) > budget() / 4;
 }
 
 ContextReport ContextKeeper::report() const {
@@ -232,7 +236,7 @@ ResultRoom ContextKeeper::result_room() const {
 int ContextKeeper::room_for_attachments(bool must_be_shown) const {
   constexpr int kWindowIfUnknown = 128 * 1024;  // The server will say if it has less.
   const int window = model_.server().window > 0 ? model_.server().window : kWindowIfUnknown;
-  const int all = window / 8 * 7 - estimate_tokens(frame_);
+  const int all = window / 8 * 7 - frame_tokens();
   return must_be_shown ? all : std::min(all, budget() / 2);
 }
 

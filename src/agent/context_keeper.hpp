@@ -49,6 +49,7 @@ class ContextKeeper {
   int picture_budget() const;
   int pictures_left_out(std::span<const Entry> entries) const;
   int used_tokens(const Request& next) const;
+  int frame_tokens() const;
   bool is_filling(const Request& next, int used) const;
   bool can_free_enough(int used) const;
   void check_for_dropped_input(Reply& reply, int used);

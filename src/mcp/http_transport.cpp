@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -15,6 +16,8 @@ struct StreamPlace {
   bool opened = false;
   std::string last_id;
   Seconds retry{1};
+  std::optional<std::promise<void>>
+      first_answer;  ///< Dropped when the server first answers, which ends a wait for it.
 };
 
 std::string stateless_version(const Json& message) {
@@ -58,13 +61,19 @@ class HttpTransport final : public Transport {
   }
 
   void listen(const Json& subscription) override {
-    listener_ = std::jthread([this, subscription](const std::stop_token& stop) {
-      try {
-        keep_listening(subscription, stop);
-      } catch (const std::exception&) {
-        return;  // Calls work without it.
-      }
-    });
+    StreamPlace place;
+    const std::future<void> answered = place.first_answer.emplace().get_future();
+    listener_ =
+        std::jthread([this, subscription, place = std::move(place)](const std::stop_token& stop) mutable {
+          try {
+            keep_listening(subscription, std::move(place), stop);
+          } catch (const std::exception&) {
+            return;  // Calls work without it.
+          }
+        });
+    // A request that overtook the stream could cause news that we would miss, or make the server take the
+    // stream for that request's own, resumed. But some servers send no headers until they have an event.
+    answered.wait_for(Seconds(0.3));
   }
 
  private:
@@ -99,8 +108,7 @@ class HttpTransport final : public Transport {
     throw refusal_from(response);
   }
 
-  void keep_listening(const Json& subscription, const std::stop_token& stop) {
-    StreamPlace place;
+  void keep_listening(const Json& subscription, StreamPlace place, const std::stop_token& stop) {
     for (Seconds backoff(0);; backoff = std::clamp(backoff * 2, Seconds(1), Seconds(60))) {
       const Stopwatch listened;
       const int status = follow(subscription.is_null() ? get_of(place) : post_of(subscription), place, stop);
@@ -126,6 +134,7 @@ class HttpTransport final : public Transport {
     std::string body;
     EventStream events([&](std::string_view data) { receive(data, stop); });
     request.on_headers = [&](int status, const HttpHeaders& headers) {
+      place.first_answer.reset();
       if (status / 100 != 2) return;
       place.opened = headers.contains("content-type") &&
                      ascii_lower(headers.at("content-type")).starts_with("text/event-stream");

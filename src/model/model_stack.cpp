@@ -66,6 +66,11 @@ Reply ModelStack::complete(const Request& request, const Listener& notify, const
   }
 }
 
+int ModelStack::example_tokens(const std::vector<ToolSpec>& tools) const {
+  if (mode_ != ToolMode::constrained || tools.empty() || !aid_is_on(settings_, Aid::examples)) return 0;
+  return estimate_tokens(Request{.messages = with_worked_examples({.tools = tools}).messages});
+}
+
 Model ModelStack::model_for(const Request& request) {
   Model model = in_tool_mode(request);
   // On the outside, where reasoning, words and calls have been told apart, since each has its own limit.

@@ -143,7 +143,7 @@ def test_an_example_that_needs_a_missing_tool_is_left_out(user):
 
 
 def test_with_none_left_one_still_shows_that_an_answer_follows_a_result(user):
-    user.configure(tools=["glob"])
+    user.configure(tools=["grep"])
     step = first_step(user, "Hi.")
     assert [message["content"].split(":")[0] for message in step["messages"][3:5]] == ["Result", "Thought"]
-    assert choices(step) == {"glob", "answer"}
+    assert choices(step) == {"grep", "answer"}

@@ -96,6 +96,7 @@ class Machine:
         self.write("program", FAKE_PROGRAM).chmod(0o755)
         self.write("system/etc/ssl/cert.pem", "")
         self.write("system/usr/include/boost/version.hpp", "#define BOOST_VERSION 108100\n")
+        self.write("system/usr/share/poppler/cMap", "")
         for name in ("g++", "ninja", "pkg-config", "rg", "bwrap", "pdftotext"):
             self.fake(name)
         self.fake("cmake", FAKE_CMAKE)
