@@ -103,6 +103,23 @@ bool derives_a_file(Words words, const NamedFiles& files) {
          (has_any(words, kLineVerbs) || has_any(words, "above below filter over sorted than under where"));
 }
 
+// To misread this would lose a file: "remove the file header", "delete a.txt from list.txt".
+bool removes_whole_files(Words after_verb, const NamedFiles& files) {
+  const auto place = std::ranges::find_if(
+      after_verb, [](const std::string& word) { return is_among(word, "from in inside of under"); });
+  const auto is_present = [&](const std::string& word) {
+    return std::ranges::any_of(files.present,
+                               [&](const std::string& path) { return ascii_lower(path).ends_with(word); });
+  };
+  const auto is_file = [&](const std::string& word) {
+    return is_file_name(word) || (word.size() > 3 && is_present(word));
+  };
+  if (place == after_verb.begin() || std::any_of(place, after_verb.end(), is_file)) return false;
+  const std::string& last = *(place - 1);
+  return is_file(last) || last.ends_with('/') || is_among(last, "directory file files folder") ||
+         std::ranges::count(files.folders, last) > 0;
+}
+
 std::optional<WishKind> kind_of_order(Words words, const NamedFiles& files) {
   const std::string& verb = words.front();
   const Words rest = words.subspan(1);
@@ -110,7 +127,12 @@ std::optional<WishKind> kind_of_order(Words words, const NamedFiles& files) {
   if (verb == "rename" || (verb == "call" && has_any(rest, "everywhere instead")))
     return has_files_as_object(rest, files) ? WishKind::handle_files : WishKind::rename_inside;
   if (verb == "call" || (verb == "get" && !has_any(rest, "rid"))) return std::nullopt;
-  if (is_among(verb, kFileVerbs) || is_among(verb, "delete erase remove"))
+  if (is_among(verb, "delete erase remove")) {
+    // Where it is unclear, there is no wish, and the model is left to choose.
+    if (!has_files_as_object(rest, files)) return WishKind::write;
+    return removes_whole_files(rest, files) ? std::optional(WishKind::handle_files) : std::nullopt;
+  }
+  if (is_among(verb, kFileVerbs))
     return has_files_as_object(rest, files) || has_any(rest, "folder directory") ? WishKind::handle_files
                                                                                  : WishKind::write;
   if (!is_among(verb, kWriteVerbs) && !is_among(verb, kLineVerbs)) return std::nullopt;
@@ -156,6 +178,7 @@ std::optional<WishKind> kind_of(std::string_view clause, const NamedFiles& files
     return has_any(all, kQuestionWords) ? std::optional(WishKind::ask) : std::nullopt;
   }
   if (const auto kind = kind_of_order(words, files)) return kind;
+  if (is_among(words.front(), "delete erase remove")) return std::nullopt;
   if (const auto kind = kind_in_japanese(text, files)) return kind;
   const bool orders_answer = is_among(words.front(), kAskVerbs) || has_part(text, "let me know,and list");
   if (!orders_answer &&
@@ -216,7 +239,8 @@ RequestReading read_request(std::string_view request, const std::vector<std::str
     NamedFiles files = files_named_in(clause, folder_files);
     files.are_certain = reading.files.are_certain;
     // A clause such as "write the rows to b.csv" may lean on one before it for its source.
-    const NamedFiles in_view{files.present.empty() ? reading.files.present : files.present, files.absent};
+    const NamedFiles in_view{files.present.empty() ? reading.files.present : files.present, files.absent,
+                             files.folders};
     if (const auto kind = kind_of(clause, in_view))
       add_wish(reading.wishes, {*kind, without_joints(clause), files});
   }

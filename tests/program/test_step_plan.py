@@ -55,6 +55,16 @@ def test_the_same_verbs_about_a_files_content_never_lead_to_a_command(user, task
     assert choices(first_step(user, task)) == {"write_file"}
 
 
+@pytest.mark.parametrize(
+    "task", ["Remove the file header in a.txt.", "Delete b.txt from a.txt.", "Remove a.txt references."]
+)
+def test_a_file_is_never_removed_on_a_doubtful_reading(user, task):
+    user.write("a.txt", "b.txt\n")
+    user.write("b.txt", "")
+    step = first_step(user, task)
+    assert "write_file" in choices(step) and '"rm "' not in root_rule(step)
+
+
 @pytest.mark.parametrize("task", ["How do I delete a.txt?", "Don't delete a.txt. What is in it?"])
 def test_to_speak_of_a_deed_is_not_to_ask_for_it(user, task):
     user.write("a.txt", "fig\n")
