@@ -9,16 +9,18 @@
 namespace automata {
 namespace {
 
+bool is_file_tool(const ToolSpec& tool) {
+  const Settings defaults;
+  return std::ranges::count(defaults.tools, tool.name) > 0;
+}
+
 // The scaffolding takes it for granted that the model itself works on the folder's files.
 bool scaffolds(const TurnParts& parts, Aid aid) {
-  const std::vector<std::string> file_tools = Settings().tools;
-  bool has_one = false;
-  for (const ToolSpec& tool : parts.gate.specs()) {
-    if (std::ranges::count(file_tools, tool.name) == 0) continue;
-    if (tool.stands_in) return false;
-    has_one = true;
-  }
-  return has_one && parts.mode == ToolMode::constrained && aid_is_on(parts.settings, aid);
+  if (parts.mode != ToolMode::constrained || !aid_is_on(parts.settings, aid)) return false;
+  const std::vector<ToolSpec> tools = parts.gate.specs();
+  return std::ranges::any_of(tools, is_file_tool) && std::ranges::none_of(tools, [](const ToolSpec& tool) {
+           return tool.stands_in && is_file_tool(tool);
+         });
 }
 
 }  // namespace
@@ -27,11 +29,8 @@ FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
   const bool shows = scaffolds(parts, Aid::file_context);
   if (!shows && !scaffolds(parts, Aid::steer_grammar)) return {};
   FilesPreface preface = look_at_request(parts.workspace, request);
-  const std::vector<std::string> file_tools = Settings().tools;
-  preface.stands_alone = parts.conversation.entries().empty() &&
-                         std::ranges::all_of(parts.gate.specs(), [&](const ToolSpec& tool) {
-                           return std::ranges::count(file_tools, tool.name) > 0;
-                         });
+  preface.stands_alone =
+      parts.conversation.entries().empty() && std::ranges::all_of(parts.gate.specs(), is_file_tool);
   if (shows) show_files(preface, parts.workspace, parts.context.result_bytes());
   return preface;
 }

@@ -8,13 +8,10 @@ import pytest
 
 from bench.scripted_server import call, llama_routes, refuse, say
 from harness import of_type
+from mcp_helpers import offered
 from model_servers import FORMS, assert_extends, assert_strict, last_text, text_of
 
 TOOLS = ["read_file", "write_file", "run_command", "delegate"]
-
-
-def offered(step):
-    return {tool["function"]["name"]: tool["function"]["parameters"] for tool in step.get("tools", [])}
 
 
 def nested(events, kind):
