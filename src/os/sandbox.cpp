@@ -20,7 +20,7 @@ std::string bubblewrap_obstacle(const std::vector<fs::path>& writable) {
   const Captured trial = capture({*program, "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc",
                                   "/proc", "/bin/sh", "-c", ":"});
   if (trial.result.succeeded()) return "";
-  return fmt::format("bubblewrap cannot run here ({}); allow it user namespaces, as docs/tools.md shows",
+  return fmt::format("bubblewrap cannot run here ({}); allow it user namespaces, as docs/sandbox.md shows",
                      first_line(trial.output));
 }
 

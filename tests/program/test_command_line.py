@@ -74,7 +74,7 @@ def test_json_tells_the_turn_in_order(user, server):
 
 def test_the_manual_lists_every_event():
     types = re.findall(r'\{"type", "(\w+)"\}', (CHECKOUT / "src/api/event_json.cpp").read_text())
-    manual = (CHECKOUT / "docs/commands.md").read_text().split("## Events")[1]
+    manual = (CHECKOUT / "docs/events.md").read_text()
     assert set(re.findall(r"^\| `(\w+)` \|", manual, re.M)) == set(types)
 
 
