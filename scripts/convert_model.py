@@ -1,4 +1,4 @@
-"""Converts SmolLM2 or SmolVLM from bf16 safetensors to GGUF, one tensor at a time and without PyTorch."""
+"""Converts SmolLM2, SmolLM3 or SmolVLM from bf16 safetensors to GGUF, a tensor at a time, without PyTorch."""
 
 import argparse
 import json
@@ -17,18 +17,21 @@ from numpy.typing import NDArray
 EXIT_BAD_SOURCE = 3  # tells the caller to download afresh
 ROWS_AT_ONCE = 1024  # bounds the float32 copy
 FILE_TYPES = {"Q4_0": gguf.LlamaFileType.MOSTLY_Q4_0, "Q8_0": gguf.LlamaFileType.MOSTLY_Q8_0}
+# By config.json's model_type, llama.cpp's names for the architecture and for the pre-tokenizer.
+FAMILIES = {"llama": ("llama", "smollm"), "smollm3": ("smollm3", "smaug-bpe")}
 
 
 @dataclass(frozen=True)
 class Tensor:
-    """Where a tensor lies in the safetensors file, under its GGUF name."""
+    """Where a tensor lies in a safetensors file, under its GGUF name."""
 
     name: str
     shape: tuple[int, ...]
+    file: Path
     offset: int
 
-    def read(self, path: Path) -> NDArray[np.uint16]:
-        return np.fromfile(path, "<u2", math.prod(self.shape), offset=self.offset).reshape(self.shape)
+    def read(self) -> NDArray[np.uint16]:
+        return np.fromfile(self.file, "<u2", math.prod(self.shape), offset=self.offset).reshape(self.shape)
 
     def kind(self, weights: Kind) -> Kind:
         if len(self.shape) == 1:
@@ -58,19 +61,27 @@ def read_header(path: Path) -> dict[str, Any]:
     return header
 
 
-def list_tensors(path: Path, layers: int, of_projector: bool = False) -> list[Tensor]:
+def weight_files(source: Path) -> list[Path]:
+    index = source / "model.safetensors.index.json"
+    if not index.exists():
+        return [source / "model.safetensors"]
+    return [source / name for name in sorted(set(read_json(index)["weight_map"].values()))]
+
+
+def list_tensors(source: Path, layers: int, of_projector: bool = False) -> list[Tensor]:
     """Those of the language model, or else of the part that sees."""
     names = gguf.get_tensor_name_map(
         gguf.MODEL_ARCH.MMPROJ if of_projector else gguf.MODEL_ARCH.LLAMA, layers
     )
     tensors = []
-    for key, entry in read_header(path).items():
+    entries = [(file, *item) for file in weight_files(source) for item in read_header(file).items()]
+    for file, key, entry in entries:
         if key.startswith(("model.vision_model.", "model.connector.")) != of_projector:
             continue
         name = names.get_name(key.replace(".text_model.", "."), try_suffixes=(".weight", ".bias"))
         if name is None or entry["dtype"] != "BF16":
             raise ValueError(f"{key} is not a bf16 tensor of a Llama model")
-        tensors.append(Tensor(name, tuple(entry["shape"]), entry["offset"]))
+        tensors.append(Tensor(name, tuple(entry["shape"]), file, entry["offset"]))
     return tensors
 
 
@@ -90,27 +101,31 @@ def add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def add_tokenizer(writer: gguf.GGUFWriter, source: Path) -> None:
+def add_tokenizer(writer: gguf.GGUFWriter, source: Path, pre_tokenizer: str) -> None:
     tokenizer = read_json(source / "tokenizer.json")
     settings = read_json(source / "tokenizer_config.json")
     added = tokenizer["added_tokens"]
     ids: dict[str, int] = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
-    special = {token["content"] for token in added if token["special"]}
+    # A user-defined token, such as <think>, is never split and, unlike a control token, is shown.
+    types = {
+        t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added
+    }
     tokens = sorted(ids, key=ids.__getitem__)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
-    writer.add_bos_token_id(ids[settings["bos_token"]])
     writer.add_eos_token_id(ids[settings["eos_token"]])
-    writer.add_unk_token_id(ids[settings["unk_token"]])
     writer.add_pad_token_id(ids[settings["pad_token"]])
+    if settings.get("bos_token"):
+        writer.add_bos_token_id(ids[settings["bos_token"]])
+    if settings.get("unk_token"):
+        writer.add_unk_token_id(ids[settings["unk_token"]])
     writer.add_add_bos_token(False)
     writer.add_add_space_prefix(False)
-    writer.add_chat_template(settings["chat_template"])
+    template = source / "chat_template.jinja"
+    writer.add_chat_template(template.read_text("utf-8") if template.exists() else settings["chat_template"])
 
 
 def interleave(rows: NDArray[np.uint16], heads: int) -> NDArray[np.uint16]:
@@ -122,8 +137,8 @@ def widen(bf16: NDArray[np.uint16]) -> NDArray[np.float32]:
     return (bf16.astype(np.uint32) << 16).view(np.float32)
 
 
-def encode(path: Path, tensor: Tensor, kind: Kind, config: dict[str, Any]) -> NDArray[Any]:
-    bf16 = tensor.read(path)
+def encode(tensor: Tensor, kind: Kind, config: dict[str, Any]) -> NDArray[Any]:
+    bf16 = tensor.read()
     if kind == Kind.F32:
         return widen(bf16)
     if tensor.name.endswith("attn_q.weight"):
@@ -138,17 +153,17 @@ def encode(path: Path, tensor: Tensor, kind: Kind, config: dict[str, Any]) -> ND
 
 def convert(source: Path, target: Path, name: str, quantization: str) -> None:
     weights = Kind[quantization]
-    safetensors = source / "model.safetensors"
     config = read_json(source / "config.json")
     config = config.get("text_config", config)
-    tensors = list_tensors(safetensors, config["num_hidden_layers"])
+    architecture, pre_tokenizer = FAMILIES[config.get("model_type", "llama")]
+    tensors = list_tensors(source, config["num_hidden_layers"])
 
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, architecture)
     writer.add_name(name)
     writer.add_file_type(FILE_TYPES[quantization])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     add_architecture(writer, config)
-    add_tokenizer(writer, source)
+    add_tokenizer(writer, source, pre_tokenizer)
     for tensor in tensors:
         kind = tensor.kind(weights)
         size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
@@ -158,7 +173,7 @@ def convert(source: Path, target: Path, name: str, quantization: str) -> None:
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
     for done, tensor in enumerate(tensors, 1):
-        writer.write_tensor_data(encode(safetensors, tensor, tensor.kind(weights), config))
+        writer.write_tensor_data(encode(tensor, tensor.kind(weights), config))
         if sys.stderr.isatty():
             print(
                 f"\r{done}/{len(tensors)} tensors", end="" if done < len(tensors) else "\n", file=sys.stderr
@@ -167,7 +182,6 @@ def convert(source: Path, target: Path, name: str, quantization: str) -> None:
 
 
 def convert_projector(source: Path, target: Path, name: str) -> None:
-    safetensors = source / "model.safetensors"
     config = read_json(source / "config.json")
     vision = config["vision_config"]
     preprocessor = read_json(source / "preprocessor_config.json")
@@ -192,8 +206,8 @@ def convert_projector(source: Path, target: Path, name: str) -> None:
     writer.add_vision_use_gelu(True)
     writer.add_vision_image_mean(preprocessor["image_mean"])
     writer.add_vision_image_std(preprocessor["image_std"])
-    for tensor in list_tensors(safetensors, vision["num_hidden_layers"], of_projector=True):
-        values = widen(tensor.read(safetensors))
+    for tensor in list_tensors(source, vision["num_hidden_layers"], of_projector=True):
+        values = widen(tensor.read())
         keeps_32_bits = len(tensor.shape) == 1 or "_embd." in tensor.name
         writer.add_tensor(tensor.name, values if keeps_32_bits else values.astype(np.float16))
     writer.write_header_to_file()

@@ -14,7 +14,7 @@ fetch_files() {
   mkdir -p "$folder"
   for file; do
     quiet=--silent
-    [[ $file == *.json ]] || quiet=''
+    [[ $file == *.json || $file == *.jinja ]] || quiet=''
     download "$from/$file" "$folder/$file" $quiet ||
       die "Could not download $from/$file; what has arrived is kept. $HUB_REMEDY"
   done
@@ -43,7 +43,7 @@ provide_model() {
 }
 
 make_model() {
-  local name=$1 quantization=$2 size=$3 work=$4 model=$5 projector='' status=0
+  local name=$1 quantization=$2 size=$3 work=$4 model=$5 projector='' status=0 weights=(model.safetensors)
   local converter=scripts/convert_embedding_model.py
   [[ $name != Smol* ]] || converter=scripts/convert_model.py
   [[ $name != whisper-* ]] || converter=scripts/convert_whisper.py
@@ -56,12 +56,15 @@ make_model() {
   if [[ $name == SmolVLM* ]]; then
     projector=mmproj-$name-F16.gguf
     fetch_files "$name" "$work/source" preprocessor_config.json
+  elif [[ $name == SmolLM3-3B ]]; then
+    weights=(model-0000{1,2}-of-00002.safetensors)
+    fetch_files "$name" "$work/source" model.safetensors.index.json chat_template.jinja
   fi
   { python3 -m venv --clear "$work/venv" &&
     "$work/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-cache-dir \
       --requirement scripts/requirements-convert.txt; } ||
     die "Could not install the converter's Python packages. Mend the error above and try again."
-  fetch_files "$name" "$work/source" model.safetensors
+  fetch_files "$name" "$work/source" "${weights[@]}"
 
   say "Converting $name to $quantization."
   "$work/venv/bin/python" "$converter" --name "$name" --quantization "$quantization" \

@@ -17,17 +17,22 @@ SHAPES = {
 }
 
 
-@pytest.fixture
-def source(tmp_path):
-    """A model in which every value is its row's number, modulo what bf16 holds exactly."""
+def write_weights(path, names):
+    """Every value is its row's number, modulo what bf16 holds exactly."""
     header, data = {"__metadata__": {}}, b""
-    for name, shape in SHAPES.items():
+    for name in names:
+        shape = SHAPES[name]
         values = (np.indices(shape)[0] % 100).astype(np.float32)
         raw = (values.view(np.uint32) >> 16).astype("<u2").tobytes()
         header[name] = {"dtype": "BF16", "shape": shape, "data_offsets": [len(data), len(data) + len(raw)]}
         data += raw
     text = json.dumps(header).encode()
-    (tmp_path / "model.safetensors").write_bytes(len(text).to_bytes(8, "little") + text + data)
+    path.write_bytes(len(text).to_bytes(8, "little") + text + data)
+
+
+@pytest.fixture
+def source(tmp_path):
+    write_weights(tmp_path / "model.safetensors", SHAPES)
     documents = {
         "config": {
             "hidden_size": 32,
@@ -85,6 +90,32 @@ def test_vocabulary_is_in_order_with_its_control_tokens(source):
     assert fields["tokenizer.ggml.token_type"] == [gguf.TokenType.CONTROL] + [gguf.TokenType.NORMAL] * 3
     assert fields["tokenizer.ggml.merges"] == ["a b"]
     assert fields["tokenizer.chat_template"] == "{{ messages }}"
+
+
+def test_smollm3_comes_in_shards_with_its_template_apart(source):
+    whole = {tensor.name: tensor.data.tobytes() for tensor in converted(source).tensors}
+    (source / "model.safetensors").unlink()
+    shards = {name: f"part-{place % 2}.safetensors" for place, name in enumerate(SHAPES)}
+    for shard in set(shards.values()):
+        write_weights(source / shard, [name for name in SHAPES if shards[name] == shard])
+    (source / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
+    (source / "chat_template.jinja").write_text("{# ── #}")
+    settings = {"bos_token": None, "eos_token": "<end>", "pad_token": "<end>"}
+    (source / "tokenizer_config.json").write_text(json.dumps(settings))
+    think = {"id": 4, "content": "<think>", "special": False}
+    for name, change in [
+        ("config.json", lambda config: config.update(model_type="smollm3")),
+        ("tokenizer.json", lambda tokenizer: tokenizer["added_tokens"].append(think)),
+    ]:
+        change(document := json.loads((source / name).read_text()))
+        (source / name).write_text(json.dumps(document))
+
+    model = converted(source)
+    assert {tensor.name: tensor.data.tobytes() for tensor in model.tensors} == whole
+    fields = {name: field.contents() for name, field in model.fields.items()}
+    assert (fields["general.architecture"], fields["tokenizer.ggml.pre"]) == ("smollm3", "smaug-bpe")
+    assert fields["tokenizer.ggml.token_type"][4] == gguf.TokenType.USER_DEFINED
+    assert fields["tokenizer.chat_template"] == "{# ── #}"
 
 
 @pytest.mark.parametrize(("keep", "cause"), [(-1, "cut short"), (20, "not a safetensors file")])

@@ -71,6 +71,22 @@ def test_the_vision_model_comes_with_its_projector(machine, files, model):
     assert (model.parent / "mmproj-SmolVLM-256M-Instruct-F16.gguf").exists()
 
 
+def test_the_small_model_comes_in_shards(machine, files, model):
+    machine.fake(
+        "python3", FAKE_PYTHON.replace('cp "$6/model.safetensors"', 'cat "$6"/model-*.safetensors >')
+    )
+    source = SOURCE.replace("SmolLM2-135M-Instruct", "SmolLM3-3B")
+    names = (
+        "config.json tokenizer.json tokenizer_config.json model.safetensors.index.json chat_template.jinja"
+    )
+    files.files = {source + name: b"{}" for name in names.split()}
+    files.files |= {f"{source}model-0000{part}-of-00002.safetensors": b"%d" % part for part in (1, 2)}
+    result = machine.run("scripts/provision", "small-model")
+    assert result.stdout == f"{model.parent}/SmolLM3-3B-Q4_0.gguf\n"
+    assert (model.parent / "SmolLM3-3B-Q4_0.gguf").read_bytes() == b"12"
+    assert {path for path, _ in files.requests} == set(files.files)
+
+
 def test_weights_appear_only_when_whole(machine, files, model):
     folder = model.parent / "SmolLM2-135M-Instruct"
     files.cut_once.add(SOURCE + "model.safetensors")
