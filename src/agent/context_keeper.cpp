@@ -131,7 +131,7 @@ bool ContextKeeper::compact(const std::stop_token& stop) {
   if (!keep_from) return false;
   notify_(event::RequestStarted{event::RequestStarted::Purpose::summary});
   const std::string account = summarise(stop);
-  conversation_.append(make_summary(conversation_, *keep_from, account, result_bytes() / 2));
+  conversation_.append(make_summary(conversation_, settings_, *keep_from, account, result_bytes() / 2));
   notify_(event::Notice{
       .text = account.empty()
                   ? "The model wrote no summary, so the older history is reduced to a list of what was done."
@@ -223,7 +223,8 @@ ContextReport ContextKeeper::report() const {
   const Request next = request();
   const auto is_summary = [](const Entry& item) { return item.as<entry::Summary>() != nullptr; };
   return {model_.server().window, used_tokens(next), budget() / 4 * 3, static_cast<int>(next.messages.size()),
-          static_cast<int>(std::ranges::count_if(conversation_.entries(), is_summary))};
+          conversation_.past().summaries +
+              static_cast<int>(std::ranges::count_if(conversation_.entries(), is_summary))};
 }
 
 // About a sixth of the window.

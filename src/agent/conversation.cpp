@@ -50,7 +50,7 @@ bool Conversation::reclaim() {
 }
 
 void Conversation::load(const ConversationInfo& stored) {
-  entries_ = read_entries(store_, stored.id);
+  tail_ = read_tail(store_, stored.id);
   last_id_ = last_entry_id(store_, stored.id);
   info_ = stored;
 }
@@ -58,7 +58,7 @@ void Conversation::load(const ConversationInfo& stored) {
 void Conversation::close() {
   lock_.reset();
   info_ = {};
-  entries_.clear();
+  tail_ = {};
   last_id_ = 0;
 }
 
@@ -73,16 +73,41 @@ void Conversation::append(Entry::Body body) {
   const StoredEntry stored = encode_entry(body);
   const std::int64_t now = store_time_now();
   std::int64_t id = 0;
+  std::optional<Tail> uncovered;
   store_.transaction([&] {
     store_.execute("UPDATE conversations SET updated = ? WHERE id = ?", now, info_.id);
     Rows added = store_.query("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?) RETURNING id", info_.id, now,
                               stored.kind, stored.body);
     added.next();
     id = added.integer(0);
+    if (undoes_summary(body)) uncovered = read_tail(store_, info_.id);
   });
   info_.updated = from_store_time(now);
   last_id_ = id;
-  apply_entry(entries_, {id, std::move(body), info_.updated});
+  if (uncovered) {
+    tail_ = *std::move(uncovered);
+  } else {
+    hold({id, std::move(body), info_.updated});
+  }
+}
+
+bool Conversation::undoes_summary(const Entry::Body& body) const {
+  const auto* undo = std::get_if<entry::Undo>(&body);
+  const Entry* summary = undo == nullptr ? nullptr : last_entry<entry::Summary>(entries());
+  return summary != nullptr && is_undone_by(*undo, *summary);
+}
+
+void Conversation::hold(Entry added) {
+  std::vector<Entry>& held = tail_.entries;
+  if (const auto* undo = added.as<entry::Undo>()) {
+    std::erase_if(held, [&](const Entry& item) { return is_undone_by(*undo, item); });
+    return;
+  }
+  if (const auto* summary = added.as<entry::Summary>()) {
+    tail_.past = summary->past;
+    std::erase_if(held, [&](const Entry& item) { return item.id < tail_.past.end; });
+  }
+  held.push_back(std::move(added));
 }
 
 void Conversation::record_outcome(const Outcome& outcome) {
@@ -90,15 +115,15 @@ void Conversation::record_outcome(const Outcome& outcome) {
 }
 
 std::span<const Entry> Conversation::last_turn() const {
-  const Entry* start = last_entry<entry::Prompt>(entries_);
-  return start == nullptr ? std::span<const Entry>() : std::span(entries_).subspan(start - entries_.data());
+  const Entry* start = last_entry<entry::Prompt>(entries());
+  return start == nullptr ? std::span<const Entry>() : std::span(entries()).subspan(start - entries().data());
 }
 
 std::vector<ToolCall> Conversation::open_calls() const {
-  const Entry* last = last_entry<entry::Response>(entries_);
+  const Entry* last = last_entry<entry::Response>(entries());
   if (last == nullptr) return {};
   std::vector<ToolCall> calls = last->as<entry::Response>()->message.calls;
-  for (const Entry& later : std::span(entries_).subspan(last - entries_.data())) {
+  for (const Entry& later : std::span(entries()).subspan(last - entries().data())) {
     const auto* result = later.as<entry::Result>();
     std::erase_if(calls,
                   [&](const ToolCall& call) { return result != nullptr && result->call_id == call.id; });
@@ -107,9 +132,9 @@ std::vector<ToolCall> Conversation::open_calls() const {
 }
 
 bool Conversation::is_answered() const {
-  const auto last = std::find_if(entries_.rbegin(), entries_.rend(),
+  const auto last = std::find_if(entries().rbegin(), entries().rend(),
                                  [](const Entry& item) { return item.as<entry::Summary>() == nullptr; });
-  if (last == entries_.rend() || last->as<entry::Announcement>() != nullptr) return true;
+  if (last == entries().rend() || last->as<entry::Announcement>() != nullptr) return true;
   const auto* response = last->as<entry::Response>();
   return response != nullptr && response->message.calls.empty();
 }

@@ -9,7 +9,7 @@
 
 namespace automata {
 
-/// An append-only list of entries, each in the store before append() returns.
+/// An append-only list of entries, each in the store before append() returns. Only its tail is held.
 class Conversation {
  public:
   /// Empty, and not in the store until begin().
@@ -40,8 +40,15 @@ class Conversation {
 
   const ConversationInfo& info() const { return info_; }
 
-  /// Without what was undone.
-  const std::vector<Entry>& entries() const { return entries_; }
+  /// Without what was undone, and from the turn at which the last summary ends: past() stands for the rest.
+  const std::vector<Entry>& entries() const { return tail_.entries; }
+  const entry::Past& past() const { return tail_.past; }
+
+  // From the store.
+  Tail read_back_to(std::int64_t entry) const { return read_tail(store_, info_.id, entry); }
+  std::vector<Entry> read_all() const {
+    return read_entries(store_, info_.id, {.end = last_id_ + 1}).entries;
+  }
 
   /// From the last prompt on; empty if there is none.
   std::span<const Entry> last_turn() const;
@@ -57,10 +64,12 @@ class Conversation {
 
  private:
   void load(const ConversationInfo& stored);
+  bool undoes_summary(const Entry::Body& body) const;
+  void hold(Entry added);
 
   Database& store_;
   ConversationInfo info_;
-  std::vector<Entry> entries_;
+  Tail tail_;
   std::int64_t last_id_ = 0;  ///< An undo counts too.
   std::optional<ConversationLock> lock_;
   std::optional<std::int64_t> parent_turn_;

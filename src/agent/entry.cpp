@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::array kStoredChangeKinds = {"created", "modified", "deleted"};
 constexpr std::array kStoredStatuses = {"done", "failed", "limited", "interrupted"};
+constexpr std::array kStoredExposures = {"none", "documents", "web"};
 
 template <class Enum>
 Enum stored_choice(const std::string& name, const auto& names) {
@@ -139,7 +140,55 @@ entry::Announcement decode_announcement(const Json& body) {
           text_at(body, "context")};
 }
 
+std::int64_t id_at(const Json& body, std::string_view key) {
+  return static_cast<std::int64_t>(number_at(body, key));
+}
+
+std::vector<std::string> decode_lines(const Json& body, std::string_view key) {
+  std::vector<std::string> lines;
+  for (const Json& line : member(body, key)) {
+    if (line.is_string()) lines.push_back(line.get<std::string>());
+  }
+  return lines;
+}
+
+Json encode_summary(const entry::Summary& summary) {
+  const entry::Past& past = summary.past;
+  return {{"text", summary.text},
+          {"account", summary.account},
+          {"keep_from", summary.keep_from},
+          {"pictures_of", summary.pictures_of},
+          {"past",
+           {{"end", past.end},
+            {"exchanges", past.exchanges},
+            {"summaries", past.summaries},
+            {"exposure", kStoredExposures.at(static_cast<std::size_t>(past.exposure))},
+            {"plan", past.plan},
+            {"finished", past.finished},
+            {"stopped", past.stopped},
+            {"attached", past.attached}}}};
+}
+
+entry::Summary decode_summary(const Json& body) {
+  const Json& past = member(body, "past");
+  return {text_at(body, "text"),
+          text_at(body, "account"),
+          id_at(body, "keep_from"),
+          id_at(body, "pictures_of"),
+          {id_at(past, "end"), count_at(past, "exchanges"), count_at(past, "summaries"),
+           stored_choice<Exposure>(text_at(past, "exposure"), kStoredExposures), text_at(past, "plan"),
+           decode_lines(past, "finished"), decode_lines(past, "stopped"), decode_lines(past, "attached")}};
+}
+
 }  // namespace
+
+bool begins_exchange(const Entry& item) {
+  return item.as<entry::Prompt>() != nullptr || item.as<entry::Announcement>() != nullptr;
+}
+
+bool is_undone_by(const entry::Undo& undo, const Entry& item) {
+  return item.id >= undo.turn && item.as<entry::Announcement>() == nullptr;
+}
 
 std::string entry::Prompt::with_attachments() const {
   std::string joined;
@@ -168,29 +217,21 @@ StoredEntry encode_entry(const Entry::Body& body) {
           [&](const entry::Response& response) { return stored("response", encode_response(response)); },
           [&](const entry::Result& result) { return stored("result", encode_result(result)); },
           [&](const entry::Announcement& said) { return stored("announcement", encode_announcement(said)); },
-          [&](const entry::Summary& summary) {
-            return stored("summary", {{"text", summary.text},
-                                      {"account", summary.account},
-                                      {"keep_from", summary.keep_from},
-                                      {"pictures_of", summary.pictures_of}});
-          },
+          [&](const entry::Summary& summary) { return stored("summary", encode_summary(summary)); },
           [&](const entry::Undo& undo) { return stored("undo", {{"turn", undo.turn}}); }},
       body);
 }
 
 Entry::Body decode_entry(const StoredEntry& stored) {
   const Json body = parse_json(stored.body).value_or(Json());
-  const std::string text = text_at(body, "text");
-  const auto id_at = [&](std::string_view key) { return static_cast<std::int64_t>(number_at(body, key)); };
   const std::string_view kind = body.is_object() ? std::string_view(stored.kind) : "";
   if (kind == "prompt") return decode_prompt(body);
-  if (kind == "note") return entry::Note{text, member(body, "from_person") == true};
+  if (kind == "note") return entry::Note{text_at(body, "text"), member(body, "from_person") == true};
   if (kind == "response") return decode_response(body);
   if (kind == "result") return decode_result(body);
   if (kind == "announcement") return decode_announcement(body);
-  if (kind == "summary")
-    return entry::Summary{text, text_at(body, "account"), id_at("keep_from"), id_at("pictures_of")};
-  if (kind == "undo") return entry::Undo{id_at("turn")};
+  if (kind == "summary") return decode_summary(body);
+  if (kind == "undo") return entry::Undo{id_at(body, "turn")};
   throw Error("This conversation holds an entry that cannot be read. It is left as it is; start a new one.");
 }
 

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "agent/exposure.hpp"
 #include "model/model.hpp"
 
 namespace automata {
@@ -62,13 +63,27 @@ struct Announcement {
   std::string context;  ///< Stands before it as a message of the user's, which most templates demand.
 };
 
+/// All that later work needs of the entries before `end`, so that they need not be held or read again.
+struct Past {
+  std::int64_t end = 0;  ///< Never inside a turn. 0 if it stands for nothing.
+  int exchanges = 0;
+  int summaries = 0;
+  Exposure exposure = Exposure::none;
+  std::string plan;
+  // The latest lines of a summary's lists.
+  std::vector<std::string> finished;
+  std::vector<std::string> stopped;  ///< Since the last finished request. The person may yet say "go on".
+  std::vector<std::string> attached;
+};
+
 /// Stands, in requests, for all entries before `keep_from`.
 struct Summary {
   std::string text;
   std::string account;  ///< The part of `text` that the model wrote.
   std::int64_t keep_from = 0;
-  std::int64_t pictures_of =
-      0;  ///< The prompt whose pictures go with it, being those of the current request.
+  /// The prompt whose pictures go with it, being those of the current request.
+  std::int64_t pictures_of = 0;
+  Past past;  ///< Up to the turn that `keep_from` is in. Empty in a summary that an older release wrote.
 };
 
 /// Takes back the turn that began with that entry, and all after it.
@@ -90,6 +105,12 @@ struct Entry {
     return std::get_if<Kind>(&body);
   }
 };
+
+/// Whether it is a prompt or an announcement.
+bool begins_exchange(const Entry& item);
+
+/// `item` must be older than the undo.
+bool is_undone_by(const entry::Undo& undo, const Entry& item);
 
 /// `first` must hold a prompt.
 event::TurnStarted turn_started_by(const Entry& first);

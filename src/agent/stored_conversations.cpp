@@ -65,31 +65,6 @@ std::optional<ConversationInfo> find_conversation(const std::string& id) {
   return find_conversation(store, id);
 }
 
-std::vector<Entry> read_entries(Database& store, const std::string& id, std::int64_t end) {
-  std::vector<Entry> entries;
-  Rows rows = store.query(
-      "SELECT id, kind, body, time FROM entries WHERE conversation = ? AND id < ? ORDER BY id", id, end);
-  while (rows.next()) {
-    apply_entry(entries, {rows.integer(0), decode_entry({rows.text(1), rows.text(2)}),
-                          from_store_time(rows.integer(3))});
-  }
-  return entries;
-}
-
-void apply_entry(std::vector<Entry>& entries, Entry added) {
-  if (const auto* undo = added.as<entry::Undo>()) {
-    std::erase_if(entries, [&](const Entry& item) {
-      return item.id >= undo->turn && item.as<entry::Announcement>() == nullptr;
-    });
-  } else {
-    entries.push_back(std::move(added));
-  }
-}
-
-std::int64_t last_entry_id(Database& store, const std::string& id) {
-  return number_in(store.query("SELECT max(id) FROM entries WHERE conversation = ?", id));
-}
-
 std::vector<ConversationInfo> list_conversations(const Settings& settings, int limit) {
   Database store = open_store();
   Rows rows =

@@ -12,50 +12,68 @@
 namespace automata {
 namespace {
 
-// As many of the last lines as fit.
-std::string last_lines_within(const std::vector<std::string>& lines, std::size_t bytes) {
+constexpr std::string_view kListMark = "\n- ";
+
+// Keeps as many of the last lines as fit.
+void keep_last_lines(std::vector<std::string>& lines, std::size_t bytes) {
+  auto line = lines.rbegin();
+  for (std::size_t used = 0; line != lines.rend() && used + line->size() <= bytes; ++line)
+    used += kListMark.size() + line->size();
+  lines.erase(lines.begin(), line.base());
+}
+
+std::string as_list(const std::vector<std::string>& lines) {
   std::string text;
-  for (auto line = lines.rbegin(); line != lines.rend() && text.size() + line->size() <= bytes; ++line) {
-    text.insert(0, "\n- " + *line);
-  }
+  for (const std::string& line : lines) text.append(kListMark).append(line);
   return text;
 }
 
 std::string one_line(std::string_view text) { return std::string(utf8_head(first_line(trim(text)), 120)); }
 
-struct EarlierRequests {
-  std::vector<std::string> finished;
-  std::vector<std::string> stopped;  ///< Since the last finished one. The person may yet say "go on".
-};
-
-EarlierRequests requests_before(std::span<const Entry> entries, std::int64_t end, std::size_t max_bytes) {
-  EarlierRequests requests;
-  const auto is_prompt = [](const Entry& item) { return item.as<entry::Prompt>() != nullptr; };
-  for (auto start = std::ranges::find_if(entries, is_prompt); start != entries.end() && start->id < end;) {
-    const auto next = std::find_if(start + 1, entries.end(), is_prompt);
-    const std::string& asked = start->as<entry::Prompt>()->text;
-    const Entry* last = last_entry<entry::Response>({start, next});
-    if (last != nullptr && !last->as<entry::Response>()->message.text.empty()) {
-      requests.finished.push_back(one_line(asked));
-      requests.stopped.clear();
-    } else {
-      requests.stopped.push_back(clip_middle(asked, max_bytes));
-    }
-    start = next;
+// `entries` begin with the turn's prompt, and may go on past its end.
+void add_request(entry::Past& past, std::span<const Entry> entries, std::size_t max_bytes) {
+  const entry::Prompt& asked = *entries.front().as<entry::Prompt>();
+  const auto next = std::find_if(entries.begin() + 1, entries.end(),
+                                 [](const Entry& item) { return item.as<entry::Prompt>() != nullptr; });
+  const Entry* last = last_entry<entry::Response>({entries.begin(), next});
+  if (last != nullptr && !last->as<entry::Response>()->message.text.empty()) {
+    past.finished.push_back(one_line(asked.text));
+    past.stopped.clear();
+  } else {
+    past.stopped.push_back(clip_middle(asked.text, max_bytes));
   }
-  return requests;
+  for (const entry::Attached& file : asked.attached) {
+    past.attached.push_back(prompt(file.path.empty() ? "summary.attached_gone" : "summary.attached_in_folder",
+                                   fmt::arg("name", file.name), fmt::arg("path", file.path)));
+  }
 }
 
-std::vector<std::string> attached_before(std::span<const Entry> entries, std::int64_t end) {
-  std::vector<std::string> lines;
-  for (const Entry& item : entries) {
-    if (item.id >= end || item.as<entry::Prompt>() == nullptr) continue;
-    for (const entry::Attached& file : item.as<entry::Prompt>()->attached) {
-      lines.push_back(prompt(file.path.empty() ? "summary.attached_gone" : "summary.attached_in_folder",
-                             fmt::arg("name", file.name), fmt::arg("path", file.path)));
-    }
+bool sets_plan(const entry::Result& result) { return result.tool == "update_plan" && result.ok; }
+
+entry::Past past_before(std::int64_t end, const Conversation& conversation, const Settings& settings,
+                        std::size_t list_bytes) {
+  const std::span<const Entry> entries = conversation.entries();
+  entry::Past past = conversation.past();
+  past.end = end;
+  std::size_t at = 0;
+  for (; at < entries.size() && entries[at].id < end; ++at) {
+    const Entry& item = entries[at];
+    past.exchanges += begins_exchange(item) ? 1 : 0;
+    past.summaries += item.as<entry::Summary>() != nullptr ? 1 : 0;
+    if (item.as<entry::Prompt>() != nullptr) add_request(past, entries.subspan(at), list_bytes / 3);
+    if (const auto* result = item.as<entry::Result>(); result != nullptr && sets_plan(*result))
+      past.plan = result->text;
   }
-  return lines;
+  past.exposure = std::max(past.exposure, exposure_of(entries.first(at), settings));
+  for (auto* lines : {&past.finished, &past.stopped, &past.attached}) keep_last_lines(*lines, list_bytes / 2);
+  return past;
+}
+
+// Of the last turn to begin at or before that entry. With none, the entry itself.
+std::int64_t start_of_turn_at(std::span<const Entry> entries, std::int64_t id) {
+  const Entry* asked =
+      last_entry<entry::Prompt>({entries.begin(), std::ranges::upper_bound(entries, id, {}, &Entry::id)});
+  return asked == nullptr ? id : asked->id;
 }
 
 bool is_models_word(const Entry& item) {
@@ -90,14 +108,13 @@ std::optional<std::int64_t> choose_cut(const Conversation& conversation, int kee
   return cut == live.size() ? live.back().id + 1 : live[cut].id;
 }
 
-entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_from, std::string account,
-                            std::size_t list_bytes) {
+entry::Summary make_summary(const Conversation& conversation, const Settings& settings,
+                            std::int64_t keep_from, std::string account, std::size_t list_bytes) {
   const std::int64_t turn = conversation.is_answered() ? keep_from : conversation.last_turn().front().id;
-  const EarlierRequests requests =
-      requests_before(conversation.entries(), std::min(turn, keep_from), list_bytes / 3);
+  const entry::Past before = past_before(std::min(turn, keep_from), conversation, settings, list_bytes);
   std::vector<std::string> steps;
   std::string current;
-  std::string plan;
+  std::string plan = before.plan;
   std::int64_t pictures_of = 0;
   for (const Entry& item : conversation.entries()) {
     const bool in_turn = item.id >= turn;
@@ -109,12 +126,13 @@ entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_
     } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person && in_turn) {
       current += "\n\n" + note->text;
     } else if (const auto* result = item.as<entry::Result>()) {
-      if (result->tool == "update_plan" && result->ok) plan = result->text;
+      if (sets_plan(*result)) plan = result->text;
       if (in_turn)
         steps.push_back(
             fmt::format("{} {}{}", result->tool, one_line(result->subject), result->ok ? "" : " (failed)"));
     }
   }
+  keep_last_lines(steps, list_bytes / 2);
   const Entry* earlier = last_entry<entry::Summary>(conversation.entries());
   if (account.empty() && earlier != nullptr) account = earlier->as<entry::Summary>()->account;
   std::string text = prompt("summary.opening");
@@ -122,14 +140,14 @@ entry::Summary make_summary(const Conversation& conversation, std::int64_t keep_
     if (!part.empty()) text += "\n\n" + prompt(name, fmt::arg("text", part));
   };
   add("summary.account", account);
-  add("summary.finished", last_lines_within(requests.finished, list_bytes / 2));
-  add("summary.stopped", last_lines_within(requests.stopped, list_bytes / 2));
-  add("summary.attached",
-      last_lines_within(attached_before(conversation.entries(), std::min(turn, keep_from)), list_bytes / 2));
-  add("summary.steps", last_lines_within(steps, list_bytes / 2));
+  add("summary.finished", as_list(before.finished));
+  add("summary.stopped", as_list(before.stopped));
+  add("summary.attached", as_list(before.attached));
+  add("summary.steps", as_list(steps));
   add("summary.plan", plan);
   add("summary.current", current);
-  return {text, account, keep_from, pictures_of};
+  const std::int64_t hold_from = start_of_turn_at(conversation.entries(), keep_from);
+  return {text, account, keep_from, pictures_of, past_before(hold_from, conversation, settings, list_bytes)};
 }
 
 void shorten(std::vector<Message>& messages, int tokens) {

@@ -52,7 +52,7 @@ ConversationInfo Agent::conversation() const { return session_->conversation().i
 
 std::vector<Exchange> Agent::history() const {
   std::vector<Exchange> exchanges;
-  for (const Entry& item : session_->conversation().entries()) {
+  for (const Entry& item : session_->conversation().read_all()) {
     if (const auto* asked = item.as<entry::Prompt>()) exchanges.push_back({asked->text});
     if (const auto* unasked = item.as<entry::Announcement>()) exchanges.push_back({"", unasked->said.text});
     const auto* response = item.as<entry::Response>();

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
 #include "agent/sub_agent.hpp"
 #include "store/store.hpp"
@@ -12,23 +11,14 @@
 namespace automata {
 namespace {
 
-std::span<const Entry> last_exchanges(std::span<const Entry> entries, int count) {
-  for (std::size_t at = entries.size(); at-- > 0 && count > 0;) {
-    const bool begins =
-        entries[at].as<entry::Prompt>() != nullptr || entries[at].as<entry::Announcement>() != nullptr;
-    if (begins && --count == 0) return entries.subspan(at);
-  }
-  return entries;
-}
-
 class Replay {
  public:
   Replay(Database& store, std::string id, Listener tell)
       : store_(store), id_(std::move(id)), tell_(std::move(tell)) {}
 
-  void play(const ReplayRange& range) {
-    const std::vector<Entry> entries = read_entries(store_, id_, range.end);
-    for (const Entry& item : last_exchanges(entries, range.last)) {
+  std::int64_t play(const EntryRange& range) {
+    const EntryPage page = read_entries(store_, id_, range);
+    for (const Entry& item : page.entries) {
       if (item.as<entry::Prompt>() != nullptr) {
         finish_turn();
         turn_ = item.id;
@@ -37,6 +27,7 @@ class Replay {
       std::visit([this](const auto& body) { show(body); }, item.body);
     }
     finish_turn();
+    return page.earlier;
   }
 
  private:
@@ -99,9 +90,9 @@ class Replay {
 
 }  // namespace
 
-void replay_conversation(Database& store, const std::string& id, const ReplayRange& range,
-                         const Listener& listener) {
-  Replay(store, id, listener).play(range);
+std::int64_t replay_conversation(Database& store, const std::string& id, const EntryRange& range,
+                                 const Listener& listener) {
+  return Replay(store, id, listener).play(range);
 }
 
 void replay_conversation(const std::string& id, const Listener& listener) {

@@ -179,11 +179,7 @@ bool Agent::Session::compact(const std::stop_token& stop) {
 bool Agent::Session::announce(const event::Announcement& said) {
   if (trim(said.text).empty() || !is_utf8(said.text)) throw UsageError("An announcement needs UTF-8 text.");
   take_conversation();
-  const auto is_same = [&](const Entry& item) {
-    const auto* earlier = item.as<entry::Announcement>();
-    return earlier != nullptr && earlier->said.key == said.key;
-  };
-  if (!said.key.empty() && std::ranges::any_of(conversation_.entries(), is_same)) return false;
+  if (!said.key.empty() && has_announcement(store_, conversation_.info().id, said.key)) return false;
   begin_conversation(title_from(said.text));
   conversation_.append(entry::Announcement{said, time_preface(settings_) + prompt("turn.announcement")});
   notify_(said);

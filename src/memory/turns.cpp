@@ -31,7 +31,35 @@ bool asks_to_forget(const Entry& item) {
 class TurnRecorder {
  public:
   TurnRecorder(Store& store, const Conversation& conversation, const Settings& settings)
-      : store_(store), id_(conversation.info().id), entries_(conversation.entries()), settings_(settings) {}
+      : store_(store), conversation_(conversation), id_(conversation.info().id), settings_(settings) {}
+
+  void record_new() {
+    std::size_t from = next_prompt(drop_undone());
+    const std::span<const Entry> entries = known_entries();
+    Exposure exposure = std::max(known_past().exposure, exposure_of(entries.first(from), settings_));
+    while (from < entries.size()) {
+      const std::size_t to = next_prompt(from + 1);
+      const std::span<const Entry> turn = entries.subspan(from, to - from);
+      exposure = std::max(exposure, exposure_of(turn, settings_));
+      if (to < entries.size() || conversation_.is_answered()) record(turn, exposure);
+      from = to;
+    }
+  }
+
+ private:
+  std::span<const Entry> known_entries() const { return read_ ? read_->entries : conversation_.entries(); }
+  const entry::Past& known_past() const { return read_ ? read_->past : conversation_.past(); }
+
+  // Mostly a summary has just come between two turns. When it takes more than that, all is read at once.
+  void reach_back_to(std::int64_t turn) {
+    if (turn < known_past().end) read_ = conversation_.read_back_to(read_ ? 0 : turn);
+  }
+
+  std::size_t next_prompt(std::size_t at) const {
+    const std::span<const Entry> entries = known_entries();
+    while (at < entries.size() && entries[at].as<entry::Prompt>() == nullptr) ++at;
+    return at;
+  }
 
   /// Returns the place in the entries after the last prompt that is recorded.
   std::size_t drop_undone() {
@@ -45,9 +73,9 @@ class TurnRecorder {
       if (number_from(conversations, "SELECT 1 FROM entries WHERE id = ? AND conversation = ? AND time = ?",
                       gone.turn, id_, gone.time) == 0)
         continue;
-      for (const Memory& said :
-           store_.select("WHERE kind = 'turn' AND conversation = ? AND turn = ? AND time >= ?", id_,
-                         gone.turn, gone.time / 1000 * 1000)) {
+      for (const Memory& said : store_.select("INDEXED BY memories_by_time WHERE kind = 'turn' AND "
+                                              "conversation = ? AND turn = ? AND time >= ?",
+                                              id_, gone.turn, gone.time / 1000 * 1000)) {
         store_.remove(said);
       }
       store_.database().execute("DELETE FROM recorded_turns WHERE place = ?", gone.place);
@@ -55,8 +83,7 @@ class TurnRecorder {
     return next;
   }
 
-  void record(std::size_t from, std::size_t to) {
-    const std::span<const Entry> turn = entries_.subspan(from, to - from);
+  void record(std::span<const Entry> turn, Exposure exposure) {
     const Entry& first = turn.front();
     store_.database().execute("INSERT INTO recorded_turns VALUES (NULL, ?, ?, ?)", id_, first.id,
                               to_store_time(first.time));
@@ -69,22 +96,23 @@ class TurnRecorder {
     if (const Entry* last = last_entry<entry::Response>(turn)) {
       const std::string& answer = last->as<entry::Response>()->message.text;
       add(first, *last, kAssistant, id_.starts_with(kEdgeConversationPrefix) ? without_marks(answer) : answer,
-          exposure_of(entries_.first(to), settings_));
+          exposure);
     }
   }
 
- private:
   std::size_t find_last_recorded(std::vector<RecordedTurn>& missing) {
     Rows rows = store_.database().query(
         "SELECT place, turn, time FROM recorded_turns WHERE conversation = ? ORDER BY place DESC", id_);
     while (rows.next()) {
       const RecordedTurn recorded{rows.integer(0), rows.integer(1), rows.integer(2)};
-      const auto found = std::ranges::lower_bound(entries_, recorded.turn, {}, &Entry::id);
-      if (found != entries_.end() && found->id == recorded.turn &&
-          to_store_time(found->time) == recorded.time)
-        return found - entries_.begin() + 1;
+      reach_back_to(recorded.turn);
+      const std::span<const Entry> entries = known_entries();
+      const auto found = std::ranges::lower_bound(entries, recorded.turn, {}, &Entry::id);
+      if (found != entries.end() && found->id == recorded.turn && to_store_time(found->time) == recorded.time)
+        return found - entries.begin() + 1;
       missing.push_back(recorded);
     }
+    reach_back_to(0);
     return 0;
   }
 
@@ -106,33 +134,24 @@ class TurnRecorder {
   }
 
   Store& store_;
+  const Conversation& conversation_;
   const std::string& id_;
-  std::span<const Entry> entries_;
   const Settings& settings_;
+  std::optional<Tail> read_;  ///< When what the conversation holds does not reach the last recorded turn.
 };
 
 }  // namespace
 
 void record_turns(Store& store, const Conversation& conversation, const Settings& settings) {
-  const std::vector<Entry>& entries = conversation.entries();
-  const auto next_prompt = [&](std::size_t at) {
-    while (at < entries.size() && entries[at].as<entry::Prompt>() == nullptr) ++at;
-    return at;
-  };
-  TurnRecorder recorder(store, conversation, settings);
-  store.database().transaction([&] {
-    for (std::size_t from = next_prompt(recorder.drop_undone()); from < entries.size();) {
-      const std::size_t to = next_prompt(from + 1);
-      if (to < entries.size() || conversation.is_answered()) recorder.record(from, to);
-      from = to;
-    }
-  });
+  store.database().transaction([&] { TurnRecorder(store, conversation, settings).record_new(); });
 }
 
 void remove_conversation(Store& store, const std::string& id) {
   store.database().transaction([&] {
-    for (const Memory& memory : store.select("WHERE kind != 'fact' AND conversation = ?", id))
-      store.remove(memory);
+    for (const char* kind : {"WHERE kind = 'turn'", "WHERE kind = 'summary'"}) {  // Each has its index.
+      for (const Memory& memory : store.select(std::string(kind) + " AND conversation = ?", id))
+        store.remove(memory);
+    }
     store.database().execute("DELETE FROM recorded_turns WHERE conversation = ?", id);
   });
 }

@@ -10,7 +10,7 @@ namespace automata {
 namespace {
 
 // Append only: a released migration never changes.
-constexpr std::array<std::string_view, 2> kMigrations = {R"(
+constexpr std::array<std::string_view, 3> kMigrations = {R"(
 CREATE TABLE conversations (
   id TEXT PRIMARY KEY,
   workdir TEXT NOT NULL,
@@ -62,6 +62,10 @@ CREATE INDEX file_changes_by_digest ON file_changes (old_digest);
 )",
                                                          R"(
 CREATE TABLE outcomes (turn INTEGER PRIMARY KEY, body TEXT NOT NULL);
+)",
+                                                         R"(
+CREATE INDEX announcements_by_key ON entries (conversation, json_extract(body, '$.key'))
+  WHERE kind = 'announcement' AND json_valid(body);
 )"};
 
 }  // namespace

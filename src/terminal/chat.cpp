@@ -3,6 +3,8 @@
 #include <atomic>
 #include <thread>
 
+#include "api/replay.hpp"
+#include "store/store.hpp"
 #include "terminal/chat_loop.hpp"
 #include "terminal/front_end.hpp"
 #include "terminal/recall.hpp"
@@ -26,6 +28,7 @@ class Chat final : public ChatLoop {
 
  private:
   void observe(const Event& happened) {
+    if (std::holds_alternative<event::TurnStarted>(happened)) has_turn_begun_ = true;
     // From here on we draw, and an echoed Enter would move the cursor under us.
     if (has_editor_ && !editor_ && !unseen_typing_ && std::holds_alternative<event::Preparing>(happened)) {
       unseen_typing_.emplace(kStdin, InputMode::Kind::unseen);
@@ -53,11 +56,12 @@ class Chat final : public ChatLoop {
     if (!settings_.in_place)
       lines.emplace_back(words_(phrase::kFolder, short_path(conversation.folder)), kDim);
     Recollection past;
-    replay_conversation(conversation.id, [&](const Event& happened) { past.observe(happened); });
-    const std::span all(past.exchanges());
-    const std::size_t first = all.size() - std::min(all.size(), kExchangesRecalled);
-    if (first > 0) lines.emplace_back(words_(phrase::kEarlierExchanges, first), kDim);
-    append(lines, recalled_lines(all.subspan(first), settings_, display_.is_live()));
+    Database store = open_store();
+    replay_conversation(store, conversation.id, {.last = kExchangesRecalled},
+                        [&](const Event& happened) { past.observe(happened); });
+    const auto left_out = count_exchanges(store, conversation.id) - std::ssize(past.exchanges());
+    if (left_out > 0) lines.emplace_back(words_(phrase::kEarlierExchanges, left_out), kDim);
+    append(lines, recalled_lines(past.exchanges(), settings_, display_.is_live()));
     display_.print(lines);
   }
 
@@ -86,7 +90,7 @@ class Chat final : public ChatLoop {
     warm_ = true;
     while (true) {
       Outcome outcome;
-      const std::size_t turns_before = attachments.empty() ? 0 : agent_.history().size();
+      has_turn_begun_ = false;
       display_.begin(attachments.empty() ? phrase::kWorking : phrase::kAttaching);
       input().attend(
           [&](const std::stop_token& stop) {
@@ -95,7 +99,7 @@ class Chat final : public ChatLoop {
           [&](const std::string& message) { agent_.steer(message); });
       display_.rest();
       count_status(exit_status(outcome.status));
-      const bool was_refused = !attachments.empty() && agent_.history().size() == turns_before;
+      const bool was_refused = !attachments.empty() && !has_turn_begun_;
       if (was_refused && editor_) display_.print({Line(words_(phrase::kNotSent), kDim)});
       attachments.clear();
       request = fmt::format("{}", fmt::join(agent_.take_unused_steering(), "\n\n"));
@@ -126,6 +130,7 @@ class Chat final : public ChatLoop {
   }
 
   std::optional<InputMode> unseen_typing_;
+  std::atomic<bool> has_turn_begun_ = false;
   Agent agent_;
   std::atomic<bool> warm_ = false;
 };

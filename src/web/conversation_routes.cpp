@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "api/replay.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "store/store.hpp"
 #include "web/markdown_export.hpp"
 #include "web/site_routes.hpp"
 
@@ -49,6 +51,19 @@ void export_conversation(const Profiles& profiles, Call& call) {
                 dump({{"conversation", conversation_json(info, false)}, {"events", std::move(events)}}));
 }
 
+void send_earlier_events(Call& call) {
+  const std::string id = stored_conversation(call).id;
+  const std::optional<std::int64_t> before = whole_number(call.query("before"));
+  if (!before)
+    throw UsageError("`before` must be the `earlier` of a snapshot, or of an answer of this route.");
+  const EntryRange range{.last = call.number_in_query("last", 50, 1'000'000), .before = *before};
+  Database store = open_store();
+  Json events = Json::array();
+  const std::int64_t earlier = replay_conversation(
+      store, id, range, [&](const Event& happened) { events.push_back(to_json(happened)); });
+  call.answer({{"events", std::move(events)}, {"earlier", earlier_json(earlier)}});
+}
+
 }  // namespace
 
 ConversationInfo stored_conversation(const Call& call) {
@@ -62,6 +77,7 @@ void add_conversation_routes(Routes& routes, const Profiles& profiles, Rooms& ro
   routes.add("POST", "/api/conversations", [&](Call& call) { create_conversation(profiles, rooms, call); });
   routes.add("GET", "/api/conversations/{id}/export",
              [&](Call& call) { export_conversation(profiles, call); });
+  routes.add("GET", "/api/conversations/{id}/events", send_earlier_events);
   routes.add("DELETE", "/api/conversations/{id}", [&](Call& call) { rooms.erase(call.part("id")); });
   routes.add("PATCH", "/api/conversations/{id}", [&](Call& call) {
     rename_conversation(stored_conversation(call).id, call.text("title"));

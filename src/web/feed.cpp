@@ -20,6 +20,8 @@ Json conversation_json(const ConversationInfo& info, bool is_busy) {
   return json;
 }
 
+Json earlier_json(std::int64_t earlier) { return earlier == 0 ? Json() : Json(earlier); }
+
 void Feed::join(const std::function<HttpReply()>& take_reply, int last) {
   Database store = open_store();
   catch_up(store);
@@ -36,9 +38,10 @@ std::string Feed::snapshot(Database& store, int last) {
   const auto add = [&](const Event& happened) {
     text.append(text.ends_with('[') ? "" : ",").append(dump(to_json(happened)));
   };
-  replay_conversation(store, id_, {work_began_at_.value_or(last_told_ + 1), last}, add);
+  const std::int64_t earlier =
+      replay_conversation(store, id_, {work_began_at_.value_or(last_told_ + 1), last}, add);
   for (const Event& happened : live_.events()) add(happened);
-  return text.append("]}");
+  return text.append(fmt::format(R"(],"earlier":{}}})", dump(earlier_json(earlier))));
 }
 
 void Feed::send_snapshots(Database& store) {

@@ -50,4 +50,7 @@ class Feed {
 /// As the list and a snapshot give it.
 Json conversation_json(const ConversationInfo& info, bool is_busy);
 
+/// What a client gives as `before` to get the part before this one; null if there is none.
+Json earlier_json(std::int64_t earlier);
+
 }  // namespace automata::web

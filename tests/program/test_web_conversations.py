@@ -106,7 +106,7 @@ def test_a_store_of_the_first_format_opens_whole(user, server):
     conversation = of_type(user.events(), "conversation_started")[0]["id"]
     with sqlite3.connect(user.home / ".local/share/local-automata/store.sqlite") as store:
         store.executescript(
-            "DROP TABLE outcomes; PRAGMA user_version = 1;"
+            "DROP TABLE outcomes; DROP INDEX announcements_by_key; PRAGMA user_version = 1;"
             "UPDATE entries SET body = "
             "json_remove(body, '$.summary', '$.diff', '$.changes', '$.tokens_per_second')"
         )
