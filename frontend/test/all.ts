@@ -1,3 +1,4 @@
+import "./earlier";
 import "./text";
 import "./transcript";
 import "./voice";

@@ -106,12 +106,16 @@ def test_the_view_follows_a_reply_until_the_person_scrolls_up(visit, server):
 
 def test_earlier_messages_come_as_the_top_nears(visit):
     tab = visit()
-    for number in range(30):
+    for number in range(50):  # the first ten are not in the snapshot
         conversation = tab.site.chat(f"Request {number}.")["conversation"]
     tab.page.goto(f"{tab.site.url}/#/chat/{conversation}")
     expect(tab.turns.last).to_be_in_viewport()
     expect(tab.turns).to_have_count(20)
-    tab.page.get_by_role("region", name="Messages").evaluate("box => box.scrollTo(0, 0)")
-    expect(tab.turns).to_have_count(30)
+    for count, added in [(40, 20), (50, 10)]:
+        tab.page.get_by_role("region", name="Messages").evaluate("box => box.scrollTo(0, 0)")
+        expect(tab.turns).to_have_count(count)
+        expect(tab.turns.nth(added)).to_be_in_viewport()
+    tab.site.do(conversation, "undo")  # which sends a new snapshot
+    expect(tab.turns).to_have_count(49)
     expect(tab.turns.nth(10)).to_be_in_viewport()
     expect(tab.turns.first).to_contain_text("Request 0.")

@@ -108,9 +108,15 @@ export interface SessionState {
   refused: Refused | null;
 }
 
+/** Some turns and announcements of a conversation, and the `before` of those that precede them. */
+export interface Part {
+  events: AgentEvent[];
+  earlier: number | null;
+}
+
 export type StreamEvent =
   | AgentEvent
-  | { type: "snapshot"; conversation: Conversation; state: SessionState; events: AgentEvent[] }
+  | ({ type: "snapshot"; conversation: Conversation; state: SessionState } & Part)
   | ({ type: "state" } & SessionState)
   | { type: "deleted" }
   | { type: "conversations_changed" }

@@ -2,6 +2,9 @@ import type { StreamEvent } from "./events";
 import { Refusal, connection, request } from "./http";
 import { withQuery } from "./urls";
 
+/** So many turns and announcements come at a time. */
+export const PART_SIZE = 40;
+
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
 
@@ -17,7 +20,7 @@ async function refusalOf(url: string): Promise<Refusal | null> {
 
 /** Listens, and connects again whenever the stream breaks, until `stop` is triggered. */
 export function listen(conversation: string | null, handle: (event: StreamEvent) => void, stop: AbortSignal) {
-  const url = withQuery("/api/events", { conversation });
+  const url = withQuery("/api/events", { conversation, last: conversation && PART_SIZE });
   let source: EventSource | undefined;
   let pause = FIRST_PAUSE_MS;
 

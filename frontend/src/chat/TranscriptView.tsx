@@ -6,8 +6,10 @@ import { IconButton } from "../controls/Button";
 import { Callout } from "../controls/Callout";
 import { Icon } from "../controls/Icon";
 import { pure } from "../controls/pure";
-import { live } from "../state/live";
+import type { Reach } from "../state/earlier";
+import { fetchEarlier, live } from "../state/live";
 import { useStore } from "../state/store";
+import { attempt } from "../state/toasts";
 import { type Entry, entriesOf } from "../state/transcript";
 import { Markdown } from "../text/Markdown";
 import { t } from "../words";
@@ -45,15 +47,26 @@ const EntryView = pure(
 );
 
 /** Only the latest entries are rendered. Earlier ones join them as the top comes near, and nothing moves. */
-function useEarlier(total: number, scroller: RefObject<HTMLElement | null>) {
-  const [chosen, setFirst] = useState(Math.max(0, total - ENTRIES_A_BATCH));
-  const first = chosen < total ? chosen : Math.max(0, total - ENTRIES_A_BATCH);
+function useEarlier(
+  { origin, earlier: unfetched }: Reach,
+  total: number,
+  scroller: RefObject<HTMLElement | null>,
+) {
+  const end = origin + total;
+  const [chosen, setFirst] = useState(Math.max(origin, end - ENTRIES_A_BATCH));
+  const first = Math.max(origin, chosen < end ? chosen : end - ENTRIES_A_BATCH);
   const button = useRef<HTMLButtonElement>(null);
   const fromEnd = useRef<number | null>(null);
+  const isFetching = useRef(false);
 
-  function showEarlier() {
+  async function showEarlier() {
+    if (isFetching.current) return;
+    if (first - origin < ENTRIES_A_BATCH && unfetched !== null) {
+      isFetching.current = true;
+      await fetchEarlier().finally(() => (isFetching.current = false));
+    }
     if (scroller.current) fromEnd.current = scroller.current.scrollHeight - scroller.current.scrollTop;
-    setFirst(Math.max(0, first - ENTRIES_A_BATCH));
+    setFirst(Math.max(live.value.origin, first - ENTRIES_A_BATCH));
   }
   useLayoutEffect(() => {
     const box = scroller.current;
@@ -62,15 +75,15 @@ function useEarlier(total: number, scroller: RefObject<HTMLElement | null>) {
   }, [first]);
   useEffect(() => {
     const onSight = (sightings: IntersectionObserverEntry[]) => {
-      if (sightings.at(-1)?.isIntersecting) showEarlier();
+      if (sightings.at(-1)?.isIntersecting) attempt(showEarlier());
     };
     const watcher = new IntersectionObserver(onSight, { root: scroller.current, rootMargin: "600px 0px" });
     if (button.current) watcher.observe(button.current);
     return () => watcher.disconnect();
-  }, [first]);
+  }, [first, origin]);
 
-  const earlier = first > 0 && (
-    <button ref={button} class="button earlier" onClick={showEarlier}>
+  const earlier = (first > origin || unfetched !== null) && (
+    <button ref={button} class="button earlier" onClick={() => attempt(showEarlier())}>
       {t.earlier}
     </button>
   );
@@ -78,10 +91,11 @@ function useEarlier(total: number, scroller: RefObject<HTMLElement | null>) {
 }
 
 export function TranscriptView({ id }: { id: string }) {
-  const { transcript, state } = useStore(live);
+  const now = useStore(live);
+  const { transcript, state, origin } = now;
   const entries = entriesOf(transcript);
   const { scroller, isAway, jumpToEnd } = useFollowing();
-  const { first, earlier } = useEarlier(entries.length, scroller);
+  const { first, earlier } = useEarlier(now, entries.length, scroller);
   useLayoutEffect(jumpToEnd, [useStore(sentCount)]);
   // While a request is refused, it is that one which the server would retry.
   const lastTurn = state.busy || state.refused ? undefined : entries.findLast(({ kind }) => kind === "turn");
@@ -90,7 +104,7 @@ export function TranscriptView({ id }: { id: string }) {
       <div ref={scroller} class="scroller" tabIndex={0} role="region" aria-label={t.transcript}>
         <div class="column">
           {earlier}
-          {entries.slice(first).map((entry, index) => (
+          {entries.slice(first - origin).map((entry, index) => (
             <EntryView
               key={first + index}
               entry={entry}

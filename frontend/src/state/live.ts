@@ -1,20 +1,22 @@
 // The tab's one event stream, and the conversation that it keeps up to date.
 
-import type { AgentEvent, SessionState, StreamEvent } from "../api/events";
-import { listen } from "../api/stream";
+import type { AgentEvent, Part, SessionState, StreamEvent } from "../api/events";
+import { get } from "../api/http";
+import { PART_SIZE, listen } from "../api/stream";
 import type { Conversation } from "../api/types";
+import { conversationUrl, withQuery } from "../api/urls";
 import { WORKING } from "./activity";
+import { NO_REACH, type Reach, withEarlier, withSnapshot } from "./earlier";
 import { announce } from "./notifications";
 import { Store } from "./store";
-import { EMPTY_TRANSCRIPT, type Transcript, advance } from "./transcript";
+import { advance } from "./transcript";
 
-export interface Live {
+export interface Live extends Reach {
   id: string | null;
   /** Null until the snapshot is there. */
   conversation: Conversation | null;
   isGone: boolean;
   state: SessionState;
-  transcript: Transcript;
   /** Goes up whenever the folder may have changed. */
   filesVersion: number;
 }
@@ -27,7 +29,7 @@ function unopened(id: string | null): Live {
     conversation: null,
     isGone: false,
     state: IDLE,
-    transcript: EMPTY_TRANSCRIPT,
+    ...NO_REACH,
     filesVersion: 0,
   };
 }
@@ -63,10 +65,9 @@ function handle(event: StreamEvent) {
       announce(event);
       return;
     case "snapshot": {
-      const transcript = event.events.reduce(advance, EMPTY_TRANSCRIPT);
       const filesVersion = latest.filesVersion + 1;
       latest = withState(
-        { ...latest, conversation: event.conversation, transcript, filesVersion },
+        { ...latest, ...withSnapshot(latest, event), conversation: event.conversation, filesVersion },
         event.state,
       );
       break;
@@ -116,6 +117,17 @@ export function follow(id: string | null): () => void {
     document.removeEventListener("visibilitychange", connect);
     stream.abort();
   };
+}
+
+export async function fetchEarlier() {
+  const { id, earlier } = latest;
+  if (id === null || earlier === null) return;
+  const part = await get<Part>(
+    withQuery(conversationUrl(id, "events"), { before: earlier, last: PART_SIZE }),
+  );
+  if (latest.id !== id || latest.earlier !== earlier) return;
+  latest = { ...latest, ...withEarlier(latest, part) };
+  live.set(latest);
 }
 
 /** The stream has no event for a new title. */
