@@ -57,9 +57,11 @@ std::vector<Memory> Store::list(std::optional<Kind> kind, int limit, int offset)
   const auto passed = std::min<std::int64_t>(offset, std::ssize(found));
   found.erase(found.begin(), found.begin() + passed);
   found.resize(std::min<std::size_t>(found.size(), limit));
+  // The kind is spelled out, so that the few facts among many turns are found by their own index.
+  const std::string of_kind = kind ? fmt::format("AND kind = '{}'", kind_name(*kind)) : "";
   std::ranges::move(
-      select("WHERE NOT pinned AND ? IN ('', kind) ORDER BY time DESC, row DESC LIMIT ? OFFSET ?",
-             kind ? kind_name(*kind) : "", std::int64_t{limit} - std::ssize(found), offset - passed),
+      select(fmt::format("WHERE NOT pinned {} ORDER BY time DESC, row DESC LIMIT ? OFFSET ?", of_kind),
+             std::int64_t{limit} - std::ssize(found), offset - passed),
       std::back_inserter(found));
   return found;
 }
