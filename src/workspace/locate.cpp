@@ -93,8 +93,7 @@ class PathWalk {
     constexpr int kMaxLinks = 40;
     if (++links_ > kMaxLinks) refuse("path.link_loop");
     const std::string target = folders_.back().link_target(name);
-    if (!names_.empty() || in_shared_ || target != "../" + name ||
-        std::ranges::count(workspace_.shared_names(), name) == 0) {
+    if (!names_.empty() || in_shared_ || target != "../" + name || !workspace_.is_shared(name)) {
       if (in_shared_ && names_.empty()) refuse("path.outside");
       push_front(target);
       return true;

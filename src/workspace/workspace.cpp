@@ -34,6 +34,10 @@ std::string folder_title(std::string_view title) {
   return name.empty() ? "task" : name;
 }
 
+bool is_never_shared(const std::string& name) {
+  return name.starts_with('.') || is_conversation_folder(name);
+}
+
 // False if it is there already.
 bool make_work_folder(const fs::path& folder) {
   std::error_code failure;
@@ -74,11 +78,11 @@ void Workspace::open(const fs::path& root) {
   protection_.emplace(settings_, root_);
   if (!needs_own_folder()) return;
   make_work_folder(root_);
+  if (root_ == settings_.workdir) return;
   const OpenFolder top(root_);
   const std::vector<std::string> shared = shared_names();
   for (const std::string& name : top.names()) {
-    if (top.link_target(name) == "../" + name && std::ranges::count(shared, name) == 0 &&
-        root_ != settings_.workdir)
+    if (!std::ranges::binary_search(shared, name) && top.link_target(name) == "../" + name)
       top.remove(name);  // The person has taken the file away.
   }
   for (const std::string& name : shared) top.make_link(name, "../" + name);
@@ -90,13 +94,19 @@ std::vector<fs::path> Workspace::writable_folders() const {
   return folders;
 }
 
+bool Workspace::has_shared_folder() const {
+  return !settings_.in_place && root_.parent_path() == real_path(settings_.workdir);
+}
+
 std::vector<std::string> Workspace::shared_names() const {
-  const fs::path shared = real_path(settings_.workdir);
-  if (settings_.in_place || root_.parent_path() != shared) return {};
-  std::vector<std::string> names = OpenFolder(shared).names();
-  std::erase_if(
-      names, [](const std::string& name) { return name.starts_with('.') || is_conversation_folder(name); });
+  if (!has_shared_folder()) return {};
+  std::vector<std::string> names = OpenFolder(root_.parent_path()).names();
+  std::erase_if(names, is_never_shared);
   return names;
+}
+
+bool Workspace::is_shared(const std::string& name) const {
+  return has_shared_folder() && !is_never_shared(name) && OpenFolder(root_.parent_path()).status(name);
 }
 
 std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) const {

@@ -49,6 +49,7 @@ class Workspace {
 
   /// The files that the person put directly in `workdir`, each of which has a read-only link here.
   std::vector<std::string> shared_names() const;
+  bool is_shared(const std::string& name) const;
 
   /// The working folder and those of `sandbox_writable`.
   std::vector<std::filesystem::path> writable_folders() const;
@@ -60,6 +61,8 @@ class Workspace {
   std::set<std::string>& seen() { return seen_; }
 
  private:
+  bool has_shared_folder() const;
+
   const Settings& settings_;
   std::filesystem::path root_;
   std::optional<Protection> protection_;
