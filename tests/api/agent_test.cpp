@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <latch>
+
+#include "automata/make_tool.hpp"
 #include "media/codecs.hpp"
 #include "support/canned_server.hpp"
 #include "support/scratch_home.hpp"
@@ -115,6 +118,30 @@ TEST_F(PublicApi, AToolsImagesAreShownAsFarAsTheyCanBe) {
   EXPECT_THAT(messages.at(3).at("content").get<std::string>(),
               testing::AllOf(HasSubstr("Drawn."), HasSubstr("Picture 2 is not"), HasSubstr("first 8 of 10")));
   EXPECT_EQ(messages.back().at("content").size(), 7U + 1);
+}
+
+TEST_F(PublicApi, ManyAgentsWorkAtOnce) {
+  constexpr int kAgents = 16;
+  std::latch all_in_their_tools(kAgents);
+  const auto work = [&](const std::string& name) {
+    CannedServer server{calls_double(), says(name)};
+    bool has_arrived = false;
+    const Tool tool = make_tool("double", "Doubles a number.", {{"number"}}, [&](int) {
+      has_arrived = true;
+      all_in_their_tools.arrive_and_wait();
+      return name;
+    });
+    Agent agent(settings_for(server), {.tools = {tool}});
+    const Outcome outcome = agent.run("Double 21.");
+    if (!has_arrived) all_in_their_tools.count_down();
+    ASSERT_EQ(outcome.answer, name) << outcome.reason;
+    EXPECT_EQ(server.finish().at(1).at("messages").back().at("content"), name);
+  };
+  std::vector<std::jthread> threads(kAgents);
+  for (int at = 0; at < kAgents; ++at) threads[at] = std::jthread(work, "agent " + std::to_string(at));
+  threads.clear();
+
+  EXPECT_EQ(list_conversations({.workdir = home.project(), .in_place = true}).size(), kAgents);
 }
 
 TEST_F(PublicApi, AFailureIsInTheOutcome) {
