@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(local-automata VERSION 0.1.0 LANGUAGES CXX)
+project(local-automata VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Coding agent and resident assistant for a model on your own machine")
 
 option(AUTOMATA_TESTS "Build the tests" OFF)
+option(AUTOMATA_INSTALL "Build the program too, and have rules to install and package it" ${PROJECT_IS_TOP_LEVEL})
 option(AUTOMATA_PRECOMPILE "Precompile the libraries' headers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -14,6 +16,7 @@ if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT AUTOMATA_PRECOMPIL
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
 endif()
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Prompts.cmake)
@@ -26,12 +29,16 @@ automata_embed_prompts(prompt_source)
 add_library(automata STATIC ${library_sources} ${prompt_source})
 add_library(local-automata::automata ALIAS automata)
 automata_configure(automata)
-target_include_directories(automata PUBLIC include)
+target_include_directories(automata PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(automata PUBLIC cxx_std_20)
 target_link_libraries(automata
   PUBLIC nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CURL::libcurl OpenSSL::SSL OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz
-    Boost::headers stb::headers PkgConfig::exif yaml-cpp::yaml-cpp Iconv::Iconv ${CMAKE_DL_LIBS})
+    PkgConfig::exif yaml-cpp::yaml-cpp Iconv::Iconv ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Boost::headers>
+    $<BUILD_INTERFACE:stb::headers>)
+if(CMAKE_POSITION_INDEPENDENT_CODE AND NOT APPLE)
+  target_compile_options(automata PRIVATE -fno-semantic-interposition) # Calls within it can still be inlined.
+endif()
 # These are loaded when first needed.
 target_include_directories(automata SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS} ${sndfile_INCLUDE_DIRS} ${soxr_INCLUDE_DIRS})
 set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_VERSION="${PROJECT_VERSION}")
@@ -59,12 +66,26 @@ automata_sources(app_sources app)
 add_executable(local-automata ${app_sources})
 automata_configure(local-automata)
 target_link_libraries(local-automata PRIVATE automata-terminal automata-web CLI11::CLI11)
+file(RELATIVE_PATH data_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/local-automata)
+set_property(SOURCE app/installation.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_DATA_FROM_PROGRAM="${data_from_program}")
 add_custom_command(TARGET local-automata POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink local-automata local-automata-server
   COMMAND ${CMAKE_COMMAND} -E create_symlink local-automata local-automata-web
   WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(AUTOMATA_INSTALL)
+  include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
+else()
+  set_target_properties(automata-terminal automata-frontend automata-web local-automata PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 if(AUTOMATA_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  # For the linter. The tests of the packages build it as its users do.
+  add_library(automata-examples OBJECT EXCLUDE_FROM_ALL examples/coder/run_physics.cpp)
+  target_link_libraries(automata-examples PRIVATE automata)
 endif()

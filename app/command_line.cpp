@@ -2,8 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <iostream>
+#include <span>
 
 #include "automata/version.hpp"
+#include "completion.hpp"
+#include "manual_page.hpp"
 
 namespace automata {
 namespace {
@@ -105,31 +109,54 @@ void add_commands(CLI::App& app, CommandLine& line) {
       ->add_flag("--renew", line.renews_token, "Replace it first; restart a running server afterwards");
 }
 
-}  // namespace
-
-std::variant<CommandLine, int> parse_command_line(std::vector<std::string> arguments) {
-  CommandLine line;
+// Puts the command that the program's name stands for, if any, in place of that name.
+std::vector<std::string> without_program_name(std::span<const std::string> arguments) {
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   for (const std::string command : {"server", "web"}) {
-    if (arguments.front().ends_with("local-automata-" + command))
-      arguments.insert(arguments.begin() + 1, command);
+    if (arguments.front().ends_with("local-automata-" + command)) words.insert(words.begin(), command);
   }
+  return words;
+}
+
+std::vector<std::string> take_backend_args(std::vector<std::string>& words) {
+  const auto dashes = std::ranges::find(words, "--");
   // After `remind` and `memory` it only ends the flags, so that a text may begin with a hyphen.
   const auto takes_text = [](const std::string& word) { return word == "remind" || word == "memory"; };
-  auto dashes = std::ranges::find(arguments, "--");
-  if (std::any_of(arguments.begin(), dashes, takes_text) &&
-      std::find(arguments.begin(), dashes, "server") == dashes)
-    dashes = arguments.end();
-  if (dashes != arguments.end()) line.backend_args.assign(dashes + 1, arguments.end());
-  std::vector<std::string> reversed(std::make_reverse_iterator(dashes), arguments.rend() - 1);
+  const bool only_ends_flags =
+      std::any_of(words.begin(), dashes, takes_text) && std::find(words.begin(), dashes, "server") == dashes;
+  if (dashes == words.end() || only_ends_flags) return {};
+  std::vector<std::string> backend_args(dashes + 1, words.end());
+  words.erase(dashes, words.end());
+  return backend_args;
+}
 
+// For the build, and for the scripts in packaging/. False if the words ask for neither.
+bool describe_commands(const CLI::App& app, std::span<const std::string> words) {
+  if (words.size() == 1 && words[0] == "__manual") {
+    std::cout << manual_sections(app);
+    return true;
+  }
+  if (words.size() < 2 || words[0] != "__complete") return false;
+  for (const std::string& choice : completions(app, without_program_name(words.subspan(1))))
+    terminal::print_line(choice);
+  return true;
+}
+
+}  // namespace
+
+std::variant<CommandLine, int> parse_command_line(const std::vector<std::string>& arguments) {
+  CommandLine line;
   CLI::App app("A coding agent for the model on your own machine. With no command, it opens the chat.",
                "local-automata");
   app.set_version_flag("--version", "local-automata " + std::string(version()));
   app.require_subcommand(0, 1);
   add_chat_options(app, line);
   add_commands(app, line);
+  std::vector<std::string> words = without_program_name(arguments);
+  if (describe_commands(app, words)) return 0;
+  line.backend_args = take_backend_args(words);
   try {
-    app.parse(reversed);
+    app.parse(std::vector(words.rbegin(), words.rend()));
     line.site.is_daemon = app.got_subcommand("daemon");
     if (line.command != CommandLine::Command::server && !line.backend_args.empty())
       throw CLI::ValidationError("Only `server` takes flags after --.");

@@ -42,6 +42,6 @@ struct CommandLine {
 };
 
 /// Or the exit status, after help, the version or a usage error has been printed.
-std::variant<CommandLine, int> parse_command_line(std::vector<std::string> arguments);
+std::variant<CommandLine, int> parse_command_line(const std::vector<std::string>& arguments);
 
 }  // namespace automata

@@ -2,6 +2,7 @@
 
 #include "automata/error.hpp"
 #include "command_line.hpp"
+#include "installation.hpp"
 #include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
@@ -78,6 +79,8 @@ int run_command_line(CommandLine line, const std::stop_token& stop) {
   Settings settings = line.no_settings ? Settings{.backend = kDefaultBackend,
                                                   .provision_script = line.settings.provision_script}
                                        : load_settings(line.settings);
+  // Only now, since the script that ./run names also switches `auto_start` on.
+  if (settings.provision_script.empty()) settings.provision_script = installed_provision_script();
   if (line.site.is_daemon) settings = with_assistant_tools(std::move(settings));
   settings.program = own_program();
   for (const std::string& warning : settings.warnings) terminal::print_warning(warning);

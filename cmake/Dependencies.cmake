@@ -1,4 +1,5 @@
-# Debian 12's versions are the floor.
+# Debian 12's versions are the floor. Those that the library is linked with are in local-automata-config.cmake too.
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 find_package(Threads REQUIRED)
 find_package(CURL 7.88 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto SSL)
@@ -11,6 +12,7 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(yaml-cpp 0.7 REQUIRED)
 find_package(LibXml2 2.9 REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(cctz REQUIRED MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
@@ -31,15 +33,4 @@ add_library(stb::headers INTERFACE IMPORTED)
 set_target_properties(stb::headers PROPERTIES INTERFACE_INCLUDE_DIRECTORIES ${STB_INCLUDE_DIR})
 if(NOT TARGET yaml-cpp::yaml-cpp) # 0.8 renamed it.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
-
-# Debian's cctz has neither a CMake package nor a .pc file.
-find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
-find_library(CCTZ_LIBRARY cctz REQUIRED)
-add_library(cctz::cctz UNKNOWN IMPORTED)
-set_target_properties(cctz::cctz PROPERTIES
-  IMPORTED_LOCATION ${CCTZ_LIBRARY}
-  INTERFACE_INCLUDE_DIRECTORIES ${CCTZ_INCLUDE_DIR})
-if(APPLE)
-  target_link_libraries(cctz::cctz INTERFACE "-framework CoreFoundation")
 endif()

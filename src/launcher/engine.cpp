@@ -82,11 +82,13 @@ std::string engine_absence(Engine engine) {
 
 std::string engine_remedy(Engine engine) {
   if (engine == Engine::llama_cpp) {
-    return "./run gets a tuned build. By hand: `brew install llama.cpp`, or a release from "
-           "github.com/ggml-org/llama.cpp on PATH.";
+    return "./run, or an installed `local-automata server`, gets a tuned build. By hand: `brew install "
+           "llama.cpp`, or a release from github.com/ggml-org/llama.cpp on PATH.";
   }
   const std::string_view package = names_of(engine).python_package;
-  if (kAppleSilicon) return fmt::format("./run gets it. By hand: `pip install {}`.", package);
+  if (kAppleSilicon)
+    return fmt::format("./run, or an installed `local-automata server`, gets it. By hand: `pip install {}`.",
+                       package);
   return fmt::format(
       "Install it with `pip install 'mlx[cpu]' {}`. MLX is made for Apple silicon; here the backend "
       "llama-cpp "

@@ -29,6 +29,7 @@ class User:
 
     def __init__(self, top, server):
         self.server = server
+        self.program = [PROGRAM]  # what starts it
         self.home = top / "home"
         self.folder = top / "project"
         self.config = top / "settings.toml"
@@ -50,7 +51,7 @@ class User:
         return path
 
     def command(self, *arguments, config=True):
-        return [str(PROGRAM), *(["--config", str(self.config)] if config else []), *map(str, arguments)]
+        return list(map(str, [*self.program, *(["--config", self.config] if config else []), *arguments]))
 
     def run(self, *arguments, config=True, input="", timeout=60):
         command = self.command(*arguments, config=config)

@@ -13,7 +13,7 @@ mkdir -p "$folder/bin"; cp "$0" "$folder/bin/python"; cp ~/bin/ruff "$folder/bin
 def developer(machine):
     tools = (
         "tmux ccache shellcheck ctest ruff clang-format-19 clang-tidy-22 run-clang-tidy-22 chromium "
-        "searx-run espeak-ng"
+        "searx-run espeak-ng dpkg-shlibdeps file zsh fish man"
     )
     for name in tools.split():
         machine.fake(name)
@@ -55,7 +55,7 @@ def test_a_failing_tool_fails_its_stage_and_stops(developer, tool, stage):
 
 
 @pytest.mark.parametrize("preset", ["quick", "dev"])
-def test_a_whole_run_gets_the_models_and_runs_both_kinds_of_test_on_one_build(developer, preset):
+def test_a_whole_run_gets_the_models_and_runs_each_kind_of_test(developer, preset):
     if preset == "dev":
         developer.write(developer.checkout / "build/dev/CMakeCache.txt", "")
     result = developer.run("check")
@@ -66,8 +66,9 @@ def test_a_whole_run_gets_the_models_and_runs_both_kinds_of_test_on_one_build(de
     assert {"engine", "embedding-model", "whisper", "whisper-model tiny", "piper"} < set(
         developer.calls("provision")
     )
-    program, real = (call for call in developer.calls("python3") if "pytest" in call)
-    assert "-m not real_model --numprocesses 4" in program
+    program, package, real = (call for call in developer.calls("python3") if "pytest" in call)
+    assert "-m not real_model and not package --numprocesses 4" in program
+    assert package.endswith("-m package")
     assert real.endswith("-m real_model")
 
 
@@ -94,7 +95,7 @@ def test_a_package_that_only_some_tests_need_is_installed_where_it_is_offered(de
 def test_unknown_stage_lists_the_real_ones(developer):
     result = developer.run("check", "lnit")
     assert result.returncode == 1
-    assert "format lint unit tidy program real" in result.stderr
+    assert "format lint unit tidy program package real" in result.stderr
 
 
 @pytest.mark.parametrize(
