@@ -103,6 +103,17 @@ class CommandRunner {
     return prompt(run.end == End::cancelled ? "gate.interrupted" : "command.flooded");
   }
 
+  // One that an error calls "workspace/data.csv", as the person does.
+  std::string misnamed_shared_file(const std::string& output) const {
+    const std::string folder = kit_.settings.workdir.filename().string() + "/";
+    if (!contains(output, folder)) return "";
+    for (const std::string& name : kit_.workspace.shared_names()) {
+      if (contains(output, folder + name) && !contains(output, kit_.settings.workdir.string() + "/" + name))
+        return name;
+    }
+    return "";
+  }
+
   std::string hint_for(const std::string& command, const std::string& output, int status,
                        SandboxMode mode) const {
     if (without_cjk_spaces(command) != command || compose(command) != decompose(command)) {
@@ -113,6 +124,8 @@ class CommandRunner {
         }
       }
     }
+    if (const std::string shared = misnamed_shared_file(output); !shared.empty())
+      return prompt("command.respell", fmt::arg("path", shared));
     if (mode == SandboxMode::off) return "";
     constexpr int kNotExecutable = 126;
     const bool write_refused =

@@ -132,6 +132,13 @@ class PathWalk {
   bool respelled_ = false;
 };
 
+// The person put the file in workspace/ and calls it "workspace/data.csv". Here it is "data.csv".
+std::string without_shared_folder(const Workspace& workspace, std::string_view path) {
+  const fs::path inside =
+      fs::path(path).lexically_normal().lexically_relative(workspace.root().parent_path().filename());
+  return !inside.empty() && workspace.is_shared(*inside.begin()) ? inside.string() : "";
+}
+
 }  // namespace
 
 Location Workspace::locate(std::string_view path, Intent intent) const {
@@ -143,6 +150,11 @@ Location Workspace::locate(std::string_view path, Intent intent) const {
   if (intent == Intent::write && path.ends_with('/'))
     throw Error(prompt("path.no_name", fmt::arg("path", path)));
   Location place = PathWalk(*this, path, intent).finish();
+  if (const std::string shared = place.status ? "" : without_shared_folder(*this, path); !shared.empty()) {
+    Location meant = locate(shared, intent);
+    meant.respelled = true;
+    return meant;
+  }
   if (protection_->is_secret(place.path)) throw Error(prompt("path.secret", fmt::arg("path", path)));
   if (intent == Intent::write && (protection_->is_locked(place.path) || is_inside_git(place.path))) {
     throw Error(prompt("path.locked", fmt::arg("path", path)));

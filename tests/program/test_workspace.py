@@ -88,3 +88,18 @@ def test_shared_files_come_and_go_between_turns(sharing):
     sharing.server.script.append(call("list_dir"))
     sharing.events("--continue")
     assert sharing.server.steps[-1]["messages"][-1]["content"] == "later.csv\nnotes/\n"
+
+
+def test_a_shared_file_is_found_under_the_path_that_the_person_knows(sharing):
+    read, found, failed, outside, own = sharing.results(
+        call("read_file", path="workspace/data.csv"),
+        call("grep", pattern="Ada", path="./workspace/notes"),
+        call("run_command", command="cat workspace/data.csv"),
+        call("read_file", path="workspace/../../settings.toml"),
+        call("write_file", path="workspace/new.txt", content="New"),
+    )
+    assert read["ok"] and "Ada" in read["result"] and "The real name is data.csv" in read["result"]
+    assert found["ok"] and "notes/a.txt:1:Ada again" in found["result"]
+    assert not failed["ok"] and "named exactly: data.csv" in failed["result"]
+    assert not outside["ok"] and "base_url" not in outside["result"]
+    assert own["ok"] and not (sharing.folder / "workspace/new.txt").exists()
