@@ -44,6 +44,7 @@ class MemoryCall {
 
   ToolResult update() const {
     const std::string action = text_at(arguments_, "action");
+    if (action == "add") return remember();
     const Memory old = named_memory();
     const bool is_exposed = kit_.exposure() != Exposure::none;
     const bool is_doubtful = is_exposed || old.source != Exposure::none;
@@ -98,11 +99,15 @@ std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemor
                   return (MemoryCall(kit, open(), arguments, context).*run)();
                 }};
   };
-  Json update = flat_schema({{"id", "string"}, {"action", "string"}, {"content?", "string"}});
+  // Without `remember`, there would be no way to save anything.
+  const bool adds = !kit.settings.memory.enabled && std::ranges::count(kit.settings.tools, "remember") == 0;
+  Json update = flat_schema({{adds ? "id?" : "id", "string"}, {"action", "string"}, {"content?", "string"}});
   update["properties"]["action"]["enum"] = {"correct", "forget", "pin", "unpin"};
+  if (adds) update["properties"]["action"]["enum"].push_back("add");
+  Tool updater = tool("update_memory", std::move(update), &MemoryCall::update);
+  if (adds) updater.description += " " + prompt("memory.update_adds");
   return {tool("remember", flat_schema({{"content", "string"}}), &MemoryCall::remember),
-          tool("recall", flat_schema({{"query?", "string"}}), &MemoryCall::recall),
-          tool("update_memory", std::move(update), &MemoryCall::update)};
+          tool("recall", flat_schema({{"query?", "string"}}), &MemoryCall::recall), std::move(updater)};
 }
 
 }  // namespace automata::memory

@@ -105,3 +105,14 @@ def test_a_correction_after_a_document_is_marked_and_keeps_the_old_text(memory, 
     memory.add("Likes tea")
     user.results(reading, update("correct", content=ORDER))
     assert memory.all("fact")[0]["source"] == "documents" and "Likes tea" in memory.run("show", "1")
+
+
+def test_update_memory_can_save_where_remember_is_not_offered(user):
+    user.configure(tools=["search_memory", "update_memory"])
+    [saved] = user.results(call("update_memory", action="add", content="紅茶が好き"))
+    found, no_id = user.results(call("search_memory", query="紅茶"), call("update_memory", action="forget"))
+    assert saved["ok"] and "紅茶が好き" in found["result"] and not no_id["ok"]
+
+    user.configure(tools=["remember", "update_memory"])
+    [refused] = user.results(update("add", content="Twice"))
+    assert not refused["ok"]
