@@ -8,13 +8,18 @@
 namespace automata {
 namespace {
 
-std::string folded_for_search(std::string_view text) { return ascii_lower(fold_width(text)); }
+// Folding is most of a search's time, and changes no ASCII.
+std::string in_plain_width(std::string_view text) {
+  return count_characters(text) == text.size() ? std::string(text) : fold_width(text);
+}
+
+std::string folded_for_search(std::string_view text) { return ascii_lower(in_plain_width(text)); }
 
 // Empty if `wanted` is not there. Lower case moves no byte, so the excerpt keeps its capitals.
 std::string excerpt_around(std::string_view text, const std::string& wanted) {
   constexpr std::size_t kBefore = 30;
   constexpr std::size_t kAfter = 120;
-  const std::string plain = fold_width(text);
+  const std::string plain = in_plain_width(text);
   const std::size_t at = ascii_lower(plain).find(wanted);
   if (at == std::string::npos) return "";
   const std::string_view all = plain;

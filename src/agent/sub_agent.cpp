@@ -39,9 +39,11 @@ class FreshEyes {
 };
 
 std::set<std::string> files_changed(const TurnParts& parts, const std::vector<FileChange>& before) {
+  std::set<std::pair<std::string_view, FileChange::Kind>> earlier;
+  for (const FileChange& change : before) earlier.emplace(change.path, change.kind);
   std::set<std::string> paths;
   for (const FileChange& change : parts.journal.changes_of(parts.conversation.turn_id())) {
-    if (std::ranges::count(before, change) == 0) paths.insert(change.path);
+    if (!earlier.contains({change.path, change.kind})) paths.insert(change.path);
   }
   for (const Entry& item : parts.conversation.entries()) {
     const auto* result = item.as<entry::Result>();

@@ -131,6 +131,7 @@ void Agent::Session::end_turn(Outcome& outcome) {
   outcome.failed_command = failed_command(turn);
   conversation_.record_outcome(outcome);
   memory_.keep_up_with(conversation_);
+  store_.execute("PRAGMA shrink_memory");  // The cache would fill with pages that are never read again.
 }
 
 }  // namespace automata
