@@ -15,7 +15,7 @@ std::vector<Tool> resident_tools(const ToolKit& kit);
 /// `manage_state`.
 Settings with_assistant_tools(Settings settings);
 
-/// For one turn: catches a reply that promises a reminder which was not set. Null without the `remind` tool.
+/// For one turn: catches a reply that promises a reminder which was not set. Null without any of these tools.
 std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation);
 
 }  // namespace automata

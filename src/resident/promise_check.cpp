@@ -8,6 +8,10 @@
 namespace automata {
 namespace {
 
+bool has_tool(const Settings& settings, std::string_view name) {
+  return std::ranges::count(settings.tools, name) > 0;
+}
+
 // Tells the model once. If it still sets nothing, the person is told.
 class PromiseCheck : public TurnHook {
  public:
@@ -17,14 +21,16 @@ class PromiseCheck : public TurnHook {
   void after_step(const Reply& reply) override {
     if (!reply.message.calls.empty() || !conversation_.is_answered() || has_set_a_reminder()) return;
     if (state_ == State::nudged) {
-      notify_(event::Notice{
-          event::Notice::Level::warning,
-          resident::locale_of(settings_).say(
-              {"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
-               "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata remind add` "
-               "を使ってください。"})});
-      state_ = State::warned;
+      warn({"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
+            "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata remind add` "
+            "を使ってください。"});
     } else if (state_ == State::watching && is_empty_promise(reply.message.text)) {
+      if (!has_tool(settings_, "remind")) {
+        return warn(
+            {"No reminder was set. The model can set one once you add \"remind\" to `tools` in agent.toml.",
+             "リマインダーは設定されていません。設定できるようにするには、agent.toml の `tools` に "
+             "\"remind\" を追加してください。"});
+      }
       conversation_.append(entry::Note{prompt("remind.promised")});
       state_ = State::nudged;
     }
@@ -32,6 +38,11 @@ class PromiseCheck : public TurnHook {
 
  private:
   enum class State { watching, nudged, warned };
+
+  void warn(const resident::Words& words) {
+    notify_(event::Notice{event::Notice::Level::warning, resident::locale_of(settings_).say(words)});
+    state_ = State::warned;
+  }
 
   bool has_set_a_reminder() const {
     return std::ranges::any_of(conversation_.last_turn(), [](const Entry& item) {
@@ -58,7 +69,9 @@ class PromiseCheck : public TurnHook {
 }  // namespace
 
 std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation) {
-  if (kit.is_background || std::ranges::count(kit.settings.tools, "remind") == 0) return nullptr;
+  const bool is_assistant = has_tool(kit.settings, "remind") || has_tool(kit.settings, "manage_state") ||
+                            has_tool(kit.settings, "notify_user");
+  if (kit.is_background || !is_assistant) return nullptr;
   return std::make_unique<PromiseCheck>(kit, conversation);
 }
 

@@ -86,3 +86,10 @@ def test_a_promise_about_a_reminder_that_exists_is_left_alone(user):
     add(user, "明日8時", "薬")
     user.server.script = [say("明日8時にお知らせします。")]
     assert warnings(user.events()) == "" and len(user.server.steps) == 1
+
+
+def test_a_promise_of_an_assistant_without_remind_names_the_setting(user):
+    user.configure(tools=["manage_state", "notify_user"])
+    user.server.script = [say("10分後にお知らせします。")]
+    assert '"remind" to `tools`' in warnings(user.events())
+    assert len(user.server.steps) == 1
