@@ -198,8 +198,10 @@ entry::Prompt attach(const TurnParts& parts, const std::string& request,
     throw UsageError(fmt::format("A request takes at most {} attachments. Attach fewer.", kMostAttachments));
   const std::size_t due_before = copies.size();
   try {
-    Attacher attacher(parts, trim(request).empty() ? prompt("attach.no_request") : request, copies,
-                      pictures_pass, stop);
+    // The model answers in the language that it is asked in.
+    const std::string unasked =
+        prompt(parts.settings.language == "ja" ? "attach.no_request_ja" : "attach.no_request");
+    Attacher attacher(parts, trim(request).empty() ? unasked : request, copies, pictures_pass, stop);
     attacher.add_all(attachments);
     return attacher.finish(notify);
   } catch (...) {

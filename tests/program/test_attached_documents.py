@@ -208,3 +208,11 @@ def test_a_url_is_followed_within_limits(user, server):
     (step,) = server.steps
     assert "From the web" in last_text(step) and "SECRET" not in json.dumps(step)
     assert of_type(events, "conversation_started")[0]["title"] == "資料,1.pdf: Read."
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "what is attached."), ("ja", "説明してください。")])
+def test_with_no_text_the_model_is_asked_in_the_persons_language(user, server, language, words):
+    user.configure(language=language)
+    user.write("a.txt", "Text")
+    attach(user, "/file a.txt")
+    assert last_text(server.steps[0]).endswith(words)
