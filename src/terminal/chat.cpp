@@ -53,7 +53,7 @@ class Chat final : public ChatLoop {
 
   void recall(const ConversationInfo& conversation) {
     Lines lines{Line(), Line(words_(phrase::kResumed, conversation.title), kBold)};
-    if (!settings_.in_place)
+    if (!settings_.in_place && uses_a_folder(settings_))
       lines.emplace_back(words_(phrase::kFolder, short_path(conversation.folder)), kDim);
     Recollection past;
     Database store = open_store();

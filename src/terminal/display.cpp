@@ -6,6 +6,7 @@
 
 #include "automata/error.hpp"
 #include "terminal/output.hpp"
+#include "terminal/reports.hpp"
 #include "terminal/wrap.hpp"
 
 namespace automata::terminal {
@@ -27,7 +28,7 @@ Display::Display(const Settings& settings, const DisplayOptions& options)
       live_(options.may_be_live && takes_escape_codes(descriptor_)),
       debug_(settings.debug),
       ruler_{settings.ambiguous_width},
-      transcript_({Words(settings.language), ruler_, live_, options.show_reply}),
+      transcript_({Words(settings.language), ruler_, live_, options.show_reply, uses_a_folder(settings)}),
       status_(Words(settings.language)),
       region_(ruler_, takes_colour(descriptor_)) {
   if (live_) ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });

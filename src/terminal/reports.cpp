@@ -135,12 +135,18 @@ Line title_line(const ModelInfo& model, const Words& words) {
   return title.wrap_words();
 }
 
+bool uses_a_folder(const Settings& settings) {
+  return !settings.tools.empty() || !settings.mcp_servers.empty();
+}
+
 Lines greeting_lines(const Settings& settings, const ModelInfo& model, const Words& words) {
   Lines lines{title_line(model, words)};
-  lines.emplace_back(
-      words(settings.in_place ? phrase::kWorksInPlace : phrase::kWorksBelow, short_path(settings.workdir)),
-      kDim);
-  if (!settings.in_place) lines.emplace_back(words(phrase::kUseFolderFlag), kDim);
+  if (!settings.in_place && !settings.tools.empty()) {
+    lines.emplace_back(words(phrase::kWorksBelow, short_path(settings.workdir)), kDim);
+    lines.emplace_back(words(phrase::kUseFolderFlag), kDim);
+  } else if (uses_a_folder(settings)) {
+    lines.emplace_back(words(phrase::kWorksInPlace, short_path(settings.workdir)), kDim);
+  }
   lines.emplace_back(words(phrase::kHelpHint), kDim);
   return lines;
 }

@@ -26,6 +26,9 @@ Lines plan_lines(const std::vector<PlanItem>& items);
 Lines outcome_lines(const Outcome& outcome, const event::ReplyFinished& last, const Words& words);
 
 Line title_line(const ModelInfo& model, const Words& words);
+/// A character that only talks has no use for one.
+bool uses_a_folder(const Settings& settings);
+
 Lines greeting_lines(const Settings& settings, const ModelInfo& model, const Words& words);
 Lines help_lines(const Words& words, bool with_reset = true);
 Lines undo_lines(const UndoReport& report, const Words& words);

@@ -37,7 +37,8 @@ Lines Transcript::observe(const Event& happened) {
   const Words& words = options_.words;
   std::visit(Overloaded{
                  [&](const event::ConversationStarted& started) {
-                   add(Block::tools, {Line(words(phrase::kFolder, short_path(started.folder)), kDim)});
+                   if (options_.show_folder)
+                     add(Block::tools, {Line(words(phrase::kFolder, short_path(started.folder)), kDim)});
                  },
                  [&](const event::RequestStarted& request) {
                    end_reply();

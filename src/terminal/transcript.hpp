@@ -17,6 +17,7 @@ struct TranscriptOptions {
   Ruler ruler;
   bool live = true;        ///< Without a live region, Markdown stays as it came and more output streams.
   bool show_reply = true;  ///< Otherwise the model's words only pass through the live region.
+  bool show_folder = true;
 };
 
 /// Turns events into lines that are final, and a few that are still changing.

@@ -175,3 +175,13 @@ def test_the_interface_in_japanese_takes_full_width_commands(screen, user):
     screen.expect("新しい会話を始める")
     screen.send("ｅｘｉｔ")
     screen.expect("ended with 0")
+
+
+@pytest.mark.parametrize("tools", [[], ["read_file"]])
+def test_folders_are_spoken_of_only_where_there_are_tools(screen, user, tools):
+    user.configure(tools=tools, workdir=None)
+    screen.open()
+    screen.send("Hi")
+    screen.expect("Done.")
+    shown = screen.text("-J")
+    assert [words in shown for words in ("gets a folder", "-C DIR", "Folder:")] == [bool(tools)] * 3
