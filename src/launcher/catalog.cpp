@@ -40,6 +40,11 @@ bool is_in_catalog(std::string_view repository) {
   return std::ranges::count(kCatalog, repository, &CatalogModel::gguf) > 0;
 }
 
+std::string_view gguf_twin_of(std::string_view mlx_repository) {
+  const auto found = std::ranges::find(kCatalog, mlx_repository, &CatalogModel::mlx);
+  return found == kCatalog.end() ? "" : found->gguf;
+}
+
 FallbackModel fallback_model(bool for_images) {
   if (for_images)
     return {"HuggingFaceTB/SmolVLM-256M-Instruct", "vision-model", "SmolVLM-256M-Instruct-Q8_0.gguf"};

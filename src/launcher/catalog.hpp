@@ -14,6 +14,9 @@ std::vector<std::string_view> models_that_fit(const Machine& machine, Engine eng
 
 bool is_in_catalog(std::string_view repository);
 
+/// The same model for llama.cpp; empty if it is not one of ours.
+std::string_view gguf_twin_of(std::string_view mlx_repository);
+
 /// A much weaker model, for when the hub refuses our choice.
 struct FallbackModel {
   std::string_view repository;  ///< Of the original weights, which MLX reads as they are.

@@ -50,8 +50,8 @@ std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon) {
     throw UsageError(
         fmt::format("There is no backend \"{}\". Choose llama-cpp, mlx, mlx-vlm or router.", backend));
   }
-  // On a Mac, mlx may be there only as the default.
-  if (names_gguf(model) && !(apple_silicon && backend == "mlx")) {
+  // mlx may be there only as a Mac's default, or from settings that --model overrides.
+  if (names_gguf(model) && backend != "mlx") {
     throw UsageError(
         fmt::format("MLX cannot read {}. Name a folder or a repository of safetensors, or for GGUF the "
                     "backend llama-cpp.",

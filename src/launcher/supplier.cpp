@@ -37,6 +37,15 @@ ModelFile model_in_folder(const std::string& folder) {
       .source = real_path(folder), .name = real_path(folder).filename(), .bytes = mlx_weight_bytes(folder)};
 }
 
+void refuse_mlx_weights(const std::string& repository) {
+  if (!repository.starts_with("mlx-community/") || contains(ascii_lower(repository), "gguf")) return;
+  const std::string_view twin = gguf_twin_of(repository);
+  throw UsageError(
+      fmt::format("{} is for MLX, and llama.cpp reads only GGUF. Name {}, or no model, to get one that fits "
+                  "this machine.",
+                  repository, twin.empty() ? "a GGUF file or repository" : twin));
+}
+
 }  // namespace
 
 fs::path Supplier::engine() const {
@@ -61,6 +70,7 @@ ModelFile Supplier::model(const Weigh& weigh) const {
         fmt::format("There is no model {} {}. Name {}, or a Hugging Face repository as owner/name.",
                     is_mlx ? "folder" : "file", wanted, is_mlx ? "a folder of safetensors" : "a GGUF file"));
   }
+  if (!is_mlx) refuse_mlx_weights(wanted);
   if (auto model = on_disk(*named)) return *std::move(model);
   try {
     return from_hub(*named, weigh);

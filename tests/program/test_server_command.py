@@ -92,7 +92,7 @@ def test_thinking_reaches_an_agent_that_does_not_set_it(launch, user, flags, set
         (["--model", "missing.gguf"], "no model file missing.gguf"),
         (["--model", "page.gguf"], "not a GGUF model"),
         (["--model", "../outside"], "no model file"),
-        (["--backend", "mlx"], "llama-cpp"),
+        (["--backend", "mlx-vlm"], "llama-cpp"),
         (["--backend", "vllm"], "llama-cpp, mlx, mlx-vlm or router"),
         (["--instances", "0"], "from 1 to 64"),
         (["--instances", "2", "--port", "65535"], "lower --port"),
@@ -178,3 +178,11 @@ def test_a_model_bigger_than_the_memory_is_named_as_such(launch, user):
     done = user.run("server", "--model", "maker/huge")
     assert "too big for this machine's memory" in done.stderr
     assert not launch.hub.fetched
+
+
+def test_settings_that_were_written_for_a_mac_serve_a_gguf_or_name_the_one_to_take(launch, user):
+    launch.configure(backend="mlx", model="mlx-community/Qwen3.6-27B-4bit")
+    done = user.run("server", "--backend", "llama-cpp")
+    assert done.returncode == 2 and "unsloth/Qwen3.6-27B-GGUF" in done.stderr
+    launch.serve("--model", "tiny.gguf")
+    assert str(launch.model) in launch.starts[0]["arguments"]
