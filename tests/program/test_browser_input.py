@@ -167,3 +167,15 @@ def test_a_message_whose_answer_is_lost_comes_back_and_is_never_doubled(visit, s
     tab.box.press("Enter")
     tab.wait_for_turns(1)
     assert len(server.steps) == 1
+
+
+def test_commands_of_the_terminal_do_not_reach_the_model(visit, user):
+    tab = visit()
+    tab.ask("/tmp is full")
+    tab.send("/img a.png What is it?")
+    expect(tab.toasts).to_contain_text("attach with the clip")
+    expect(tab.box).to_have_value("/img a.png What is it?")
+    tab.send("／ｒｅｓｅｔ")
+    expect(tab.page.locator(".welcome")).to_be_visible()
+    expect(tab.box).to_have_value("")
+    assert len(user.server.steps) == 1

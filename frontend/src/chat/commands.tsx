@@ -56,10 +56,24 @@ function moveToChat(id: string) {
   if (live.value.id === null) go(chatLink(id));
 }
 
+/** Whether it was a command of the terminal, which a model would only pretend to obey. */
+function tookAsCommand(id: string | null, text: string): boolean {
+  const typed = text.normalize("NFKC").trim().toLowerCase();
+  if (typed === "/reset") {
+    draftOf(id).update((draft) => ({ ...draft, text: "" }));
+    go(chatLink(null));
+    return true;
+  }
+  if (!/^\/(help|undo|compact|context)$|^\/(img|file)(\s|$)/.test(typed)) return false;
+  tell(t.terminalCommand);
+  return true;
+}
+
 export function sendDraft(id: string | null) {
   if (id === null && isStartingChat) return;
   const draft = draftOf(id);
   const { text } = draft.value;
+  if (tookAsCommand(id, text)) return;
   draft.set({ ...draft.value, text: "" });
   isStartingChat = id === null;
   sentCount.update((count) => count + 1);

@@ -52,6 +52,8 @@ export const en = {
   compact: "Summarise the history",
   compacted: "The older history is summarised.",
   notCompacted: "There is too little to summarise.",
+  terminalCommand:
+    "That is a command of the terminal, so it was not sent. Here, attach with the clip, undo under the last turn, and summarise from the ⋯ menu.",
   deleteChat: "Delete this chat?",
   deleteChatHelp: (title: string) => `“${title}” is deleted for good. The files in its folder stay.`,
   gone: "This chat does not exist any more.",

@@ -58,6 +58,8 @@ export const ja: typeof en = {
   compact: "履歴を要約する",
   compacted: "古い履歴を要約しました。",
   notCompacted: "要約するほどの履歴がありません。",
+  terminalCommand:
+    "ターミナル用のコマンドのため、送信していません。この画面では、添付はクリップ、取り消しは最後の応答の下のボタン、要約は ⋯ メニューから行えます。",
   deleteChat: "このチャットを削除しますか？",
   deleteChatHelp: (title) => `「${title}」を削除します。元には戻せません。フォルダー内のファイルは残ります。`,
   gone: "このチャットはもうありません。",
