@@ -38,4 +38,7 @@ SettingsFile read_settings_file(const std::filesystem::path& path);
 
 std::vector<std::string> settings_key_names();
 
+/// Every key that may stand in an [mcp.servers.NAME].
+std::vector<std::string> mcp_server_key_names();
+
 }  // namespace automata

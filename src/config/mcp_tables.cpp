@@ -68,7 +68,9 @@ void warn_of_unknown(const SettingValue& value, const std::string& key, const st
 
 void read_server_key(const std::string& key, const toml::node& node, ServerTable& table, SettingsFile& file) {
   const SettingValue value(node, key, file.path);
-  if (key == "command") {
+  if (const auto known = mcp_server_key_names(); std::ranges::count(known, key) == 0) {
+    warn_of_unknown(value, key, known, file);
+  } else if (key == "command") {
     table.command = expand_home(without_nul(value, value.text())).string();
     if (trim(*table.command).empty()) value.reject("a program, such as \"npx\"");
   } else if (key == "args") {
@@ -87,9 +89,6 @@ void read_server_key(const std::string& key, const toml::node& node, ServerTable
     table.timeout = value.number(-1e9, 1e9);
   } else if (key == "enabled") {
     table.enabled = value.boolean();
-  } else {
-    warn_of_unknown(value, key, {"command", "args", "env", "cwd", "url", "headers", "timeout", "enabled"},
-                    file);
   }
 }
 
@@ -160,6 +159,10 @@ ServerTable read_server_table(const std::string& name, const toml::node& node, S
 }
 
 }  // namespace
+
+std::vector<std::string> mcp_server_key_names() {
+  return {"command", "args", "env", "cwd", "url", "headers", "timeout", "enabled"};
+}
 
 SettingsSection read_mcp_tables(const toml::node& mcp, SettingsFile& file) {
   SettingsSection section;

@@ -5,34 +5,37 @@
 namespace automata {
 
 void write_starter_settings(const fs::path& file) {
+  // The text of agent.toml.example. A test holds the two together.
   constexpr std::string_view kStarter =
-      R"(# Settings of local-automata. To change one, take away its "#". docs/settings.md has them all.
+      R"(# Settings of local-automata, read from agent.toml. To change one, take away its "#".
+# docs/settings.md has them all. A key belongs to the last [table] above it, so add the plain ones at the top.
 
 ## The model
 # model = "unsloth/Qwen3.5-4B-GGUF"      # a name, a Hugging Face repository or a GGUF file
 # base_url = "http://localhost:8080/v1"  # any OpenAI-compatible server
-# auto_start = true                      # start llama-server when nothing answers there
+# auto_start = true                      # start llama.cpp or MLX when nothing answers there
 # temperature = 0.2
 # enable_thinking = false
 
-## The work
+## The work. The system prompt is AGENTS.md, if this folder has one
 # workdir = "."                          # work in this folder itself, and not under workspace/
 # tools = ["read_file", "write_file", "edit_file", "list_dir", "grep", "glob", "run_command"]
 # ask = ["run_command"]                  # tools that need your yes at each call
 # allow_install = false                  # true lets commands install packages, and use the network
+# planning = true                        # have the model keep a checklist
 # max_steps = 50
-# language = "ja"
+# language = "ja"                        # of the program's own words
 
 ## Long-term memory. docs/memory.md has more
 # [memory]
 # enabled = true
 # path = "~/assistant/memory.sqlite"     # one store a character
 
-## The web, through a SearXNG of your own. Name "web_search" and "fetch_page" in `tools`
+## The tools web_search and fetch_page, through a SearXNG of your own. docs/web-tools.md has more
 # [web]
 # search_url = "http://localhost:8888"
 
-## What `local-automata daemon` does by itself
+## What `local-automata daemon` does by itself. docs/assistant.md has more
 # [heartbeat]
 # check_in_every = "30m"                 # look over HEARTBEAT.md, beside this file
 # quiet_hours = "22:00-07:00"

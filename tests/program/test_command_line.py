@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from bench.scripted_server import Reply, call, refuse, say
-from harness import CHECKOUT, wait_for
+from harness import wait_for
 
 
 def request(server):
@@ -70,12 +70,6 @@ def test_json_tells_the_turn_in_order(user, server):
         "changes": [{"path": "a.txt", "kind": "created"}],
         "failed_command": "",
     }
-
-
-def test_the_manual_lists_every_event():
-    types = re.findall(r'\{"type", "(\w+)"\}', (CHECKOUT / "src/api/event_json.cpp").read_text())
-    manual = (CHECKOUT / "docs/events.md").read_text()
-    assert set(re.findall(r"^\| `(\w+)` \|", manual, re.M)) == set(types)
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])

@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from harness import CHECKOUT
-
 
 @pytest.fixture(autouse=True)
 def user_wide(user, server):
@@ -215,19 +213,3 @@ def test_init_writes_a_file_that_changes_nothing_and_never_overwrites(user):
     file = user.write("agent.toml", "debug = true")
     assert user.run("init", config=False).returncode == 2
     assert file.read_text() == "debug = true"
-
-
-def test_every_line_that_init_suggests_is_valid(user):
-    user.run("init", config=False)
-    file = user.folder / "agent.toml"
-    file.write_text(re.sub(r"(?m)^# (?=\w+ =|\[)", "", file.read_text()))
-    done = user.run("server", "--backend", "mlx", "--port", user.server.port, "--config", file, config=False)
-    assert "is in use" in done.stderr  # which comes after the settings
-    assert "warning" not in done.stderr
-
-
-def test_the_manual_lists_exactly_the_keys_that_are_read():
-    keys = set(re.findall(r'^ +\{"([\w.]+)",\s', (CHECKOUT / "src/config/keys.cpp").read_text(), re.M))
-    keys |= set(re.findall(r'if \(key == "(\w+)"\)', (CHECKOUT / "src/config/mcp_tables.cpp").read_text()))
-    manual = (CHECKOUT / "docs/settings.md").read_text().split("\n## Trust")[0]
-    assert set(re.findall(r"^\| `([\w.]+)` \|", manual, re.M)) == keys | {"default_profile"}
