@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/json_parser.hpp"
+
 namespace automata {
 namespace {
 
@@ -13,16 +15,7 @@ const Json& null_json() {
 
 }  // namespace
 
-std::optional<Json> parse_json(std::string_view text) {
-  bool too_deep = false;  // Copying and printing recurse, so depth has to be bounded here.
-  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
-    too_deep = too_deep || depth > kMaxJsonDepth;
-    return !too_deep;
-  };
-  Json value = Json::parse(text, watch_depth, /*allow_exceptions=*/false);
-  if (too_deep || value.is_discarded()) return std::nullopt;
-  return std::optional<Json>(std::in_place, std::move(value));
-}
+std::optional<Json> parse_json(std::string_view text) { return parse_json_within_limits(text).value; }
 
 std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 

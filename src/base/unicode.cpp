@@ -19,12 +19,39 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
-std::string normalise(std::string_view text, int options) {
+std::string normalise_whole(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
                                  static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
   return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(mapped), size);
+}
+
+// Half-width voicing marks count as modifier letters.
+bool may_be_reordered(char32_t code_point) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
+  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ||
+         category == UTF8PROC_CATEGORY_LM;
+}
+
+// utf8proc sorts a run of marks in time that grows with the square of its length, so one that is longer than
+// any language has is taken in parts.
+std::string normalise(std::string_view text, int options) {
+  constexpr int kLongestRun = 64;
+  std::string result;
+  std::size_t done = 0;
+  int run = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const CodePoint next = first_code_point(text.substr(at));
+    if (!next.valid) return std::string(text);
+    at += next.size;
+    run = next.size > 1 && may_be_reordered(next.value) ? run + 1 : 0;
+    if (run < kLongestRun && at < text.size()) continue;
+    result += normalise_whole(text.substr(done, at - done), options);
+    done = at;
+    run = 0;
+  }
+  return result;
 }
 
 }  // namespace

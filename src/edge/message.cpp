@@ -6,7 +6,7 @@
 
 #include "automata/error.hpp"
 #include "base/base64.hpp"
-#include "base/json.hpp"
+#include "base/json_parser.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "edge/limits.hpp"
@@ -84,12 +84,14 @@ message::Sounding sounding_in(const Json& fields) {
 }  // namespace
 
 DeviceMessage parse_message(std::string_view text) {
-  // The time to parse an object grows with the square of its members.
+  // Many small values take some twenty times their size in memory.
   constexpr std::ptrdiff_t kMostCommas = 10'000;
   if (std::ranges::count(text, ',') > kMostCommas)
     throw UsageError(
         fmt::format("A message may hold {} commas at most. Send audio and pictures as base64.", kMostCommas));
-  const Json fields = parse_json(text).value_or(Json());
+  auto [parsed, passed_limit] = parse_json_within_limits(text);
+  if (!passed_limit.empty()) throw UsageError(fmt::format("The message {}. Send a flat one.", passed_limit));
+  const Json fields = std::move(parsed).value_or(Json());
   if (!member(fields, "event").is_string())
     throw UsageError(R"(A message must be a JSON object with an `event`, such as {"event": "session_end"}.)");
   const std::string event = text_at(fields, "event");

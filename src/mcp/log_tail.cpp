@@ -27,7 +27,7 @@ std::string LogTail::quoted() const {
   std::string quote = lines.empty() ? "" : "\nIts last output:";
   for (const std::string_view line : std::span(lines).last(std::min<std::size_t>(lines.size(), 10)))
     quote.append("\n  ").append(utf8_head(trim_end(line), 300));
-  return quote;
+  return escape_invalid_utf8(quote);
 }
 
 }  // namespace automata::mcp

@@ -4,32 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <vector>
 
-#include "base/json.hpp"
+#include "base/json_parser.hpp"
 #include "base/unicode.hpp"
 
 namespace automata::mcp {
 namespace {
-
-bool is_within_json_limits(std::string_view text) {
-  constexpr int kMaxMembers = 20'000;
-  std::vector<int> members = {0};  // Of each open bracket.
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char byte = text[at];
-    if (byte == '"') in_string = !in_string;
-    if (in_string) {
-      if (byte == '\\') ++at;
-      continue;
-    }
-    if (byte == '{' || byte == '[') members.push_back(0);
-    if ((byte == '}' || byte == ']') && members.size() > 1) members.pop_back();
-    if (byte == ':') ++members.back();
-    if (members.back() > kMaxMembers || std::ssize(members) > kMaxJsonDepth + 1) return false;
-  }
-  return true;
-}
 
 // Whether the text begins with a \uXXXX in the 1024 code units from `first`.
 bool starts_with_surrogate(std::string_view text, unsigned first) {
@@ -68,11 +48,9 @@ Json make_message(std::string_view method, Json params, Json id) {
 }
 
 std::optional<Json> parse_message(std::string_view text) {
-  if (!is_within_json_limits(text)) return std::nullopt;
-  Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-  if (value.is_discarded()) value = Json::parse(with_whole_characters(text), nullptr, false);
-  if (value.is_discarded()) return std::nullopt;
-  return std::optional<Json>(std::in_place, std::move(value));
+  ParsedJson parsed = parse_json_within_limits(text);
+  if (parsed.value || !parsed.passed_limit.empty()) return std::move(parsed.value);
+  return parse_json(with_whole_characters(text));
 }
 
 Refusal refusal_from(const Json& error) {

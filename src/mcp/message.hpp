@@ -19,8 +19,7 @@ inline constexpr auto kVersionKey = "io.modelcontextprotocol/protocolVersion";
 /// A notification, or with an `id` a request.
 Json make_message(std::string_view method, Json params = nullptr, Json id = nullptr);
 
-/// As parse_json, for large texts from careless encoders: a broken character becomes U+FFFD. Empty too if an
-/// object has over 20,000 members, since the time to read one grows with the square of that.
+/// As parse_json, for careless encoders: a broken character becomes U+FFFD.
 std::optional<Json> parse_message(std::string_view text);
 
 /// From the `error` member of a response.

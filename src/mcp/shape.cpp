@@ -61,7 +61,8 @@ Shape either(Shape first, Shape second) {
   first.choices.insert(first.choices.end(), second.choices.begin(), second.choices.end());
   second.choices.clear();
   if (!are_listed && !first.choices.empty()) first.facts["examples"] = std::exchange(first.choices, {});
-  if (!first.items.empty() && !second.items.empty()) first.items[0] = either(first.items[0], second.items[0]);
+  if (!first.items.empty() && !second.items.empty())
+    first.items[0] = either(std::move(first.items[0]), second.items[0]);
   if (first.allows("object") && second.allows("object")) {
     first.open = first.open || first.fields.empty() != second.fields.empty();
     for (Field& field : first.fields) {
@@ -112,7 +113,15 @@ class ShapeReader {
     if (parts_ > kMaxParts) throw Error("its schema has over 5,000 parts");
   }
 
+  // They can also have one long text or list read again and again.
+  void spend_bytes(const Json& schema) {
+    constexpr std::size_t kMaxBytesRead = std::size_t{16} << 20;
+    bytes_ += dump(schema).size();
+    if (bytes_ > kMaxBytesRead) throw Error("its schema, with its references followed, is over 16 MiB");
+  }
+
   Shape read_own(const Json& schema, int depth) {
+    spend_bytes(schema);
     Shape shape{.description = std::string(utf8_head(text_at(schema, "description"), 1024))};
     for (const Json& type : member(schema, "type")) {  // A lone value iterates as a list of one.
       if (type.is_string() && std::ranges::count(kJsonTypes, type.get<std::string>()) > 0)
@@ -148,6 +157,7 @@ class ShapeReader {
         if (property != false) shape.fields.push_back({name, read(property, depth - 1)});
       }
     }
+    spend(list_at(schema, "required").size() / 10);
     for (const Json& name : list_at(schema, "required")) {
       if (!name.is_string()) continue;
       if (Field* field = field_named(shape, name.get<std::string>())) {
@@ -189,6 +199,7 @@ class ShapeReader {
   const Json& document_;
   std::vector<const Json*> following_;
   std::size_t parts_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace

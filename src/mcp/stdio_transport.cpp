@@ -1,18 +1,17 @@
 #include "base/json.hpp"
-#include "mcp/message.hpp"
+#include "mcp/line_reader.hpp"
 #include "mcp/transport.hpp"
 #include "os/piped_process.hpp"
 
 namespace automata::mcp {
 namespace {
 
-// One message a line. Any other line is taken for logging that has strayed from stderr.
 class StdioTransport final : public Transport {
  public:
   StdioTransport(Launch launch, Mailbox& inbox, LogTail& log)
       : Transport(inbox),
-        log_(log),
-        process_(std::move(launch), {.output = [this](std::string_view bytes) { take_output(bytes); },
+        lines_([this](std::string_view line) { return receive(line, {}); }, log),
+        process_(std::move(launch), {.output = [this](std::string_view bytes) { lines_.feed(bytes); },
                                      .errors = [&log](std::string_view bytes) { log.add(bytes); },
                                      .ended = [this](const std::string& cause) { end(cause); }}) {}
 
@@ -26,38 +25,12 @@ class StdioTransport final : public Transport {
   }
 
  private:
-  void take_output(std::string_view bytes) {
-    while (!bytes.empty()) {
-      const std::string_view piece = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
-      bytes.remove_prefix(piece.size());
-      line_ += piece;
-      if (line_.size() > kMaxMessageBytes) {
-        line_.clear();
-        throw Error(kMessageTooLarge);
-      }
-      if (piece.ends_with('\n')) take_line(std::exchange(line_, {}));
-    }
-  }
-
-  void take_line(const std::string& line) {
-    constexpr int kMaxStrayLines = 100'000;
-    if (receive(line, {})) {
-      stray_lines_ = 0;
-      return;
-    }
-    log_.add(line);
-    if (++stray_lines_ > kMaxStrayLines)
-      throw Error("It printed 100,000 lines in a row that are no messages.");
-  }
-
   void end(const std::string& cause) {
-    log_.add(line_);
+    lines_.finish();
     mailbox().close(cause);
   }
 
-  LogTail& log_;
-  std::string line_;
-  int stray_lines_ = 0;
+  LineReader lines_;
   PipedProcess process_;  // Last, since its thread uses the rest.
 };
 

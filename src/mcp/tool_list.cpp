@@ -7,7 +7,6 @@
 
 #include "base/digest.hpp"
 #include "base/json.hpp"
-#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "mcp/errors.hpp"
 
@@ -16,34 +15,6 @@ namespace {
 
 constexpr std::size_t kMaxTools = 1000;
 constexpr int kMaxPages = 200;
-
-// A schema that is too large loses its deeper levels, which then take any value of their type.
-void read_parameters(const Json& schema, RemoteTool& tool) {
-  constexpr std::size_t kMaxSchemaBytes = std::size_t{32} << 10;
-  for (const int depth : {8, 4, 2, 1}) {
-    try {
-      tool.shape = read_shape(schema, depth);
-      tool.parameters = plain_schema(tool.shape);
-      if (dump(tool.parameters).size() > kMaxSchemaBytes)
-        throw Error("its schema is over the limit of 32 KiB");
-      return;
-    } catch (const Error&) {
-      if (depth == 1) throw;
-    }
-  }
-}
-
-RemoteTool read_tool(const Json& listed, bool reads_marks) {
-  RemoteTool tool{.name = text_at(listed, "name")};
-  if (tool.name.empty()) throw Error("it has no name");
-  const std::string description = text_at(listed, listed.contains("description") ? "description" : "title");
-  tool.description = utf8_head(trim(description), 4096);
-  const Json& schema = member(listed, "inputSchema");
-  if (dump(schema).size() > std::size_t{1} << 20) throw Error("its schema is over the limit of 1 MiB");
-  read_parameters(schema, tool);
-  if (reads_marks) tool.marks = read_header_marks(schema);
-  return tool;
-}
 
 // Empty if the server has no tools at all.
 Json fetch_page(Connection& connection, const Json& cursor, Deadline deadline, const std::stop_token& stop) {

@@ -5,18 +5,9 @@
 #include <vector>
 
 #include "mcp/connection.hpp"
-#include "mcp/header_marks.hpp"
-#include "mcp/shape.hpp"
+#include "mcp/remote_tool.hpp"
 
 namespace automata::mcp {
-
-struct RemoteTool {
-  std::string name;  ///< The server's own.
-  std::string description;
-  Json parameters;  ///< For the model.
-  Shape shape;
-  std::vector<HeaderMark> marks;
-};
 
 struct ToolList {
   std::vector<std::shared_ptr<const RemoteTool>> tools;

@@ -50,7 +50,7 @@ std::optional<PixelSize> stated_size(std::string_view file) try {
     const auto side = [&](std::size_t at) {
       return exif_get_slong(unsigned_bytes(file) + at, EXIF_BYTE_ORDER_MOTOROLA);
     };
-    return PixelSize{side(16), side(20)};
+    return side(16) > 0 && side(20) > 0 ? std::optional(PixelSize{side(16), side(20)}) : std::nullopt;
   }
   PixelSize size;
   if (stbi_info_from_memory(unsigned_bytes(file), static_cast<int>(file.size()), &size.width, &size.height,

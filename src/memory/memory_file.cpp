@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/json.hpp"
+#include "base/json_parser.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -85,14 +85,20 @@ std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::strin
   if (zone.empty() || !cctz::load_time_zone(zone, &loaded)) loaded = cctz::local_time_zone();
   // JSON has no CR inside a value, so each is a line's end.
   const std::string text = replace_all(as_plain_lines(bytes), "\r", "\n");
-  const std::optional<Json> whole = parse_json(text);
+  const ParsedJson parsed = parse_json_within_limits(text);
+  if (!parsed.passed_limit.empty())
+    throw UsageError(
+        fmt::format("The JSON in {} {}. Flatten it. Nothing was imported.", file, parsed.passed_limit));
+  const std::optional<Json>& whole = parsed.value;
 
   std::vector<FileLine> lines;
   std::size_t number = 0;
-  const auto take = [&](const std::optional<Json>& value) {
+  const auto take = [&](const ParsedJson& item) {
     try {
-      if (!value) throw UsageError("This is not JSON. Each line must be one whole object.");
-      FileLine line = read_line(*value, loaded);
+      if (!item.passed_limit.empty())
+        throw UsageError(fmt::format("This {}. Flatten it.", item.passed_limit));
+      if (!item.value) throw UsageError("This is not JSON. Each line must be one whole object.");
+      FileLine line = read_line(*item.value, loaded);
       if (trim(fold_width(line.memory.text)).empty()) return;
       check_text(line.memory.text);
       lines.push_back(std::move(line));
@@ -104,7 +110,7 @@ std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::strin
   if (whole) {
     for (const Json& item : whole->is_array() ? *whole : Json::array({*whole})) {
       ++number;
-      take(std::optional<Json>(std::in_place, item));
+      take({std::optional<Json>(std::in_place, item)});
     }
     return lines;
   }
@@ -115,7 +121,7 @@ std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::strin
   }
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    if (!trim(line).empty()) take(parse_json(line));
+    if (!trim(line).empty()) take(parse_json_within_limits(line));
   }
   return lines;
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/json.hpp"
+#include "model/call_limits.hpp"
 #include "model/gemma_arguments.hpp"
 #include "model/json_repair.hpp"
 
@@ -12,6 +13,13 @@ namespace {
 constexpr auto kCallOpeners = std::to_array<std::string_view>(
     {"<tool_call>", "<function=", "<|tool_call", "call:", "[TOOL_CALLS]", "<|channel|>", "to=functions.",
      "<|python_tag|>", "<tool_call|>", "</tool_call>", kToolFence});
+
+JsonReading no_arguments() { return {std::optional<Json>(std::in_place, Json::object())}; }
+
+void set_argument(JsonReading& reading, const std::string& key, std::string_view value) {
+  if (reading.value && reading.value->size() >= kMaxWrittenArguments) reading.value.reset();
+  if (reading.value) (*reading.value)[key] = value;
+}
 
 class CallReader {
  public:
@@ -138,7 +146,7 @@ class CallReader {
   void read_function() {
     std::string name = take_name();
     take(">");
-    JsonReading reading{std::optional<Json>(std::in_place, Json::object())};
+    JsonReading reading = no_arguments();
     const bool is_json = at("{");
     if (is_json) reading = take_json();
     while (take("<parameter=")) {
@@ -148,7 +156,7 @@ class CallReader {
       // One line break on each side is markup. Any more, and all indentation, is the value's.
       consume(value, "\n");
       if (value.ends_with('\n')) value.remove_suffix(1);
-      if (reading.value) (*reading.value)[key] = value;
+      set_argument(reading, key, value);
     }
     if (!take("</function>") && !at("</tool_call>") && !is_json) reading = take_broken_end();
     add(std::move(name), std::move(reading));
@@ -156,7 +164,7 @@ class CallReader {
 
   void read_glm() {
     std::string name = take_name();
-    Json arguments = Json::object();
+    JsonReading reading = no_arguments();
     std::optional<std::string> key;
     if (take("</arg_key>")) {  // The first key's opener is missing, so the key is stuck to the name.
       const auto begins = [&](const ToolSpec& tool) { return name.starts_with(tool.name); };
@@ -166,12 +174,10 @@ class CallReader {
     }
     while (key || take("<arg_key>")) {
       if (!key) key = trim(take_through("</arg_key>").value_or(""));
-      if (take("<arg_value>")) arguments[*key] = take_through("</arg_value>").value_or("");
+      if (take("<arg_value>")) set_argument(reading, *key, take_through("</arg_value>").value_or(""));
       key.reset();
     }
-    add(std::move(name), at("</tool_call>")
-                             ? JsonReading{std::optional<Json>(std::in_place, std::move(arguments))}
-                             : take_broken_end());
+    add(std::move(name), at("</tool_call>") ? std::move(reading) : take_broken_end());
   }
 
   void read_gemma() {

@@ -5,69 +5,16 @@
 #include <algorithm>
 
 #include "base/json.hpp"
-#include "base/text.hpp"
 #include "config/names.hpp"
-#include "model/reply_assembler.hpp"
+#include "model/response_reader.hpp"
 #include "model/server_errors.hpp"
-#include "net/event_stream.hpp"
 
 namespace automata {
 namespace {
 
 constexpr int kMaxRetries = 3;
-constexpr std::size_t kMaxResponseBytes = std::size_t{128} << 20;
 // Applies once output has begun. Ollama and MLX are silent while the model writes a whole call.
 constexpr Seconds kSilenceAfterOutput{1800};
-
-// Reads a response as a stream of events or as one JSON value: by what comes, not by what was asked for.
-class ResponseReader {
- public:
-  explicit ResponseReader(const Listener& notify) : assembler_(notify) {}
-
-  ReplyAssembler& assembler() { return assembler_; }
-
-  void feed(std::string_view bytes) {
-    size_ += bytes.size();
-    if (size_ > kMaxResponseBytes) throw Error("The model server sent over 128 MiB in one reply.");
-    if (first_byte_ == 0 && !trim(bytes).empty()) first_byte_ = trim(bytes).front();
-    if (first_byte_ == '{') {
-      whole_ += bytes;
-    } else {
-      events_.feed(bytes);
-    }
-  }
-
-  /// False when the response stops before the reply does.
-  bool finish() {
-    if (first_byte_ == '<')
-      throw Error("A web page answered, and not a model. Check `base_url`; it usually ends in /v1.");
-    if (first_byte_ != '{') {
-      events_.finish();
-      return done_ || assembler_.has_finish_reason();
-    }
-    const auto completion = parse_json(whole_);
-    if (completion) assembler_.add(*completion);
-    return completion.has_value();
-  }
-
- private:
-  void take_event(std::string_view data) {
-    if (trim(data) == "[DONE]") {
-      done_ = true;
-    } else if (const auto chunk = parse_json(data)) {
-      assembler_.add(*chunk);
-    } else if (!trim(data).empty()) {  // To go on would leave a hole in the text, or in a file.
-      throw PassingFailure("The model server sent a piece that is not JSON", false, assembler_.last_call());
-    }
-  }
-
-  ReplyAssembler assembler_;
-  EventStream events_{[this](std::string_view data) { take_event(data); }};
-  std::string whole_;
-  std::size_t size_ = 0;
-  char first_byte_ = 0;
-  bool done_ = false;
-};
 
 // Some servers mangle a call's name and arguments together, but only when they stream.
 bool has_garbled_call(const Reply& reply) {

@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "model/call_limits.hpp"
 
 namespace automata {
 namespace {
@@ -31,7 +32,6 @@ class GemmaReader {
 
   Json read_value(int depth) {
     constexpr std::string_view kQuote = "<|\"|>";
-    failed_ = failed_ || depth > kMaxJsonDepth;
     if (failed_) return {};
     if (take(kQuote)) return take_until(rest_.find(kQuote), kQuote.size());
     if (take("{")) return read_members(Json::object(), "}", depth);
@@ -47,13 +47,15 @@ class GemmaReader {
   }
 
   Json read_members(Json into, std::string_view closer, int depth) {
+    failed_ = depth >= kMaxJsonDepth;
     while (!failed_ && !take(closer)) {
       if (into.is_array()) {
         into.push_back(read_value(depth + 1));
       } else {
         const std::string key =
             replace_all(replace_all(trim(take_until(rest_.find(':'), 1)), "<|\"|>", ""), "\"", "");
-        failed_ = failed_ || key.find_first_of(" ,{}\n") != std::string::npos;
+        failed_ = failed_ || key.find_first_of(" ,{}\n") != std::string::npos ||
+                  into.size() == kMaxWrittenArguments;
         into[key] = read_value(depth + 1);
       }
       if (!take(",") && !rest_.starts_with(closer)) failed_ = true;

@@ -36,6 +36,7 @@ class JsonMender {
     do {
       if (rest_.empty()) return {.length = text_.size(), .unfinished = true};
       step();
+      if (std::ssize(closers_) > kMaxJsonDepth) return {.length = text_.size()};
     } while (!closers_.empty() || in_string_);
     return {ambiguous_ ? std::nullopt : parse_json(mended_), text_.size() - rest_.size()};
   }

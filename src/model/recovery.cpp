@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "model/call_limits.hpp"
 #include "model/call_syntax.hpp"
 #include "model/code_tracker.hpp"
 #include "model/tool_names.hpp"
@@ -160,6 +161,10 @@ Reply complete_with_recovery(const Model& model, const Request& request, const R
   if (found.calls.empty() && message.calls.empty() && trim(message.text).empty() &&
       reply.stop == Reply::Stop::finished) {
     found = extract_calls(message.reasoning, rules);
+  }
+  if (found.calls.size() > kMaxCallsInReply && message.calls.empty()) {
+    notify(event::ReplyDiscarded{kTooManyCalls});
+    return {.stop = Reply::Stop::rejected};
   }
   if (found.text_follows) message.written.clear();
   // Otherwise the text only repeats the real ones.

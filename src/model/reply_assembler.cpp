@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "model/call_limits.hpp"
 #include "model/json_repair.hpp"
 #include "model/server_errors.hpp"
 
@@ -32,7 +33,6 @@ void ReplyAssembler::add_delta(const Json& delta) {
 }
 
 void ReplyAssembler::add_call(const Json& piece, bool first_in_list) {
-  constexpr std::size_t kMaxCalls = 128;
   const Json& function = member(piece, "function");
   const Json& arguments = member(function, "arguments");
   const CallDraft incoming{member(piece, "index"), text_at(piece, "id"), text_at(function, "name"),
@@ -47,7 +47,7 @@ void ReplyAssembler::add_call(const Json& piece, bool first_in_list) {
                                                                             parse_json(draft->arguments)
                                                                       : incoming.id != draft->id));
   if (draft == drafts_.rend() || starts_another) {
-    if (drafts_.size() == kMaxCalls) throw OutputRejected("The model made over 128 calls in one reply.");
+    if (drafts_.size() == kMaxCallsInReply) throw OutputRejected(kTooManyCalls);
     drafts_.push_back({incoming.index, incoming.id});
     draft = drafts_.rbegin();
   }
@@ -73,7 +73,7 @@ void ReplyAssembler::add_counts(const Json& chunk) {
   }
   if (const Json& timings = member(chunk, "timings"); timings.contains("prompt_n")) {
     usage = {count_at(timings, "cache_n") + count_at(timings, "prompt_n"), count_at(timings, "cache_n"),
-             count_at(timings, "predicted_n"), number_at(timings, "predicted_per_second")};
+             count_at(timings, "predicted_n"), std::max(number_at(timings, "predicted_per_second"), 0.0)};
   }
 }
 

@@ -1,9 +1,11 @@
 #include "net/event_stream.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace automata {
 
@@ -27,6 +29,7 @@ void EventStream::finish() {
 
 void EventStream::end_line() {
   std::string_view line = line_;
+  if (std::exchange(is_first_line_, false)) consume(line, kByteOrderMark);
   const auto is_field = [&](std::string_view label) {
     if (!consume(line, label)) return false;
     consume(line, " ");
@@ -42,7 +45,7 @@ void EventStream::end_line() {
   } else if (is_field("event:")) {
     type_ = line;
   } else if (is_field("id:")) {
-    id_ = line;
+    if (line.find('\0') == std::string_view::npos) id_ = line;  // No header could carry it back.
   } else if (is_field("retry:")) {
     unsigned milliseconds = 0;
     if (std::from_chars(line.data(), line.data() + line.size(), milliseconds).ec == std::errc())

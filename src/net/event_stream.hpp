@@ -36,6 +36,7 @@ class EventStream {
   std::string id_;  ///< Counts only once its event is whole.
   std::string last_id_;
   std::optional<std::chrono::milliseconds> retry_;
+  bool is_first_line_ = true;
   bool after_carriage_return_ = false;
 };
 

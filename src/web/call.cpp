@@ -3,7 +3,7 @@
 #include <charconv>
 #include <utility>
 
-#include "base/json.hpp"
+#include "base/json_parser.hpp"
 #include "base/text.hpp"
 #include "web/headers.hpp"
 #include "web/routes.hpp"
@@ -28,7 +28,9 @@ const Json& Call::body() {
   if (!body_) body_ = parse_json(trim(request_.body).empty() ? "{}" : std::exchange(request_.body, {}));
   if (!body_ || !body_->is_object()) {
     throw UsageError(
-        fmt::format("The body must be a JSON object, in UTF-8, nested at most {} deep.", kMaxJsonDepth));
+        fmt::format("The body must be a JSON object, in UTF-8, nested at most {} deep, with at most {} "
+                    "members in an object.",
+                    kMaxJsonDepth, kMaxJsonMembers));
   }
   return *body_;
 }

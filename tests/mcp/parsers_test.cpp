@@ -3,7 +3,9 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "mcp/log_tail.hpp"
 #include "mcp/message.hpp"
+#include "mcp/shape.hpp"
 #include "mcp/surroundings.hpp"
 #include "model/random_text.hpp"
 #include "net/event_stream.hpp"
@@ -27,8 +29,21 @@ TEST(McpMessage, RefusesWhatIsTooDeepOrTooWide) {
   EXPECT_TRUE(parse_message(nested(64)));
   EXPECT_FALSE(parse_message(nested(65)));
   std::string wide = "{";
-  for (int count = 0; count < 20'000; ++count) wide += R"("a":1,)";
+  for (int count = 0; count < 20'000; ++count) wide += '"' + std::to_string(count) + "\":1,";
   EXPECT_FALSE(parse_message(wide + R"("a":1})"));
+}
+
+TEST(McpSchema, RefusesReferencesThatRepeatALongText) {
+  Json schema = {{"$defs", {{"long", {{"description", std::string(500'000, 'x')}}}}}};
+  for (int count = 0; count < 40; ++count)
+    schema["properties"][std::to_string(count)] = {{"$ref", "#/$defs/long"}};
+  EXPECT_THAT([&] { read_shape(schema, 1); }, testing::ThrowsMessage<Error>(testing::HasSubstr("16 MiB")));
+}
+
+TEST(McpLog, IsQuotedAsUtf8WhateverTheServerPrints) {
+  LogTail log;
+  log.add("\x83G\x83\x89\x81[\n");
+  EXPECT_EQ(log.quoted(), "\nIts last output:\n  \\x83G\\x83\\x89\\x81[");
 }
 
 TEST(McpVariables, AValueIsNeverExpandedAgainAndAnyTextCanBeEscaped) {

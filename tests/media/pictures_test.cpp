@@ -106,5 +106,12 @@ TEST(FileKinds, AreNotMistakenForText) {
   EXPECT_EQ(kind_of("\r\n%PDF-1.7").family, FileKind::Family::pdf);
 }
 
+TEST(Pictures, APngWithASideOfNothingOrLessHasNoSize) {
+  const std::string png = encode_png(quarters({}));
+  ASSERT_EQ(stated_size(png).value().width, 32);
+  for (const std::string& width : {"\0\0\0\0"s, "\xFF\0\0\0"s})
+    EXPECT_FALSE(stated_size(std::string(png).replace(16, 4, width)).has_value());
+}
+
 }  // namespace
 }  // namespace automata

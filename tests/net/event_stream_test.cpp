@@ -21,6 +21,16 @@ TEST(EventStream, ReadsEveryLineEndingAndSkipsAllButData) {
               testing::ElementsAre("a", "b\n c", "last"));
 }
 
+TEST(EventStream, PassesOverAByteOrderMark) {
+  EXPECT_THAT(events_in({"\xEF", "\xBB\xBF", "data: a\n\n"}), testing::ElementsAre("a"));
+}
+
+TEST(EventStream, IgnoresAnIdThatNoHeaderCouldCarry) {
+  EventStream stream([](std::string_view) {});
+  stream.feed(std::string("id: 1\n\nid: 2") + '\0' + "\n\n");
+  EXPECT_EQ(stream.last_id(), "1");
+}
+
 TEST(EventStream, RefusesAnEventWithoutEnd) {
   EXPECT_THROW(events_in({"data: " + std::string(std::size_t{16} << 20, 'x')}), Error);
 }

@@ -18,7 +18,7 @@ MALFORMED = [
     ("", "JSON object"),
     ("[1, 2]", "JSON object"),
     ('{"event": 1}', "JSON object"),
-    ("[" * 100000, "JSON object"),
+    ("[" * 100000, "over 64 levels"),
     (json.dumps({"event": "x"} | {str(key): 0 for key in range(20000)}), "commas"),
     ('{"event": "audio_input"}', "`data` of audio_input"),
     ('{"event": "audio_input", "data": "not*base64"}', "`data` of audio_input"),
