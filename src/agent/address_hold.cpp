@@ -11,18 +11,21 @@ namespace {
 constexpr auto kFetchTool = "fetch_page";
 
 // Where an address ends is unsure before a full stop, a bracket or Japanese text, so each reading is listed.
+// None are if the text is a list or a log of them.
 std::vector<std::string> addresses_in(std::string_view text) {
+  constexpr std::size_t kMostAddresses = 20;
   std::vector<std::string> addresses;
   const auto add = [&](std::string_view address) {
     if (std::ranges::count(addresses, address) == 0) addresses.emplace_back(address);
   };
   for (std::size_t at = text.find("http"); at != std::string_view::npos; at = text.find("http", at + 1)) {
+    if (!text.substr(at).starts_with("http://") && !text.substr(at).starts_with("https://")) continue;
     const std::string_view word = text.substr(at, text.find_first_of(" \t\r\n<>\"", at) - at);
-    if (!word.starts_with("http://") && !word.starts_with("https://")) continue;
     const std::string_view ascii(word.begin(),
                                  std::ranges::find_if(word, [](unsigned char byte) { return byte >= 0x80; }));
     add(ascii.substr(0, ascii.find_last_not_of(".,;:!?')]") + 1));
     add(word.substr(0, word.find_last_not_of(".,;:!?") + 1));
+    if (addresses.size() > kMostAddresses) return {};
     at += ascii.size() - 1;
   }
   return addresses;
@@ -44,12 +47,10 @@ bool wants_only_a_reading(const std::string& request) {
 AddressHold::AddressHold(const Conversation& conversation, const std::vector<ToolSpec>& tools)
     : conversation_(conversation) {
   constexpr std::size_t kLongestPassedOn = 500;
-  constexpr std::size_t kMostAddresses = 20;
   const auto tool = std::ranges::find(tools, kFetchTool, &ToolSpec::name);
   if (tool == tools.end()) return;
   const std::string& request = conversation.last_turn().front().as<entry::Prompt>()->text;
   subjects_ = addresses_in(request);
-  if (subjects_.size() > kMostAddresses) subjects_.clear();
   if (!subjects_.empty() && wants_only_a_reading(request))
     std::ranges::transform(tools, std::back_inserter(barred_after_), &ToolSpec::name);
   if (tool->stands_in && !subjects_.empty() && request.size() <= kLongestPassedOn)

@@ -13,7 +13,20 @@
 namespace automata {
 namespace {
 
+// toml++ bounds the depth of lists, but not that of `a.b.c`, which it walks by recursion. Each level, key and
+// item takes one of these signs, so their number bounds all three, with no need to tell them from text.
+void require_few_parts(const SettingsFile& file) {
+  constexpr std::ptrdiff_t kMostSigns = 10'000;
+  const auto is_sign = [](char byte) { return byte == '.' || byte == ',' || byte == '=' || byte == '['; };
+  if (std::ranges::count_if(file.text, is_sign) <= kMostSigns) return;
+  throw UsageError(
+      fmt::format("{} is over the limit of {} keys and values, counted as the signs . , = and [ "
+                  "anywhere in it. Shorten it.",
+                  file.path.string(), kMostSigns));
+}
+
 toml::table parse_toml(const SettingsFile& file) {
+  require_few_parts(file);
   try {
     return toml::parse(file.text);
   } catch (const toml::parse_error& error) {

@@ -1,6 +1,7 @@
 #include "config/skills.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -49,6 +50,8 @@ Skill read_skill_folder(const fs::path& folder) {
     };
     skill.name = field("name").empty() ? escape_invalid_utf8(folder.filename().string()) : field("name");
     skill.description = field("description");
+  } catch (const YAML::DeepRecursion&) {
+    throw fault("the front matter is nested too deeply. It needs only a name and a description.");
   } catch (const YAML::Exception& error) {
     throw fault(fmt::format("the front matter is not YAML ({}). Correct it.", error.msg));
   }

@@ -73,7 +73,7 @@ std::size_t closing_backticks(std::string_view text, std::size_t from, std::size
 std::vector<Piece> pieces_of(std::string_view text) {
   std::vector<Piece> pieces;
   for (std::size_t at = 0; at < text.size();) {
-    std::size_t size = run_size(text, at);
+    std::size_t size = text[at] == '\\' ? 1 : run_size(text, at);
     if (text[at] == '*' || text[at] == '_') {
       pieces.push_back(mark_run(text, at, size));
     } else if (text[at] == '`') {

@@ -7,20 +7,40 @@
 #include <map>
 #include <optional>
 
+#include "automata/error.hpp"
+#include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "tools/text_files.hpp"
+#include "workspace/file_record.hpp"
 
 namespace automata {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
 
+// A long replacement at each of many places would fill the memory before the result could be refused.
+class SpliceBudget {
+ public:
+  Splice spend(Splice splice) {
+    constexpr std::size_t kMostPlaces = 1'000'000;
+    bytes_ += std::ssize(splice.text);
+    if (++places_ > kMostPlaces || (places_ > 1 && bytes_ > kMaxSavedFile))
+      throw Error(prompt("edit.too_many"));
+    return splice;
+  }
+
+ private:
+  std::size_t places_ = 0;
+  std::int64_t bytes_ = 0;
+};
+
 std::vector<Splice> exact_matches(std::string_view file, std::string_view old,
                                   const std::string& replacement) {
   std::vector<Splice> splices;
+  SpliceBudget budget;
   for (std::size_t at = file.find(old); at != kNowhere; at = file.find(old, at + old.size())) {
-    splices.push_back({at, old.size(), replacement});
+    splices.push_back(budget.spend({at, old.size(), replacement}));
   }
   return splices;
 }
@@ -124,6 +144,7 @@ std::vector<Splice> folded_matches(std::string_view file, std::string_view old,
             !is_combining(first_code_point(std::string_view(folded.text).substr(at)).value));
   };
   std::vector<Splice> splices;
+  SpliceBudget budget;
   for (const Splice& match : exact_matches(folded.text, wanted, "")) {
     if (!begins_character(match.offset) || !begins_character(match.offset + match.size)) continue;
     std::size_t begin = folded.origin[match.offset];
@@ -135,7 +156,7 @@ std::vector<Splice> folded_matches(std::string_view file, std::string_view old,
       begin -= indent_before(file, begin).value_or("").size();
     if (!splices.empty() && begin < splices.back().offset + splices.back().size) continue;
     const std::string_view found = file.substr(begin, end - begin);
-    splices.push_back({begin, found.size(), adapted(found, old, replacement)});
+    splices.push_back(budget.spend({begin, found.size(), adapted(found, old, replacement)}));
   }
   return splices;
 }
@@ -152,14 +173,15 @@ std::vector<Splice> line_matches(std::string_view file, std::string_view old, st
   const auto wanted = split_lines(old);
   const auto alike = [](std::string_view left, std::string_view right) { return trim(left) == trim(right); };
   std::vector<Splice> splices;
+  SpliceBudget budget;
   for (auto at = lines.begin(); !wanted.empty(); at += std::ssize(wanted)) {
     at = std::search(at, lines.end(), wanted.begin(), wanted.end(), alike);
     if (at == lines.end()) break;
     const std::string_view last =
         replacement.empty() ? at[std::ssize(wanted) - 1] : trim_end(at[std::ssize(wanted) - 1]);
     const std::string_view found(at->begin(), last.end());
-    splices.push_back({static_cast<std::size_t>(found.data() - file.data()), found.size(),
-                       adapted(found, old, replacement)});
+    splices.push_back(budget.spend({static_cast<std::size_t>(found.data() - file.data()), found.size(),
+                                    adapted(found, old, replacement)}));
   }
   return splices;
 }

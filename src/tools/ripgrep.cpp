@@ -12,6 +12,7 @@ namespace automata {
 namespace {
 
 constexpr Seconds kSearchTimeout{60};
+constexpr std::size_t kLongestPattern = 100'000;  // Under the kernel's limit for one argument.
 
 class HitCollector {
  public:
@@ -94,6 +95,10 @@ class HitCollector {
 ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope,
                                std::vector<std::string> arguments, const ToolContext& context,
                                const std::function<std::string(const SearchHit&)>& describe) {
+  for (const std::string_view option : arguments) {
+    if (option.substr(option.find('=') + 1).size() > kLongestPattern)
+      throw Error(prompt("search.long_pattern", fmt::arg("most", kLongestPattern)));
+  }
   const auto program = find_program_outside("rg", workspace.writable_folders());
   if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
   // An outer project's .gitignore often lists workspace/ itself.
