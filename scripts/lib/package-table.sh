@@ -78,11 +78,14 @@ is_present() {
     libsoxr-dev) has_module soxr "$1" ;;
     nodejs) have node ;;
     fonts-noto-cjk) [[ -n $(fc-list :lang=ja 2>/dev/null) ]] || is_mac ;;
+    dpkg-dev) have dpkg-shlibdeps ;;
+    man-db) have man ;;
     searx) have searx-run ;;
     poppler-utils) have pdftotext ;;
     poppler-data) any_exists "$SYSROOT"/usr{,/local}/share/poppler/cMap || ! have apt-get ;; # Homebrew's poppler has it
     libgtest-dev) has_module gtest "$1" ;;
     libgmock-dev) has_module gmock "$1" ;;
+    libclang-rt*) has_module "$1" "$1" ;;
     libgomp1) has_shared_library libgomp.so.1 ;;
     libvulkan1) has_shared_library libvulkan.so.1 ;;
     mesa-vulkan-drivers) any_exists "$SYSROOT"/usr/share/vulkan/icd.d/{radeon,intel,nouveau,asahi}_icd*.json ;;

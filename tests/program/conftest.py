@@ -3,6 +3,7 @@ import pytest
 from bench.scripted_server import ScriptedServer, llama_routes, say
 from harness import User
 from package_helpers import deb_prefix_fixture, debs_fixture, prefix_fixture, release_fixture  # noqa: F401
+from sanitizer_reports import no_sanitizer_report  # noqa: F401
 
 
 @pytest.fixture

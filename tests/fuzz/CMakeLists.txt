@@ -1,0 +1,41 @@
+# A libFuzzer program for each target. Instrumented code is slow to compile, so they get only the files that they need.
+set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing)
+
+add_library(automata-fuzzed STATIC ${prompt_source})
+
+# Adds those files of a folder, as one unit.
+function(automata_fuzzed folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/${folder}/\\0.cpp" OUTPUT_VARIABLE sources)
+  get_filename_component(group ${folder} NAME)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  target_sources(automata-fuzzed PRIVATE ${sources})
+endfunction()
+
+automata_fuzzed(src/base base64 digest json json_parser prompts text time_of_day time_words unicode)
+automata_fuzzed(src/os clock environment system_zone)
+automata_fuzzed(src/net event_stream url)
+automata_fuzzed(src/config names)
+automata_fuzzed(src/media codecs file_kind pictures pixels)
+automata_fuzzed(src/model call_syntax gemma_arguments grammar_mode json_repair json_string_stream model prompt_mode
+  recovery reply_assembler response_reader schema_mode server_errors step_grammar step_text text_form thoughts tool_names)
+automata_fuzzed(src/mcp conform header_marks line_reader log_tail mailbox message plain_schema remote_tool result shape
+  transport)
+automata_fuzzed(src/resident date_words first_moment locale repeat rule_words time_phrase when zone)
+automata_fuzzed(src/edge message)
+automata_fuzzed(tests/fuzz ${fuzz_targets})
+
+automata_configure(automata-fuzzed)
+target_include_directories(automata-fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(automata-fuzzed PRIVATE
+  nlohmann_json::nlohmann_json CURL::libcurl OpenSSL::Crypto cctz::cctz stb::headers PkgConfig::exif)
+target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link)
+target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer)
+
+add_custom_target(fuzzers)
+foreach(name IN LISTS fuzz_targets)
+  configure_file(entry.cpp.in ${name}_entry.cpp @ONLY)
+  add_executable(fuzz-${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}_entry.cpp)
+  set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(fuzz-${name} PRIVATE automata-fuzzed)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

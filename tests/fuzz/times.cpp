@@ -1,0 +1,79 @@
+// The first byte picks a place and a moment. A time follows, and on a second line a rule.
+
+#include <array>
+
+#include "base/text.hpp"
+#include "base/time_words.hpp"
+#include "fuzz/targets.hpp"
+#include "resident/moments.hpp"
+#include "resident/when.hpp"
+
+namespace automata::fuzz {
+namespace {
+
+using resident::Locale;
+using resident::Moment;
+
+struct Occasion {
+  const char* language;
+  const char* zone;
+  const char* now;
+};
+
+constexpr auto kOccasions = std::to_array<Occasion>({
+    {"ja", "Asia/Tokyo", "2027-02-01 12:00:30"},
+    {"en", "America/New_York", "2027-03-13 23:30"},     // The clocks go on that night.
+    {"en", "Europe/Berlin", "2027-10-30 09:00"},        // They go back.
+    {"en", "America/Santiago", "2027-09-04 18:00"},     // They skip midnight.
+    {"ja", "Australia/Lord_Howe", "2028-02-29 00:00"},  // They move by half an hour, and it is a leap day.
+    {"en", "Pacific/Kiritimati", "2027-12-31 23:59:59"},
+});
+
+void check_settings_values(std::string_view text) {
+  using namespace std::chrono_literals;
+  require(parse_duration(text).value_or(0s) >= 0s, "no duration is negative");
+  const auto time = parse_time_of_day(text).value_or(0s);
+  require(time >= 0s && time < 24h, "a time of day is within the day");
+}
+
+void check_repeats(const resident::Timing& timing, const Locale& locale) {
+  const std::string words = timing.repeat.in_words(locale);
+  require(!words.empty() && is_utf8(words), "a rule can be put into words");
+  Moment last = timing.first;
+  for (int run = 0; run < 2; ++run) {
+    const Moment next = timing.repeat.next(last, last, locale.zone);
+    require(next > last && next != resident::kNever, "a repeat's next time is later");
+    require(timing.repeat.next(last, next - std::chrono::milliseconds(1), locale.zone) == next,
+            "a repeat's next time does not depend on when it is asked for");
+    last = next;
+  }
+}
+
+std::optional<resident::Timing> timing_of(std::string_view when, std::string_view rule, const Locale& locale,
+                                          Moment now) try {
+  return resident::resolve_when(when, rule, locale, now);
+} catch (const UsageError& refusal) {
+  require_readable(refusal);
+  return std::nullopt;
+}
+
+}  // namespace
+
+void times(std::string_view input) {
+  const Occasion& occasion = kOccasions[take_choice(input, kOccasions.size())];
+  const Locale locale(occasion.language, occasion.zone);
+  const Moment now = resident::at(occasion.now, occasion.zone);
+  const std::string_view when = first_line(input);
+  check_settings_values(when);
+
+  const auto timing = timing_of(when, trim(input.substr(when.size())), locale, now);
+  if (!timing) return;
+  require(timing->first > now, "a time is in the future");
+  if (timing->repeat.unit != resident::Repeat::Unit::never) check_repeats(*timing, locale);
+  for (const std::string& shown : {locale.date(timing->first), locale.zone.iso(timing->first)}) {
+    const auto again = timing_of(shown, "", locale, now);
+    require(!again || again->first == timing->first, "a time that we show is never read back as another");
+  }
+}
+
+}  // namespace automata::fuzz
