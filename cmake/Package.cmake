@@ -19,14 +19,15 @@ It is made for small models under llama.cpp or any OpenAI-compatible server.")
 
 # dpkg-shlibdeps sees the libraries that are linked, but not those that are loaded when first needed.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-set(loaded_libraries libsndfile1 libsoxr0 libqrencode4)
+# Nor can it see which SQL we use.
+set(unseen_libraries libsndfile1 libsoxr0 libqrencode4 "libsqlite3-0 (>= 3.40)")
 if(LIBXML2_VERSION_STRING VERSION_LESS 2.14)
-  list(APPEND loaded_libraries libxml2)
+  list(APPEND unseen_libraries libxml2)
 else()
-  list(APPEND loaded_libraries libxml2-16)
+  list(APPEND unseen_libraries libxml2-16)
 endif()
-list(JOIN loaded_libraries ", " loaded_libraries)
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "bubblewrap, ripgrep, ca-certificates, curl, tzdata, ${loaded_libraries}")
+list(JOIN unseen_libraries ", " unseen_libraries)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "bubblewrap, ripgrep, ca-certificates, curl, tzdata, ${unseen_libraries}")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "poppler-utils, poppler-data, git, python3, python3-venv, xdg-utils")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "llama.cpp-tools, whisper.cpp-tools, espeak-ng, libnotify-bin")
 

@@ -97,7 +97,8 @@ def test_the_manual_and_the_examples_are_whole(installed):
         for path in (folder / top).rglob("*")
         if path.is_file()
     }
-    assert found == {*project_files("docs"), *project_files("examples")}
+    wanted = project_files("docs") + project_files("examples")
+    assert found == {name for name in wanted if not name.endswith(".gitignore")}
     assert (installed / "lib/systemd/user/local-automata.service").is_file()
 
 
