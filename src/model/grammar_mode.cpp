@@ -37,6 +37,8 @@ class StepStream {
     message.written = std::exchange(message.text, trim_end(answer_));
     message.reasoning = thought_;
     if (action_.empty()) return;
+    // The history keeps to the form of the worked examples.
+    if (trim_end(message.written).ends_with("```")) message.written.resize(trim_end(message.written).size());
     message.calls = {read_action(action_, tools)};
     if (reply.stop == Reply::Stop::length) message.calls.front().fault = ToolCall::Fault::cut_off;
   }

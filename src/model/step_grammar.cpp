@@ -15,6 +15,7 @@ answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
 path ::= [^ \n`"'/~] [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
+after-block ::= "\n"{0,2}
 language ::= [a-zA-Z0-9+#]*
 code-line ::= "`"? "`"? ([^`\n] [^\n]*)? "\n"
 long-code-line ::= "`"? "`"? "`"? ([^`\n] [^\n]*)? "\n"
@@ -86,10 +87,11 @@ std::string shaped_write_rule(const StepGuide& guide) {
   std::vector<std::string> choices;
   for (const std::string& path : guide.subjects.at("write_file"))
     choices.push_back(literal(path + "\n") + " " + content_rule(path, guide));
-  return fmt::format(R"("write_file" (" " ({})))", fmt::join(choices, " | "));
+  return fmt::format(R"("write_file" (" " ({})) after-block)", fmt::join(choices, " | "));
 }
 
-// Empty when the tool has nothing to work on.
+// Empty when the tool has nothing to work on. Line ends may follow its last block, since many vocabularies
+// have one token for a fence's last backtick and those: a model that is denied it cannot close the block.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   if (tool.name == "write_file" && !guide.shapes.empty()) return shaped_write_rule(guide);
   const ActionLayout layout = layout_of(tool);
@@ -109,7 +111,7 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   for (const Parameter& block : layout.blocks) {
     rule += fmt::format(" {} block", literal(layout.blocks.size() > 1 ? "\n" + block.name + ":\n" : "\n"));
   }
-  return rule;
+  return layout.blocks.empty() ? rule : rule + " after-block";
 }
 
 }  // namespace
