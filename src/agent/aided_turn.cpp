@@ -29,6 +29,8 @@ FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
   const bool shows = scaffolds(parts, Aid::file_context);
   if (!shows && !scaffolds(parts, Aid::steer_grammar)) return {};
   FilesPreface preface = look_at_request(parts.workspace, request);
+  // A procedure asks for more than the request does, so the turn is not over when the request's steps are.
+  if (!parts.settings.workflow.empty()) preface.reading.is_short = false;
   preface.stands_alone =
       parts.conversation.entries().empty() && std::ranges::all_of(parts.gate.specs(), is_file_tool);
   if (shows) show_files(preface, parts.workspace, parts.context.result_bytes());

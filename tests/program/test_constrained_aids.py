@@ -147,3 +147,23 @@ def test_with_none_left_one_still_shows_that_an_answer_follows_a_result(user):
     step = first_step(user, "Hi.")
     assert [message["content"].split(":")[0] for message in step["messages"][3:5]] == ["Result", "Thought"]
     assert choices(step) == {"grep", "answer"}
+
+
+@pytest.mark.parametrize("task", ["Write a.py.", "Go on."])
+def test_line_ends_may_follow_a_block_and_stay_out_of_the_history(user, server, task):
+    """Llama 3's vocabulary closes a block with the tokens "``" and "`\\n"."""
+    server.script = [action("write_file a.py\n```\nx = 1\n```\n\n")]
+    user.events(task=task)
+    first, second = server.steps[:2]
+    assert "after-block" in root_rule(first).split('"write_file"')[1].split('"Action: "')[0]
+    assert (user.folder / "a.py").read_text() == "x = 1\n"
+    assert second["messages"][-2]["content"].endswith("x = 1\n```")
+
+
+@pytest.mark.parametrize("has_workflow", [False, True])
+def test_a_workflow_may_go_on_after_the_steps_of_the_request(user, server, has_workflow):
+    if has_workflow:
+        user.configure(workflow_file=str(user.write("workflow.md", "1. Write.\n2. Lint.\n")))
+    server.script = [write("a.py")]
+    user.events(task="Write a.py.")
+    assert ("run_command" in choices(server.steps[1])) == has_workflow
