@@ -59,6 +59,11 @@ void ModelStack::leave_native_mode(const Listener& notify) {
   mode_ = server().dialect.constraint == Dialect::Constraint::none ? ToolMode::prompt : ToolMode::constrained;
   notify(event::Notice{.text = fmt::format("This model has no tool calls of its own, so tool_mode is \"{}\".",
                                            name_of(mode_))});
+  if (mode_ == ToolMode::constrained && settings_.enable_thinking == true) {
+    notify(event::Notice{event::Notice::Level::warning,
+                         "`enable_thinking` does nothing in that mode. To let it think, set tool_mode to "
+                         "\"prompt\"."});
+  }
 }
 
 Reply ModelStack::complete(const Request& request, const Listener& notify, const std::stop_token& stop) {

@@ -70,7 +70,10 @@ class Prober {
     if (!props.contains("default_generation_settings")) return false;
     info_.dialect = dialect::kLlamaCpp;
     info_.window = count_at(member(props, "default_generation_settings"), "n_ctx");
-    info_.tools = flag_at(member(props, "chat_template_caps"), "supports_tools");
+    const Json& template_can = member(props, "chat_template_caps");
+    info_.tools = flag_at(template_can, "supports_tools");
+    // SmolLM3's template lists the tools but leaves the calls out of the history, so the model repeats them.
+    if (flag_at(template_can, "supports_tool_calls") == false) info_.tools = false;
     info_.vision = flag_at(member(props, "modalities"), "vision");
     info_.keeps_thinking = contains(text_at(props, "chat_template"), "preserve_thinking");
     if (info_.model.empty()) info_.model = text_at(props, "model_alias");

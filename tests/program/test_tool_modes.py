@@ -53,6 +53,15 @@ def test_a_model_without_calls_gets_another_mode_with_a_notice(user, server, rou
     assert (form_of(server.steps[-1]), events[-1]["answer"]) == (name, "Read.")
 
 
+@pytest.mark.parametrize(("keeps_calls", "name"), [(True, "native"), (False, "grammar")])
+def test_a_template_that_lists_tools_but_drops_calls_has_none(user, server, keeps_calls, name):
+    user.configure(enable_thinking=True)
+    server.routes["/props"]["chat_template_caps"]["supports_tool_calls"] = keeps_calls
+    said = notices(user.events())
+    assert form_of(server.steps[0]) == name
+    assert ("enable_thinking" in said) != keeps_calls
+
+
 def test_a_mode_that_is_set_is_never_changed(user, server):
     user.configure(tool_mode="native")
     server.routes, server.script = llama_routes(tools=False), [NO_TOOLS]
