@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "automata/error.hpp"
 #include "automata/settings.hpp"
@@ -138,11 +139,21 @@ void read_instructions(SettingsDraft& draft, const SettingsRequest& request) {
   const auto read = [&](std::string_view key, const fs::path& file) -> std::string {
     if (file.empty()) return "";
     if (!fs::exists(file)) {
-      throw UsageError(fmt::format("`{}` in agent.toml names {}, which does not exist.", key, file.string()));
+      throw UsageError(fmt::format(
+          "`{}` in agent.toml names {}, which does not exist. Write that file, or correct the path.", key,
+          file.string()));
     }
     settings.sources.push_back(real_path(file));
     return std::string(trim(read_text_file(file)));
   };
+  // Naming the usual file changes nothing: without it, the built-in text serves.
+  if (draft.instructions_file.filename() == "AGENTS.md" &&
+      !fs::exists(fs::symlink_status(draft.instructions_file))) {
+    settings.warnings.push_back(fmt::format("{} does not exist, so the built-in instructions are used.",
+                                            draft.instructions_file.string()));
+    settings.sources.push_back(
+        real_path(std::exchange(draft.instructions_file, {})));  // No tool may make it.
+  }
   settings.instructions = read("instructions_file", draft.instructions_file);
   settings.workflow = read("workflow_file", draft.workflow_file);
 }

@@ -62,8 +62,12 @@ TextTable read_text_table(const toml::node& node, const std::string& key, const 
 
 void warn_of_unknown(const SettingValue& value, const std::string& key, const std::vector<std::string>& known,
                      SettingsFile& file) {
-  file.warnings.push_back(fmt::format("{}: unknown key `{}` is ignored. The nearest known one is `{}`.",
-                                      value.place(), key, closest(key, known)));
+  // In TOML, a line that is added at the end of a file falls into the last table.
+  const std::vector<std::string> plain = settings_key_names();
+  const std::string advice = std::ranges::count(plain, key) > 0
+                                 ? "Move it to the top of the file, above every table."
+                                 : fmt::format("The nearest known one is `{}`.", closest(key, known));
+  file.warnings.push_back(fmt::format("{}: unknown key `{}` is ignored. {}", value.place(), key, advice));
 }
 
 void read_server_key(const std::string& key, const toml::node& node, ServerTable& table, SettingsFile& file) {

@@ -55,6 +55,13 @@ std::string advice_on_unknown(std::string_view name) {
   return fmt::format("The nearest known one is `{}`.", closest(name, names));
 }
 
+// As under an invented [runtime].
+bool holds_plain_key(const toml::node& node) {
+  return node.is_table() && std::ranges::any_of(settings_keys(), [&](const auto& known) {
+           return node.as_table()->contains(known.first);
+         });
+}
+
 // `prefix` is such as "memory.", or empty for the top of the file or of a profile.
 SettingsSection read_section(const toml::table& table, SettingsFile& file, const std::string& prefix = "") {
   const auto keys = settings_keys();
@@ -69,6 +76,11 @@ SettingsSection read_section(const toml::table& table, SettingsFile& file, const
       std::ranges::move(read_section(*node.as_table(), file, name + "."), std::back_inserter(section));
     } else if (name == "mcp") {
       std::ranges::move(read_mcp_tables(node, file), std::back_inserter(section));
+    } else if (prefix.empty() && holds_plain_key(node)) {
+      file.warnings.push_back(
+          fmt::format("{}: there is no table [{}], so its keys are ignored. Put them at the top of the file, "
+                      "above every table.",
+                      value.place(), name));
     } else if (name == "default_profile") {
       file.warnings.push_back(value.place() +
                               ": `default_profile` is ignored here. Move it above the profiles.");

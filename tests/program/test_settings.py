@@ -213,3 +213,25 @@ def test_init_writes_a_file_that_changes_nothing_and_never_overwrites(user):
     file = user.write("agent.toml", "debug = true")
     assert user.run("init", config=False).returncode == 2
     assert file.read_text() == "debug = true"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[runtime]\nmcp_call_timeout = 0\n",
+        "[mcp.servers.a]\nenabled = false\nmcp_call_timeout = 0\n",
+        '[mcp.servers.a]\nenabled = false\ndefault_profile = "coder"\n',
+    ],
+)
+def test_a_plain_key_under_a_table_is_sent_to_the_top(user, content):
+    user.write("agent.toml", content)
+    done = user.run("-p", "Hi", config=False)
+    assert done.returncode == 0 and "the top of the file, above every table" in done.stderr
+
+
+def test_naming_the_usual_instructions_does_not_require_them(user):
+    built_in = system_prompt(user)
+    user.write("agent.toml", 'instructions_file = "AGENTS.md"\n')
+    done = user.run("-p", "Hi", config=False)
+    assert done.returncode == 0 and "AGENTS.md does not exist" in done.stderr
+    assert user.server.steps[-1]["messages"][0]["content"] == built_in
