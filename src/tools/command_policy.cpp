@@ -32,6 +32,22 @@ Access access_at(const SandboxPolicy& policy, const fs::path& path) {
   return deepest.access;
 }
 
+// The working folder's own, else the one that is activated, else the one beside `workdir`.
+std::optional<fs::path> python_environment(const Settings& settings, const Workspace& workspace) {
+  std::vector<fs::path> places = {workspace.root() / ".venv", workspace.root() / "venv"};
+  if (const std::string activated = environment_variable("VIRTUAL_ENV"); !activated.empty()) {
+    places.emplace_back(activated);
+  } else if (workspace.needs_own_folder()) {
+    const fs::path project = real_path(settings.workdir).parent_path();
+    places.insert(places.end(), {project / ".venv", project / "venv"});
+  }
+  for (const fs::path& place : places) {
+    std::error_code ignored;
+    if (fs::exists(place / "pyvenv.cfg", ignored)) return place;
+  }
+  return std::nullopt;
+}
+
 void hide_memory(const MemorySettings& memory, SandboxPolicy& policy) {
   if (memory.path.empty()) return;  // The data folder is hidden as a whole.
   std::vector<fs::path> files = memory_store_files(memory);
@@ -105,6 +121,10 @@ SandboxPolicy command_policy(const Settings& settings, const Workspace& workspac
     if (secret != root && std::ranges::count(settings.sandbox_writable, secret) == 0)
       add(secret, Access::hidden);
   }
+  // It is readable already, but would vanish with the rest of /tmp under bubblewrap.
+  if (const auto python = python_environment(settings, workspace);
+      python && access_at(policy, *python) == Access::read)
+    add_inside(*python, Access::read);
   const fs::path& tls_key = settings.edge.tls_key;
   if (!tls_key.empty() && access_at(policy, real_path(tls_key)) != Access::hidden)
     add(tls_key, Access::hidden);
@@ -129,12 +149,9 @@ Environment command_environment(const Settings& settings, const Workspace& works
   variables["MPLBACKEND"] = "Agg";
   variables["PYTHONUNBUFFERED"] = "1";
   variables["PWD"] = workspace.root();
-  for (const char* name : {".venv", "venv"}) {
-    std::error_code ignored;
-    if (!fs::exists(workspace.root() / name / "pyvenv.cfg", ignored)) continue;
-    variables["VIRTUAL_ENV"] = workspace.root() / name;
-    variables["PATH"] = (workspace.root() / name / "bin").string() + ":" + variables["PATH"];
-    break;
+  if (const auto python = python_environment(settings, workspace)) {
+    variables["VIRTUAL_ENV"] = *python;
+    variables["PATH"] = (*python / "bin").string() + ":" + variables["PATH"];
   }
   if (!sandboxed) return variables;
 
