@@ -59,6 +59,27 @@ std::vector<SmallFile> files_to_show(FilesPreface& preface, Workspace& workspace
   return fitting;
 }
 
+// A new program needs a long table's columns and not its rows, which cost nearly a token a byte.
+std::vector<SmallFile> table_heads(const RequestReading& reading, const Workspace& workspace) {
+  constexpr std::size_t kLongTable = 2000;
+  constexpr std::size_t kMostLines = 5;
+  if (std::ranges::none_of(reading.files.absent, is_code_file)) return {};
+  std::vector<SmallFile> heads;
+  for (const std::string& path : reading.files.present) {
+    if (!path.ends_with(".csv") && !path.ends_with(".tsv")) continue;
+    const Location place = workspace.locate(path, Workspace::Intent::read);
+    const Fd file = place.folder.open_file(place.name);
+    if (!file || static_cast<std::size_t>(place.status->size) <= kLongTable) continue;
+    const std::string start = as_plain_lines(read_up_to(file.get(), kLongTable));
+    std::vector<std::string_view> lines = split(start, '\n');
+    if (lines.size() < 2) continue;
+    lines.resize(std::min(lines.size() - 1, kMostLines));  // The last one may be cut.
+    const std::string head = fmt::format("{}", fmt::join(lines, "\n"));
+    if (is_utf8(head) && head.find('\0') == std::string::npos) heads.push_back({path, head});
+  }
+  return heads;
+}
+
 }  // namespace
 
 std::string time_preface(const Settings& settings) {
@@ -85,6 +106,10 @@ void show_files(FilesPreface& preface, Workspace& workspace, std::size_t max_byt
                      ? prompt("preface.no_files")
                      : prompt("preface.files", fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))));
   preface.shown = files_to_show(preface, workspace, max_bytes);
+  for (const SmallFile& head : table_heads(preface.reading, workspace)) {
+    std::erase_if(preface.shown, [&](const SmallFile& file) { return file.path == head.path; });
+    preface.text += "\n" + prompt("preface.head", fmt::arg("path", head.path), fmt::arg("text", head.text));
+  }
   for (const SmallFile& file : preface.shown) {
     preface.text +=
         "\n" + prompt("preface.file", fmt::arg("path", file.path), fmt::arg("text", trim_end(file.text)));

@@ -167,3 +167,18 @@ def test_a_workflow_may_go_on_after_the_steps_of_the_request(user, server, has_w
     server.script = [write("a.py")]
     user.events(task="Write a.py.")
     assert ("run_command" in choices(server.steps[1])) == has_workflow
+
+
+@pytest.mark.parametrize(
+    ("task", "rows", "shown"),
+    [
+        ("Write plot.py for laps.csv.", 300, 4),
+        ("Write plot.py for laps.csv.", 30_000, 4),
+        ("Write plot.py for laps.csv.", 30, 30),
+        ("Which day is last in laps.csv?", 300, 300),
+    ],
+)
+def test_a_new_program_is_shown_only_the_head_of_a_long_table(user, task, rows, shown):
+    user.write("laps.csv", "\ufeffday,km\r\n" + "".join(f"{day},5.5\r\n" for day in range(rows)))
+    message = message_of(first_step(user, task))
+    assert "```\nday,km\n0,5.5\n" in message and message.count(",5.5\n") == shown
