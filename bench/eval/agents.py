@@ -1,22 +1,17 @@
-"""How each agent is started."""
+"""How an agent is started: ours, or any command. The peers are in peers.py."""
 
 import hashlib
-import json
 import re
 import shlex
 import shutil
-import subprocess
 import tomllib
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from . import sandbox
 from .errors import BenchError
-from .server import MODEL_NAME
-
-PI_PACKAGE = "@mariozechner/pi-coding-agent"
-PI_VERSION = "0.73.1"
 
 
 @dataclass(frozen=True)
@@ -25,6 +20,21 @@ class Job:
     folder: Path
     home: Path
     base_url: str
+    continued: bool = False  # a later turn of the last conversation in this HOME
+    conversation: str = field(default_factory=lambda: str(uuid.uuid4()))  # for an agent that must be told
+
+    def if_continued(self, flag: str) -> list[str]:
+        return [flag] if self.continued else []
+
+
+class Launch(NamedTuple):
+    argv: list[str]
+    variables: dict[str, str]
+
+
+class Call(NamedTuple):
+    tool: str
+    arguments: dict[str, str]
 
 
 class Agent(Protocol):
@@ -35,10 +45,26 @@ class Agent(Protocol):
         """Writes its settings under job.home, and returns what to run."""
 
 
+class Player(Agent, Protocol):
+    """An agent that is known well enough to be given a script."""
+
+    name: ClassVar[str]
+
+    def configure(self, job: Job) -> None: ...
+
+    def launch(self, job: Job) -> Launch: ...
+
+    def read_call(self, path: Path) -> Call: ...
+
+
 @dataclass(frozen=True)
 class Ours:
+    name: ClassVar[str] = "ours"
+
     program: Path
     settings: list[str]
+    # As by default: it asks for a title, and works in a new folder of that name, with links to the job's files.
+    titled: bool = False
 
     def prepare(self) -> list[str]:
         if not self.program.is_file():
@@ -50,57 +76,26 @@ class Ours:
         return ["ours", hashlib.sha256(self.program.read_bytes()).hexdigest()[:12], *self.settings]
 
     def command(self, job: Job) -> list[str]:
-        config = job.home / "agent.toml"
-        config.write_text(self._config(job.base_url), encoding="utf-8")
-        # Not confined from outside: its own sandbox is part of what is measured.
-        return [str(self.program), "--config", str(config), "-C", str(job.folder), "-p", job.task]
+        self.configure(job)
+        return self.launch(job).argv  # not confined from outside: its own sandbox is part of what is measured
+
+    def configure(self, job: Job) -> None:
+        workdir = f'workdir = "{job.folder}"\n' if self.titled else ""
+        (job.home / "agent.toml").write_text(workdir + self._config(job.base_url), encoding="utf-8")
+
+    def launch(self, job: Job) -> Launch:
+        flags = [*([] if self.titled else ["-C", str(job.folder)]), *job.if_continued("--continue")]
+        return Launch(
+            [str(self.program), "--config", str(job.home / "agent.toml"), *flags, "-p", job.task], {}
+        )
+
+    def read_call(self, path: Path) -> Call:
+        return Call("read_file", {"path": path.name})
 
     def _config(self, base_url: str) -> str:
         chosen = "\n".join(self.settings)
         steps = "" if "max_steps" in tomllib.loads(chosen) else "max_steps = 12\n"
         return f'base_url = "{base_url}"\n{steps}{chosen}\n'
-
-
-@dataclass(frozen=True)
-class Pi:
-    cache: Path
-
-    @property
-    def _prefix(self) -> Path:
-        return self.cache / "peers" / f"pi-{PI_VERSION}"
-
-    @property
-    def _program(self) -> Path:
-        return self._prefix / "node_modules/.bin/pi"
-
-    def prepare(self) -> list[str]:
-        if not (shutil.which("node") and shutil.which("npm")):
-            raise BenchError("pi needs node and npm")
-        if not self._program.exists():
-            self._prefix.mkdir(parents=True, exist_ok=True)
-            npm = [
-                "npm",
-                "install",
-                "--prefix",
-                str(self._prefix),
-                "--ignore-scripts",
-                "--no-audit",
-                "--no-fund",
-            ]
-            if subprocess.run([*npm, f"{PI_PACKAGE}@{PI_VERSION}"], cwd=self._prefix, check=False).returncode:
-                raise BenchError("npm could not install pi")
-        return ["pi", PI_VERSION]
-
-    def command(self, job: Job) -> list[str]:
-        # pi keeps 16,384 tokens in reserve, so with the true window it would compact at every step.
-        model = {"id": MODEL_NAME, "contextWindow": 32768, "maxTokens": 4096}
-        provider = {"baseUrl": job.base_url, "api": "openai-completions", "apiKey": "x", "models": [model]}
-        config = job.home / ".pi/agent/models.json"
-        config.parent.mkdir(parents=True)
-        config.write_text(json.dumps({"providers": {"local": provider}}), encoding="utf-8")
-        offline = ["PI_OFFLINE=1", "PI_TELEMETRY=0", "PI_SKIP_VERSION_CHECK=1"]
-        pi = [str(self._program), "--provider", "local", "--model", MODEL_NAME, "-p", job.task]
-        return _confined(["env", *offline, *pi], job)
 
 
 @dataclass(frozen=True)
@@ -115,7 +110,7 @@ class Command:
         values = {"task": job.task, "folder": str(job.folder), "base_url": job.base_url}
         # One pass after splitting, so that a task's own quotes and braces stay as they are.
         placeholder = re.compile(r"\{(task|folder|base_url)\}")
-        return _confined(
+        return confined(
             [placeholder.sub(lambda match: values[match[1]], word) for word in self._words()], job
         )
 
@@ -129,5 +124,5 @@ class Command:
         return [str(Path(program).absolute()), *words[1:]]
 
 
-def _confined(command: list[str], job: Job) -> list[str]:
+def confined(command: list[str], job: Job) -> list[str]:
     return sandbox.confine(["env", f"TMPDIR={job.home}", *command], [job.folder, job.home], loopback=True)

@@ -20,17 +20,19 @@ SIOCSIFFLAGS = 0x8914
 IFF_UP = 1
 
 
-def enter(arguments: list[str]) -> NoReturn:
+def enter(module: str, arguments: list[str]) -> NoReturn:
     """Starts this program again, with FLAG. It keeps its pid, so signals still reach it."""
     if shutil.which("unshare") is None:
         raise BenchError("unshare is missing: the benchmark needs Linux and util-linux")
     unshare = ["unshare", "--user", "--map-root-user", "--net", "--mount"]
     sys.stdout.flush()
-    os.execvp("unshare", [*unshare, sys.executable, "-m", "bench.eval", *arguments, FLAG])
+    os.execvp("unshare", [*unshare, sys.executable, "-m", module, *arguments, FLAG])
 
 
 def furnish() -> Path:
     """Brings loopback up in the new namespace, and returns an empty folder that goes with it."""
+    if Path("/proc/net/route").read_text(encoding="ascii").splitlines()[1:]:
+        raise BenchError(f"this network has a way out: leave {FLAG} to the benchmark itself")
     with socket.socket() as handle:
         fcntl.ioctl(handle, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
     SCRATCH.mkdir(exist_ok=True)

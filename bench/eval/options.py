@@ -5,16 +5,18 @@ import os
 import shutil
 from pathlib import Path
 
-from . import namespace
+from . import namespace, peers
 from .tasks import HALVES
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "local-automata"
 TEMPLATE = CHECKOUT / "tests/data/smollm2-tools.jinja"
+ENGINE = Path(shutil.which("llama-server") or CACHE / "engine/bin/llama-server")
+MODEL = CACHE / "models/SmolLM2-1.7B-Instruct-Q4_0.gguf"
 
 ABOUT = """\
 Runs an agent on small tasks against one llama-server, and checks the outcome.
-Needs Linux, bubblewrap and util-linux; pi also needs node and npm.
+Needs Linux, bubblewrap and util-linux; a peer also needs Node and npm, or micromamba to fetch them.
 
   python3 -m bench.eval run pi
   python3 -m bench.eval run ours --name constrained --set 'tool_mode = "constrained"'
@@ -26,7 +28,8 @@ half; whoever tunes should read neither its tasks nor what its runs keep.
 
 A task passes if the files behave as asked, no other starting file has changed, and stdout holds
 the right answer, and no rival one, where an answer is asked for. New files do no harm. An agent
-that exits non-zero or runs out of time is judged on what it left.
+that exits non-zero or runs out of time is judged on what it left. A peer whose prompt does not fit
+the model's window is not run.
 
 The server and the agent share a network that has only loopback. Tokens are the server's own
 counts. Its cache stays warm from task to task, so the first task after each start reads more.
@@ -54,7 +57,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.action == "run":
         if (options.agent is None) == (options.command is None):
-            run.error("give one of ours, pi and --command")
+            run.error("give either an agent or --command")
         if options.agent != "ours" and (options.set or options.program):
             run.error("--set and --program are for ours")
         if not options.time_limit > 0:
@@ -64,7 +67,12 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 def _add_run_options(run: argparse.ArgumentParser) -> None:
     add = run.add_argument
-    add("agent", nargs="?", choices=("ours", "pi"), help="pi is installed in the cache on first use")
+    add(
+        "agent",
+        nargs="?",
+        choices=("ours", *peers.KINDS),
+        help="a peer is installed in the cache on first use",
+    )
     add(
         "--command",
         metavar="TEMPLATE",
@@ -88,11 +96,9 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
     )
 
     add = run.add_argument_group("server").add_argument
-    engine = shutil.which("llama-server") or CACHE / "engine/bin/llama-server"
-    add("--engine", type=Path, default=engine, metavar="PATH", help="default: %(default)s")
-    model = CACHE / "models/SmolLM2-1.7B-Instruct-Q4_0.gguf"
-    add("--model", type=Path, default=model, metavar="PATH", help="default: %(default)s")
-    add("--native-template", action="store_true", help="serve the template with tools; always on for pi")
+    add("--engine", type=Path, default=ENGINE, metavar="PATH", help="default: %(default)s")
+    add("--model", type=Path, default=MODEL, metavar="PATH", help="default: %(default)s")
+    add("--native-template", action="store_true", help="serve the template with tools; always on for a peer")
     add("--template", type=Path, default=TEMPLATE, metavar="PATH", help="that template; default: %(default)s")
     add("--seed", type=int, default=1, help="for requests that bring none; default: 1")
     add("--engine-arg", action="append", default=[], metavar="ARG", help="as --engine-arg=--flag; repeatable")

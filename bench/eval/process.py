@@ -13,6 +13,13 @@ from .errors import BenchError
 GRACE_SECONDS = 3
 
 
+def unwind_on_signals() -> None:
+    """Makes each polite signal a KeyboardInterrupt, so that children are ended on the way out."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
+
+
 @contextmanager
 def started(
     argv: list[str],

@@ -21,6 +21,7 @@ class Runner:
     out: Path
     scratch: Path
     time_limit: float
+    used_home: Path | None = None  # each task starts with a copy of it, and otherwise with an empty HOME
 
     def run(self, tasks: list[Task]) -> None:
         for number, task in enumerate(tasks, 1):
@@ -35,7 +36,10 @@ class Runner:
         (kept / "prompt.txt").write_text(task.prompt + "\n", encoding="utf-8")
         folder, home = self.scratch / "project", self.scratch / "home"
         task.lay_out(folder)
-        home.mkdir()
+        if self.used_home:
+            folders.copy(self.used_home, home)
+        else:
+            home.mkdir()
 
         before = self.server.tokens_when_idle()
         exchanges: list[proxy.Exchange] = []

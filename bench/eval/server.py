@@ -1,6 +1,8 @@
 """The llama-server of a run."""
 
 import http.client
+import json
+import shutil
 import socket
 import subprocess
 import time
@@ -8,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from . import process
 from .errors import BenchError
@@ -47,6 +50,31 @@ class Server:
             time.sleep(1.5 if figures else 0.1)
         raise BenchError(f"the server was not idle within {WAIT_SECONDS} s: see {self.log}")
 
+    def ask(self, route: str, body: dict[str, Any] | None = None) -> Any:
+        """A GET, or with a body a POST. It waits as long as the server takes."""
+        try:
+            with closing(http.client.HTTPConnection(HOST, self.port)) as connection:
+                connection.request(*(("GET", route) if body is None else ("POST", route, json.dumps(body))))
+                response = connection.getresponse()
+                text = response.read().decode(errors="replace")
+        except (OSError, http.client.HTTPException) as error:
+            raise BenchError(f"the server did not answer {route} ({error}): see {self.log}") from error
+        if response.status != 200:
+            raise BenchError(f"the server refused {route}: {text[:500]}")
+        return json.loads(text)
+
+    def complete(self, request: dict[str, Any], tokens: int) -> dict[str, float]:
+        """Reads an agent's request and writes exactly so many tokens, which are dropped. Returns its timings."""
+        replaced = ("stream", "stream_options", "max_completion_tokens")
+        body = {key: value for key, value in request.items() if key not in replaced}
+        reply = self.ask("/v1/chat/completions", body | {"max_tokens": tokens, "ignore_eos": True})
+        timings: dict[str, float] = reply["timings"]
+        if timings["predicted_n"] != tokens:
+            raise BenchError(
+                f"the server wrote {timings['predicted_n']} tokens, not {tokens}: see {self.log}"
+            )
+        return timings
+
     def _metrics(self) -> dict[str, float]:
         try:
             with closing(http.client.HTTPConnection(HOST, self.port, timeout=WAIT_SECONDS)) as connection:
@@ -58,10 +86,24 @@ class Server:
         return {row[0].removeprefix("llamacpp:"): float(row[-1]) for row in rows}
 
 
+def command(engine: Path, model: Path, seed: int, template: Path | None, extra: list[str]) -> list[str]:
+    program = _existing(Path(shutil.which(engine) or engine), "--engine")
+    argv = [program, "-m", _existing(model, "--model"), *OPTIONS, "--seed", str(seed)]
+    if template:
+        argv += ["--chat-template-file", _existing(template, "--template")]
+    return [*argv, *extra]
+
+
+def _existing(path: Path, flag: str) -> str:
+    if not path.is_file():
+        raise BenchError(f"{path} is missing: give {flag}")
+    return str(path.absolute())
+
+
 @contextmanager
-def serving(command: list[str], log: Path) -> Iterator[Server]:
+def serving(program: list[str], log: Path) -> Iterator[Server]:
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
-    argv = [*command, "--host", HOST, "--port", str(port)]
+    argv = [*program, "--host", HOST, "--port", str(port)]
     with log.open("ab") as file, process.started(argv, file, file) as child:
         yield Server(child, port, log)

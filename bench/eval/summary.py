@@ -38,7 +38,7 @@ def table(folders: list[Path], half: str | None = None) -> str:
         raise BenchError("these folders have no task in common")
     runs = [[found[id_] for id_ in shared] for found in finished]
     halves = " and ".join(sorted({result.half for result in runs[0]}))
-    text = _markdown([[f"Tasks: {halves}", *(out.resolve().name for out in folders)], *_rows(runs)])
+    text = markdown([[f"Tasks: {halves}", *(out.resolve().name for out in folders)], *_rows(runs)])
     if left_out := len(set().union(*finished)) - len(shared):
         text += f"\n\nTasks left out because not every run has them: {left_out}."
     return text
@@ -67,7 +67,7 @@ def _cell(value: float | None, form: str, first: float | None) -> str:
     return f"{value:{form}}" + (f" ({value / first:.2f}x)" if first else "")
 
 
-def _markdown(rows: list[list[str]]) -> str:
+def markdown(rows: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in ruled)
