@@ -18,6 +18,13 @@
 namespace automata {
 namespace {
 
+// Only an agent with `debug` on sends such notices.
+void print_debug(const Event& happened) {
+  const auto* notice = std::get_if<event::Notice>(&happened);
+  if (notice != nullptr && notice->level == event::Notice::Level::debug)
+    terminal::write_aside({terminal::Line(notice->text)});
+}
+
 void announce_site(web::Site& site, const web::SiteOptions& options, const Greeting& greeting) {
   terminal::print_line(greeting.hides_token
                            ? site.url() + "/ (`local-automata token` prints the token that it asks for)"
@@ -67,6 +74,7 @@ void warm_up_for(const web::Site& site, Settings settings, const std::stop_token
 void wait_until_stopped(const std::stop_token& stop) {
   while (rest_for(std::chrono::hours(24), stop)) {
   }
+  if (is_terminal(kStderr)) terminal::write_aside({terminal::Line()});  // Past the echoed ^C.
 }
 
 void link_to_devices(ResidentLinks& links, edge::Hub& devices) {
@@ -83,17 +91,19 @@ int run_daemon(const Settings& settings, const SettingsRequest& request, web::Si
   note_empty_memory(settings);
   std::optional<edge::Hub> devices;
   if (settings.edge.enabled) {
-    devices.emplace(settings, terminal::print_warning);
+    devices.emplace(settings, terminal::print_warning, print_debug);
     options.tools = devices->chat_tools();
     options.on_device = std::bind_front(&edge::Hub::accept, &*devices);
   }
   web::Site site(settings, request, options);
   instance.publish(site.url());
   ResidentLinks links = site.resident_links();
-  links.log = [debug = settings.debug](const event::Notice& notice) {
+  links.log = [](const event::Notice& notice) {
     if (notice.level == event::Notice::Level::warning) return terminal::print_warning(notice.text);
-    if (debug || notice.level == event::Notice::Level::info) terminal::print_line(notice.text);
+    if (notice.level == event::Notice::Level::info) return terminal::print_line(notice.text);
+    print_debug(notice);
   };
+  links.trace = print_debug;
   if (devices) link_to_devices(links, *devices);
   announce_site(site, options, greeting);
   const Resident resident(settings, std::move(links));
@@ -104,9 +114,11 @@ int run_daemon(const Settings& settings, const SettingsRequest& request, web::Si
 
 }  // namespace
 
-int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& options,
+int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& given,
                const Greeting& greeting, const std::stop_token& stop) {
   keep_heap_small();
+  web::SiteOptions options = given;
+  options.trace = print_debug;
   if (options.is_daemon) return run_daemon(settings, request, options, greeting, stop);
   web::Site site(settings, request, options);
   announce_site(site, options, greeting);

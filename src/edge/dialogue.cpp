@@ -57,6 +57,7 @@ Agent& Dialogue::agent() {
   if (agent_) return *agent_;
   if (id_.empty()) id_ = commons_.archive.begin();
   const auto on_event = [this](const Event& happened) {
+    commons_.trace(happened);
     if (std::holds_alternative<event::TurnStarted>(happened)) has_begun_ = true;
     const auto* notice = std::get_if<event::Notice>(&happened);
     if (notice != nullptr && notice->level == event::Notice::Level::warning) {
@@ -114,6 +115,7 @@ std::string Dialogue::remark_on(const std::string& picture, const std::stop_toke
   const std::string id = commons_.archive.begin();
   bool has_answered = false;
   const auto on_event = [&](const Event& happened) {
+    commons_.trace(happened);
     if (std::holds_alternative<event::ReplyFinished>(happened)) has_answered = true;
   };
   const Outcome outcome =

@@ -10,8 +10,9 @@
 namespace automata::edge {
 
 struct Hub::State {
-  State(Settings settings, const Log& log)
-      : commons{std::move(settings), log, std::bind_front(&State::is_our_voice, this)}, departures(log) {}
+  State(Settings settings, const Log& log, const Listener& trace)
+      : commons{std::move(settings), log, trace, std::bind_front(&State::is_our_voice, this)},
+        departures(log) {}
 
   std::vector<std::shared_ptr<Device>> present() const {
     const std::lock_guard lock(mutex);
@@ -61,8 +62,8 @@ struct Hub::State {
   Lane departures;  ///< Waits for a device's threads, which the server's thread must not.
 };
 
-Hub::Hub(Settings settings, const std::function<void(const std::string&)>& log)
-    : state_(std::make_unique<State>(std::move(settings), log)) {}
+Hub::Hub(Settings settings, const std::function<void(const std::string&)>& log, const Listener& trace)
+    : state_(std::make_unique<State>(std::move(settings), log, trace)) {}
 
 Hub::~Hub() { close(); }
 

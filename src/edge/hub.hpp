@@ -15,8 +15,8 @@ namespace automata::edge {
 /// tools. For any thread.
 class Hub {
  public:
-  /// `log` takes warnings, from any thread.
-  Hub(Settings settings, const std::function<void(const std::string&)>& log);
+  /// `log` takes warnings and `trace` the events of every session, from any thread.
+  Hub(Settings settings, const std::function<void(const std::string&)>& log, const Listener& trace);
   ~Hub();
   Hub(const Hub&) = delete;
   Hub& operator=(const Hub&) = delete;

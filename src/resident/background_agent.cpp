@@ -30,16 +30,17 @@ Settings in_main_folder(Settings settings) {
   return settings;
 }
 
-Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Assignment& assignment,
-                          const std::stop_token& stop) {
+Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
+                          const Assignment& assignment, const std::stop_token& stop) {
   Settings settings = in_main_folder(given);
   tools.insert(tools.begin(), assignment.notify_user);
   settings.max_steps = std::min(settings.max_steps, assignment.max_steps);
   clear_background_conversation();
   Outcome outcome;
   {
-    Agent agent(std::move(settings),
-                {.tools = std::move(tools), .id = kBackgroundConversation, .background = true});
+    Agent agent(
+        std::move(settings),
+        {.on_event = trace, .tools = std::move(tools), .id = kBackgroundConversation, .background = true});
     agent.connect(stop);
     outcome = agent.run(assignment.request, stop);
   }

@@ -9,7 +9,7 @@ Settings in_main_folder(Settings settings);
 
 /// Gives the assignment to a fresh agent that makes way for the person, and leaves no conversation behind.
 /// For one thread at a time. Throws as Surroundings::run_agent does.
-Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Assignment& assignment,
-                          const std::stop_token& stop);
+Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
+                          const Assignment& assignment, const std::stop_token& stop);
 
 }  // namespace automata::resident

@@ -23,7 +23,8 @@ resident::Surroundings real_surroundings(const Settings& settings, const Residen
   };
   world.channels = {{resident::kScreen, show}, {resident::kConversation, links.record}, {"terminal", print}};
   std::ranges::move(resident::outside_channels(settings.notify), std::back_inserter(world.channels));
-  world.run_agent = std::bind_front(resident::run_in_background, std::cref(settings), links.tools);
+  world.run_agent =
+      std::bind_front(resident::run_in_background, std::cref(settings), links.tools, links.trace);
   if (!settings.memory.enabled) return world;
   world.summarize = [&settings, &links](const std::stop_token& stop) {
     const auto pass_on_notices = [&](const Event& happened) {

@@ -19,6 +19,7 @@ struct ResidentLinks {
   /// For the daemon's log.
   std::function<void(const event::Notice&)> log;
   std::vector<Tool> tools;  ///< Offered to check-ins and tasks, beside those of the settings.
+  Listener trace;           ///< Hears their events.
 };
 
 /// Before anyone can talk to the daemon. A memory that is still empty has missed no night, so that the first

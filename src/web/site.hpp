@@ -19,6 +19,7 @@ struct SiteOptions {
   /// Takes an edge device that has passed the guard. With one, we also listen on the port of `[edge]`, and
   /// speak TLS. Each port calls it on its own thread, and the last `on_close` comes as the Site goes.
   WebSocketAcceptor on_device;
+  Listener trace;  ///< Also hears the events of every conversation, on their threads.
 };
 
 /// The browser chat and the HTTP API, on threads of their own. When it goes, the turns under way are stopped.
