@@ -88,7 +88,7 @@ void check_model(const Settings& settings, const Report& report, const Listener&
     const ServerInfo& server = model.server();
     report({Finding::Level::ok, topic, fmt::format("{} at {}", server.dialect.name, settings.base_url)});
     report({Finding::Level::ok, "model",
-            server.model.empty() ? "whatever the server has loaded" : server.model});
+            server.model.empty() ? "whatever the server has loaded" : server.shown_model()});
     report(window_finding(server));
     report(vision_finding(server));
     topic = "model";

@@ -3,6 +3,7 @@
 #include "agent/preface.hpp"
 #include "agent/request_builder.hpp"
 #include "agent/title.hpp"
+#include "api/debug_trace.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -54,7 +55,8 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       is_background_(options.background),
       is_listed_(options.listed && !options.background),
       pictures_pass_(options.passing_pictures),
-      notify_([this, listener = std::move(options.on_event)](const Event& happened) {
+      notify_([this, listener = settings_.debug ? with_debug_trace(options.on_event)
+                                                : options.on_event](const Event& happened) {
         if (const auto* text = std::get_if<event::Text>(&happened)) said_ += text->text;
         if (std::holds_alternative<event::ReplyFinished>(happened) ||
             std::holds_alternative<event::ReplyDiscarded>(happened))
@@ -141,7 +143,7 @@ ModelInfo Agent::Session::connect(const std::stop_token& stop) {
     link_.emplace(*this, std::move(connection));
     offer_tools();
   }
-  return {link_->model.server().model, link_->model.server().window, link_->model.mode()};
+  return {link_->model.server().shown_model(), link_->model.server().window, link_->model.mode()};
 }
 
 void Agent::Session::offer_tools() {

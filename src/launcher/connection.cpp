@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "launcher/engine.hpp"
 #include "launcher/mlx_files.hpp"
 #include "launcher/post_mortem.hpp"
@@ -11,6 +12,12 @@
 
 namespace automata {
 namespace {
+
+// A server may call a model by its repository, its file or that file's stem.
+bool are_alike(std::string_view one, std::string_view other) {
+  const auto last_part = [](std::string_view name) { return ascii_lower(name.substr(name.rfind('/') + 1)); };
+  return contains(last_part(one), last_part(other)) || contains(last_part(other), last_part(one));
+}
 
 class Connector {
  public:
@@ -60,6 +67,10 @@ class Connector {
                                     "For a second model, give `base_url` another port.",
                                     notes.model, settings_.model)});
       probe.info.model = notes.model;
+    } else if (is_other && !probe.info.only_model.empty() &&
+               !are_alike(probe.info.only_model, settings_.model)) {
+      notify_(event::Notice{.text = fmt::format("The server has loaded {}, which is used instead of {}.",
+                                                probe.info.only_model, settings_.model)});
     }
     if (!notes.mlx_model.empty() && (hold || !is_other)) {
       probe.info.model = notes.name_to_send;

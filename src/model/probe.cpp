@@ -63,7 +63,8 @@ class Prober {
       info_ = *routed;
       return true;
     }
-    if (text_at(props, "role") == "router") {
+    const bool has_several = text_at(props, "role") == "router";
+    if (has_several) {
       if (info_.model.empty()) read_model_list();
       props = fetch(root_ + "/props?model=" + encode_url_path(info_.model), {}, Seconds(0));
     }
@@ -76,6 +77,7 @@ class Prober {
     if (flag_at(template_can, "supports_tool_calls") == false) info_.tools = false;
     info_.vision = flag_at(member(props, "modalities"), "vision");
     info_.keeps_thinking = contains(text_at(props, "chat_template"), "preserve_thinking");
+    if (!has_several) info_.only_model = text_at(props, "model_alias");
     if (info_.model.empty()) info_.model = text_at(props, "model_alias");
     if (info_.model.empty()) read_model_list();
     return true;

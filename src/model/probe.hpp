@@ -27,6 +27,10 @@ struct ServerInfo {
   std::optional<bool> tools;
   std::optional<bool> vision;
   bool keeps_thinking = false;  ///< Its template has a switch that keeps the reasoning of earlier turns.
+  std::string only_model;       ///< The one that answers, if the server pays no heed to a request's name.
+
+  /// For the person.
+  const std::string& shown_model() const { return only_model.empty() ? model : only_model; }
 };
 
 struct Probe {

@@ -34,7 +34,7 @@ Json describe_model(const Settings& settings, const std::stop_token& stop) {
                 {"auto_start", settings.auto_start},
                 {"can_start", url.is_loopback() && url.scheme == "http"}};
   if (probe.state != Probe::State::ready) return model;
-  model["name"] = probe.info.model;
+  model["name"] = probe.info.shown_model();
   model["window"] = probe.info.window;
   model["vision"] = probe.info.vision ? Json(*probe.info.vision) : Json();
   return model;

@@ -155,3 +155,13 @@ def test_a_key_that_is_not_set_is_named_before_any_request(user, server):
     user.configure(api_key_env="MODEL_KEY")
     done = user.run("-p", "Hi.")
     assert done.returncode != 0 and "api_key_env" in done.stderr and not server.received
+
+
+@pytest.mark.parametrize(
+    ("named", "is_told"), [("maker/large-4bit", True), ("~/models/Scripted.gguf", False)]
+)
+def test_the_model_that_llama_server_has_loaded_is_the_one_shown(user, named, is_told):
+    user.configure(model=named)
+    told = "has loaded scripted, which is used instead of" in user.run("-p", "Hi").stderr
+    assert told == is_told
+    assert "model: scripted" in user.run("doctor").stdout
