@@ -1,5 +1,6 @@
 #include "base/time_words.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -16,14 +17,16 @@ void pass_spaces(std::string_view& text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
 }
 
-/// Takes one of `names`, and gives its place among them.
-std::optional<int> take_one_of(std::string_view& text, std::string_view names) {
-  int place = 0;
-  for (const auto name : split(names, ' ')) {
+/// Takes one of `names`, and gives its place among them. A Latin one must end where the text's word does.
+std::optional<int> take_one_of(std::string_view& text, std::string_view names, char separator = ' ') {
+  if (text.empty() || !contains(names, text.substr(0, 1))) return std::nullopt;
+  for (int place = 0; !names.empty(); ++place) {
+    const std::string_view name = names.substr(0, names.find(separator));
+    names.remove_prefix(std::min(name.size() + 1, names.size()));
+    if (name.empty() || name.front() != text.front()) continue;
     const bool runs_on =
         is_time_letter(name.back()) && text.size() > name.size() && is_time_letter(text[name.size()]);
     if (!runs_on && consume(text, name)) return place;
-    ++place;
   }
   return std::nullopt;
 }
@@ -110,15 +113,9 @@ std::string fold_time_words(std::string_view text) {
 }
 
 bool take_word(std::string_view& text, std::string_view words) {
-  for (const auto word : split(words, '|')) {
-    if (word.empty() || !text.starts_with(word)) continue;
-    if (is_time_letter(word.back()) && text.size() > word.size() && is_time_letter(text[word.size()]))
-      continue;
-    text.remove_prefix(word.size());
-    pass_spaces(text);
-    return true;
-  }
-  return false;
+  if (!take_one_of(text, words, '|')) return false;
+  pass_spaces(text);
+  return true;
 }
 
 std::optional<int> take_number(std::string_view& text) {

@@ -67,6 +67,8 @@ class JsonStepStream {
   explicit JsonStepStream(const Listener& notify) : notify_(&notify) {}
 
   void feed(std::string_view piece) {
+    if (!is_json_.has_value() && !trim(piece).empty()) is_json_ = trim(piece).starts_with('{');
+    if (!is_json_.value_or(false)) return;  // Prose may quote a step, and is shown whole at the end.
     pending_ += piece;
     std::string_view rest = pending_;
     while (!rest.empty() && advance(rest)) {
@@ -111,6 +113,7 @@ class JsonStepStream {
   }
 
   const Listener* notify_;
+  std::optional<bool> is_json_;  // Known from the first byte that is not blank.
   std::string pending_;
   std::string next_key_;
   std::string key_;

@@ -112,6 +112,11 @@ TEST(AnySplit, SchemaSteps) {
   });
 }
 
+TEST(SchemaSteps, ProseThatQuotesAStepIsShownOnce) {
+  const std::string prose = R"(I would write {"answer": "Yes"} there.)";
+  EXPECT_EQ(text_at(outcome_of(in_schema_mode, {prose}), "shown"), prose);
+}
+
 TEST(AnySplit, GrammarSteps) {
   const auto wrap = [](const Model& inner) { return in_grammar_mode(inner); };
   expect_any_split_alike(wrap, [](RandomText& random) {
