@@ -17,7 +17,10 @@ Room::Room(std::string id, std::string profile, const Profiles& profiles, const 
       profiles_(profiles),
       tools_(tools),
       on_work_(std::move(on_work)),
-      feed_(id_, profile_) {
+      feed_(id_, profile_),
+      unsent_(id_, profile_) {
+  if (std::optional<UnsentPosts::Left> left = UnsentPosts::left_in(id_))
+    refused_ = {std::move(left->post), "local-automata was stopped before this reached the model."};
   tell_state();
 }
 
@@ -32,12 +35,16 @@ void Room::close() {
   under_way.request_stop();
 }
 
-std::future<Outcome> Room::enqueue(Job job) {
+void Room::refuse_if_full() const {
   constexpr std::size_t kMostWaiting = 32;
-  if (is_closed_) throw Cancelled();
-  if (job.is_turn() && jobs_.size() > kMostWaiting)
+  if (jobs_.size() > kMostWaiting)
     throw Refusal(
         429, fmt::format("{} messages are waiting already. Let them finish, or stop them.", kMostWaiting));
+}
+
+std::future<Outcome> Room::enqueue(Job job) {
+  if (is_closed_) throw Cancelled();
+  if (job.is_turn()) refuse_if_full();
   std::future<Outcome> done = job.done.get_future();
   jobs_.push_back(std::move(job));
   if (jobs_.size() == 1) {
@@ -56,9 +63,26 @@ void Room::refuse_if_busy() const {
   if (is_busy()) throw Refusal(409, "A turn is under way. Wait for it, or stop it first.");
 }
 
+// Not those of /chat, whose client has had no answer yet.
+void Room::keep_unsent(const Post* added) {
+  std::vector<const Post*> posts;
+  if (refused_ && !refused_->post.is_empty() && added == nullptr) posts.push_back(&refused_->post);
+  for (const Post& post : steering_) posts.push_back(&post);
+  for (const Job& job : jobs_) {
+    if (job.kind == Job::Kind::message && (!has_begun_ || &job != &jobs_.front())) posts.push_back(&job.post);
+  }
+  if (added != nullptr) posts.push_back(added);
+  unsent_.keep(posts);
+}
+
 void Room::tell_state() {
+  try {
+    keep_unsent();
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): send() has kept each, so the file only holds too many.
+  }
   Json waiting = Json::array();
-  for (const std::string& text : steering_) waiting.push_back(state_json(Post{text}));
+  for (const Post& post : steering_) waiting.push_back(state_json(post));
   for (const Job& job : jobs_) {
     const bool has_post = job.kind == Job::Kind::message || job.kind == Job::Kind::chat;
     if (has_post && (!has_begun_ || &job != &jobs_.front())) waiting.push_back(state_json(job.post));
@@ -78,10 +102,12 @@ void Room::send(Post post, const std::string& key) {
   const bool steers = is_steerable_ && post.attachments.empty() && jobs_.front().kind != Job::Kind::chat &&
                       !stop_.stop_requested() && std::ranges::count_if(jobs_, &Job::is_turn) == 1 &&
                       steering_.size() < kMostSteering;
+  if (!steers) refuse_if_full();
+  keep_unsent(&post);
   refused_.reset();
   if (steers) {
     agent_->steer(post.text);
-    steering_.push_back(std::move(post.text));
+    steering_.push_back(std::move(post));
     tell_state();
   } else {
     enqueue({Job::Kind::message, std::move(post)});
@@ -101,7 +127,7 @@ void Room::retry() {
   const std::scoped_lock lock(mutex_);
   refuse_if_busy();
   std::optional<RefusedPost> refused = std::exchange(refused_, std::nullopt);
-  const bool has_post = refused && (!refused->post.text.empty() || !refused->post.attachments.empty());
+  const bool has_post = refused && !refused->post.is_empty();
   enqueue(has_post ? Job{Job::Kind::message, std::move(refused->post)} : Job{Job::Kind::retry});
 }
 

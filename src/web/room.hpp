@@ -11,6 +11,7 @@
 #include "web/feed.hpp"
 #include "web/profiles.hpp"
 #include "web/room_state.hpp"
+#include "web/unsent_posts.hpp"
 
 namespace automata::web {
 
@@ -79,7 +80,10 @@ class Room {
   std::future<Outcome> enqueue(Job job);
   bool is_busy() const;
   void refuse_if_busy() const;
+  void refuse_if_full() const;
   void tell_state();
+  /// Those that wait, and the refused one unless a new one replaces it.
+  void keep_unsent(const Post* added = nullptr);
 
   void perform(Job::Kind kind, std::function<void(const std::stop_token&)> chore);
 
@@ -107,9 +111,10 @@ class Room {
   bool has_begun_ = false;  ///< The turn under way is stored, or has been refused.
   bool is_steerable_ = false;
   bool is_closed_ = false;
-  std::vector<std::string> steering_;
+  std::vector<Post> steering_;
   std::deque<std::string> seen_keys_;
   std::optional<RefusedPost> refused_;
+  UnsentPosts unsent_;
   std::optional<OpenQuestion> question_;
   Stopwatch idle_;
   std::optional<Stopwatch> since_turn_;

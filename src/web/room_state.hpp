@@ -13,9 +13,11 @@ namespace automata::web {
 struct Post {
   std::string text;
   std::vector<Attachment> attachments;
+
+  bool is_empty() const { return text.empty() && attachments.empty(); }
 };
 
-/// One that failed before its turn began. Nothing of it is stored, so it is kept here for another try.
+/// One that failed before its turn began. It is not in the conversation, and is kept for another try.
 struct RefusedPost {
   Post post;
   std::string reason;

@@ -73,10 +73,8 @@ void Room::after_turn(Job& job, const Outcome& outcome, bool no_server) {
     if (!unheard.empty()) jobs_.insert(std::next(jobs_.begin()), {Job::Kind::message, {unheard}});
   }
   if (has_begun_ || job.kind == Job::Kind::chat) return;
-  // Several in a row are kept as one.
   RefusedPost refused = std::exchange(refused_, std::nullopt).value_or(RefusedPost());
-  refused.post.text.append(refused.post.text.empty() ? "" : "\n\n").append(job.post.text);
-  std::ranges::move(job.post.attachments, std::back_inserter(refused.post.attachments));
+  join_posts(refused.post, std::move(job.post));
   refused_ = {std::move(refused.post), outcome.reason, no_server};
   has_begun_ = true;  // So it no longer counts as waiting.
 }
@@ -116,7 +114,7 @@ void Room::observe(const Event& happened) {
     is_steerable_ = true;
     if (jobs_.front().kind == Job::Kind::retry) feed_.restart_at(started->turn);
   } else if (const auto* steered = std::get_if<event::Steered>(&happened)) {
-    const auto heard = std::ranges::find(steering_, steered->text);
+    const auto heard = std::ranges::find(steering_, steered->text, &Post::text);
     if (heard != steering_.end()) steering_.erase(heard);
   } else if (!std::holds_alternative<event::ConversationStarted>(happened)) {
     // A turn that never began ends as a refusal.

@@ -46,9 +46,9 @@ std::shared_ptr<Room> Rooms::find(const std::string& id) {
     const std::scoped_lock lock(mutex_);
     if (const auto known = rooms_.find(id); known != rooms_.end()) return known->second;
   }
-  const std::optional<ConversationInfo> stored = find_conversation(id);
-  if (!stored) throw Refusal(404, "There is no such conversation. Start a new one.");
-  return add(id, stored->profile);
+  if (const std::optional<ConversationInfo> stored = find_conversation(id)) return add(id, stored->profile);
+  if (const std::optional<UnsentPosts::Left> left = UnsentPosts::left_in(id)) return add(id, left->profile);
+  throw Refusal(404, "There is no such conversation. Start a new one.");
 }
 
 std::shared_ptr<Room> Rooms::find_for_work(const std::string& id) {
