@@ -1,0 +1,170 @@
+"""Work on conversations and files. Each piece returns where the kill landed, if it did."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+
+from bench.kills.killer import Killer
+from bench.kills.stores import require
+from bench.kills.world import DRAFT, Tree, World, differences, tree_of
+from bench.scripted_server import Json
+
+FILES = ["notes.txt", "日記.txt"]
+
+
+class Writes:
+    """Has the model write and append to the user's files, and knows each state that they pass through."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        for name in FILES:
+            world.user.write(name, f"A line of the user's own in {name}.\n" * 8000)
+        self.states = [self.now()]
+        world.model.plan = []
+        for name in world.chance.sample([*FILES, "new/file.txt"], 3):
+            line = world.model.fresh("Line") + "\n"
+            old = self.states[-1].get(name, b"")
+            append = ("edit_file", {"path": name, "old": "", "new": line})
+            write = ("write_file", {"path": name, "content": line * 50})
+            world.model.plan.append(append if name in FILES else write)
+            self.states.append(
+                self.states[-1] | {name: old + line.encode() if name in FILES else line.encode() * 50}
+            )
+
+    def now(self) -> dict[str, bytes]:
+        return {
+            name: held
+            for name, (_, held) in tree_of(self.world.user.folder).items()
+            if held and DRAFT not in name
+        }
+
+    def check(self, calls_reported: int) -> None:
+        require(
+            self.now() in self.states[calls_reported:], "a file is half-written, or a reported write is lost"
+        )
+
+
+def landing(events: list[Json]) -> str:
+    kinds = {
+        "turn_started",
+        "request_started",
+        "reply_finished",
+        "tool_started",
+        "tool_finished",
+        "turn_finished",
+    }
+    last = next((event for event in reversed(events) if event["type"] in kinds), {"type": ""})
+    if last["type"] == "request_started":
+        return "summarising the history" if last["purpose"] == "summary" else "in a reply"
+    places = {
+        "": "before the turn began",
+        "tool_started": "in a file's write",
+        "turn_finished": "after the turn",
+    }
+    return places.get(last["type"], "between steps")
+
+
+def calls_in(events: list[Json]) -> int:
+    return sum(event["type"] == "tool_finished" for event in events)
+
+
+def printed_events(process: "subprocess.Popen[str]") -> Iterator[Json]:
+    assert process.stdout
+    return (json.loads(line) for line in process.stdout.buffer if line.endswith(b"\n"))  # type: ignore[attr-defined]
+
+
+def task(world: World, killer: Killer) -> str | None:
+    writes = Writes(world)
+    world.model.fills_window = world.chance.random() < 0.5
+    with world.start(
+        *(world.go_on() if world.chance.random() < 0.8 else []), "--json", "-p", world.model.fresh("Request")
+    ) as process:
+        assert process.stdin
+        process.stdin.close()
+        killer.aim(process)
+        events = world.hear(printed_events(process), world.conversation)
+        was_killed = killer.lower()
+    require(was_killed or process.returncode == 0, f"the task ended with status {process.returncode}")
+    world.model.fills_window = False
+    writes.check(calls_in(events))
+    return landing(events) if was_killed else None
+
+
+def chat_command(world: World, killer: Killer, command: str, receipt: str) -> tuple[bool, bool]:
+    """Types it into the chat. Returns whether that was killed, and whether it had printed `receipt`."""
+    with world.start(*world.go_on()) as process:
+        assert process.stdin and process.stdout
+        any("Resumed" in line for line in process.stdout)
+        process.stdin.write(command + "\n")
+        process.stdin.flush()
+        killer.aim(process)
+        is_done = any(receipt in line for line in process.stdout)
+        was_killed = killer.lower()
+    require(was_killed or is_done, f"{command} failed")
+    return was_killed, is_done
+
+
+def compaction_with(world: World, compact: Callable[[], tuple[bool, bool]]) -> str | None:
+    earlier = world.model.summary
+    was_killed, is_done = compact()
+    if is_done:
+        world.promised.add(("summary", world.model.summary))
+    if not was_killed:
+        return None
+    if world.model.summary == earlier:
+        return "before the model was asked"
+    return (
+        "once the summary was stored"
+        if ("summary", world.model.summary) in world.facts()
+        else "before the summary was stored"
+    )
+
+
+def compaction(world: World, killer: Killer) -> str | None:
+    world.turn()
+    return compaction_with(world, lambda: chat_command(world, killer, "/compact", "Summarised the history"))
+
+
+def plant_files(world: World) -> tuple[Tree, tuple[str, Json]]:
+    """Returns the folder as it is then, and a call that changes them in every way that undo knows."""
+    top = world.user.folder / "tree"
+    shutil.rmtree(top, ignore_errors=True)
+    for number in range(8):
+        for name in ("kept/edited", "gone/deep/file", "was_file", "was_folder/file"):
+            world.user.write(f"tree/{number}/{name}", world.model.fresh("Content") * 2000)
+        (top / f"{number}/gone").chmod(0o750)
+        (top / f"{number}/link").symlink_to("was_file")
+    changes = (
+        "echo x >>kept/edited; rm -r gone was_* link; "
+        "mkdir was_file made; touch was_folder made/x; ln -s kept link"
+    )
+    return tree_of(world.user.folder), (
+        "run_command",
+        {"command": f"for n in tree/*; do (cd $n; {changes}); done"},
+    )
+
+
+def undo_with(world: World, before: Tree, undo: Callable[[], tuple[bool, bool]]) -> str | None:
+    after = tree_of(world.user.folder)
+    world.promised.discard(("memory turn", world.request))
+    was_killed, is_done = undo()
+    now = tree_of(world.user.folder)
+    whole = {b"", *(held for tree in (before, after) for _, held in tree.values())}
+    torn = [name for name, (_, held) in now.items() if held not in whole and DRAFT not in name]
+    require(not torn, f"half-written: {torn}")
+    if not is_done and ("undo", world.request) not in world.facts():
+        world.run(*world.go_on(), typed="/undo\n")
+    world.promised.add(("undo", world.request))
+    require(not (left := differences(before, tree_of(world.user.folder))), f"undo did not bring back {left}")
+    if not was_killed:
+        return None
+    return (
+        "before any file" if now == after else "after the last file" if now == before else "among the files"
+    )
+
+
+def undo(world: World, killer: Killer) -> str | None:
+    before, change = plant_files(world)
+    world.turn(change)
+    return undo_with(world, before, lambda: chat_command(world, killer, "/undo", "Took back"))
