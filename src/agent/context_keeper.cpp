@@ -72,6 +72,7 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
       if (says_nothing(reply) && compactions == 0 && used > budget() / 2 && compact(stop)) continue;
       // What a picture costs differs too much among models to judge by.
       check_for_dropped_input(reply, used - picture_tokens(next.messages));
+      conversation_.append(entry::Response{reply.message, reply.usage});
       notify_(event::ReplyFinished{reply.usage, model_.server().window});
       return reply;
     } catch (const ContextOverflow& overflow) {

@@ -15,7 +15,8 @@ class ContextKeeper {
   ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
                 std::vector<ToolSpec> tools, bool thinking, Listener notify);
 
-  /// The next step. Summarises first if the window is filling, and again if the server says that it is full.
+  /// The next step, which is stored before it is reported. Summarises first if the window is filling, and
+  /// again if the server says that it is full.
   Reply ask(const StepGuide& guide, const std::stop_token& stop);
 
   /// A short question beside the conversation, on the same prefix. Only progress is shown.

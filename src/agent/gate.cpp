@@ -19,10 +19,17 @@ std::string subject_of(const Json& arguments) {
   return !arguments.empty() && arguments.front().is_string() ? arguments.front().get<std::string>() : "";
 }
 
+// A result would close the call, and undo would then never learn what it changed.
+struct ChangesNotNoted : Error {
+  using Error::Error;
+};
+
 template <class Work>
 ToolResult result_or_failure(const Work& work) {
   try {
     return work();
+  } catch (const ChangesNotNoted&) {
+    throw;
   } catch (const Cancelled&) {
     return {prompt("gate.interrupted"), false};
   } catch (const std::exception& error) {
@@ -51,8 +58,8 @@ void Gate::offer(ToolOffer tools) {
         {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
 }
 
-entry::Result Gate::run(const ToolCall& call, std::int64_t turn, const ResultRoom& room,
-                        const std::stop_token& stop) {
+void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
+               const std::stop_token& stop) {
   event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
   const Tool* tool = nullptr;
   std::vector<std::string> ignored;
@@ -76,7 +83,7 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, const ResultRoo
       const auto show = [&](std::string_view text) {
         notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
       };
-      return run_recorded(*tool, started.arguments, turn,
+      return run_recorded(*tool, started.arguments, conversation.turn_id(),
                           {.stop = stop,
                            .max_bytes = room.bytes,
                            .show = show,
@@ -103,8 +110,9 @@ entry::Result Gate::run(const ToolCall& call, std::int64_t turn, const ResultRoo
                        escape_invalid_utf8(result.summary),
                        escape_invalid_utf8(result.diff),
                        std::move(changes)};
-  notify_(stored.as_event());
-  return stored;
+  const event::ToolFinished finished = stored.as_event();
+  conversation.append(std::move(stored));
+  notify_(finished);
 }
 
 ToolCall Gate::unwrap(const ToolCall& call) const {
@@ -147,7 +155,12 @@ ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int6
   }
   journal_.before_call(scope);
   ToolResult result = result_or_failure([&] { return tool.run(arguments, context); });
-  Journal::CallReport report = journal_.after_call(scope, turn);
+  Journal::CallReport report;
+  try {
+    report = journal_.after_call(scope, turn);
+  } catch (const Error& error) {
+    throw ChangesNotNoted(error.what());
+  }
   changes = std::move(report.changes);
   if (!report.put_back.empty()) {
     const std::string warning =

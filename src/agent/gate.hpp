@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "agent/entry.hpp"
+#include "agent/conversation.hpp"
 #include "agent/sight.hpp"
 #include "agent/tool_offer.hpp"
 #include "automata/settings.hpp"
@@ -12,7 +12,7 @@
 
 namespace automata {
 
-/// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, clip.
+/// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, clip, store.
 class Gate {
  public:
   Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
@@ -24,9 +24,10 @@ class Gate {
   /// Those that a request lists.
   std::vector<ToolSpec> specs() const { return {specs_.begin(), specs_.begin() + listed_}; }
 
-  /// Every call gets exactly one result, whatever goes wrong with it.
-  entry::Result run(const ToolCall& call, std::int64_t turn, const ResultRoom& room,
-                    const std::stop_token& stop);
+  /// The call's result, whatever goes wrong with it, is stored and then reported. Throws only if the store
+  /// fails, which leaves the call open, as our death would.
+  void run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
+           const std::stop_token& stop);
 
  private:
   ToolCall unwrap(const ToolCall& call) const;

@@ -6,16 +6,13 @@ namespace automata {
 
 std::string run_turn(Conversation& conversation, ContextKeeper& context, Gate& gate,
                      std::span<TurnHook* const> hooks, int max_steps, const std::stop_token& stop) {
-  const std::int64_t turn = conversation.turn_id();
   for (int step = 0; step < max_steps; ++step) {
     StepGuide guide;
     for (TurnHook* hook : hooks) hook->before_step(guide);
 
     const Reply reply = context.ask(guide, stop);
-    conversation.append(entry::Response{reply.message, reply.usage});
-    for (const ToolCall& call : reply.message.calls) {
-      conversation.append(gate.run(call, turn, context.result_room(), stop));
-    }
+    for (const ToolCall& call : reply.message.calls)
+      gate.run(call, conversation, context.result_room(), stop);
     if (stop.stop_requested()) throw Cancelled();
 
     for (TurnHook* hook : hooks) hook->after_step(reply);

@@ -8,9 +8,14 @@
 #include "api/doctor_checks.hpp"
 #include "api/doctor_speech.hpp"
 #include "automata/error.hpp"
+#include "config/memory_files.hpp"
 #include "config/names.hpp"
+#include "memory/schema.hpp"
+#include "os/files.hpp"
 #include "os/sandbox.hpp"
+#include "resident/schedule_store.hpp"
 #include "store/store.hpp"
+#include "store/trouble.hpp"
 
 namespace automata {
 namespace {
@@ -52,9 +57,13 @@ Finding program_finding(const std::string& program, const std::string& package, 
   return {if_missing, package, "Not installed, so " + loss + ".", install_command(package)};
 }
 
-Finding store_finding() {
+Finding store_finding(const Settings& settings) {
+  const auto check = [](Database store) { check_whole(store); };
   try {
-    open_store();
+    check(open_store());
+    check(resident::open_schedule());
+    if (const fs::path file = memory_store_path(settings.memory); fs::exists(file))
+      check(memory::open_memory_file(file));
     return {Level::ok, "store", data_folder()};
   } catch (const Error& error) {
     return {Level::problem, "store", "It cannot be opened.", error.what()};
@@ -68,7 +77,7 @@ void check_setup(const Settings& settings, const Report& report, const Listener&
   std::vector<std::string> sources(settings.sources.begin(), settings.sources.end());
   report({Level::ok, "settings",
           sources.empty() ? "the defaults" : fmt::format("{}", fmt::join(sources, ", "))});
-  report(store_finding());
+  report(store_finding(settings));
   check_model(settings, report, on_event ? on_event : [](const Event&) {}, stop);
   check_engine(settings, report, stop);
   if (settings.edge.enabled) check_speech(settings, report, stop);

@@ -32,8 +32,11 @@ Pipe::Pipe() {
 }
 
 void throw_system_error(std::string_view what) {
-  const std::string cause = std::generic_category().message(errno);
-  throw Error(fmt::format("{}: {}.", what, cause));
+  const int code = errno;
+  const std::string_view remedy = code == ENOSPC || code == EDQUOT ? " Free some disk space, and try again."
+                                  : code == EROFS ? " Make that disk writable, or use a folder on another."
+                                                  : "";
+  throw Error(fmt::format("{}: {}.{}", what, std::generic_category().message(code), remedy));
 }
 
 std::string read_some(int descriptor, std::size_t most) {

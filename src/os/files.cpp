@@ -1,7 +1,6 @@
 #include "os/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,7 +10,6 @@
 #include <cstdlib>
 #include <thread>
 
-#include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/open_folder.hpp"
@@ -53,8 +51,9 @@ void replace_file(const fs::path& file, std::string_view content) {
 fs::path private_folder(const fs::path& folder) {
   std::error_code failure;
   if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
-  if (failure) throw Error(fmt::format("Cannot make the folder {}: {}.", folder.string(), failure.message()));
-  return folder;
+  if (!failure) return folder;
+  errno = failure.value();
+  throw_system_error("Cannot make the folder " + folder.string());
 }
 
 fs::path real_path(const fs::path& path) {

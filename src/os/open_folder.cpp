@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 
 #include "automata/error.hpp"
 #include "base/digest.hpp"
+#include "os/drafts.hpp"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -95,10 +97,11 @@ void OpenFolder::write(const std::string& name, std::string_view content,
       ::fstatat(descriptor(), name.c_str(), &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode);
   if (existed && !permissions) permissions = old.st_mode & 07777;
 
-  const std::string draft = ".automata-" + random_id(8);
+  const std::string draft = std::string(kDraftPrefix) + random_id(8);
   const Fd output(::openat(descriptor(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                            permissions ? 0600 : 0666));
   if (!output) throw_system_error("Cannot write " + name);
+  ::flock(output.get(), LOCK_EX);
   try {
     write_all(output.get(), content, name);
     // Only root may give a file away, and only root would otherwise take it over.

@@ -4,12 +4,13 @@
 
 #include "base/unicode.hpp"
 #include "resident/jobs.hpp"
+#include "store/trouble.hpp"
 
 namespace automata::resident {
 
 Heartbeat::Heartbeat(Surroundings world)
     : world_(std::move(world)), store_(open_schedule()), awake_since_(world_.clock()) {
-  check_schedule(store_);
+  check_whole(store_);
   resume_deliveries(store_, awake_since_);
   for (const Channel& channel : world_.channels) {
     channel_names_.push_back(channel.name);

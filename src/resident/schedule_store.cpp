@@ -1,10 +1,7 @@
 #include "resident/schedule_store.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 
-#include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"
@@ -77,23 +74,9 @@ CREATE TABLE items (
 CREATE TABLE work_done (work TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
 )"};
 
-fs::path schedule_file() { return data_folder() / "schedule.sqlite"; }
-
 }  // namespace
 
-Database open_schedule() {
-  private_folder(data_folder());
-  return {schedule_file(), kScheduleMigrations};
-}
-
-void check_schedule(Database& store) {
-  Rows verdict = store.query("PRAGMA quick_check(1)");
-  if (verdict.next() && verdict.text(0) == "ok") return;
-  throw Error(
-      fmt::format("The store {} is damaged. It is left as it is: restore it from a backup, or move it aside "
-                  "to start afresh.",
-                  schedule_file().string()));
-}
+Database open_schedule() { return {private_folder(data_folder()) / "schedule.sqlite", kScheduleMigrations}; }
 
 std::optional<std::int64_t> read_id(std::string_view text) {
   const std::string folded = fold_width(text);

@@ -13,9 +13,6 @@ namespace automata::resident {
 /// schedule.sqlite in the data folder: jobs, lists and the outbox. Any number of processes may have it open.
 Database open_schedule();
 
-/// Throws Error if the file is damaged, and leaves it as it is.
-void check_schedule(Database& store);
-
 inline std::int64_t stored(Moment moment) { return moment.time_since_epoch().count(); }
 inline Moment moment_in(const Rows& row, int column) {
   return Moment(std::chrono::milliseconds(row.integer(column)));

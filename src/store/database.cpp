@@ -3,32 +3,44 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <utility>
+
 #include "automata/error.hpp"
 #include "os/clock.hpp"
+#include "store/trouble.hpp"
 
 namespace automata {
 namespace {
 
 constexpr Seconds kLockPatience{60};
 
-std::string_view remedy_for(int code) {
-  switch (code) {
-    case SQLITE_FULL:
-      return "Free some disk space.";
-    case SQLITE_CORRUPT:
-    case SQLITE_NOTADB:
-      return "The file is left as it is: restore it from a backup, or move it aside to start afresh.";
-    case SQLITE_BUSY:
-      return "Another process holds it; try again when that has finished.";
-    default:
-      return "Check that its folder can be written, or set XDG_DATA_HOME to one that can.";
-  }
+// The last connection to close copies the log into the file, which must not happen to one that we refuse.
+void keep_log_at_close(sqlite3* connection, bool keep) {
+  sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0, nullptr);
 }
 
-[[noreturn]] void throw_store_error(sqlite3* connection) {
-  const char* file = sqlite3_db_filename(connection, "main");
-  throw Error(fmt::format("Cannot use the store {}: {}. {}", file == nullptr ? "" : file,
-                          sqlite3_errmsg(connection), remedy_for(sqlite3_errcode(connection))));
+int close_connection(sqlite3* connection) {
+  if (!may_be_written(connection)) keep_log_at_close(connection, true);
+  return sqlite3_close(connection);
+}
+
+int veto_commit(void* connection) { return may_be_written(static_cast<sqlite3*>(connection)) ? 0 : 1; }
+
+// How many of the migrations the file has had. Throws for one that is not ours to change.
+std::size_t checked_version(Database& store, const std::filesystem::path& file, std::size_t latest) {
+  // The tables first, since another process may make them between the two.
+  const bool has_tables = store.query("SELECT 1 FROM sqlite_master").next();
+  const std::int64_t version = number_in(store.query("PRAGMA user_version"));
+  if (version < 0 || (version == 0 && has_tables)) {
+    throw UsageError(
+        fmt::format("{} is another program's database, and is left as it is. Move it aside, or give "
+                    "`memory.path` another file.",
+                    file.string()));
+  }
+  if (std::cmp_less_equal(version, latest)) return version;
+  throw Error(fmt::format(
+      "The store {} was written by a newer local-automata, and is left as it is. Upgrade to open it.",
+      file.string()));
 }
 
 // SQLite reads a null pointer as NULL, which an empty view may hold.
@@ -67,22 +79,24 @@ void Rows::bind(int index, Blob value) {
 }
 
 Database::Database(const std::filesystem::path& file, std::span<const std::string_view> migrations)
-    : connection_(nullptr, sqlite3_close) {
+    : connection_(nullptr, close_connection) {
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open(file.c_str(), &opened);
+  if (sqlite3_open(file.c_str(), &opened) != SQLITE_OK) {
+    sqlite3_close(opened);
+    throw_unopened(file);
+  }
   connection_.reset(opened);
-  if (code != SQLITE_OK) {
-    throw Error(fmt::format("Cannot open the store {}. {}", file.string(), remedy_for(code)));
-  }
   sqlite3_busy_timeout(opened, static_cast<int>(kLockPatience.count() * 1000));
-  if (version() > migrations.size()) {
-    throw Error(fmt::format("The store {} was written by a newer local-automata. Upgrade to open it.",
-                            file.string()));
-  }
+  sqlite3_commit_hook(opened, veto_commit, opened);
+  keep_log_at_close(opened, true);
+  refuse_if_damaged(opened);
+  const auto missing = [&] { return migrations.subspan(checked_version(*this, file, migrations.size())); };
+  const bool is_current = missing().empty();
+  keep_log_at_close(opened, false);
   use_write_ahead_log();
-  if (version() == migrations.size()) return;
+  if (is_current) return;
   transaction([&] {
-    for (const std::string_view migration : migrations.subspan(version())) {
+    for (const std::string_view migration : missing()) {  // Another process may have been quicker.
       if (sqlite3_exec(opened, std::string(migration).c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
         throw_store_error(opened);
       }
@@ -105,12 +119,6 @@ void Database::use_write_ahead_log() {
   }
 }
 
-std::size_t Database::version() {
-  Rows rows = query("PRAGMA user_version");
-  rows.next();
-  return rows.integer(0);
-}
-
 sqlite3_stmt* Database::prepare(const std::string& sql) {
   if (const auto known = statements_.find(sql); known != statements_.end()) return known->second.get();
   sqlite3_stmt* statement = nullptr;
@@ -121,6 +129,12 @@ sqlite3_stmt* Database::prepare(const std::string& sql) {
   return statement;
 }
 
-void Database::roll_back() { sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
+void Database::roll_back() {
+  const bool has_filled_disk = sqlite3_errcode(connection_.get()) == SQLITE_FULL;
+  sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  // The log would keep that room for as long as anyone has the store open.
+  if (has_filled_disk && may_be_written(connection_.get()))
+    sqlite3_wal_checkpoint_v2(connection_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+}
 
 }  // namespace automata

@@ -73,7 +73,6 @@ class Database {
   sqlite3_stmt* prepare(const std::string& sql);
   void roll_back();
   void use_write_ahead_log();
-  std::size_t version();
 
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
   std::map<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;

@@ -1,5 +1,7 @@
 #include "tools/text_files.hpp"
 
+#include <cerrno>
+
 #include "automata/error.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -52,8 +54,10 @@ ToolResult save_text(const Location& place, std::string_view before, std::string
   if (place.is(FileStatus::Kind::folder)) refuse_file("file.is_folder", place.path);
   if (place.is(FileStatus::Kind::special)) refuse_file("file.is_special", place.path);
   // Replacing a file needs only the folder's permission, but the person meant what the file's own says.
-  if (place.is(FileStatus::Kind::file) && !place.folder.may_write(place.name))
+  if (place.is(FileStatus::Kind::file) && !place.folder.may_write(place.name)) {
+    if (errno == EROFS) throw_system_error("Cannot write " + place.path);
     refuse_file("file.read_only", place.path);
+  }
   if (std::ssize(after) > kMaxSavedFile) refuse_file("file.too_large", place.path);
   place.write(after);
   const Diff diff = diff_lines(before, after);

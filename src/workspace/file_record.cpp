@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <map>
 
 #include "base/digest.hpp"
+#include "os/drafts.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
 
@@ -35,6 +37,7 @@ void list_below(const OpenFolder& folder, const std::string& prefix, const Prote
   const bool in_git = is_inside_git(prefix);
   const bool holds_history = in_git && folder.status("HEAD");
   for (const std::string& name : folder.names()) {
+    if (sweep_if_draft(folder, name)) continue;
     const std::string path = prefix + name;
     const auto status = folder.status(name);
     if (!status || status->kind == FileStatus::Kind::special || protection.is_secret(path)) continue;
@@ -49,6 +52,13 @@ void list_below(const OpenFolder& folder, const std::string& prefix, const Prote
   }
 }
 
+// What passes once the disk is put right must not be taken for something in the way, which undo gives up on.
+bool unless_disk_fails(bool is_done, const fs::path& path) {
+  if (!is_done && (errno == ENOSPC || errno == EDQUOT || errno == EROFS || errno == EIO))
+    throw_system_error("Cannot put back " + path.string());
+  return is_done;
+}
+
 void collect_known(Rows rows, std::map<std::string, KnownFile>& known) {
   while (rows.next()) known.emplace(rows.text(0), KnownFile{rows.text(1), read_file_state(rows, 2)});
 }
@@ -60,7 +70,8 @@ FileState read_file_state(const Rows& rows, int first_column) {
           rows.text(first_column + 2)};
 }
 
-std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std::string>>& paths) {
+std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std::string>>& paths,
+                                             Copies copies) {
   const std::string root = workspace_.root();
   const std::string select = "SELECT path, stamp, kind, permissions, digest FROM known_files WHERE root = ?";
   Listing listing;
@@ -96,8 +107,8 @@ std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std
   for (const auto* entry : touched) {
     const auto& [path, status] = *entry;
     const std::int64_t budget_before = budget;
-    const FileState state = save(path, status, budget);
-    const bool read_again = budget != budget_before && !stamp_is_settled(status);
+    const FileState state = save(path, status, copies, budget);
+    const bool read_again = budget != budget_before && (copies != Copies::now || !stamp_is_settled(status));
     store_.execute("REPLACE INTO known_files VALUES (?, ?, ?, ?, ?, ?)", root, path,
                    read_again ? "" : stamp_of(status), static_cast<std::int64_t>(state.kind),
                    state.permissions, state.digest);
@@ -107,7 +118,8 @@ std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std
   return changes;
 }
 
-FileState FileRecord::save(const std::string& path, const FileStatus& status, std::int64_t& budget) {
+FileState FileRecord::save(const std::string& path, const FileStatus& status, Copies copies,
+                           std::int64_t& budget) {
   if (status.kind == FileStatus::Kind::folder) return {FileState::Kind::folder, status.permissions};
   const bool is_link = status.kind == FileStatus::Kind::link;
   FileState state{is_link ? FileState::Kind::link : FileState::Kind::file, is_link ? 0 : status.permissions,
@@ -120,7 +132,8 @@ FileState FileRecord::save(const std::string& path, const FileStatus& status, st
   const std::string bytes = is_link ? parent->link_target(name) : read_up_to(file.get(), kMaxSavedFile);
   budget -= std::ssize(bytes) + 1;
   state.digest = sha256(bytes);
-  store_.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", state.digest, Blob{bytes});
+  if (copies == Copies::now || is_inside_git(path))  // A new .git/config is judged by its content.
+    store_.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", state.digest, Blob{bytes});
   return state;
 }
 
@@ -144,7 +157,10 @@ FileState FileRecord::state_of(const std::string& path) {
 
 std::optional<std::string> FileRecord::content(const FileState& state) {
   Rows rows = store_.query("SELECT bytes FROM contents WHERE digest = ?", state.digest);
-  return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
+  if (!rows.next()) return std::nullopt;
+  std::string bytes = rows.text(0);
+  // SQLite does not notice damage within a value.
+  return sha256(bytes) == state.digest ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 bool FileRecord::restore(const std::string& path, const FileState& state) {
@@ -158,13 +174,13 @@ bool FileRecord::restore(const std::string& path, const FileState& state) {
   const auto now = parent->status(name);
   const bool is_folder = now && now->kind == FileStatus::Kind::folder;
   const bool in_the_way = now && state.kind != (is_folder ? Kind::folder : Kind::file);
-  if (in_the_way && !parent->remove(name)) return false;
+  if (in_the_way && !unless_disk_fails(parent->remove(name), path)) return false;
   if (state.kind == Kind::folder) {
-    parent->make_folder(name);
+    unless_disk_fails(parent->make_folder(name), path);
     const auto folder = parent->enter(name);
-    return folder && folder->set_permissions(static_cast<mode_t>(state.permissions));
+    return folder && unless_disk_fails(folder->set_permissions(static_cast<mode_t>(state.permissions)), path);
   }
-  if (state.kind == Kind::link) return parent->make_link(name, *bytes);
+  if (state.kind == Kind::link) return unless_disk_fails(parent->make_link(name, *bytes), path);
   if (state.kind == Kind::file) parent->write(name, *bytes, static_cast<mode_t>(state.permissions));
   return true;
 }
@@ -172,7 +188,7 @@ bool FileRecord::restore(const std::string& path, const FileState& state) {
 std::optional<OpenFolder> FileRecord::parent_of(const fs::path& path, bool make) const {
   std::optional<OpenFolder> folder(std::in_place, workspace_.root());
   for (const fs::path& name : path.parent_path()) {
-    if (make) folder->make_folder(name);
+    if (make) unless_disk_fails(folder->make_folder(name), path);
     folder = folder->enter(name);
     if (!folder) break;
   }

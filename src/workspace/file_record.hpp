@@ -39,9 +39,12 @@ class FileRecord {
  public:
   FileRecord(Database& store, const Workspace& workspace) : store_(store), workspace_(workspace) {}
 
+  /// A file's content is needed only once something may change it, and a full disk has no room for it.
+  enum class Copies { now, at_next_refresh };
+
   /// Brings the copy up to date, for the given paths or for all, and returns the differences in order of
   /// path. Call it inside a transaction.
-  std::vector<StateChange> refresh(const std::optional<std::vector<std::string>>& paths);
+  std::vector<StateChange> refresh(const std::optional<std::vector<std::string>>& paths, Copies copies);
 
   /// Drops the contents that these changes replaced, unless something still needs them.
   void drop_unused(const std::vector<StateChange>& changes);
@@ -49,17 +52,18 @@ class FileRecord {
   /// As of the last refresh.
   FileState state_of(const std::string& path);
 
-  /// Empty if the file was too large to be saved.
+  /// Empty if the file was too large to be saved, or its copy is damaged.
   std::optional<std::string> content(const FileState& state);
 
   /// Makes the path as `state` says. False if the content was not saved or something is in the way.
+  /// Throws Error if the disk is full or read-only.
   bool restore(const std::string& path, const FileState& state);
 
   /// The folder that holds the path, reached without following any link.
   std::optional<OpenFolder> parent_of(const std::filesystem::path& path, bool make = false) const;
 
  private:
-  FileState save(const std::string& path, const FileStatus& status, std::int64_t& budget);
+  FileState save(const std::string& path, const FileStatus& status, Copies copies, std::int64_t& budget);
 
   Database& store_;
   const Workspace& workspace_;

@@ -7,10 +7,15 @@
 #include <set>
 
 #include "base/unicode.hpp"
+#include "os/drafts.hpp"
 #include "os/files.hpp"
 
 namespace automata {
 namespace {
+
+using Copies = FileRecord::Copies;
+
+constexpr std::string_view kUnknownDigest = "unknown";
 
 bool holds_content(const FileState& state) {
   return state.kind == FileState::Kind::file || state.kind == FileState::Kind::link;
@@ -27,6 +32,33 @@ void report_change(const StateChange& change, std::vector<FileChange>& list) {
   list.push_back({escape_invalid_utf8(change.path), !before ? Kind::created
                                                     : after ? Kind::modified
                                                             : Kind::deleted});
+}
+
+// Only a file is replaced in one step. A link or a folder is removed first, and a folder gets its mode last.
+bool is_half_reverted(const StateChange& change, const FileState& now) {
+  using Kind = FileState::Kind;
+  const auto& [path, before, after] = change;
+  if (after.digest == kUnknownDigest) return false;
+  if (now.kind == Kind::absent) return before.kind != after.kind || before.kind == Kind::link;
+  return now.kind == Kind::folder && before.kind == Kind::folder &&
+         (after.kind != Kind::folder || now.permissions == (before.permissions | S_IRWXU));
+}
+
+// Until a command has run, the record knows only the files that tools wrote, and all others are new to it.
+bool is_older(const fs::path& path, std::int64_t store_time, const FileRecord& record) {
+  constexpr std::int64_t kCoarsestTick = 2000;
+  const auto parent = record.parent_of(path);
+  const auto status = parent ? parent->status(path.filename()) : std::nullopt;
+  return status && status->changed_ns / 1'000'000 < store_time - kCoarsestTick;
+}
+
+void sweep_drafts_beside(const std::vector<std::string>& paths, const FileRecord& record) {
+  std::set<fs::path> swept;
+  for (const fs::path path : paths) {
+    const auto folder = swept.insert(path.parent_path()).second ? record.parent_of(path) : std::nullopt;
+    if (!folder) continue;
+    for (const std::string& name : folder->names()) sweep_if_draft(*folder, name);
+  }
 }
 
 struct NetChange {
@@ -49,17 +81,18 @@ std::map<std::string, NetChange> net_changes(const std::vector<StateChange>& cha
 }  // namespace
 
 void Journal::before_call(const Scope& scope) {
-  store_.transaction([&] { record_.drop_unused(record_.refresh(scope)); });
+  store_.transaction([&] { record_.drop_unused(record_.refresh(scope, Copies::now)); });
 }
 
 Journal::CallReport Journal::after_call(const Scope& scope, std::int64_t turn) {
   CallReport report;
   store_.transaction([&] {
-    std::vector<StateChange> changes = record_.refresh(scope);
+    std::vector<StateChange> changes = record_.refresh(scope, Copies::at_next_refresh);
     for (const StateChange& change : changes) {
       if (put_back_if_locked(change)) report.put_back.push_back(change.path);
     }
-    if (!report.put_back.empty()) std::ranges::move(record_.refresh(scope), std::back_inserter(changes));
+    if (!report.put_back.empty())
+      std::ranges::move(record_.refresh(scope, Copies::at_next_refresh), std::back_inserter(changes));
     for (const StateChange& change : changes) {
       if (note(change, turn)) report_change(change, report.changes);
     }
@@ -98,12 +131,13 @@ bool Journal::put_back_if_locked(const StateChange& change) {
 }
 
 void Journal::after_crash(std::int64_t turn) {
+  const std::int64_t began = number_in(store_.query("SELECT time FROM entries WHERE id = ?", turn));
   store_.transaction([&] {
     const bool has_copy =
         store_.query("SELECT 1 FROM known_files WHERE root = ?", workspace_.root().string()).next();
-    for (StateChange& change : record_.refresh(std::nullopt)) {
-      change.after.digest = "unknown";
-      if (has_copy) note(change, turn);
+    for (StateChange& change : record_.refresh(std::nullopt, Copies::at_next_refresh)) {
+      change.after.digest = kUnknownDigest;
+      if (has_copy && !is_older(change.path, began, record_)) note(change, turn);
     }
   });
 }
@@ -139,13 +173,14 @@ UndoReport Journal::undo(std::int64_t turn) {
   std::vector<std::string> paths;
   paths.reserve(net.size());
   for (const auto& [path, unused] : net) paths.push_back(path);
-  before_call(paths);
+  store_.transaction([&] { record_.drop_unused(record_.refresh(paths, Copies::at_next_refresh)); });
+  sweep_drafts_beside(paths, record_);
 
   std::vector<StateChange> to_revert;
   for (const auto& [path, entry] : net) {
     const FileState now = record_.state_of(path);
     if (now == entry.change.before) continue;  // As after an undo that was itself cut short.
-    if (now == entry.change.after && !entry.interleaved) {
+    if ((now == entry.change.after || is_half_reverted(entry.change, now)) && !entry.interleaved) {
       to_revert.push_back(entry.change);
     } else if (holds_content(now) || holds_content(entry.change.before)) {
       report.kept.push_back(escape_invalid_utf8(path));
@@ -183,6 +218,8 @@ void Journal::revert(std::vector<StateChange> changes, UndoReport& report) {
       report_change(change, report.reverted);
     } else if (holds_content(state)) {
       (record_.content(state) ? report.kept : report.not_saved).push_back(escape_invalid_utf8(change.path));
+    } else if (holds_content(change.after)) {
+      report.kept.push_back(escape_invalid_utf8(change.path));
     }
   }
   std::for_each(changes.rbegin(), changes.rend(), [&](const StateChange& change) {

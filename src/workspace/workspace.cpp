@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <deque>
 
 #include "automata/error.hpp"
@@ -54,7 +55,8 @@ void Location::write(std::string_view content) const {
   std::optional<OpenFolder> parent = folder.enter(".");
   for (const std::string& step : to_make) {
     if (!parent) break;
-    parent->make_folder(step);
+    if (!parent->make_folder(step) && errno != EEXIST)
+      throw_system_error("Cannot make the folder for " + path);
     parent = parent->enter(step);
   }
   if (!parent) throw_system_error("Cannot make the folder for " + path);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "os/open_folder.hpp"
+
+namespace automata {
+
+/// OpenFolder::write fills a file of such a name, holding a lock on it, and then renames it.
+inline constexpr std::string_view kDraftPrefix = ".automata-draft-";
+
+/// Whether the name is that of a draft. One whose writer has died is removed.
+bool sweep_if_draft(const OpenFolder& folder, const std::string& name);
+
+}  // namespace automata
