@@ -3,9 +3,8 @@ import { useState } from "preact/hooks";
 import { messageOf, send } from "../api/http";
 import type { Job } from "../api/types";
 import { itemUrl } from "../api/urls";
-import { IconButton, Segments } from "../controls/Button";
+import { Segments } from "../controls/Button";
 import { Callout } from "../controls/Callout";
-import { Confirm, openDialog } from "../controls/Dialog";
 import { TextField } from "../controls/fields";
 import { Icon } from "../controls/Icon";
 import { useInfo } from "../state/app";
@@ -13,6 +12,7 @@ import { useResource } from "../state/resource";
 import { tell } from "../state/toasts";
 import { t } from "../words";
 import { dateAndTime, fromNow } from "../words/format";
+import { DeleteButton } from "./buttons";
 
 const BLANK = { text: "", when: "", repeat: "" };
 
@@ -81,13 +81,7 @@ function Row({ job, reload }: { job: Job; reload: () => void }) {
           <time dateTime={job.due}>{dateAndTime(job.due)}</time> · {fromNow(job.due)}
         </small>
       </div>
-      <IconButton
-        icon="trash"
-        label={t.delete}
-        onClick={() =>
-          openDialog(<Confirm title={t.cancelJob} text={job.text} verb={t.delete} action={cancel} />)
-        }
-      />
+      <DeleteButton title={t.cancelJob} text={job.text} action={cancel} />
     </li>
   );
 }

@@ -1,39 +1,23 @@
 import { send } from "../api/http";
 import type { ListItem } from "../api/types";
 import { itemUrl } from "../api/urls";
-import { IconButton } from "../controls/Button";
-import { Confirm, EditText, openDialog } from "../controls/Dialog";
 import { Checkbox } from "../controls/fields";
 import { useResource } from "../state/resource";
 import { attempt } from "../state/toasts";
 import { t } from "../words";
+import { DeleteButton, EditButton } from "./buttons";
 
 function Row({ item: { id, text, done }, reload }: { item: ListItem; reload: () => void }) {
   const change = (fields: object) => send("PATCH", itemUrl("lists", id), fields).finally(reload);
   const remove = () => send("DELETE", itemUrl("lists", id)).then(reload);
-  const edit = (
-    <EditText
-      multiline
-      title={t.edit}
-      label={t.itemText}
-      text={text}
-      action={(edited) => change({ text: edited })}
-    />
-  );
   return (
     <li>
       <label class={done ? "item-text done" : "item-text"}>
         <Checkbox checked={done} onChange={(checked) => attempt(change({ done: checked }))} />
         <p>{text}</p>
       </label>
-      <IconButton icon="pencil" label={t.edit} onClick={() => openDialog(edit)} />
-      <IconButton
-        icon="trash"
-        label={t.delete}
-        onClick={() =>
-          openDialog(<Confirm title={t.deleteItem} text={text} verb={t.delete} action={remove} />)
-        }
-      />
+      <EditButton text={text} save={(edited) => change({ text: edited })} />
+      <DeleteButton title={t.deleteItem} text={text} action={remove} />
     </li>
   );
 }

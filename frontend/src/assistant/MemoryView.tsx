@@ -6,7 +6,6 @@ import { itemUrl, withQuery } from "../api/urls";
 import { ProfilePicker } from "../chat/model";
 import { IconButton, Segments } from "../controls/Button";
 import { Callout, Snippet } from "../controls/Callout";
-import { Confirm, EditText, openDialog } from "../controls/Dialog";
 import { SearchField, TextField } from "../controls/fields";
 import { TopBar } from "../controls/TopBar";
 import { chosenProfile } from "../state/app";
@@ -16,6 +15,7 @@ import { useStore } from "../state/store";
 import { attempt, tell } from "../state/toasts";
 import { t } from "../words";
 import { moment } from "../words/format";
+import { DeleteButton, EditButton } from "./buttons";
 
 const PAGE = 50;
 
@@ -24,15 +24,6 @@ function Row({ memory, profile, reload }: { memory: Memory; profile: string | nu
   const url = withQuery(itemUrl("memories", memory.id), { profile });
   const change = (fields: object) => send("PATCH", url, fields).then(reload);
   const erase = () => send("DELETE", url).then(reload);
-  const edit = (
-    <EditText
-      multiline
-      title={t.edit}
-      label={t.itemText}
-      text={text}
-      action={(edited) => change({ text: edited })}
-    />
-  );
   return (
     <li>
       <div class="item-text">
@@ -51,12 +42,8 @@ function Row({ memory, profile, reload }: { memory: Memory; profile: string | nu
         pressed={pinned}
         onClick={() => attempt(change({ pinned: !pinned }))}
       />
-      <IconButton icon="pencil" label={t.edit} onClick={() => openDialog(edit)} />
-      <IconButton
-        icon="trash"
-        label={t.delete}
-        onClick={() => openDialog(<Confirm title={t.forget} text={text} verb={t.delete} action={erase} />)}
-      />
+      <EditButton text={text} save={(edited) => change({ text: edited })} />
+      <DeleteButton title={t.forget} text={text} action={erase} />
     </li>
   );
 }
