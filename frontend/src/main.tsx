@@ -4,12 +4,8 @@ import { connection, get, messageOf } from "./api/http";
 import type { Info } from "./api/types";
 import { App } from "./App";
 import { Locked, Unreachable } from "./Locked";
-import { language, theme } from "./state/preferences";
+import { followTheme, language } from "./state/preferences";
 import { setLanguage } from "./words";
-
-function applyTheme() {
-  document.documentElement.dataset.theme = theme.value;
-}
 
 async function start() {
   setLanguage(language.value || navigator.language);
@@ -23,6 +19,5 @@ async function start() {
   }
 }
 
-applyTheme();
-theme.subscribe(applyTheme);
+followTheme();
 void start();

@@ -11,3 +11,9 @@ export function preference(name: string): Store<string> {
 export const theme = preference("theme");
 export const language = preference("language");
 export const sidebar = preference("sidebar");
+
+export function followTheme() {
+  const apply = () => (document.documentElement.dataset.theme = theme.value);
+  apply();
+  theme.subscribe(apply);
+}

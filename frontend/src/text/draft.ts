@@ -3,7 +3,7 @@
 
 import type { Draft } from "../state/work";
 
-export interface DraftView {
+interface DraftView {
   name: string;
   subject: string;
   /** The file's text so far. */

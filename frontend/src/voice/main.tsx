@@ -2,7 +2,7 @@ import { render } from "preact";
 
 import { get } from "../api/http";
 import type { Info } from "../api/types";
-import { language, theme } from "../state/preferences";
+import { followTheme, language } from "../state/preferences";
 import { attempt } from "../state/toasts";
 import { loadPictures } from "./avatar/pictures";
 import { appearance } from "./choices";
@@ -10,10 +10,6 @@ import { startSession } from "./session";
 import { link } from "./socket";
 import { VoicePage } from "./view/VoicePage";
 import { setVoiceLanguage } from "./words";
-
-function applyTheme() {
-  document.documentElement.dataset.theme = theme.value;
-}
 
 async function start() {
   // Without an answer the page opens all the same: it says why, and keeps trying.
@@ -25,6 +21,5 @@ async function start() {
   render(<VoicePage hasChat={info?.chat ?? false} />, document.body);
 }
 
-applyTheme();
-theme.subscribe(applyTheme);
+followTheme();
 void start();

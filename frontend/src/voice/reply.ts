@@ -10,7 +10,7 @@ import { v } from "./words";
 const MOST_LINES = 100;
 const EMOTION_LINGERS_MS = 4000;
 
-export interface Line {
+interface Line {
   key: number;
   who: "you" | "assistant";
   text: string;

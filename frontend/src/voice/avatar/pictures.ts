@@ -7,7 +7,7 @@ import { v } from "../words";
 const MOST_MIB = 20;
 
 export const POSES = ["rest", "open", "closed"] as const;
-export type Pose = (typeof POSES)[number];
+type Pose = (typeof POSES)[number];
 export type Slot = `${Emotion}.${Pose}`;
 
 export const pictures = new Store<ReadonlyMap<Slot, string>>(new Map());

@@ -1,13 +1,11 @@
+import { Choice, ThemeAndLanguage } from "../../controls/Choice";
 import { Dialog, openDialog } from "../../controls/Dialog";
-import { language, theme } from "../../state/preferences";
 import { t } from "../../words";
 import { captions, consent, output, pause, talkMode } from "../choices";
 import { v } from "../words";
-import { Choice } from "./Choice";
 import { Wardrobe } from "./Wardrobe";
 
 export function Settings() {
-  const languages = { "": t.automatic, en: "English", ja: "日本語" };
   return (
     <Dialog title={t.preferences} class="preferences">
       <Choice label={v.talkMode} options={v.talkModes} store={talkMode} />
@@ -28,8 +26,7 @@ export function Settings() {
           </button>
         </div>
         <Choice label={v.captions} options={v.captionChoices} store={captions} />
-        <Choice label={t.theme} options={t.themes} store={theme} />
-        <Choice label={t.language} options={languages} store={language} then={() => location.reload()} />
+        <ThemeAndLanguage />
       </section>
     </Dialog>
   );

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../api/http";
 import { IconButton } from "../../controls/Button";
 import { Callout } from "../../controls/Callout";
+import { Choice } from "../../controls/Choice";
 import { Dialog } from "../../controls/Dialog";
 import { Icon } from "../../controls/Icon";
 import { useStore } from "../../state/store";
@@ -11,7 +12,6 @@ import { POSES, type Slot, keepPicture, loadPictures, pictures, removePicture } 
 import { appearance } from "../choices";
 import { EMOTIONS } from "../protocol";
 import { v } from "../words";
-import { Choice } from "./Choice";
 
 const picker = Object.assign(document.createElement("input"), {
   type: "file",
