@@ -113,6 +113,14 @@ test("an outsize paragraph is left as it is, and the next is not", () => {
   assert.ok(!lexed.includes('"strong"') && lexed.includes('"em"'));
 });
 
+test("text that is nested too deeply is left as it is", () => {
+  const types = (text: string) => lex(text).map(({ type }) => type);
+  assert.deepEqual(types(`${"> ".repeat(60)}a`), ["blockquote"]);
+  assert.deepEqual(types("- *a*\n".repeat(200)), ["list"]);
+  for (const text of [`${"> ".repeat(70)}a`, `${"*a ".repeat(70)}b${" a*".repeat(70)}`])
+    assert.deepEqual(types(text), ["html"]);
+});
+
 test("a link never names a file outside the folder", () => {
   const { mix } = chooser(5);
   assert.equal(fileNamedBy("./out/図%201.png", "/w"), "out/図 1.png");

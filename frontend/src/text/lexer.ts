@@ -1,4 +1,11 @@
-import { Lexer, Marked, type MarkedToken, type Token, type TokenizerExtension } from "marked";
+import {
+  Lexer,
+  Marked,
+  type MarkedToken,
+  type Token,
+  type TokenizerExtension,
+  type TokensList,
+} from "marked";
 import cjkFriendly from "marked-cjk-friendly";
 
 export interface Formula {
@@ -12,6 +19,7 @@ export type Piece = MarkedToken | Formula;
 
 const LONGEST_MARKDOWN = 500_000;
 const LONGEST_PARAGRAPH = 10_000;
+const MOST_LEVELS = 64;
 
 // \[1\] is a number in brackets.
 const DISPLAYED = /^(?:\$\$([^$]+)\$\$|\\\[((?=[^\]]*?(?:[ \n^_=]|\\\w))[^]+?)\\\])/;
@@ -40,11 +48,27 @@ function literal(text: string, block: boolean): Piece {
   return { type: "html", raw: text, text, pre: false, block };
 }
 
-/** Marks that are never closed take quadratic time, so a paragraph longer than any prose is left as it is. */
 class BoundedLexer extends Lexer {
+  #level = 0;
+
+  override blockTokens(source: string, tokens?: Token[], isClipped?: boolean): Token[];
+  override blockTokens(source: string, tokens?: TokensList, isClipped?: boolean): TokensList;
+  override blockTokens(source: string, tokens?: Token[], isClipped?: boolean): Token[] {
+    return this.#deeper(() => super.blockTokens(source, tokens, isClipped));
+  }
+
+  /** Marks that are never closed take quadratic time, so a paragraph longer than any prose is left as it is. */
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    if (source.length <= LONGEST_PARAGRAPH) return super.inlineTokens(source, tokens);
+    if (source.length <= LONGEST_PARAGRAPH) return this.#deeper(() => super.inlineTokens(source, tokens));
     tokens.push(literal(source, false));
+    return tokens;
+  }
+
+  /** The views recurse as deeply as the tokens nest. */
+  #deeper(lex: () => Token[]): Token[] {
+    if (++this.#level > MOST_LEVELS) throw new RangeError("nested too deeply");
+    const tokens = lex();
+    this.#level--;
     return tokens;
   }
 }
@@ -53,7 +77,7 @@ export function piecesOf(tokens: Token[]): Piece[] {
   return tokens as Piece[]; // The library's type also admits extensions that we do not have.
 }
 
-/** Text that is too long, or nested too deeply for the stack, comes back as one literal piece. */
+/** Text that is too long, or nested too deeply, comes back as one literal piece. */
 export function lex(text: string): Piece[] {
   if (text.length > LONGEST_MARKDOWN) return [literal(text, true)];
   try {
