@@ -29,8 +29,9 @@ std::string conversation_as_markdown(const ConversationInfo& info, const Setting
   };
   const Overloaded write{
       [&](const event::TurnStarted& asked) {
-        add(at(person, asked.time), asked.text);
-        for (const auto& file : asked.attachments) add(speaker, "📎 " + file.name);
+        const std::string heading = at(person, asked.time);
+        add(heading, asked.text);
+        for (const auto& file : asked.attachments) add(heading, "📎 " + file.name);
       },
       [&](const event::Announcement& said) { add(at(assistant, said.time), said.text); },
       [&](const event::Steered& steered) { add(person, steered.text); },

@@ -77,6 +77,15 @@ def test_export(site, server):
     assert site.get(path + "/export?format=json")["events"][-1]["answer"] == "**Written.**"
 
 
+def test_an_exported_attachment_stands_under_its_message(site):
+    conversation = site.new_conversation()
+    stream = site.stream(conversation)
+    site.do(conversation, "messages", text="Read it.", attachments=[{"name": "a.txt", "data": "YQ=="}])
+    stream.until("turn_finished")
+    exported = site.request("GET", f"/api/conversations/{conversation}/export").content.decode()
+    assert "\nRead it.\n\n📎 a.txt\n" in exported
+
+
 def test_delete_erases_it_from_the_store_and_leaves_its_files(user, site, server):
     kept = talk(site, "Keep this.")
     server.script += [call("write_file", path="a.txt", content=text) for text in ["zebra-one", "zebra-two"]]
