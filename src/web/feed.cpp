@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "api/replay.hpp"
 #include "base/json.hpp"
 #include "os/clock.hpp"
@@ -39,8 +41,8 @@ std::string Feed::snapshot(Database& store, int last) {
     text.append(text.ends_with('[') ? "" : ",").append(dump(to_json(happened)));
   };
   const std::int64_t earlier =
-      replay_conversation(store, id_, {work_began_at_.value_or(last_told_ + 1), last}, add);
-  for (const Event& happened : live_.events()) add(happened);
+      replay_conversation(store, id_, {work_ ? work_->began_at : last_told_ + 1, last}, add);
+  if (work_) std::ranges::for_each(work_->log.events(), add);
   return text.append(fmt::format(R"(],"earlier":{}}})", dump(earlier_json(earlier))));
 }
 
@@ -49,7 +51,7 @@ void Feed::send_snapshots(Database& store) {
 }
 
 void Feed::catch_up(Database& store) {
-  if (work_began_at_) return;
+  if (work_) return;
   const std::int64_t last = last_entry_id(store, id_);
   if (std::exchange(last_told_, last) != last) send_snapshots(store);
 }
@@ -57,26 +59,23 @@ void Feed::catch_up(Database& store) {
 void Feed::begin_work() {
   Database store = open_store();
   catch_up(store);
-  work_began_at_ = last_told_ + 1;
+  work_ = Work{std::move(store), last_told_ + 1};
 }
 
 void Feed::publish(const Event& happened) {
-  if (work_began_at_) live_.add(happened);
+  if (work_) work_->log.add(happened);
   audience_.tell(to_json(happened));
 }
 
-void Feed::restart_at(std::int64_t turn) {
-  Database store = open_store();
-  work_began_at_ = turn;
-  send_snapshots(store);
+void Feed::restart_at(std::optional<std::int64_t> turn) {
+  work_->began_at = turn ? *turn : last_entry_id(work_->store, id_) + 1;
+  send_snapshots(work_->store);
 }
 
 void Feed::end_work() {
-  live_ = {};
-  if (!std::exchange(work_began_at_, std::nullopt)) return;
+  std::optional<Work> ended = std::exchange(work_, std::nullopt);
   try {
-    Database store = open_store();
-    last_told_ = last_entry_id(store, id_);
+    if (ended) last_told_ = last_entry_id(ended->store, id_);
   } catch (const Error&) {
     return;  // The next look at the store sends a new snapshot, or the error.
   }

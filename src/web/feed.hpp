@@ -5,6 +5,7 @@
 #include <string>
 
 #include "agent/stored_conversations.hpp"
+#include "store/database.hpp"
 #include "web/audience.hpp"
 #include "web/live_log.hpp"
 
@@ -25,8 +26,8 @@ class Feed {
   void publish(const Event& happened);
   void end_work();
 
-  /// For a retry, whose undo came after the work began: the store counts up to the new turn.
-  void restart_at(std::int64_t turn);
+  /// During work that has undone a turn: the store now counts up to `turn`, or else to its end.
+  void restart_at(std::optional<std::int64_t> turn = {});
 
   /// Told only if it has changed.
   void set_state(Json state);
@@ -35,6 +36,12 @@ class Feed {
   void catch_up(Database& store);
 
  private:
+  struct Work {
+    Database store;
+    std::int64_t began_at = 0;  ///< The first entry that it could add.
+    LiveLog log;
+  };
+
   std::string snapshot(Database& store, int last);
   void send_snapshots(Database& store);
 
@@ -42,8 +49,7 @@ class Feed {
   std::string profile_;
   Audience audience_;
   Json state_ = Json::object();
-  std::optional<std::int64_t> work_began_at_;  ///< The first entry that the work could add.
-  LiveLog live_;
+  std::optional<Work> work_;
   std::int64_t last_told_ = 0;  ///< The last entry that the clients know of.
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "memory/agent_memory.hpp"
-#include "store/store.hpp"
 #include "web/routes.hpp"
 
 namespace automata::web {
@@ -173,10 +172,9 @@ std::optional<UndoReport> Room::undo() {
   std::optional<UndoReport> report;
   perform(Job::Kind::chore, [&](const std::stop_token& stop) {
     report = agent(stop).undo();
-    Database store = open_store();
     const std::scoped_lock lock(mutex_);
     refused_.reset();
-    feed_.restart_at(last_entry_id(store, id_) + 1);
+    feed_.restart_at();
   });
   return report;
 }
