@@ -9,13 +9,10 @@
 
 namespace automata::web {
 
-Room::Room(std::string id, std::string profile, const Profiles& profiles, const std::vector<Tool>& tools,
-           std::function<void()> on_work)
+Room::Room(std::string id, std::string profile, const House& house)
     : id_(std::move(id)),
       profile_(std::move(profile)),
-      profiles_(profiles),
-      tools_(tools),
-      on_work_(std::move(on_work)),
+      house_(house),
       feed_(id_, profile_),
       unsent_(id_, profile_) {
   if (std::optional<UnsentPosts::Left> left = UnsentPosts::left_in(id_))
@@ -188,7 +185,7 @@ bool Room::compact() {
 void Room::erase() {
   perform(Job::Kind::chore, [&](const std::stop_token& /*stop*/) {
     if (find_conversation(id_)) {
-      const Settings settings = profiles_.load_or_first(profile_);
+      const Settings settings = house_.profiles.load_or_first(profile_);
       delete_conversation(id_);
       forget_conversation(settings, id_);
     }

@@ -15,14 +15,20 @@
 
 namespace automata::web {
 
+/// What all rooms share. Its functions are called on their threads, with no lock held.
+struct House {
+  const Profiles& profiles;
+  std::vector<Tool> tools;
+  Listener trace;                 ///< May be empty.
+  std::function<void()> on_work;  ///< A turn begins or ends.
+};
+
 /// One conversation, shared by all its clients. Its jobs run one after another, on a thread that it has only
 /// while there are any, and between them the conversation is free for a terminal to open.
 /// Every method may be called from any thread. Those that refuse throw Refusal.
 class Room {
  public:
-  /// `on_work` is called, with no lock held, as a turn begins and ends.
-  Room(std::string id, std::string profile, const Profiles& profiles, const std::vector<Tool>& tools,
-       std::function<void()> on_work);
+  Room(std::string id, std::string profile, const House& house);
   ~Room();
   Room(const Room&) = delete;
   Room& operator=(const Room&) = delete;
@@ -99,9 +105,7 @@ class Room {
 
   const std::string id_;
   const std::string profile_;
-  const Profiles& profiles_;
-  const std::vector<Tool>& tools_;
-  const std::function<void()> on_work_;
+  const House& house_;
 
   std::mutex mutex_;
   std::condition_variable_any answered_;

@@ -46,7 +46,7 @@ Outcome Room::do_job(Job& job, const std::stop_token& stop) {
 }
 
 Outcome Room::take_turn(Job& job, const std::stop_token& stop) {
-  on_work_();
+  house_.on_work();
   Outcome outcome;
   bool no_server = false;
   try {
@@ -61,7 +61,7 @@ Outcome Room::take_turn(Job& job, const std::stop_token& stop) {
                .reason = escape_invalid_utf8(error.what())};
   }
   after_turn(job, outcome, no_server);
-  on_work_();
+  house_.on_work();
   return outcome;
 }
 
@@ -81,13 +81,13 @@ void Room::after_turn(Job& job, const Outcome& outcome, bool no_server) {
 
 Agent& Room::agent(const std::stop_token& stop) {
   if (agent_) return *agent_;  // Only this thread changes it while there is a job.
-  Settings settings = profiles_.load(
+  Settings settings = house_.profiles.load(
       profile_,
       [&](const Question& question, const std::stop_token& /*none*/) { return ask(question, stop); });
   auto made = std::make_unique<Agent>(std::move(settings),
                                       AgentOptions{.on_event = std::bind_front(&Room::observe, this),
                                                    .approve = std::bind_front(&Room::ask, this),
-                                                   .tools = tools_,
+                                                   .tools = house_.tools,
                                                    .id = id_});
   const std::scoped_lock lock(mutex_);
   agent_ = std::move(made);
@@ -108,6 +108,7 @@ Agent& Room::connected_agent(const std::stop_token& stop) {
 }
 
 void Room::observe(const Event& happened) {
+  if (house_.trace) house_.trace(happened);
   std::unique_lock lock(mutex_);
   if (const auto* started = std::get_if<event::TurnStarted>(&happened)) {
     has_begun_ = true;
@@ -124,7 +125,7 @@ void Room::observe(const Event& happened) {
   feed_.publish(happened);
   tell_state();
   lock.unlock();
-  on_work_();
+  house_.on_work();
 }
 
 bool Room::ask(const Question& question, const std::stop_token& stop) {

@@ -11,10 +11,9 @@
 
 namespace automata::web {
 
-Rooms::Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools)
-    : profiles_(profiles),
+Rooms::Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools, Listener trace)
+    : house_{profiles, std::move(tools), std::move(trace), std::bind_front(&Rooms::note_work, this)},
       usual_id_(std::move(usual_id)),
-      tools_(std::move(tools)),
       housekeeper_([this] { keep_house(); }) {}
 
 Rooms::~Rooms() { close(); }
@@ -32,16 +31,13 @@ std::shared_ptr<Room> Rooms::add(const std::string& id, const std::string& profi
   if (const auto known = rooms_.find(id); known != rooms_.end()) return known->second;
   if (rooms_.size() >= kMostRooms && id != usual_id_)
     throw Refusal(429, fmt::format("{} conversations are open. Try again in some minutes.", kMostRooms));
-  return rooms_[id] = std::make_shared<Room>(id, profile, profiles_, tools_, [this] {
-           first_turn_.request_stop();
-           tell_list_changed();
-         });
+  return rooms_[id] = std::make_shared<Room>(id, profile, house_);
 }
 
 std::shared_ptr<Room> Rooms::create(const std::string& profile) { return add(random_id(8), profile); }
 
 std::shared_ptr<Room> Rooms::find(const std::string& id) {
-  if (id == usual_id_) return add(id, profiles_.first().profile);
+  if (id == usual_id_) return add(id, house_.profiles.first().profile);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = rooms_.find(id); known != rooms_.end()) return known->second;
@@ -97,6 +93,11 @@ void Rooms::for_each_audience(const std::function<void(Audience&)>& work) {
 
 void Rooms::tell_all(const Json& event) {
   for_each_audience([&](Audience& audience) { audience.tell(event); });
+}
+
+void Rooms::note_work() {
+  first_turn_.request_stop();
+  tell_list_changed();
 }
 
 void Rooms::keep_house() {

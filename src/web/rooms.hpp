@@ -12,7 +12,7 @@ namespace automata::web {
 class Rooms {
  public:
   /// `usual_id` is the conversation of those who name none. It need not be stored yet.
-  Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools);
+  Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools, Listener trace);
   ~Rooms();
   Rooms(const Rooms&) = delete;
   Rooms& operator=(const Rooms&) = delete;
@@ -45,13 +45,13 @@ class Rooms {
   std::shared_ptr<Room> add(const std::string& id, const std::string& profile);
   std::vector<std::shared_ptr<Room>> all();
   void for_each_audience(const std::function<void(Audience&)>& work);
+  void note_work();
   void keep_house();
   void follow_store();
   void free_idle();
 
-  const Profiles& profiles_;
+  const House house_;
   const std::string usual_id_;
-  const std::vector<Tool> tools_;
   std::stop_source first_turn_;
   std::stop_source closing_;
   std::mutex mutex_;

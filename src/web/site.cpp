@@ -15,7 +15,7 @@ struct Site::State {
         profiles(std::move(settings), std::move(request), is_daemon),
         certificate(options.on_device ? std::make_unique<EdgeCertificate>(profiles.first(), options.host)
                                       : nullptr),
-        rooms(profiles, is_daemon ? kMainConversation : random_id(8), options.tools),
+        rooms(profiles, is_daemon ? kMainConversation : random_id(8), options.tools, options.trace),
         edge(options.on_device ? open_edge_port(options.on_device) : nullptr),
         web({PortKind::web, options.host, options.port, tls(), options.on_device}, profiles.first(), token,
             std::bind_front(&State::web_routes, this)) {}

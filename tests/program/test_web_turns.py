@@ -121,6 +121,13 @@ def test_a_question_waits_for_whoever_comes(user, server, yes):
         assert (late.status, (user.folder / "a.txt").exists()) == (409, yes)
 
 
+def test_debug_traces_each_step_on_stderr(user):
+    user.configure(debug=True)
+    with Site(user) as site:
+        site.chat("Hi.")
+    assert "step 1" in site.output
+
+
 def test_chat_with_nobody_watching_answers_no(user, server):
     user.configure(ask=["write_file"])
     server.script.append(call("write_file", path="a.txt", content="a"))
