@@ -21,6 +21,7 @@ struct House {
   std::vector<Tool> tools;
   Listener trace;                 ///< May be empty.
   std::function<void()> on_work;  ///< A turn begins or ends.
+  std::function<void(const std::string& id, const Json& question)> on_question;
 };
 
 /// One conversation, shared by all its clients. Its jobs run one after another, on a thread that it has only

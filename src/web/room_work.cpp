@@ -135,6 +135,10 @@ bool Room::ask(const Question& question, const std::stop_token& stop) {
   if (kind == Job::Kind::chore || (kind == Job::Kind::chat && feed_.audience().is_empty())) return false;
   OpenQuestion& open = question_.emplace(OpenQuestion{random_id(8), question});
   tell_state();
+  const Json asked = state_json(question_);
+  lock.unlock();
+  house_.on_question(id_, asked);
+  lock.lock();
   answered_.wait(lock, stop, [&] { return open.answer.has_value(); });
   const bool yes = open.answer.value_or(false);
   question_.reset();

@@ -12,7 +12,8 @@
 namespace automata::web {
 
 Rooms::Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools, Listener trace)
-    : house_{profiles, std::move(tools), std::move(trace), std::bind_front(&Rooms::note_work, this)},
+    : house_{profiles, std::move(tools), std::move(trace), std::bind_front(&Rooms::note_work, this),
+             std::bind_front(&Rooms::tell_of_question, this)},
       usual_id_(std::move(usual_id)),
       housekeeper_([this] { keep_house(); }) {}
 
@@ -85,8 +86,10 @@ void Rooms::join_lobby(HttpReply reply) {
   lobby_.join(std::move(reply));
 }
 
-void Rooms::for_each_audience(const std::function<void(Audience&)>& work) {
-  for (const auto& room : all()) room->with_feed([&](Feed& feed) { work(feed.audience()); });
+void Rooms::for_each_audience(const std::function<void(Audience&)>& work, const std::string& except) {
+  for (const auto& room : all()) {
+    if (room->id() != except) room->with_feed([&](Feed& feed) { work(feed.audience()); });
+  }
   const std::scoped_lock lock(mutex_);
   work(lobby_);
 }
@@ -98,6 +101,12 @@ void Rooms::tell_all(const Json& event) {
 void Rooms::note_work() {
   first_turn_.request_stop();
   tell_list_changed();
+}
+
+// The conversation's own clients have it in their `state`.
+void Rooms::tell_of_question(const std::string& id, const Json& question) {
+  const Json event = {{"type", "question_elsewhere"}, {"conversation", id}, {"question", question}};
+  for_each_audience([&](Audience& audience) { audience.tell(event); }, /*except=*/id);
 }
 
 void Rooms::keep_house() {

@@ -44,8 +44,9 @@ class Rooms {
  private:
   std::shared_ptr<Room> add(const std::string& id, const std::string& profile);
   std::vector<std::shared_ptr<Room>> all();
-  void for_each_audience(const std::function<void(Audience&)>& work);
+  void for_each_audience(const std::function<void(Audience&)>& work, const std::string& except = "");
   void note_work();
+  void tell_of_question(const std::string& id, const Json& question);
   void keep_house();
   void follow_store();
   void free_idle();

@@ -129,6 +129,21 @@ def test_an_approval_waits_over_a_reload_and_enter_in_the_box_never_gives_it(vis
     assert [path.name for path in user.folder.iterdir()] == ["yes.txt"]
 
 
+def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
+    user.configure(ask=["write_file"])
+    server.script = [call("write_file", path="a.txt", content="x")]
+    tab = visit()
+    expect(tab.box).to_be_visible()
+    with tab.page.expect_response("**/api/events"):
+        tab.set_hidden(True)
+    tab.site.do(tab.site.new_conversation(), "messages", text="Write.")
+    expect(tab.page).to_have_title("● New chat · local-automata")
+    tab.set_hidden(False)
+    tab.toasts.get_by_role("link", name="write_file").click()
+    expect(tab.page.get_by_role("region", name="Allow this tool call?")).to_be_visible()
+    expect(tab.toasts).to_have_count(0)
+
+
 def test_a_picture_appears_when_it_is_made_and_again_when_it_changes(visit, user, server):
     user.write("narrow", png(40, 30))
     user.write("wide", png(90, 30))

@@ -121,6 +121,19 @@ def test_a_question_waits_for_whoever_comes(user, server, yes):
         assert (late.status, (user.folder / "a.txt").exists()) == (409, yes)
 
 
+def test_those_who_look_elsewhere_are_told_of_a_question(user, server):
+    user.configure(ask=["write_file"])
+    server.script.append(call("write_file", path="a.txt", content="a"))
+    with Site(user) as site:
+        lobby = site.stream()
+        conversation, own = begin(site)
+        told = lobby.until("question_elsewhere")
+        assert (told["conversation"], told["question"]["subject"]) == (conversation, "write_file")
+        site.do(conversation, "answer", question=told["question"]["id"], yes=True)
+        assert own.until("tool_finished")["ok"]
+        assert not of_type(own.seen, "question_elsewhere")
+
+
 def test_debug_traces_each_step_on_stderr(user):
     user.configure(debug=True)
     with Site(user) as site:

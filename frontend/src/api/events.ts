@@ -120,4 +120,5 @@ export type StreamEvent =
   | ({ type: "state" } & SessionState)
   | { type: "deleted" }
   | { type: "conversations_changed" }
+  | { type: "question_elsewhere"; conversation: string; question: Question }
   | ({ type: "notification" } & Announcement);

@@ -7,7 +7,7 @@ import { IconButton } from "./Button";
 import { Icon } from "./Icon";
 
 function ToastView({ toast }: { toast: Toast }) {
-  const { key, level, title, text, stays } = toast;
+  const { key, level, title, text, stays, link } = toast;
   useEffect(() => {
     const timer = stays ? undefined : setTimeout(() => dismiss(key), level === "info" ? 5000 : 12_000);
     return () => clearTimeout(timer);
@@ -17,7 +17,7 @@ function ToastView({ toast }: { toast: Toast }) {
       <Icon name={level !== "info" ? "alert" : stays ? "bell" : "checked"} />
       <div>
         {title && <strong>{title}</strong>}
-        <p>{text}</p>
+        <p>{link ? <a href={link}>{text}</a> : text}</p>
       </div>
       <IconButton class="small" icon="close" label={t.close} onClick={() => dismiss(key)} />
     </div>

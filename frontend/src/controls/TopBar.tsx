@@ -3,14 +3,18 @@ import { useEffect } from "preact/hooks";
 
 import { connection } from "../api/http";
 import { focusSoon, showSidebar, useSidebarShown } from "../state/layout";
-import { useStore } from "../state/store";
+import { usePart, useStore } from "../state/store";
+import { toasts } from "../state/toasts";
 import { t } from "../words";
 import { IconButton } from "./Button";
 
 export function TopBar({ title, children }: { title: string; children?: ComponentChildren }) {
+  // Without leave to notify, the title is all that a hidden tab can show.
+  const mark = usePart(toasts, (all) => (all.some(({ stays }) => stays) ? "● " : ""));
   useEffect(() => {
-    document.title = `${title} · local-automata`;
-  }, [title]);
+    document.title = `${mark}${title} · local-automata`;
+  }, [mark, title]);
+
   function open() {
     showSidebar(true);
     focusSoon("hide-sidebar");

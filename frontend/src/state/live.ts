@@ -7,7 +7,7 @@ import type { Conversation } from "../api/types";
 import { conversationUrl, withQuery } from "../api/urls";
 import { WORKING } from "./activity";
 import { NO_REACH, type Reach, withEarlier, withSnapshot } from "./earlier";
-import { announce } from "./notifications";
+import { announce, callToQuestion, withdrawCallTo } from "./notifications";
 import { Store } from "./store";
 import { advance } from "./transcript";
 
@@ -64,7 +64,11 @@ function handle(event: StreamEvent) {
     case "notification":
       announce(event);
       return;
+    case "question_elsewhere":
+      callToQuestion(event.conversation, event.question);
+      return;
     case "snapshot": {
+      withdrawCallTo(event.conversation.id);
       const filesVersion = latest.filesVersion + 1;
       latest = withState(
         { ...latest, ...withSnapshot(latest, event), conversation: event.conversation, filesVersion },
@@ -89,7 +93,7 @@ function handle(event: StreamEvent) {
   });
 }
 
-// A browser opens six connections to a host at most, so hidden tabs share one, for notifications alone.
+// A browser opens six connections to a host at most, so hidden tabs share one, for what calls the person.
 function connect() {
   stream.abort();
   stream = new AbortController();

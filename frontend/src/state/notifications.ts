@@ -1,6 +1,9 @@
-import type { Announcement } from "../api/events";
+import type { Announcement, Question } from "../api/events";
+import { revealed } from "../text/output";
+import { t } from "../words";
+import { chatLink, go } from "./route";
 import { Store } from "./store";
-import { show } from "./toasts";
+import { type Toast, dismiss, show } from "./toasts";
 
 export const notificationCount = new Store(0);
 export const permission = new Store("Notification" in window ? Notification.permission : "denied");
@@ -9,15 +12,33 @@ export async function askPermission() {
   permission.set(await Notification.requestPermission());
 }
 
-export function announce({ key, level, title, text }: Announcement) {
-  show({ key, level, title, text, stays: true });
-  notificationCount.update((count) => count + 1);
+/** In the page, and on the desktop if the page is not in front. */
+function notify(toast: Toast) {
+  const { key, level, title, text, link } = toast;
+  show({ ...toast, stays: true });
   if (!("Notification" in window) || Notification.permission !== "granted" || document.hasFocus()) return;
   try {
     // With the tag, several tabs show one between them.
     const options = { body: text, tag: key, requireInteraction: level === "urgent" };
-    new Notification(title || "local-automata", options).onclick = () => window.focus();
+    new Notification(title || "local-automata", options).onclick = () => {
+      window.focus();
+      if (link) go(link);
+    };
   } catch {
     // Phones allow this only to a service worker. The toast is there.
   }
+}
+
+export function announce({ key, level, title, text }: Announcement) {
+  notify({ key, level, title, text });
+  notificationCount.update((count) => count + 1);
+}
+
+export function callToQuestion(conversation: string, { subject }: Question) {
+  const link = chatLink(conversation);
+  notify({ key: link, level: "info", title: t.waitsForYou, text: revealed(subject), link });
+}
+
+export function withdrawCallTo(conversation: string) {
+  dismiss(chatLink(conversation));
 }

@@ -8,6 +8,8 @@ export interface Toast {
   text: string;
   /** Whether it waits to be dismissed. */
   stays?: boolean;
+  /** Where its text leads. */
+  link?: string;
 }
 
 const MOST_TOASTS = 4;
