@@ -4,23 +4,18 @@
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "resident/near_repeat.hpp"
 #include "resident/report_reading.hpp"
+#include "speech/letters.hpp"
 
 namespace automata::edge {
 namespace {
 
 // A small model writes the word that it was given in any case, and with anything round it.
 bool is_silence(std::string_view remark) {
-  const std::string lower = ascii_lower(remark);
-  std::string letters;
-  for (std::string_view rest = lower; !rest.empty();) {
-    const CodePoint next = first_code_point(rest);
-    if (is_letter_or_digit(next.value)) letters += rest.substr(0, next.size);
-    rest.remove_prefix(next.size);
-  }
-  return letters.empty() || contains(remark, "SILENT") || is_among(letters, "silent silence nothing none");
+  const std::u32string letters = bare_letters(remark);
+  return letters.empty() || contains(remark, "SILENT") || letters == U"silent" || letters == U"silence" ||
+         letters == U"nothing" || letters == U"none";
 }
 
 std::set<std::string> subjects_of(std::string_view remark, resident::Moment now, const resident::Zone& zone) {

@@ -7,6 +7,7 @@
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"
 #include "config/text_file.hpp"
+#include "speech/letters.hpp"
 
 namespace automata::resident {
 namespace {
@@ -27,13 +28,6 @@ std::string without_comments(std::string_view text) {
     text.remove_prefix(close + 3);
   }
   return kept.append(text);
-}
-
-bool has_letters(std::string_view text) {
-  for (; !text.empty(); text.remove_prefix(first_code_point(text).size)) {
-    if (is_letter_or_digit(first_code_point(text).value)) return true;
-  }
-  return false;
 }
 
 std::string_view without_bullet(std::string_view line) {
@@ -60,7 +54,7 @@ std::string open_part_of_checklist(std::string_view markdown) {
     const std::string folded = ascii_lower(fold_width(lines[at]));
     const std::string_view line = trim(folded);
     const std::string_view item = without_bullet(line);
-    if (item.starts_with("[x]") || !has_letters(item)) continue;
+    if (item.starts_with("[x]") || bare_letters(item).empty()) continue;
     const bool is_fence = line.starts_with("```");
     has_work = has_work || (!is_fence && !is_heading(line, at + 1 < lines.size() ? trim(lines[at + 1]) : ""));
     if (!is_fence) kept.append(trim_end(lines[at])).append("\n");

@@ -6,6 +6,7 @@
 #include "base/unicode.hpp"
 #include "resident/report_reading.hpp"
 #include "resident/report_words.hpp"
+#include "speech/letters.hpp"
 
 namespace automata::resident {
 namespace {
@@ -106,17 +107,6 @@ std::vector<Clause> findings_of(std::vector<Clause> clauses) {
   return clauses;
 }
 
-std::string letters_of(std::string_view text) {
-  const std::string folded = ascii_lower(fold_width(text));
-  std::string letters;
-  for (std::string_view rest = folded; !rest.empty();) {
-    const CodePoint next = first_code_point(rest);
-    if (is_letter_or_digit(next.value)) letters += rest.substr(0, next.size);
-    rest.remove_prefix(next.size);
-  }
-  return letters;
-}
-
 }  // namespace
 
 std::vector<Notification> repeated_by(std::string_view text, std::span<const Notification> earlier,
@@ -125,7 +115,8 @@ std::vector<Notification> repeated_by(std::string_view text, std::span<const Not
   const bool is_only_filler = news.empty();
   std::vector<Notification> repeated;
   for (const Notification& notification : earlier) {
-    if (notification.text == text || (is_only_filler && letters_of(notification.text) == letters_of(text)))
+    if (notification.text == text ||
+        (is_only_filler && bare_letters(notification.text) == bare_letters(text)))
       return {notification};
     if (news.empty()) continue;
     const KnownReport known(notification, now, zone);

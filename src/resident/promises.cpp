@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"
+#include "resident/phrases.hpp"
 
 namespace automata::resident {
 namespace {
@@ -28,11 +29,6 @@ constexpr std::string_view kTimedPromises =
 constexpr std::string_view kOffers =
     "?|if you|when you|once you|tell me|would you|can't|cannot|unable|no "
     "reminder|れば|なら|ましょうか|ますか|ません|でしたら";
-
-bool holds_any(std::string_view text, std::string_view phrases) {
-  return std::ranges::any_of(split(phrases, '|'),
-                             [&](std::string_view phrase) { return contains(text, phrase); });
-}
 
 struct NamedTimes {
   std::vector<TimeOfDay> of_day;

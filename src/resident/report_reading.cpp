@@ -6,6 +6,7 @@
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"
 #include "resident/locale.hpp"
+#include "resident/phrases.hpp"
 #include "resident/report_words.hpp"
 
 namespace automata::resident {
@@ -36,11 +37,6 @@ std::string_view take_run(std::string_view& text, Script script) {
   const std::string_view run = text.substr(0, end);
   text.remove_prefix(end);
   return run;
-}
-
-bool has_any(std::string_view text, std::string_view phrases) {
-  return std::ranges::any_of(split(phrases, '|'),
-                             [&](std::string_view phrase) { return contains(text, phrase); });
 }
 
 std::string stem_of(std::string word) {
@@ -99,7 +95,7 @@ void add_hiragana(Clause& clause, std::string_view run) {
   // In "少ない" and "かもしれない" it denies nothing.
   const bool is_idiom =
       contains(run, "かもしれ") || (!clause.terms.empty() && clause.terms.back().text == "少");
-  if (!is_idiom && has_any(run, report_words::kJapaneseNegations)) clause.is_negated = true;
+  if (!is_idiom && holds_any(run, report_words::kJapaneseNegations)) clause.is_negated = true;
   // The particle tells the word's part in the sentence; the rest varies with politeness.
   clause.terms.push_back({Term::Kind::filler, std::string(utf8_head(run, 3))});
 }
@@ -145,7 +141,7 @@ Clause read_clause(std::string_view text) {
   const std::string lower = replace_all(ascii_lower(trim(text)), "’", "'");
   std::string_view opening = lower;
   Clause clause{.is_advice = lower.ends_with('?') || take_word(opening, report_words::kAdviceOpenings) ||
-                             has_any(lower, report_words::kJapaneseAdvice)};
+                             holds_any(lower, report_words::kJapaneseAdvice)};
   for (bool has_minus = false; !text.empty();) {
     if (const std::optional<Term> time = take_clock_term(text)) {
       clause.terms.push_back(*time);

@@ -5,19 +5,16 @@
 #include <bit>
 
 #include "base/text.hpp"
+#include "resident/phrases.hpp"
 
 namespace automata::resident {
 namespace {
 
 // It is looked for first, since it may stand after the hour that it settles: "at 8 tonight".
 DayPart part_of_day_in(std::string_view text) {
-  const auto has = [&](std::string_view words) {
-    return std::ranges::any_of(split(words, '|'),
-                               [&](std::string_view word) { return contains(text, word); });
-  };
-  if (has("night|夜|晩")) return DayPart::night;
-  if (has("afternoon|evening|夕")) return DayPart::afternoon;
-  return has("morning|朝") ? DayPart::morning : DayPart::unknown;
+  if (holds_any(text, "night|夜|晩")) return DayPart::night;
+  if (holds_any(text, "afternoon|evening|夕")) return DayPart::afternoon;
+  return holds_any(text, "morning|朝") ? DayPart::morning : DayPart::unknown;
 }
 
 bool take_relative_day(std::string_view& text, TimePhrase& phrase) {
