@@ -31,11 +31,13 @@ std::optional<Period> take_period_of_rule(std::string_view& text) {
   if (take_word(text, "year")) return Period{Repeat::Unit::months, std::int64_t{12} * count};
   if (take_word(text, "hour")) return Period{Repeat::Unit::seconds, std::int64_t{3600} * count};
   if (take_word(text, "minute")) return Period{Repeat::Unit::seconds, std::int64_t{60} * count};
-  if (take_word(text, "second")) return Period{Repeat::Unit::seconds, count};
+  // "Every second Monday" may be every other, or one in each month.
+  const bool says_second = take_word(text, "second");
   TimePhrase ignored;
   auto rest = text;
   if (take_weekdays(rest, ignored) || take_word(rest, "weekday|weekend|workday"))
-    return Period{Repeat::Unit::weeks, count};
+    return says_second ? std::nullopt : std::optional(Period{Repeat::Unit::weeks, count});
+  if (says_second) return Period{Repeat::Unit::seconds, count};
   return std::nullopt;
 }
 

@@ -107,6 +107,7 @@ TEST(When, AnOpenDayIsTheNextThatFits) {
                    {"明日の朝8時に", "2027-01-21 08:00"},
                    {"tomorrow morning at 8", "2027-01-21 08:00"},
                    {"at 8 tonight", "2027-01-20 20:00"},
+                   {"明日の午後、7時", "2027-01-21 19:00"},
                    {"今夜9時", "2027-01-20 21:00"},
                    {"今日の25時", "2027-01-21 01:00"},
                    {"midnight", "2027-01-21 00:00"},
@@ -143,8 +144,9 @@ TEST(When, WhatIsUnclearOrPastIsRefused) {
                        {"9999-01-01 00:00", "100 years"},
                        {"every 0s", "Cannot repeat"}};
   for (const auto& [when, complaint] : cases) EXPECT_THAT(resolved(when), HasSubstr(complaint)) << when;
-  for (const auto* when : {"", "10", "soon", "-5m", "25:00", "9:00-10:00", "8am PST", "8時10分前",
-                           "tomorrow 10m", "today tomorrow 8am", "every month on monday 9am", "\xFF"})
+  for (const auto* when :
+       {"", "10", "soon", "-5m", "25:00", "9:00-10:00", "8am PST", "8時10分前", "tomorrow 10m",
+        "today tomorrow 8am", "every month on monday 9am", "every second monday 9am", "\xFF"})
     EXPECT_THAT(resolved(when), HasSubstr("Cannot read")) << when;
   EXPECT_THAT(resolved("明日", "", "ja"), HasSubstr("何時でしょうか"));
 }
@@ -161,6 +163,8 @@ TEST(When, ARuleMayBeInTheTimeItself) {
                    {"毎週月水金 20時", "2027-01-20 20:00 every Mon, Wed, Fri at 20:00"},
                    {"every weekend at noon", "2027-01-23 12:00 every Sat, Sun at 12:00"},
                    {"every other monday 9am", "2027-01-25 09:00 every 2 weeks on Mon at 09:00"},
+                   {"fortnightly 9:00", "2027-01-21 09:00 every 2 weeks on Thu at 09:00"},
+                   {"every second", "2027-01-20 10:00:01 every second"},
                    {"毎月25日 9時", "2027-01-25 09:00 every month on day 25 at 09:00"},
                    {"毎月末 9時", "2027-01-31 09:00 every month on the last day at 09:00"},
                    {"every year on March 3 at 9am", "2027-03-03 09:00 every year at 09:00"},
@@ -189,7 +193,8 @@ TEST(When, ARuleMayStandApart) {
   EXPECT_EQ(resolved("today 8am", "daily"), "2027-01-21 08:00 every day at 08:00");
   EXPECT_EQ(resolved("every weekday 8am", "daily"), "2027-01-21 08:00 every weekday at 08:00");
   EXPECT_THAT(resolved("every day 8am", "monthly"), HasSubstr("disagree"));
-  EXPECT_THAT(resolved("8am", "sometimes"), HasSubstr("Cannot repeat"));
+  for (const auto* rule : {"sometimes", "every second monday", "second monday"})
+    EXPECT_THAT(resolved("8am", rule), HasSubstr("Cannot repeat")) << rule;
 }
 
 TEST(When, AShortMonthDoesNotMoveTheDay) {
