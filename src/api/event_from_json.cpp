@@ -2,22 +2,13 @@
 
 #include <cctz/time_zone.h>
 
-#include <algorithm>
 #include <type_traits>
 
+#include "api/wire_names.hpp"
 #include "base/json.hpp"
-#include "base/text.hpp"
 
 namespace automata {
 namespace {
-
-// `names` are in the order of the enumeration, with a space between them.
-template <class Enum>
-Enum choice_at(const Json& object, std::string_view key, std::string_view names, Enum otherwise) {
-  const std::vector<std::string_view> list = split(names, ' ');
-  const auto found = std::ranges::find(list, text_at(object, key));
-  return found == list.end() ? otherwise : static_cast<Enum>(found - list.begin());
-}
 
 std::int64_t integer_at(const Json& object, std::string_view key, std::int64_t otherwise = 0) {
   const Json& value = member(object, key);
@@ -40,7 +31,7 @@ auto read_each(const Json& list, const Read& read) {
 }
 
 PlanItem plan_item_from(const Json& item) {
-  return {text_at(item, "text"), choice_at(item, "state", "pending active done", PlanItem::State::pending)};
+  return {text_at(item, "text"), wire::value_named(text_at(item, "state"), PlanItem::State::pending)};
 }
 
 event::TurnStarted::Attached attached_from(const Json& file) {
@@ -48,8 +39,8 @@ event::TurnStarted::Attached attached_from(const Json& file) {
 }
 
 Outcome outcome_from(const Json& json) {
-  return {choice_at(json, "status", "done failed limited interrupted", Outcome::Status::failed),
-          text_at(json, "answer"), text_at(json, "reason"), changes_from_json(member(json, "changes")),
+  return {wire::value_named(text_at(json, "status"), Outcome::Status::failed), text_at(json, "answer"),
+          text_at(json, "reason"), changes_from_json(member(json, "changes")),
           text_at(json, "failed_command")};
 }
 
@@ -63,7 +54,7 @@ std::optional<event::Nested::Inner> step_event_from(const Json& json) {
   if (type == "reasoning") return event::Reasoning{text("text")};
   if (type == "call_draft") return event::CallDraft{text("name"), text("text")};
   if (type == "request_started")
-    return event::RequestStarted{choice_at(json, "purpose", "step title summary", Purpose::summary)};
+    return event::RequestStarted{wire::value_named(text("purpose"), Purpose::summary)};
   if (type == "prefill") return event::Prefill{count("done"), count("total")};
   if (type == "reply_discarded") return event::ReplyDiscarded{text("reason")};
   if (type == "reply_finished") {
@@ -95,15 +86,14 @@ std::optional<Event> event_from_json(const Json& json) {
   const auto text = [&](std::string_view key) { return text_at(json, key); };
   const std::string type = text("type");
   if (type == "preparing") {
-    return event::Preparing{choice_at(json, "stage", "downloading loading", event::Preparing::Stage::loading),
-                            text("model"), integer_at(json, "bytes_done"), integer_at(json, "bytes_total")};
+    return event::Preparing{wire::value_named(text("stage"), event::Preparing::Stage::loading), text("model"),
+                            integer_at(json, "bytes_done"), integer_at(json, "bytes_total")};
   }
   if (type == "conversation_started")
     return event::ConversationStarted{text("id"), text("title"), text("folder")};
   if (type == "steered") return event::Steered{text("text")};
   if (type == "notice")
-    return event::Notice{choice_at(json, "level", "debug info warning", event::Notice::Level::warning),
-                         text("text")};
+    return event::Notice{wire::value_named(text("level"), event::Notice::Level::warning), text("text")};
   if (type == "turn_started") {
     return event::TurnStarted{integer_at(json, "turn"), text("text"),
                               read_each(member(json, "attachments"), attached_from), time_at(json)};
@@ -124,13 +114,13 @@ event::Announcement announcement_from_json(const Json& json) {
 std::vector<FileChange> changes_from_json(const Json& list) {
   return read_each(list, [](const Json& change) {
     return FileChange{text_at(change, "path"),
-                      choice_at(change, "kind", "created modified deleted", FileChange::Kind::modified)};
+                      wire::value_named(text_at(change, "kind"), FileChange::Kind::modified)};
   });
 }
 
 Question question_from_json(const Json& json) {
-  return {choice_at(json, "kind", "trust start_server download unsandboxed tool", Question::Kind::tool),
-          text_at(json, "subject"), texts_from_json(member(json, "details"))};
+  return {wire::value_named(text_at(json, "kind"), Question::Kind::tool), text_at(json, "subject"),
+          texts_from_json(member(json, "details"))};
 }
 
 std::vector<std::string> texts_from_json(const Json& list) {

@@ -1,28 +1,21 @@
-#include <array>
-
+#include "api/wire_names.hpp"
 #include "automata/events.hpp"
 #include "os/clock.hpp"
 
 namespace automata {
 namespace {
 
-template <class Enum, std::size_t kCount>
-const char* named(Enum value, const std::array<const char*, kCount>& names) {
-  return names.at(static_cast<std::size_t>(value));
-}
-
 Json list_of(const std::vector<FileChange>& changes) {
   Json list = Json::array();
   for (const FileChange& change : changes) {
-    list.push_back(
-        {{"path", change.path}, {"kind", named(change.kind, std::array{"created", "modified", "deleted"})}});
+    list.push_back({{"path", change.path}, {"kind", wire::name(change.kind)}});
   }
   return list;
 }
 
 Json fields_of(const event::Preparing& preparing) {
   return {{"type", "preparing"},
-          {"stage", named(preparing.stage, std::array{"downloading", "loading"})},
+          {"stage", wire::name(preparing.stage)},
           {"model", preparing.model},
           {"bytes_done", preparing.bytes_done},
           {"bytes_total", preparing.bytes_total}};
@@ -36,8 +29,7 @@ Json fields_of(const event::ConversationStarted& started) {
 }
 
 Json fields_of(const event::RequestStarted& started) {
-  return {{"type", "request_started"},
-          {"purpose", named(started.purpose, std::array{"step", "title", "summary"})}};
+  return {{"type", "request_started"}, {"purpose", wire::name(started.purpose)}};
 }
 
 Json fields_of(const event::Prefill& prefill) {
@@ -84,23 +76,20 @@ Json fields_of(const event::ToolFinished& call) {
 Json fields_of(const event::Plan& plan) {
   Json items = Json::array();
   for (const PlanItem& item : plan.items)
-    items.push_back(
-        {{"text", item.text}, {"state", named(item.state, std::array{"pending", "active", "done"})}});
+    items.push_back({{"text", item.text}, {"state", wire::name(item.state)}});
   return {{"type", "plan"}, {"items", items}};
 }
 
 Json fields_of(const event::Steered& steered) { return {{"type", "steered"}, {"text", steered.text}}; }
 
 Json fields_of(const event::Notice& notice) {
-  return {{"type", "notice"},
-          {"level", named(notice.level, std::array{"debug", "info", "warning"})},
-          {"text", notice.text}};
+  return {{"type", "notice"}, {"level", wire::name(notice.level)}, {"text", notice.text}};
 }
 
 Json fields_of(const event::TurnFinished& finished) {
   const Outcome& outcome = finished.outcome;
   return {{"type", "turn_finished"},
-          {"status", named(outcome.status, std::array{"done", "failed", "limited", "interrupted"})},
+          {"status", wire::name(outcome.status)},
           {"answer", outcome.answer},
           {"reason", outcome.reason},
           {"changes", list_of(outcome.changes)},

@@ -1,6 +1,6 @@
 #include "web/room_state.hpp"
 
-#include <array>
+#include "api/wire_names.hpp"
 
 namespace automata::web {
 
@@ -19,11 +19,10 @@ Json state_json(const std::optional<RefusedPost>& refused) {
 }
 
 Json state_json(const std::optional<OpenQuestion>& open) {
-  constexpr std::array kKinds = {"trust", "start_server", "download", "unsandboxed", "tool"};
   if (!open || open->answer.has_value()) return nullptr;
   const Question& question = open->question;
   return {{"id", open->id},
-          {"kind", kKinds.at(static_cast<std::size_t>(question.kind))},
+          {"kind", wire::name(question.kind)},
           {"subject", question.subject},
           {"details", question.details}};
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "agent/attachments.hpp"
+#include "api/wire_names.hpp"
 #include "base/base64.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -47,7 +48,7 @@ void chat_once(Rooms& rooms, Call& call) {
   const Outcome outcome = room->chat(checked_post(std::move(post)));
   if (outcome.status == Outcome::Status::failed) throw Refusal(502, outcome.reason);
   call.answer({{"response", outcome.answer},
-               {"status", to_json(event::TurnFinished{outcome}).at("status")},
+               {"status", wire::name(outcome.status)},
                {"reason", outcome.reason},
                {"conversation", room->id()}});
 }
