@@ -158,12 +158,14 @@ TurnParts Agent::Session::parts() {
 std::optional<UndoReport> Agent::Session::undo() {
   take_conversation();
   if (conversation_.last_turn().empty()) return std::nullopt;
+  if (fs::is_directory(conversation_.info().folder)) workspace_.open(conversation_.info().folder);
+  return undo_last_turn();
+}
+
+// The conversation's folder is open, if it is there.
+UndoReport Agent::Session::undo_last_turn() {
   const Entry first = conversation_.last_turn().front();
-  UndoReport report;
-  if (fs::is_directory(conversation_.info().folder)) {
-    workspace_.open(conversation_.info().folder);
-    report = journal_.undo(first.id);
-  }
+  UndoReport report = fs::is_directory(conversation_.info().folder) ? journal_.undo(first.id) : UndoReport();
   report.request = first.as<entry::Prompt>()->text;
   conversation_.append(entry::Undo{first.id});
   workspace_.seen().clear();

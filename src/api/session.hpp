@@ -50,6 +50,7 @@ class Agent::Session {
   void enter_conversation();
   void begin_conversation(const std::string& title);
   void close_last_turn();
+  UndoReport undo_last_turn();
   Outcome take_turn(const std::function<void()>& check, const Asking& asking, const std::stop_token& stop);
   FilesPreface begin_turn(const Asking& asking, const std::stop_token& stop);
   entry::Prompt take_back_request();

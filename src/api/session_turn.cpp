@@ -26,7 +26,7 @@ Outcome Agent::Session::retry(const std::stop_token& stop) {
 entry::Prompt Agent::Session::take_back_request() {
   entry::Prompt asked = *conversation_.last_turn().front().as<entry::Prompt>();
   copies_.keep_again(workspace_, asked.attached);
-  const UndoReport report = undo().value_or(UndoReport());
+  const UndoReport report = undo_last_turn();
   for (const auto* paths : {&report.kept, &report.not_saved}) {
     for (const std::string& path : *paths)
       notify_(event::Notice{event::Notice::Level::warning,
