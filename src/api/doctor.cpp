@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "api/doctor_checks.hpp"
-#include "api/doctor_speech.hpp"
 #include "automata/error.hpp"
 #include "config/memory_files.hpp"
 #include "config/names.hpp"

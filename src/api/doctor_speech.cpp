@@ -1,4 +1,4 @@
-#include "api/doctor_speech.hpp"
+#include "api/doctor_checks.hpp"
 
 #include <fmt/format.h>
 
