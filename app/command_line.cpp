@@ -8,6 +8,7 @@
 #include "automata/version.hpp"
 #include "completion.hpp"
 #include "manual_page.hpp"
+#include "terminal/exit_status.hpp"
 
 namespace automata {
 namespace {
@@ -167,7 +168,7 @@ std::variant<CommandLine, int> parse_command_line(const std::vector<std::string>
     return app.exit(shown);
   } catch (const CLI::ParseError& error) {
     terminal::print_error(std::string(error.what()) + "\nA task goes after -p, in quotes. See --help.");
-    return 2;
+    return terminal::kExitUsage;
   }
   return line;
 }

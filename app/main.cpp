@@ -10,6 +10,7 @@
 #include "resident/agent_tools.hpp"
 #include "resident/daemon_instance.hpp"
 #include "signals.hpp"
+#include "terminal/exit_status.hpp"
 #include "web_command.hpp"
 
 namespace automata {
@@ -104,12 +105,12 @@ int main(int argc, char** argv) {
     if (const int* status = std::get_if<int>(&parsed)) return *status;
     return run_command_line(std::get<CommandLine>(std::move(parsed)), signals.stop());
   } catch (const Cancelled&) {
-    return 130;
+    return terminal::kExitInterrupted;
   } catch (const UsageError& error) {
     terminal::print_error(error.what());
-    return 2;
+    return terminal::kExitUsage;
   } catch (const std::exception& error) {
     terminal::print_error(error.what());
-    return 1;
+    return terminal::kExitFailed;
   }
 }

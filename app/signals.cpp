@@ -6,6 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "terminal/exit_status.hpp"
+
 namespace automata {
 
 Signals::Signals() {
@@ -20,7 +22,7 @@ Signals::Signals() {
     for (int number = 0; sigwait(&ending, &number) == 0 && !closing.stop_requested();) {
       // A shell and a terminal often send the same signal twice, which is not the person insisting.
       if (source_.request_stop()) first = Clock::now();
-      if (Clock::now() - first > std::chrono::seconds(1)) std::_Exit(130);
+      if (Clock::now() - first > std::chrono::seconds(1)) std::_Exit(terminal::kExitInterrupted);
     }
   });
 }

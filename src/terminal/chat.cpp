@@ -138,11 +138,7 @@ class Chat final : public ChatLoop {
 }  // namespace
 
 int chat(const Settings& settings, const Resume& resume, const std::stop_token& stop) {
-  try {
-    return Chat(settings, conversation_to_resume(settings, resume, stop), stop).run();
-  } catch (const Cancelled&) {
-    return kExitInterrupted;
-  }
+  return Chat(settings, conversation_to_resume(settings, resume, stop), stop).run();
 }
 
 }  // namespace automata::terminal

@@ -19,11 +19,7 @@ int doctor(const Settings& settings, const std::stop_token& stop) {
     display.rest();
     display.print(finding_lines(finding));
   };
-  try {
-    check_setup(settings, report, [&](const Event& happened) { display.show(happened); }, stop);
-  } catch (const Cancelled&) {
-    return kExitInterrupted;
-  }
+  check_setup(settings, report, [&](const Event& happened) { display.show(happened); }, stop);
   display.rest();
   display.print({Line(), Line(problems + warnings == 0 ? words(phrase::kAllWell)
                                                        : words(phrase::kTally, problems, warnings))});

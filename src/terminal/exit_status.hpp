@@ -6,6 +6,7 @@ namespace automata::terminal {
 
 inline constexpr int kExitDone = 0;
 inline constexpr int kExitFailed = 1;
+inline constexpr int kExitUsage = 2;
 inline constexpr int kExitLimited = 3;
 inline constexpr int kExitInterrupted = 130;
 

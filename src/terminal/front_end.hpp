@@ -8,8 +8,8 @@
 #include "automata/server.hpp"
 #include "automata/settings.hpp"
 
-// What the program's commands do at a terminal. Each returns the exit status, and may throw Error.
-// `stop` is triggered by SIGINT, SIGTERM and SIGHUP.
+// What the program's commands do at a terminal. Each returns the exit status, and may throw Error or
+// Cancelled. `stop` is triggered by SIGINT, SIGTERM and SIGHUP.
 namespace automata::terminal {
 
 struct Resume {

@@ -187,11 +187,7 @@ class JoinedChat final : public ChatLoop {
 }  // namespace
 
 int join_daemon(const Settings& settings, const std::stop_token& stop) {
-  try {
-    return JoinedChat(settings, stop).run();
-  } catch (const Cancelled&) {
-    return kExitInterrupted;
-  }
+  return JoinedChat(settings, stop).run();
 }
 
 }  // namespace automata::terminal

@@ -77,12 +77,8 @@ int work_on(const AttachLine& task, const Settings& settings, const std::string&
 
 int run_task(const Settings& settings, const Resume& resume, const std::string& task, bool json,
              const std::stop_token& stop) {
-  try {
-    const AttachLine line = read_task(task, settings, stop);
-    return work_on(line, settings, conversation_to_resume(settings, resume, stop), json, stop);
-  } catch (const Cancelled&) {
-    return kExitInterrupted;
-  }
+  const AttachLine line = read_task(task, settings, stop);
+  return work_on(line, settings, conversation_to_resume(settings, resume, stop), json, stop);
 }
 
 }  // namespace automata::terminal
