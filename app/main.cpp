@@ -50,6 +50,26 @@ ServerOptions server_options(const CommandLine& line, const Settings& settings) 
   return options;
 }
 
+// Completes the line's request too, since a site loads other profiles by it.
+Settings settings_for(CommandLine& line, const std::stop_token& stop) {
+  line.settings.provision_script = environment_variable("LOCAL_AUTOMATA_PROVISION");
+  if (const Approver ask = line.task ? nullptr : terminal::startup_approver(system_language())) {
+    line.settings.approve = [ask, stop](const Question& question, const std::stop_token&) {
+      const bool yes = ask(question, stop);
+      if (stop.stop_requested()) throw Cancelled();
+      return yes;
+    };
+  }
+  Settings settings = line.no_settings ? Settings{.backend = kDefaultBackend,
+                                                  .provision_script = line.settings.provision_script}
+                                       : load_settings(line.settings);
+  // Only now, since the script that ./run names also switches `auto_start` on.
+  if (settings.provision_script.empty()) settings.provision_script = installed_provision_script();
+  if (line.site.is_daemon) settings = with_assistant_tools(std::move(settings));
+  settings.program = own_program();
+  return settings;
+}
+
 int run_command_line(CommandLine line, const std::stop_token& stop) {
   using Command = CommandLine::Command;
   if (line.command == Command::init) {
@@ -69,21 +89,7 @@ int run_command_line(CommandLine line, const std::stop_token& stop) {
     return 0;
   }
 
-  line.settings.provision_script = environment_variable("LOCAL_AUTOMATA_PROVISION");
-  if (const Approver ask = line.task ? nullptr : terminal::startup_approver(system_language())) {
-    line.settings.approve = [ask, stop](const Question& question, const std::stop_token&) {
-      const bool yes = ask(question, stop);
-      if (stop.stop_requested()) throw Cancelled();
-      return yes;
-    };
-  }
-  Settings settings = line.no_settings ? Settings{.backend = kDefaultBackend,
-                                                  .provision_script = line.settings.provision_script}
-                                       : load_settings(line.settings);
-  // Only now, since the script that ./run names also switches `auto_start` on.
-  if (settings.provision_script.empty()) settings.provision_script = installed_provision_script();
-  if (line.site.is_daemon) settings = with_assistant_tools(std::move(settings));
-  settings.program = own_program();
+  const Settings settings = settings_for(line, stop);
   for (const std::string& warning : settings.warnings) terminal::print_warning(warning);
   if (line.command == Command::server) return terminal::serve(settings, server_options(line, settings), stop);
   if (line.command == Command::site)
