@@ -5,9 +5,9 @@
 
 #include "actions.hpp"
 #include "base/json.hpp"
-#include "net/http_client.hpp"
 #include "os/tty.hpp"
 #include "resident/daemon_instance.hpp"
+#include "terminal/daemon_client.hpp"
 #include "terminal/front_end.hpp"
 #include "terminal/output.hpp"
 #include "web/pairing.hpp"
@@ -17,20 +17,12 @@ namespace {
 
 // The daemon knows its port and its certificate, whatever the settings say by now.
 Json ask_daemon_for_pairing(const Settings& settings, const std::stop_token& stop) {
-  const std::string url = running_daemon_url().value_or("");
-  if (url.empty()) {
-    throw Error(settings.edge.enabled
-                    ? "No daemon is running. Start `local-automata daemon`, and run this in another terminal."
-                    : web::kDevicesAreOff);
-  }
-  const HttpResponse response = HttpClient().send(
-      {.url = url + "/api/pairing", .bearer = access_token(), .patience = [] { return Seconds(30); }}, stop);
-  if (response.status == 401)
-    throw Error("The token was renewed after the daemon started. Restart the daemon.");
-  Json pairing = parse_json(response.body).value_or(Json());
+  if (!settings.edge.enabled && !running_daemon_url()) throw Error(web::kDevicesAreOff);
+  terminal::DaemonClient daemon{terminal::Words()};
+  const std::string url = daemon.find(stop);
+  Json pairing = daemon.get("/api/pairing", stop);
   if (!pairing.is_object())
     throw Error(fmt::format("What answers at {} is not the daemon. Restart it.", url));
-  if (!response.ok()) throw Error(pairing.value("error", "The daemon refused. Restart it."));
   return pairing;
 }
 

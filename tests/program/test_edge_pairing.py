@@ -95,4 +95,4 @@ def test_it_says_what_to_set_and_what_to_start(user):
     assert "No daemon is running" in complaint()
     with EdgeSite(user):
         user.run("token", "--renew")
-        assert "Restart the daemon" in complaint()
+        assert "older access token. Restart it." in complaint()
