@@ -5,7 +5,7 @@
 #include "automata/agent.hpp"
 #include "edge/hub.hpp"
 #include "launcher/connection.hpp"
-#include "net/url.hpp"
+#include "launcher/hosts.hpp"
 #include "os/browser.hpp"
 #include "os/heap.hpp"
 #include "os/tty.hpp"
@@ -30,7 +30,7 @@ void announce_site(web::Site& site, const web::SiteOptions& options, const Greet
                            ? site.url() + "/ (`local-automata token` prints the token that it asks for)"
                            : site.link());
   if (options.on_device) terminal::print_line("Edge devices: " + site.edge_url());
-  if (options.host == "0.0.0.0" || !Url{.host = options.host}.is_loopback()) {
+  if (!is_loopback_only(options.host)) {
     terminal::print_warning(
         "Other machines can reach this server, and HTTP is not encrypted. Anyone who learns the token can "
         "run commands here.");

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "launcher/engine.hpp"
+#include "launcher/hosts.hpp"
 #include "launcher/mlx_files.hpp"
 #include "launcher/post_mortem.hpp"
 #include "launcher/readiness.hpp"
@@ -35,7 +36,7 @@ class Connector {
 
   Connection connect() {
     const ServerSlot slot(url_.port, /*shared=*/true);
-    const bool local = url_.is_loopback() && url_.scheme == "http";
+    const bool local = can_serve(url_);
     bool may_start = settings_.auto_start;
     bool started = false;
     Fd hold;
@@ -124,7 +125,7 @@ class Connector {
   ServerOptions server_options() const {
     return {.backend = settings_.backend,
             .model = settings_.model,
-            .host = url_.host == "localhost" || url_.host == "0.0.0.0" ? "127.0.0.1" : url_.host,
+            .host = host_to_serve(url_),
             .port = url_.port,
             .parallel = settings_.parallel,
             .backend_args = settings_.server_args,

@@ -1,6 +1,7 @@
 #include "launcher/embedding_server.hpp"
 
 #include "launcher/engine_flags.hpp"
+#include "launcher/hosts.hpp"
 #include "launcher/post_mortem.hpp"
 #include "os/clock.hpp"
 
@@ -22,14 +23,13 @@ ServerCommand embedding_command(const ServerOptions& options, const std::stop_to
 Fd hold_embedding_server(const Settings& settings, const Url& url, const Listener& notify,
                          const Approver& approve, const std::stop_token& stop) {
   constexpr Seconds kPatience{2};
-  const ServerOptions options{
-      .model = settings.memory.embedding_model,
-      .host = url.host == "localhost" || url.host == "0.0.0.0" ? "127.0.0.1" : url.host,
-      .port = url.port,
-      .provision_script = settings.provision_script,
-      .on_event = notify,
-      .approve = approve,
-      .writable_folders = folders_open_to_commands(settings)};
+  const ServerOptions options{.model = settings.memory.embedding_model,
+                              .host = host_to_serve(url),
+                              .port = url.port,
+                              .provision_script = settings.provision_script,
+                              .on_event = notify,
+                              .approve = approve,
+                              .writable_folders = folders_open_to_commands(settings)};
   const ServerSlot slot(url.port, /*shared=*/true);
   for (const Stopwatch waiting; waiting.elapsed() < kPatience; pause_for(Seconds(0.02), stop)) {
     if (Fd hold = slot.join()) return hold;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "launcher/hosts.hpp"
 #include "launcher/post_mortem.hpp"
 #include "launcher/readiness.hpp"
 #include "net/http_client.hpp"
@@ -34,11 +35,6 @@ Fd take_port(const ServerSlot& slot, const std::string& host, int port, const st
 
 }  // namespace
 
-std::string base_url_of(const std::string& host, int port) {
-  if (host == "0.0.0.0" || host == "::") return fmt::format("http://localhost:{}/v1", port);
-  return fmt::format("http://{}:{}/v1", contains(host, ":") ? "[" + host + "]" : host, port);
-}
-
 OwnedServer::OwnedServer(std::string host, int port, const std::string& purpose)
     : host_(std::move(host)),
       port_(port),
@@ -52,6 +48,10 @@ OwnedServer::~OwnedServer() {
   } catch (const std::exception&) {
     return;  // The keeper stops the server all the same.
   }
+}
+
+std::string OwnedServer::url() const {
+  return fmt::format("http://{}:{}/v1", is_every_address(host_) ? "localhost" : host_in_url(host_), port_);
 }
 
 // The keeper kills after five seconds.

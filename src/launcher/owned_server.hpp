@@ -9,9 +9,6 @@
 
 namespace automata {
 
-/// The base URL by which this machine reaches a server that listens there.
-std::string base_url_of(const std::string& host, int port);
-
 /// A port of a ModelServer, and the engine on it, which ends with this object.
 class OwnedServer {
  public:
@@ -24,7 +21,8 @@ class OwnedServer {
 
   const std::string& host() const { return host_; }
   int port() const { return port_; }
-  std::string url() const { return base_url_of(host_, port_); }
+  /// The base URL by which this machine reaches it.
+  std::string url() const;
   const ServerSlot& slot() const { return slot_; }
 
   /// Returns once the model answers.

@@ -1,5 +1,6 @@
 #include "launcher/router.hpp"
 
+#include "launcher/hosts.hpp"
 #include "launcher/relay.hpp"
 #include "net/url.hpp"
 
@@ -20,8 +21,7 @@ bool may_come_from_a_page(const IncomingRequest& request, bool loopback_only) {
 }  // namespace
 
 Router::Router(const std::string& host, int port)
-    : loopback_only_(host != "0.0.0.0" && Url{.host = host}.is_loopback()),
-      server_(host, port, std::bind_front(&Router::take, this)) {}
+    : loopback_only_(is_loopback_only(host)), server_(host, port, std::bind_front(&Router::take, this)) {}
 
 void Router::open(const Route& text, const Route& vision) {
   const std::scoped_lock lock(mutex_);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "launcher/server_slot.hpp"
 #include "net/http_client.hpp"
 
 namespace automata {
@@ -23,7 +24,7 @@ Json ask_slots(const std::string& url, const std::string& file, const std::stop_
 }  // namespace
 
 SavedPrompt::SavedPrompt(const std::string& base_url, std::string name)
-    : root_(base_url.substr(0, base_url.rfind("/v1"))), name_(std::move(name)) {}
+    : root_(server_root(base_url)), name_(std::move(name)) {}
 
 SavedPrompt::~SavedPrompt() {
   try {

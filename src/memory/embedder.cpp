@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "launcher/embedding_server.hpp"
+#include "launcher/hosts.hpp"
 #include "model/probe.hpp"
 #include "model/server_errors.hpp"
 
@@ -91,8 +92,8 @@ std::vector<Vector> Embedder::embed(const std::vector<std::string>& texts, const
 
 HttpResponse Embedder::send(const HttpRequest& request, const std::stop_token& stop) {
   const bool is_ours = settings_.auto_start && options_.may_start &&
-                       !settings_.memory.embedding_model.empty() && origin_.is_loopback() &&
-                       origin_.scheme == "http" && !shares_chat_server_;
+                       !settings_.memory.embedding_model.empty() && can_serve(origin_) &&
+                       !shares_chat_server_;
   const bool is_new = is_ours && !hold_;
   if (is_new) hold_ = hold_embedding_server(settings_, origin_, options_.notify, options_.approve, stop);
   for (const Stopwatch loading;; pause_for(Seconds(0.05), stop)) {

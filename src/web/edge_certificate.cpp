@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "launcher/hosts.hpp"
 #include "net/certificate.hpp"
 #include "net/own_addresses.hpp"
 #include "os/environment.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
+#include "launcher/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata::web {
@@ -23,22 +24,9 @@ bool is_same_secret(std::string_view offered, std::string_view secret) {
 
 }  // namespace
 
-std::string host_in_url(const std::string& host) { return contains(host, ":") ? "[" + host + "]" : host; }
-
 std::string name_in(const std::string& authority) {
   if (authority.find_first_of("@/?#\\, ") != std::string::npos) return "";
   return parse_url("http://" + authority).value_or(Url()).host;
-}
-
-bool is_every_address(const std::string& host) { return host == "0.0.0.0" || host == "::"; }
-
-bool is_loopback_only(const std::string& host) {
-  return !is_every_address(host) && Url{.host = host}.is_loopback();
-}
-
-std::string as_reached_from_here(const std::string& host) {
-  if (!is_every_address(host)) return host;
-  return host == "::" ? "::1" : "127.0.0.1";
 }
 
 // Cookies know no ports, so servers with different tokens need different names.

@@ -47,14 +47,8 @@ class Guard {
   Stopwatch ticket_age_;
 };
 
-/// The host as it stands in a URL, where an IPv6 address has brackets.
-std::string host_in_url(const std::string& host);
-/// The other way, and without the port, which a tunnel or a proxy may change. Empty if it is malformed.
+/// The host of a URL's authority, without the port, which a tunnel or a proxy may change. Empty if it is
+/// malformed.
 std::string name_in(const std::string& authority);
-
-// Of an address to listen on.
-bool is_every_address(const std::string& host);
-bool is_loopback_only(const std::string& host);
-std::string as_reached_from_here(const std::string& host);
 
 }  // namespace automata::web

@@ -2,6 +2,7 @@
 
 #include "agent/attachments.hpp"
 #include "automata/version.hpp"
+#include "launcher/hosts.hpp"
 #include "model/probe.hpp"
 #include "net/url.hpp"
 #include "web/site_routes.hpp"
@@ -32,7 +33,7 @@ Json describe_model(const Settings& settings, const std::stop_token& stop) {
   Json model = {{"state", std::array{"absent", "loading", "ready"}.at(static_cast<std::size_t>(probe.state))},
                 {"base_url", settings.base_url},
                 {"auto_start", settings.auto_start},
-                {"can_start", url.is_loopback() && url.scheme == "http"}};
+                {"can_start", can_serve(url)}};
   if (probe.state != Probe::State::ready) return model;
   model["name"] = probe.info.shown_model();
   model["window"] = probe.info.window;
