@@ -60,23 +60,7 @@ class Connector {
     }
     const ServerSlot own(url_.port, /*shared=*/false);
     const ServerNotes notes = hold ? slot.notes() : local && own.is_running() ? own.notes() : ServerNotes();
-    const bool is_other = !notes.serves(settings_.model);
-    if (hold && is_other) {
-      notify_(
-          event::Notice{event::Notice::Level::warning,
-                        fmt::format("Another agent started this server with {}, which is used instead of {}. "
-                                    "For a second model, give `base_url` another port.",
-                                    notes.model, settings_.model)});
-      probe.info.model = notes.model;
-    } else if (is_other && !probe.info.only_model.empty() &&
-               !are_alike(probe.info.only_model, settings_.model)) {
-      notify_(event::Notice{.text = fmt::format("The server has loaded {}, which is used instead of {}.",
-                                                probe.info.only_model, settings_.model)});
-    }
-    if (!notes.mlx_model.empty() && (hold || !is_other)) {
-      probe.info.model = notes.name_to_send;
-      describe_mlx_model(notes.mlx_model, probe.info);
-    }
+    name_model(notes, static_cast<bool>(hold), probe.info);
     limit_window(probe.info);
     SavedPrompt saved(settings_.base_url, hold ? notes.saved_prompt : "");
     if (started) saved.restore(stop_);
@@ -90,6 +74,26 @@ class Connector {
   void wait_for(const ServerSlot& slot) const {
     const Proof proof = slot.notes().mlx_model.empty() ? Proof::health : Proof::answer;
     wait_until_ready(slot, settings_.base_url, proof, notify_, stop_);
+  }
+
+  // The server may have another than the settings name, and MLX says little of its own.
+  void name_model(const ServerNotes& notes, bool is_shared, ServerInfo& server) const {
+    const bool is_other = !notes.serves(settings_.model);
+    if (is_shared && is_other) {
+      notify_(
+          event::Notice{event::Notice::Level::warning,
+                        fmt::format("Another agent started this server with {}, which is used instead of {}. "
+                                    "For a second model, give `base_url` another port.",
+                                    notes.model, settings_.model)});
+      server.model = notes.model;
+    } else if (is_other && !server.only_model.empty() && !are_alike(server.only_model, settings_.model)) {
+      notify_(event::Notice{.text = fmt::format("The server has loaded {}, which is used instead of {}.",
+                                                server.only_model, settings_.model)});
+    }
+    if (!notes.mlx_model.empty() && (is_shared || !is_other)) {
+      server.model = notes.name_to_send;
+      describe_mlx_model(notes.mlx_model, server);
+    }
   }
 
   // mlx_lm sets no memory aside and refuses no length, until the machine goes down.

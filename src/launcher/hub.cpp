@@ -31,6 +31,39 @@ std::string hub_url() {
   return mirror.empty() ? "https://huggingface.co" : mirror.substr(0, mirror.find_last_not_of('/') + 1);
 }
 
+// A split model's files end in such as "-00001-of-00003.gguf". Empty if one is missing.
+std::vector<HubFile> all_parts_of(const HubFile& file, std::vector<HubFile> files) {
+  constexpr std::string_view kOf = "-of-";
+  const std::string& path = file.path;
+  const std::size_t mark = path.rfind(kOf);
+  if (mark == std::string::npos || mark < 6 || path.substr(mark - 6, 2) != "-0") return {file};
+  std::size_t parts = 0;
+  std::from_chars(path.data() + mark + kOf.size(), path.data() + path.size(), parts);
+  const std::string stem = path.substr(0, mark - 4);
+  std::erase_if(files, [&](const HubFile& other) { return !other.path.starts_with(stem); });
+  return files.size() == parts ? files : std::vector<HubFile>();
+}
+
+// The file of that quant, or all its parts in order. Empty if there is none.
+std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant) {
+  std::erase_if(files, [](const HubFile& file) {
+    return !file.path.ends_with(".gguf") || !is_plain_path(file.path) ||
+           contains(ascii_lower(file.path), "mmproj") || file.path.starts_with("imatrix");
+  });
+  std::ranges::sort(files, {}, [](const HubFile& file) { return std::pair(file.path.size(), file.path); });
+  const auto with_quant = [&](const std::string& name) {
+    return std::ranges::find_if(files, [&](const HubFile& file) {
+      const std::string words = replace_all(ascii_lower(file.path), ".", "-");
+      return contains(words, "-" + ascii_lower(name) + "-") || contains(words, "_" + ascii_lower(name) + "-");
+    });
+  };
+  auto chosen = with_quant(quant.empty() ? "Q4_K_M" : quant);
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q4_0");
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q8_0");
+  if (chosen == files.end() && quant.empty()) chosen = files.begin();
+  return chosen == files.end() ? std::vector<HubFile>() : all_parts_of(*chosen, files);
+}
+
 }  // namespace
 
 fs::path HubModel::folder() const { return cache_folder() / "models" / repository; }
@@ -79,35 +112,6 @@ std::optional<HubModel> parse_hub_model(const std::string& text) {
       repository.ends_with(".gguf"))
     return std::nullopt;
   return HubModel{repository, parts.size() == 2 ? std::string(parts.back()) : ""};
-}
-
-std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant) {
-  std::erase_if(files, [](const HubFile& file) {
-    return !file.path.ends_with(".gguf") || !is_plain_path(file.path) ||
-           contains(ascii_lower(file.path), "mmproj") || file.path.starts_with("imatrix");
-  });
-  std::ranges::sort(files, {}, [](const HubFile& file) { return std::pair(file.path.size(), file.path); });
-  const auto with_quant = [&](const std::string& name) {
-    return std::ranges::find_if(files, [&](const HubFile& file) {
-      const std::string words = replace_all(ascii_lower(file.path), ".", "-");
-      return contains(words, "-" + ascii_lower(name) + "-") || contains(words, "_" + ascii_lower(name) + "-");
-    });
-  };
-  auto chosen = with_quant(quant.empty() ? "Q4_K_M" : quant);
-  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q4_0");
-  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q8_0");
-  if (chosen == files.end() && quant.empty()) chosen = files.begin();
-  if (chosen == files.end()) return {};
-
-  constexpr std::string_view kFirstPart = "-00001-of-";
-  const std::size_t mark = chosen->path.rfind("-of-");
-  if (mark == std::string::npos || mark < 6 || chosen->path.substr(mark - 6, 2) != "-0") return {*chosen};
-  const std::string stem = chosen->path.substr(0, mark - 4);
-  std::size_t parts = 0;
-  std::from_chars(chosen->path.data() + mark - 6 + kFirstPart.size(),
-                  chosen->path.data() + chosen->path.size(), parts);
-  std::erase_if(files, [&](const HubFile& file) { return !file.path.starts_with(stem); });
-  return files.size() == parts ? files : std::vector<HubFile>();
 }
 
 std::optional<fs::path> downloaded_model(const HubModel& model) {

@@ -35,9 +35,6 @@ struct HubFile {
 
 std::optional<HubModel> parse_hub_model(const std::string& text);
 
-/// The file of that quant, or all its parts in order. Empty if there is none, or a part is missing.
-std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant);
-
 /// Looks only on the disk.
 std::optional<std::filesystem::path> downloaded_model(const HubModel& model);
 

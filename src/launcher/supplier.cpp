@@ -169,7 +169,6 @@ ModelFile Supplier::in_file(const fs::path& file) const {
 
 bool Supplier::needs_projector() const { return role_.for_images && !names_projector(options_.backend_args); }
 
-// The script shows its own progress, and may need the terminal for sudo.
 fs::path Supplier::provision(std::string_view what) const {
   return run_provision(options_.provision_script, {std::string(what)}, options_.writable_folders, stop_);
 }
