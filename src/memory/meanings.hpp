@@ -43,8 +43,8 @@ class Meanings {
   std::optional<Embedder> embedder_;
   std::optional<Stopwatch> since_trouble_;
   bool is_in_touch_ = false;
-  bool only_facts_ =
-      false;     ///< The server is too slow for long turns, which are left to one with more patience.
+  /// The server is too slow for long turns, which are left to one with more patience.
+  bool only_facts_ = false;
   Vector mark_;  ///< Of the model that answered last.
 };
 

@@ -70,10 +70,7 @@ std::size_t line_number_at(std::string_view text, std::size_t offset) {
   return std::ranges::count(text.substr(0, offset), '\n') + 1;
 }
 
-}  // namespace
-
-std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::string& file,
-                                        const std::string& zone) {
+void check_bytes(std::string_view bytes, const std::string& file) {
   if (bytes.size() > kMostFileBytes)
     throw UsageError(fmt::format("{} is over the limit of 256 MiB. Split it into several files.", file));
   if (const auto at = std::min(find_invalid_utf8(bytes), bytes.find('\0')); at != std::string_view::npos) {
@@ -81,36 +78,48 @@ std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::strin
         fmt::format("{}:{}: this is not UTF-8 text (Shift_JIS or UTF-16, perhaps). Save it as UTF-8.", file,
                     line_number_at(bytes, at)));
   }
+}
+
+// One with a blank text is passed over.
+void add_line(std::vector<FileLine>& lines, const ParsedJson& item, const cctz::time_zone& zone) {
+  if (!item.passed_limit.empty()) throw UsageError(fmt::format("This {}. Flatten it.", item.passed_limit));
+  if (!item.value) throw UsageError("This is not JSON. Each line must be one whole object.");
+  FileLine line = read_line(*item.value, zone);
+  if (trim(fold_width(line.memory.text)).empty()) return;
+  check_text(line.memory.text);
+  lines.push_back(std::move(line));
+}
+
+}  // namespace
+
+std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::string& file,
+                                        const std::string& zone) {
+  check_bytes(bytes, file);
   cctz::time_zone loaded;
   if (zone.empty() || !cctz::load_time_zone(zone, &loaded)) loaded = cctz::local_time_zone();
   // JSON has no CR inside a value, so each is a line's end.
   const std::string text = replace_all(as_plain_lines(bytes), "\r", "\n");
-  const ParsedJson parsed = parse_json_within_limits(text);
+  ParsedJson parsed = parse_json_within_limits(text);
   if (!parsed.passed_limit.empty())
     throw UsageError(
         fmt::format("The JSON in {} {}. Flatten it. Nothing was imported.", file, parsed.passed_limit));
-  const std::optional<Json>& whole = parsed.value;
+  std::optional<Json>& whole = parsed.value;
 
   std::vector<FileLine> lines;
   std::size_t number = 0;
   const auto take = [&](const ParsedJson& item) {
     try {
-      if (!item.passed_limit.empty())
-        throw UsageError(fmt::format("This {}. Flatten it.", item.passed_limit));
-      if (!item.value) throw UsageError("This is not JSON. Each line must be one whole object.");
-      FileLine line = read_line(*item.value, loaded);
-      if (trim(fold_width(line.memory.text)).empty()) return;
-      check_text(line.memory.text);
-      lines.push_back(std::move(line));
+      add_line(lines, item, loaded);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("{}{}{}: {} Nothing was imported.", file, whole ? ", item " : ":", number,
                                    error.what()));
     }
   };
   if (whole) {
-    for (const Json& item : whole->is_array() ? *whole : Json::array({*whole})) {
+    if (!whole->is_array()) *whole = Json::array({std::move(*whole)});
+    for (Json& item : *whole) {
       ++number;
-      take({std::optional<Json>(std::in_place, item)});
+      take({std::optional<Json>(std::in_place, std::move(item))});
     }
     return lines;
   }

@@ -11,8 +11,8 @@ class UnaskedReports {
   struct Rules {
     std::string source;
     RepeatGuard guard;
-    std::optional<Moment>
-        due;  ///< Of a task, which is late if it reports long after. It keeps no quiet hours.
+    /// Of a task, which is late if it reports long after. It keeps no quiet hours.
+    std::optional<Moment> due;
   };
 
   UnaskedReports(const Surroundings& world, Database& store, Rules rules)
