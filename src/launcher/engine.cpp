@@ -91,8 +91,7 @@ std::string engine_remedy(Engine engine) {
                        package);
   return fmt::format(
       "Install it with `pip install 'mlx[cpu]' {}`. MLX is made for Apple silicon; here the backend "
-      "llama-cpp "
-      "is much faster.",
+      "llama-cpp is much faster.",
       package);
 }
 

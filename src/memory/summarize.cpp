@@ -64,8 +64,7 @@ class Summariser {
     if (refused == 0) return stored;
     throw Error(
         fmt::format("The model gave no usable summary for {} of {} batches. Their turns stay searchable, and "
-                    "are tried again next time. "
-                    "If this goes on, use another model.",
+                    "are tried again next time. If this goes on, use another model.",
                     refused, refused + stored));
   }
 

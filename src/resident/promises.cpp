@@ -20,15 +20,13 @@ constexpr std::string_view kPlainPromises =
 // Without a time, these are as likely about the answer at hand.
 constexpr std::string_view kTimedPromises =
     "i'll let you know|i will let you know|i'll notify you|i will notify you|i'll ping you|i'll alert you|"
-    "i'll tell you|i'll wake you|i'll message "
-    "you|知らせします|知らせいたします|知らせ致します|知らせます|知らせるね|"
-    "通知します|通知いたします|声がけします|声がけいたします|声をかけます|声をおかけします|連絡します|"
-    "連絡いたします|"
-    "お伝えします|起こします|起こしします";
+    "i'll tell you|i'll wake you|i'll message you|知らせします|知らせいたします|知らせ致します|知らせます|"
+    "知らせるね|通知します|通知いたします|声がけします|声がけいたします|声をかけます|声をおかけします|"
+    "連絡します|連絡いたします|お伝えします|起こします|起こしします";
 
 constexpr std::string_view kOffers =
-    "?|if you|when you|once you|tell me|would you|can't|cannot|unable|no "
-    "reminder|れば|なら|ましょうか|ますか|ません|でしたら";
+    "?|if you|when you|once you|tell me|would you|can't|cannot|unable|no reminder|れば|なら|ましょうか|"
+    "ますか|ません|でしたら";
 
 struct NamedTimes {
   std::vector<TimeOfDay> of_day;

@@ -25,9 +25,8 @@ constexpr std::chrono::years kFarthest(100);
 [[noreturn]] void refuse_rule(std::string_view rule, const Locale& locale) {
   refuse_words({R"(Cannot repeat by "{}". Write it like "daily", "weekdays", "every Monday", "monthly" or )"
                 R"("every 2h", from a second to ten years, or leave it out.)",
-                "「{}"
-                "」では繰り返せません。「毎日」「平日」「毎週月曜」「毎月」「2時間ごと」のように、1秒から10年"
-                "の間で書いてください。"},
+                "「{}」では繰り返せません。「毎日」「平日」「毎週月曜」「毎月」「2時間ごと」のように、"
+                "1秒から10年の間で書いてください。"},
                rule, locale);
 }
 

@@ -80,8 +80,7 @@ TlsIdentity EdgeCertificate::obtain() const {
                             std::chrono::system_clock::now());
   const std::string remedy =
       "\n`tls_certificate` and `tls_key` under [edge] name the files. With neither, a certificate is made "
-      "for "
-      "you.";
+      "for you.";
   if (is_ours()) throw UsageError("There is a key, but no certificate." + remedy);
   try {
     return {certificate_file_, key_file_.empty() ? certificate_file_ : key_file_};
