@@ -93,18 +93,18 @@ std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
 }  // namespace
 
 FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repair) {
-  const std::vector<Parameter> parameters = parameters_of(tool.parameters);
+  const std::vector<SchemaField> parameters = parameters_of(tool.parameters);
   FittedArguments result;
   for (const auto& [name, value] : given.items()) {
-    if (std::ranges::count(parameters, name, &Parameter::name) == 0) result.ignored.push_back(name);
+    if (std::ranges::count(parameters, name, &SchemaField::name) == 0) result.ignored.push_back(name);
   }
   const Json& others = member(tool.parameters, "additionalProperties");
   const bool is_open = others == true || others.is_object();
   std::vector<std::string> names;
-  std::ranges::transform(parameters, std::back_inserter(names), [](const Parameter& parameter) {
+  std::ranges::transform(parameters, std::back_inserter(names), [](const SchemaField& parameter) {
     return parameter.name + (parameter.required ? "" : "?");
   });
-  for (const Parameter& parameter : parameters) {
+  for (const SchemaField& parameter : parameters) {
     std::string key = parameter.name;
     const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
     // To an open schema, a like name may be an argument in its own right.

@@ -85,7 +85,7 @@ std::string describe_actions(const std::vector<ToolSpec>& tools) {
     const ActionLayout layout = layout_of(tool);
     text += "- " + tool.name;
     if (layout.head) text += fmt::format(" <{}>", layout.head->name);
-    for (const Parameter& line : layout.lines) {
+    for (const SchemaField& line : layout.lines) {
       if (line.required) text += fmt::format(", {}: <{}>", line.name, line.type);
     }
     text += fmt::format(": {}\n", tool.description);

@@ -29,7 +29,7 @@ Json step_schema(const Request& request) {
     if (!request.allow_calls || std::ranges::count(guide.barred_tools, tool.name) > 0) continue;
     Json arguments = tool.parameters;
     arguments["additionalProperties"] = false;
-    for (const Parameter& parameter : parameters_of(tool.parameters)) {
+    for (const SchemaField& parameter : parameters_of(tool.parameters)) {
       if (!parameter.required && std::ranges::count(guide.barred_arguments, parameter.name) > 0)
         arguments["properties"].erase(parameter.name);
     }

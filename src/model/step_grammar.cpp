@@ -55,7 +55,7 @@ std::string any_given(const std::vector<std::string>& texts) {
   return fmt::format("({})", fmt::join(choices, " | "));
 }
 
-std::string value_rule(const Parameter& parameter) {
+std::string value_rule(const SchemaField& parameter) {
   std::vector<std::string> choices;
   for (const Json& choice : member(parameter.schema, "enum")) {
     choices.push_back(choice.is_string() ? choice.get<std::string>() : dump(choice));
@@ -103,12 +103,12 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
     rule += fmt::format(R"( (" " {}){})", held ? any_given(subjects->second) : value_rule(*layout.head),
                         layout.head->required ? "" : "?");
   }
-  for (const Parameter& line : layout.lines) {
+  for (const SchemaField& line : layout.lines) {
     if (!line.required && std::ranges::count(guide.barred_arguments, line.name) > 0) continue;
     rule += fmt::format(" ({} {}){}", literal("\n" + line.name + ": "), value_rule(line),
                         line.required ? "" : "?");
   }
-  for (const Parameter& block : layout.blocks) {
+  for (const SchemaField& block : layout.blocks) {
     rule += fmt::format(" {} block", literal(layout.blocks.size() > 1 ? "\n" + block.name + ":\n" : "\n"));
   }
   return layout.blocks.empty() ? rule : rule + " after-block";

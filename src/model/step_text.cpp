@@ -11,7 +11,7 @@
 namespace automata {
 namespace {
 
-bool holds_code(const ToolSpec& tool, const Parameter& parameter) {
+bool holds_code(const ToolSpec& tool, const SchemaField& parameter) {
   if (tool.name == "remember") return false;  // In a block, a weak model copies its own thought.
   const std::string& name = parameter.name;
   return name == "content" || name == "old" || name == "new" || name == "code" || name == "plan";
@@ -48,7 +48,7 @@ std::optional<std::string> take_block(std::string_view& text) {
 ActionLayout layout_of(const ToolSpec& tool) {
   ActionLayout layout;
   bool first = true;
-  for (Parameter& parameter : parameters_of(tool.parameters)) {
+  for (SchemaField& parameter : parameters_of(tool.parameters)) {
     const bool is_text = parameter.type == "string";
     if (is_text && parameter.required && holds_code(tool, parameter)) {
       layout.blocks.push_back(std::move(parameter));
@@ -69,11 +69,11 @@ std::string write_action(const ToolCall& call, const std::vector<ToolSpec>& tool
   std::string text = tool->name;
   if (layout.head && call.arguments.contains(layout.head->name))
     text += " " + as_line(call.arguments[layout.head->name]);
-  for (const Parameter& line : layout.lines) {
+  for (const SchemaField& line : layout.lines) {
     if (call.arguments.contains(line.name))
       text += fmt::format("\n{}: {}", line.name, as_line(call.arguments[line.name]));
   }
-  for (const Parameter& block : layout.blocks) {
+  for (const SchemaField& block : layout.blocks) {
     if (layout.blocks.size() > 1) text += fmt::format("\n{}:", block.name);
     text += "\n" + fenced(text_at(call.arguments, block.name));
   }
@@ -88,13 +88,13 @@ ToolCall read_action(std::string_view text, const std::vector<ToolSpec>& tools) 
   const ActionLayout layout = layout_of(*tool);
   const std::string_view head = trim(heading.substr(call.name.size()));
   if (layout.head && !head.empty()) call.arguments[layout.head->name] = head;
-  for (const Parameter& line : layout.lines) {
+  for (const SchemaField& line : layout.lines) {
     if (!consume(text, line.name + ": ")) continue;
     const std::string_view value = trim(take_line(text));
     call.arguments[line.name] = line.type == "string" ? Json(value) : parse_json(value).value_or(Json(value));
   }
   std::vector<std::string> blocks;
-  for (const Parameter& block : layout.blocks) {
+  for (const SchemaField& block : layout.blocks) {
     consume(text, block.name + ":\n");
     const std::optional<std::string> code = take_block(text);
     if (!code) return {call.id, call.name, Json::object(), ToolCall::Fault::cut_off};

@@ -23,9 +23,9 @@ inline constexpr std::string_view kAnswerLabel = "Answer: ";
 
 /// Where each argument of a tool stands in an action.
 struct ActionLayout {
-  std::optional<Parameter> head;  ///< After the tool's name.
-  std::vector<Parameter> lines;   ///< "name: value", a line each.
-  std::vector<Parameter> blocks;  ///< Fenced; named on the line before if there are several.
+  std::optional<SchemaField> head;  ///< After the tool's name.
+  std::vector<SchemaField> lines;   ///< "name: value", a line each.
+  std::vector<SchemaField> blocks;  ///< Fenced; named on the line before if there are several.
 };
 
 ActionLayout layout_of(const ToolSpec& tool);

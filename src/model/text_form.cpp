@@ -26,8 +26,8 @@ Request as_plain_text(const Request& request, const TextForm& form) {
   return plain;
 }
 
-std::vector<Parameter> parameters_of(const Json& schema) {
-  std::vector<Parameter> parameters;
+std::vector<SchemaField> parameters_of(const Json& schema) {
+  std::vector<SchemaField> parameters;
   const Json& required = member(schema, "required");
   for (const auto& [name, property] : member(schema, "properties").items()) {
     parameters.push_back(
@@ -40,7 +40,7 @@ std::string list_tools(const std::vector<ToolSpec>& tools) {
   std::vector<std::string> lines;
   for (const ToolSpec& tool : tools) {
     std::vector<std::string> parts;
-    for (const Parameter& parameter : parameters_of(tool.parameters)) {
+    for (const SchemaField& parameter : parameters_of(tool.parameters)) {
       std::string& part = parts.emplace_back(parameter.name + (parameter.required ? "" : "?"));
       if (parameter.schema.size() > 1) {
         part += ": " + dump(parameter.schema);

@@ -19,14 +19,14 @@ struct TextForm {
 /// The request without tools, calls or tool messages, all of which become text.
 Request as_plain_text(const Request& request, const TextForm& form);
 
-struct Parameter {
+struct SchemaField {
   std::string name;
   std::string type;
   bool required = false;
   Json schema;
 };
 
-std::vector<Parameter> parameters_of(const Json& schema);
+std::vector<SchemaField> parameters_of(const Json& schema);
 
 /// A line a tool: "- name(a, b?: integer): description".
 std::string list_tools(const std::vector<ToolSpec>& tools);
