@@ -47,6 +47,7 @@ std::string resolve_url(const std::string& base, const std::string& link) {
 }
 
 std::string encode_url_path(std::string_view path) {
+  if (path.empty()) return "";  // For a length of 0, libcurl would look for a NUL.
   const std::string encoded =
       take_curl_string(curl_easy_escape(nullptr, path.data(), static_cast<int>(path.size())));
   return replace_all(encoded, "%2F", "/");
