@@ -1,7 +1,5 @@
 #include "agent/arguments.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -119,7 +117,7 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
       return Error(prompt(
           complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
           fmt::arg("type", choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type),
-          fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
+          fmt::arg("names", join(names, ", "))));
     };
     const bool means_null = given.contains(key) && member(parameter.schema, "nullable") == true;
     if (value.is_null() && !means_null) {

@@ -1,6 +1,6 @@
 #include "agent/gate.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -98,8 +98,7 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
   std::vector<Picture> pictures = pictures_of_result(result.images, room, text);
   for (Picture& picture : pictures) picture.passes = result.images_pass;
   if (text.empty()) text = prompt("gate.empty");
-  if (!ignored.empty())
-    text += "\n" + prompt("gate.ignored", fmt::arg("names", fmt::format("{}", fmt::join(ignored, ", "))));
+  if (!ignored.empty()) text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));
   if (result.summary.empty() && !result.ok) result.summary = first_line(text);
   entry::Result stored{call.id,
                        started.name,
@@ -131,17 +130,15 @@ const ToolSpec& Gate::admit(const ToolCall& call) const {
   std::vector<std::string> names;
   std::ranges::transform(specs(), std::back_inserter(names), &ToolSpec::name);
   throw Error(prompt(names.empty() ? "gate.no_tools" : "gate.unknown_tool",
-                     fmt::arg("name", utf8_head(call.name, 80)),
-                     fmt::arg("names", fmt::format("{}", fmt::join(names, ", ")))));
+                     fmt::arg("name", utf8_head(call.name, 80)), fmt::arg("names", join(names, ", "))));
 }
 
 void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
   // For a stand-in the person is asked when its sub-agent makes the real call, with the real arguments.
   if (std::ranges::count(settings_.ask, tool.name) == 0 || specs_[&tool - tools_.data()].stands_in) return;
   Question question{Question::Kind::tool, tool.name};
-  for (const auto& [name, value] : arguments.items()) {
-    question.details.push_back(name + ": " + (value.is_string() ? value.get<std::string>() : dump(value)));
-  }
+  for (const auto& [name, value] : arguments.items())
+    question.details.push_back(name + ": " + text_or_json(value));
   if (!approve_ || !approve_(question, stop))
     throw Error(prompt("gate.declined", fmt::arg("tool", tool.name)));
 }
@@ -163,8 +160,7 @@ ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int6
   }
   changes = std::move(report.changes);
   if (!report.put_back.empty()) {
-    const std::string warning =
-        prompt("gate.put_back", fmt::arg("paths", fmt::format("{}", fmt::join(report.put_back, ", "))));
+    const std::string warning = prompt("gate.put_back", fmt::arg("paths", join(report.put_back, ", ")));
     notify_(event::Notice{event::Notice::Level::warning, escape_invalid_utf8(warning)});
     result.text += "\n" + warning;
   }

@@ -1,7 +1,5 @@
 #include "agent/preface.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "base/prompts.hpp"
@@ -20,8 +18,7 @@ std::vector<SmallFile> small_files(const Workspace& workspace, const std::vector
     const Fd file = place.folder.open_file(place.name);
     if (!file || static_cast<std::size_t>(place.status->size) > max_bytes) continue;
     const std::string bytes = read_up_to(file.get(), max_bytes);
-    if (is_utf8(bytes) && bytes.find('\0') == std::string::npos)
-      files.push_back({path, as_plain_lines(bytes)});
+    if (is_plain_text(bytes)) files.push_back({path, as_plain_lines(bytes)});
   }
   return files;
 }
@@ -74,8 +71,8 @@ std::vector<SmallFile> table_heads(const RequestReading& reading, const Workspac
     std::vector<std::string_view> lines = split(start, '\n');
     if (lines.size() < 2) continue;
     lines.resize(std::min(lines.size() - 1, kMostLines));  // The last one may be cut.
-    const std::string head = fmt::format("{}", fmt::join(lines, "\n"));
-    if (is_utf8(head) && head.find('\0') == std::string::npos) heads.push_back({path, head});
+    const std::string head = join(lines, "\n");
+    if (is_plain_text(head)) heads.push_back({path, head});
   }
   return heads;
 }
@@ -102,9 +99,8 @@ void show_files(FilesPreface& preface, Workspace& workspace, std::size_t max_byt
     names.resize(kMostNames);
     names.emplace_back("...");
   }
-  preface.text = names.empty()
-                     ? prompt("preface.no_files")
-                     : prompt("preface.files", fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))));
+  preface.text = names.empty() ? prompt("preface.no_files")
+                               : prompt("preface.files", fmt::arg("names", join(names, ", ")));
   preface.shown = files_to_show(preface, workspace, max_bytes);
   for (const SmallFile& head : table_heads(preface.reading, workspace)) {
     std::erase_if(preface.shown, [&](const SmallFile& file) { return file.path == head.path; });

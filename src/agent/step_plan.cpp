@@ -1,7 +1,5 @@
 #include "agent/step_plan.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "agent/command_openings.hpp"
@@ -94,8 +92,7 @@ PlannedStep plan_question(const Wish& wish, const FilesPreface& preface) {
   const bool is_deep =
       named.size() == 1 && !contains(wish.clause, named.front()) && !contains(wish.clause, " in ");
   if (wish.kind == Wish::Kind::locate && (is_deep || (named.empty() && !preface.shown.empty()))) {
-    const std::string paths =
-        fmt::format("{}", fmt::join(is_deep ? named : paths_of(preface.shown), " and "));
+    const std::string paths = join(is_deep ? named : paths_of(preface.shown), " and ");
     return {StepKind::answer, prompt("thought.found", fmt::arg("paths", paths))};
   }
   if (is_general) return {StepKind::answer, prompt("thought.general")};

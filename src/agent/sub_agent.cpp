@@ -1,7 +1,5 @@
 #include "agent/sub_agent.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <set>
 
@@ -104,8 +102,7 @@ ToolResult run_sub_agent(const TurnParts& parent, ModelStack& model, const Liste
   const std::set<std::string> changed = files_changed(parts, before);
   for (const std::string& path : changed) eyes.forget(path);
   if (!changed.empty())
-    result.text +=
-        "\n" + prompt("sub_agent.changed", fmt::arg("paths", fmt::format("{}", fmt::join(changed, ", "))));
+    result.text += "\n" + prompt("sub_agent.changed", fmt::arg("paths", join(changed, ", ")));
   if (const std::string command = failed_command(conversation.entries()); !command.empty())
     result.text += "\n" + prompt("sub_agent.failed_command", fmt::arg("command", command));
   const auto is_step = [](const Entry& item) { return item.as<entry::Response>() != nullptr; };

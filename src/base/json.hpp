@@ -17,11 +17,15 @@ std::optional<Json> parse_json(std::string_view text);
 /// Compact, and never throws on bytes that are not UTF-8.
 std::string dump(const Json& value);
 
-// Readers for what other programs send: a missing or wrongly typed member reads as null, "" or 0.
+/// A string without its quotes and escapes; any other value as dump() gives it.
+std::string text_or_json(const Json& value);
+
+// Readers for what other programs send: a missing or wrongly typed member reads as null, empty or 0.
 const Json& member(const Json& object, std::string_view key);
 const Json& first_element(const Json& array);
 std::string text_at(const Json& object, std::string_view key);
 double number_at(const Json& object, std::string_view key);
 int count_at(const Json& object, std::string_view key);
+std::optional<bool> flag_at(const Json& object, std::string_view key);
 
 }  // namespace automata

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -14,6 +16,11 @@ std::string_view trim_end(std::string_view text);
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view first_line(std::string_view text);
+
+template <class Parts>
+std::string join(const Parts& parts, std::string_view separator) {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string ascii_lower(std::string_view text);

@@ -22,6 +22,11 @@ std::string encode_utf8(char32_t code_point);
 std::size_t find_invalid_utf8(std::string_view text);
 inline bool is_utf8(std::string_view text) { return find_invalid_utf8(text) == std::string_view::npos; }
 
+/// UTF-8 without a NUL.
+inline bool is_plain_text(std::string_view bytes) {
+  return is_utf8(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
 /// Writes each byte that is not UTF-8 as \xNN.
 std::string escape_invalid_utf8(std::string_view text);
 

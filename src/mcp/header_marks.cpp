@@ -66,8 +66,7 @@ Headers marked_headers(const std::vector<HeaderMark>& marks, const Json& argumen
     const Json* value = &arguments;
     for (const std::string& name : mark.path) value = &member(*value, name);
     if (value->is_null()) continue;
-    headers.emplace_back("Mcp-Param-" + mark.name,
-                         as_header_value(value->is_string() ? value->get<std::string>() : dump(*value)));
+    headers.emplace_back("Mcp-Param-" + mark.name, as_header_value(text_or_json(*value)));
   }
   return headers;
 }

@@ -47,9 +47,7 @@ std::string note_on(const Shape& shape, const std::vector<Json>& unlisted_choice
   for (const auto& [key, value] : shape.facts.items()) {
     const bool is_idle = key == "default" || value.is_boolean() ||
                          (value.is_number() && std::abs(value.get<double>()) > kNoRealBound);
-    if (!is_idle)
-      parts.push_back(fmt::format(
-          "{} {}", key, utf8_head(value.is_string() ? value.get<std::string>() : dump(value), 200)));
+    if (!is_idle) parts.push_back(fmt::format("{} {}", key, utf8_head(text_or_json(value), 200)));
   }
   if (!unlisted_choices.empty())
     parts.push_back(prompt("mcp.choices", fmt::arg("values", utf8_head(dump(unlisted_choices), 300))));

@@ -1,6 +1,6 @@
 #include "mcp/result.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ std::string take_bytes(const std::string& encoded, const std::string& type, std:
     images.push_back({std::move(*bytes)});
     return "";
   }
-  if (!type.starts_with("audio/") && is_utf8(*bytes) && bytes->find('\0') == std::string::npos) return *bytes;
+  if (!type.starts_with("audio/") && is_plain_text(*bytes)) return *bytes;
   return prompt("mcp.binary_content", kind, fmt::arg("bytes", bytes->size()));
 }
 
@@ -43,7 +43,7 @@ std::string take_block(const Json& block, std::vector<Image>& images) {
                                    fmt::arg("uri", text_at(block, "uri")),
                                    fmt::arg("description", text_at(block, "description")))));
   }
-  if (kind != "resource") return block.is_string() ? block.get<std::string>() : dump(block);
+  if (kind != "resource") return text_or_json(block);
   const Json& resource = member(block, "resource");
   const std::string content =
       resource.contains("blob")
@@ -57,7 +57,7 @@ bool is_told_in(const std::string& text, const Json& value, int& budget) {
   if (value.is_structured())
     return std::ranges::all_of(value, [&](const Json& part) { return is_told_in(text, part, budget); });
   if (value.is_null() || value.is_boolean() || budget-- <= 0) return true;
-  return contains(text, utf8_head(value.is_string() ? value.get<std::string>() : dump(value), 100));
+  return contains(text, utf8_head(text_or_json(value), 100));
 }
 
 // Servers are meant to repeat it as content, and most do. Twice would only fill a small window.
@@ -92,7 +92,7 @@ ToolResult read_result(const Json& result) {
     read.text = prompt("gate.error",
                        fmt::arg("cause", read.text.starts_with("Error: ") ? read.text.substr(7) : read.text));
   } else {
-    read.summary = fmt::format("{}", fmt::join(amounts, ", "));
+    read.summary = join(amounts, ", ");
     if (read.text.empty() && !read.images.empty())
       read.text = prompt("mcp.only_images", fmt::arg("images", read.summary));
   }

@@ -1,7 +1,6 @@
 #include "mcp/surroundings.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -23,7 +22,7 @@ std::string path_outside(const std::string& path, const std::vector<fs::path>& w
       return is_within(folder, top) || is_within(real_path(folder), top);
     });
   });
-  return folders.empty() ? "/usr/bin:/bin" : fmt::format("{}", fmt::join(folders, ":"));
+  return folders.empty() ? "/usr/bin:/bin" : join(folders, ":");
 }
 
 std::string program_of(const McpServer& server, const Surroundings& around) {

@@ -1,6 +1,6 @@
 #include "media/pdf.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -87,7 +87,7 @@ std::string PdfText::pages_without_text() const {
     ranges.resize(kMostRanges);
     ranges.emplace_back("and more");
   }
-  return fmt::format("{}", fmt::join(ranges, ", "));
+  return join(ranges, ", ");
 }
 
 PdfText read_pdf(std::string_view file, std::string_view name, const std::vector<fs::path>& writable,

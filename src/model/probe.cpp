@@ -14,18 +14,14 @@
 namespace automata {
 namespace {
 
-std::optional<bool> flag_at(const Json& object, std::string_view key) {
-  const Json& value = member(object, key);
-  return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
-}
-
 // The element of a list whose `key` is `name`; with no name, the first.
 const Json& entry_named(const Json& list, std::string_view key, const std::string& name) {
   for (const Json& entry : list) {
     const std::string found = text_at(entry, key);
     if (name.empty() || found == name || found == name + ":latest") return entry;
   }
-  return first_element(member(list, ""));
+  static const Json none;
+  return none;
 }
 
 class Prober {

@@ -40,9 +40,9 @@ std::optional<ServerInfo> read_router_props(const Json& props) {
   ServerInfo info{.dialect = dialect_of_route(text),
                   .model = text_at(text, "model"),
                   .window = count_at(text, "window"),
+                  .tools = flag_at(text, "tools"),
                   .vision = member(member(props, "modalities"), "vision") == true,
                   .keeps_thinking = member(text, "keeps_thinking") == true};
-  if (const Json& tools = member(text, "tools"); tools.is_boolean()) info.tools = tools.get<bool>();
   // A conversation moves between the two. Every server that takes a grammar also takes a schema.
   const Dialect other = dialect_of_route(member(member(props, "routes"), "vision"));
   info.dialect.constraint = std::min(info.dialect.constraint, other.constraint);

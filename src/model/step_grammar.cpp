@@ -57,9 +57,7 @@ std::string any_given(const std::vector<std::string>& texts) {
 
 std::string value_rule(const SchemaField& parameter) {
   std::vector<std::string> choices;
-  for (const Json& choice : member(parameter.schema, "enum")) {
-    choices.push_back(choice.is_string() ? choice.get<std::string>() : dump(choice));
-  }
+  for (const Json& choice : member(parameter.schema, "enum")) choices.push_back(text_or_json(choice));
   if (!choices.empty()) return any_literal(choices);
   if (parameter.type == "string") return parameter.name == "path" ? "path" : "line";
   for (const char* type : {"integer", "number", "boolean", "array", "object"}) {

@@ -17,8 +17,6 @@ bool holds_code(const ToolSpec& tool, const SchemaField& parameter) {
   return name == "content" || name == "old" || name == "new" || name == "code" || name == "plan";
 }
 
-std::string as_line(const Json& value) { return value.is_string() ? value.get<std::string>() : dump(value); }
-
 std::string fenced(const std::string& text) {
   const std::string fence = contains(text, "```") ? "````" : "```";
   return fmt::format("{0}\n{1}{2}{0}", fence, text, text.empty() || text.ends_with('\n') ? "" : "\n");
@@ -68,10 +66,10 @@ std::string write_action(const ToolCall& call, const std::vector<ToolSpec>& tool
   const ActionLayout layout = layout_of(*tool);
   std::string text = tool->name;
   if (layout.head && call.arguments.contains(layout.head->name))
-    text += " " + as_line(call.arguments[layout.head->name]);
+    text += " " + text_or_json(call.arguments[layout.head->name]);
   for (const SchemaField& line : layout.lines) {
     if (call.arguments.contains(line.name))
-      text += fmt::format("\n{}: {}", line.name, as_line(call.arguments[line.name]));
+      text += fmt::format("\n{}: {}", line.name, text_or_json(call.arguments[line.name]));
   }
   for (const SchemaField& block : layout.blocks) {
     if (layout.blocks.size() > 1) text += fmt::format("\n{}:", block.name);

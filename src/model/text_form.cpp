@@ -50,7 +50,7 @@ std::string list_tools(const std::vector<ToolSpec>& tools) {
     }
     lines.push_back(fmt::format("- {}({}): {}", tool.name, fmt::join(parts, ", "), tool.description));
   }
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return join(lines, "\n");
 }
 
 }  // namespace automata

@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -36,7 +35,7 @@ void require_one_place(std::string_view file, const EditMatches& matches, const 
     lines.push_back(std::ranges::count(file.substr(0, splice.offset), '\n') + 1);
   }
   throw Error(prompt("edit.ambiguous", fmt::arg("path", path), fmt::arg("count", matches.splices.size()),
-                     fmt::arg("lines", fmt::format("{}", fmt::join(lines, ", ")))));
+                     fmt::arg("lines", join(lines, ", "))));
 }
 
 ToolResult edit_text(Workspace& workspace, const Json& arguments, const ToolContext& /*context*/) {

@@ -28,9 +28,7 @@ std::string matching_line(const SearchHit& hit) {
   const bool goes_on = std::ssize(text) > kShown;
   if (skipped > 0 && !text.empty()) text = utf8_tail(text, text.size() - 1);
   if (goes_on) text = text.substr(0, whole_characters(text));
-  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
-    return fmt::format("{}:{}:{}", hit.place.path, line, prompt("search.not_text"));
-  }
+  if (!is_plain_text(text)) return fmt::format("{}:{}:{}", hit.place.path, line, prompt("search.not_text"));
   return fmt::format("{}:{}:{}{}{}", hit.place.path, line, skipped > 0 ? "..." : "", as_plain_lines(text),
                      goes_on ? "..." : "");
 }

@@ -1,7 +1,6 @@
 #include "tools/installs.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -66,8 +65,7 @@ std::string install_in_command(std::span<const std::string> words, int depth) {
     const std::string_view program = wrapped && words.front() == "-mpip" ? "pip" : program_of(words.front());
     const std::span<const std::string> arguments = words.subspan(1);
     if (is_among(program, "sh bash zsh dash eval")) {
-      return install_in_script(fmt::format("{}", fmt::join(arguments, program == "eval" ? " " : "\n")),
-                               depth + 1);
+      return install_in_script(join(arguments, program == "eval" ? " " : "\n"), depth + 1);
     }
     if (std::string found = install_by(program, arguments); !found.empty()) return found;
     if (program == "easy_install" || (program == "yarn" && arguments.empty())) return std::string(program);

@@ -1,4 +1,3 @@
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -43,7 +42,7 @@ std::string further_files(const Skill& skill) {
     names.resize(kMostNamed);
     names.emplace_back("...");
   }
-  return fmt::format("{}", fmt::join(names, ", "));
+  return join(names, ", ");
 }
 
 std::string part_of(std::string_view text, int wanted, std::size_t max_bytes) {

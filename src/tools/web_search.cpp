@@ -1,4 +1,4 @@
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -100,7 +100,7 @@ std::string failed_engines(const Json& reply) {
     if (engine.is_array() && engine.size() > 1 && engine[0].is_string() && engine[1].is_string())
       failures.push_back(fmt::format("{}: {}", engine[0].get<std::string>(), engine[1].get<std::string>()));
   }
-  return as_inert_line(fmt::format("{}", fmt::join(failures, ", ")), 200);
+  return as_inert_line(join(failures, ", "), 200);
 }
 
 ToolResult search_web(const std::string& search_url, const Json& arguments, const ToolContext& context) {
