@@ -31,7 +31,7 @@ HttpResponse HttpOrigin::send(HttpRequest request, const std::stop_token& stop) 
   }
   std::string location;
   request.on_headers = [&, inner = std::move(request.on_headers)](int status, const HttpHeaders& headers) {
-    location = status / 100 == 3 && headers.contains("location") ? headers.at("location") : "";
+    location = status / 100 == 3 ? header_in(headers, "location") : "";
     if (inner) inner(status, headers);
   };
   try {

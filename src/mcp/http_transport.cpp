@@ -136,8 +136,7 @@ class HttpTransport final : public Transport {
     request.on_headers = [&](int status, const HttpHeaders& headers) {
       place.first_answer.reset();
       if (status / 100 != 2) return;
-      place.opened = headers.contains("content-type") &&
-                     ascii_lower(headers.at("content-type")).starts_with("text/event-stream");
+      place.opened = ascii_lower(header_in(headers, "content-type")).starts_with("text/event-stream");
       const std::scoped_lock lock(mutex_);
       if (begins_session && headers.contains("mcp-session-id")) session_ = headers.at("mcp-session-id");
     };

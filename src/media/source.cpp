@@ -80,25 +80,19 @@ SourceFile download(const std::string& address, const std::stop_token& stop) {
                              file.name, plain_name(parts->host), cause));
   };
   const Stopwatch running;
+  const auto take_body = [&](int /*status*/, std::string_view bytes) {
+    if (file.bytes.append(bytes).size() > kMaxMediaBytes) refuse_size(file.name);
+    if (running.elapsed() > kDownloadTimeout) throw failure("it takes over five minutes");
+  };
+  const auto check_headers = [&](int status, const HttpHeaders& headers) {
+    if (status / 100 != 2) throw failure(fmt::format("the server answered {}", status));
+    if (content_length_in(headers) > kMaxMediaBytes) refuse_size(file.name);
+  };
   const HttpRequest request{.url = url,
                             .follow_redirects = true,
                             .patience = [] { return kDownloadSilence; },
-                            .on_data =
-                                [&](int /*status*/, std::string_view bytes) {
-                                  if (file.bytes.append(bytes).size() > kMaxMediaBytes)
-                                    refuse_size(file.name);
-                                  if (running.elapsed() > kDownloadTimeout)
-                                    throw failure("it takes over five minutes");
-                                },
-                            .on_headers =
-                                [&](int status, const HttpHeaders& headers) {
-                                  if (status / 100 != 2)
-                                    throw failure(fmt::format("the server answered {}", status));
-                                  const auto length = headers.find("content-length");
-                                  if (length != headers.end() &&
-                                      std::strtoull(length->second.c_str(), nullptr, 10) > kMaxMediaBytes)
-                                    refuse_size(file.name);
-                                }};
+                            .on_data = take_body,
+                            .on_headers = check_headers};
   try {
     const HttpResponse response = HttpClient().send(request, stop);
     if (!response.ok()) throw failure(fmt::format("the server answered {}", response.status));

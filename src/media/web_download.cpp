@@ -54,15 +54,12 @@ class AddressGuard {
 // What can be told from the headers is refused before its body is downloaded.
 void take_headers(WebFile& file, int status, const HttpHeaders& headers) {
   if (status / 100 != 2) refuse_status(status);
-  if (headers.contains("content-type")) file.content_type = headers.at("content-type");
+  file.content_type = header_in(headers, "content-type");
   const std::string type = file.media_type();
   const std::string family = type.substr(0, type.find('/'));
   if (is_among(family, "image audio video font"))
     throw Error(prompt("page.not_text", fmt::arg("kind", "of the type " + family)));
-  if (headers.contains("content-length") &&
-      std::strtoull(headers.at("content-length").c_str(), nullptr, 10) > kMaxMediaBytes) {
-    throw Error(prompt("fetch.too_large"));
-  }
+  if (content_length_in(headers) > kMaxMediaBytes) throw Error(prompt("fetch.too_large"));
 }
 
 void take_body(WebFile& file, std::string_view bytes) {

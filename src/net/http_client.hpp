@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <memory>
@@ -27,6 +28,17 @@ class NetworkError : public Error {
 };
 
 using HttpHeaders = std::map<std::string, std::string>;
+
+/// Empty if there is none.
+inline std::string header_in(const HttpHeaders& headers, const std::string& name) {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+/// 0 if the length is not given.
+inline std::uint64_t content_length_in(const HttpHeaders& headers) {
+  return std::strtoull(header_in(headers, "content-length").c_str(), nullptr, 10);
+}
 
 struct FormField {
   std::string name;

@@ -23,7 +23,7 @@ struct IncomingRequest {
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
   /// Empty if there is none.
-  std::string header(const std::string& name) const;
+  std::string header(const std::string& name) const { return header_in(headers, name); }
   /// Of the query, decoded. Empty if there is none.
   std::string parameter(std::string_view name) const;
 };

@@ -56,11 +56,6 @@ void HttpOutbox::close() {
   room_.notify_all();
 }
 
-std::string IncomingRequest::header(const std::string& name) const {
-  const auto found = headers.find(name);
-  return found == headers.end() ? "" : found->second;
-}
-
 std::string IncomingRequest::parameter(std::string_view name) const {
   const std::string_view all = std::string_view(target).substr(path().size());
   for (std::string_view pair : split(all.substr(all.empty() ? 0 : 1), '&')) {
