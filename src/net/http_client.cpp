@@ -34,35 +34,15 @@ class Transfer {
       set(CURLOPT_HEADERDATA, this);
       set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     }
-    if (const auto url = parse_url(request.url); url && url->is_loopback()) set(CURLOPT_NOPROXY, "*");
-    if (request.may_connect) {
-      set(CURLOPT_PROXY, "");
-      set(CURLOPT_FRESH_CONNECT, 1L);
-      set(CURLOPT_OPENSOCKETFUNCTION, &Transfer::open_socket);
-      set(CURLOPT_OPENSOCKETDATA, this);
-    }
     if (request.like_browser) {
       set(CURLOPT_ACCEPT_ENCODING, "");  // All that libcurl can unpack.
       set(CURLOPT_COOKIEFILE, "");       // In memory only.
     }
     if (request.range_from > 0) set(CURLOPT_RANGE, fmt::format("{}-", request.range_from).c_str());
-    if (request.bearer.find_first_of("\r\n") != std::string::npos) {
-      throw UsageError("The access key holds a line break. Remove it from the variable.");
-    }
-    if (!request.bearer.empty()) add_header("Authorization: Bearer " + request.bearer);
-    for (const auto& [name, value] : request.headers) {
-      if ((name + value).find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
-        throw UsageError("An HTTP header holds a line break. Remove it.");
-      // A semicolon is libcurl's way to send an empty one.
-      add_header(value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
-    }
+    choose_route();
+    add_given_headers();
     if (!request.method.empty()) set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
-    if (request.json) {
-      add_header("Content-Type: application/json");
-      add_header("Expect:");
-      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.json->size()));
-      set(CURLOPT_POSTFIELDS, request.json->data());
-    }
+    if (request.json) attach_json(*request.json);
     if (!request.form.empty()) attach_form();
     set(CURLOPT_HTTPHEADER, headers_.get());
     curl_multi_add_handle(pool_, handle_.get());
@@ -93,6 +73,37 @@ class Transfer {
 
   void add_header(const std::string& line) {
     headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+  }
+
+  void choose_route() {
+    if (const auto url = parse_url(request_.url); url && url->is_loopback()) set(CURLOPT_NOPROXY, "*");
+    if (request_.may_connect) {
+      set(CURLOPT_PROXY, "");
+      set(CURLOPT_FRESH_CONNECT, 1L);
+      set(CURLOPT_OPENSOCKETFUNCTION, &Transfer::open_socket);
+      set(CURLOPT_OPENSOCKETDATA, this);
+    }
+  }
+
+  void add_given_headers() {
+    if (request_.bearer.find_first_of("\r\n") != std::string::npos) {
+      throw UsageError("The access key holds a line break. Remove it from the variable.");
+    }
+    if (!request_.bearer.empty()) add_header("Authorization: Bearer " + request_.bearer);
+    for (const auto& [name, value] : request_.headers) {
+      if ((name + value).find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
+        throw UsageError("An HTTP header holds a line break. Remove it.");
+      // A semicolon is libcurl's way to send an empty one.
+      add_header(value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
+    }
+  }
+
+  // libcurl keeps only the pointer.
+  void attach_json(const std::string& json) {
+    add_header("Content-Type: application/json");
+    add_header("Expect:");
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(json.size()));
+    set(CURLOPT_POSTFIELDS, json.data());
   }
 
   void attach_form() {
