@@ -5,6 +5,7 @@
 #include "agent/entry.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "os/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -14,7 +15,7 @@ bool is_web_tool(std::string_view name) { return is_among(name, "web_search fetc
 Exposure exposure_by(std::string_view tool, const Settings& settings) {
   if (is_among(tool, "write_file update_plan remember update_memory remind manage_state notify_user"))
     return Exposure::none;
-  const bool commands_reach_web = settings.sandbox_network || settings.allow_install;
+  const bool commands_reach_web = commands_have_network(settings);
   const bool tools_reach_web =
       !settings.web.search_url.empty() || std::ranges::any_of(settings.tools, is_web_tool);
   const bool reads_web = is_web_tool(tool) || (tool == "run_command" && commands_reach_web) ||

@@ -8,22 +8,11 @@
 #include "base/text.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
-#include "os/sandbox.hpp"
+#include "os/programs.hpp"
 #include "workspace/secrets.hpp"
 
 namespace automata::mcp {
 namespace {
-
-// A server runs outside the sandbox, and so does what it calls by name, as npx calls node.
-std::string path_outside(const std::string& path, const std::vector<fs::path>& writable) {
-  std::vector<std::string_view> folders = split(path, ':');
-  std::erase_if(folders, [&](const fs::path& folder) {
-    return !folder.is_absolute() || std::ranges::any_of(writable, [&](const fs::path& top) {
-      return is_within(folder, top) || is_within(real_path(folder), top);
-    });
-  });
-  return folders.empty() ? "/usr/bin:/bin" : join(folders, ":");
-}
 
 std::string program_of(const McpServer& server, const Surroundings& around) {
   const std::string& command = server.command;
@@ -58,7 +47,7 @@ Launch launch_of(const McpServer& server, const Surroundings& around) {
   std::erase_if(theirs, [&](const auto& variable) {
     return std::ranges::count(around.key_variables, variable.first) > 0 || is_secret_variable(variable.first);
   });
-  theirs["PATH"] = path_outside(theirs["PATH"], around.writable);
+  theirs["PATH"] = path_outside(theirs["PATH"], around.writable);  // As npx calls node by name.
   for (const auto& [name, value] : server.env) theirs[name] = expand_variables(value, ours);
 
   Launch launch{.argv = {program_of(server, around)}, .environment = std::move(theirs)};

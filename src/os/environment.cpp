@@ -6,7 +6,6 @@
 
 #include <cstdlib>
 
-#include "base/text.hpp"
 #include "os/files.hpp"
 
 #ifdef __APPLE__
@@ -55,18 +54,6 @@ std::string system_language() {
     if (!locale.empty()) return locale.starts_with("ja") ? "ja" : "en";
   }
   return "en";
-}
-
-std::optional<fs::path> find_program(std::string_view name) {
-  const std::string folders = environment_variable("PATH");
-  for (const std::string_view folder : split(folders, ':')) {
-    fs::path candidate = fs::path(folder) / name;
-    // A relative entry would run whatever a model had left in the project.
-    if (candidate.is_absolute() && ::access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
-      return candidate;
-    }
-  }
-  return std::nullopt;
 }
 
 std::string install_command(std::string_view package) {

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,9 +23,6 @@ std::filesystem::path cache_folder();
 
 /// "ja" or "en", by the locale's variables.
 std::string system_language();
-
-/// Looks in the absolute folders of PATH.
-std::optional<std::filesystem::path> find_program(std::string_view name);
 
 /// The command that installs a system package here.
 std::string install_command(std::string_view package);

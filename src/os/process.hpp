@@ -11,6 +11,7 @@
 
 #include "os/clock.hpp"
 #include "os/environment.hpp"
+#include "os/programs.hpp"
 
 namespace automata {
 

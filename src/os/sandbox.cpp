@@ -1,7 +1,6 @@
 #include "os/sandbox.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -29,20 +28,6 @@ std::string scheme_string(const fs::path& path) {
 }
 
 }  // namespace
-
-std::optional<fs::path> find_program_outside(std::string_view name, const std::vector<fs::path>& writable) {
-  const auto is_writable = [&](const fs::path& path) {
-    return std::ranges::any_of(writable, [&](const fs::path& folder) { return is_within(path, folder); });
-  };
-  const std::string folders = environment_variable("PATH");
-  for (const fs::path folder : split(folders, ':')) {
-    fs::path program = folder / name;
-    if (!program.is_absolute() || ::access(program.c_str(), X_OK) != 0 || fs::is_directory(program)) continue;
-    if (!is_writable(folder) && !is_writable(real_path(folder)) && !is_writable(real_path(program)))
-      return program;
-  }
-  return std::nullopt;
-}
 
 SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<fs::path>& writable) {
   const auto allowed = [&](SandboxMode mode) { return wanted == mode || wanted == SandboxMode::automatic; };

@@ -30,10 +30,9 @@ struct SandboxChoice {
   std::string obstacle;             ///< Why the best one cannot be used, with the remedy.
 };
 
-/// As find_program, for one that runs outside the sandbox: it passes over the folders that commands can
-/// write, such as a project's activated .venv/bin.
-std::optional<std::filesystem::path> find_program_outside(std::string_view name,
-                                                          const std::vector<std::filesystem::path>& writable);
+inline bool commands_have_network(const Settings& settings) {
+  return settings.sandbox_network || settings.allow_install;
+}
 
 /// Tries what `wanted` allows, the strongest first.
 SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<std::filesystem::path>& writable = {});

@@ -15,8 +15,6 @@ using Access = PathRule::Access;
 // Apart from the user's own caches, whose content later runs outside the sandbox.
 fs::path sandbox_cache() { return real_path(private_folder(cache_folder() / "sandbox")); }
 
-bool has_network(const Settings& settings) { return settings.sandbox_network || settings.allow_install; }
-
 bool holds_password(std::string_view value) {
   const std::size_t scheme_end = value.find("://");
   const std::string_view authority =
@@ -80,7 +78,7 @@ void hide_memory(const MemorySettings& memory, SandboxPolicy& policy) {
 SandboxPolicy command_policy(const Settings& settings, const Workspace& workspace,
                              const fs::path& temporary) {
   const fs::path& root = workspace.root();
-  SandboxPolicy policy{.folder = root, .temporary = temporary, .network = has_network(settings)};
+  SandboxPolicy policy{.folder = root, .temporary = temporary, .network = commands_have_network(settings)};
   const auto add = [&](const fs::path& path, Access access) {
     std::error_code missing;
     const fs::path real = fs::canonical(path, missing);
@@ -156,7 +154,8 @@ Environment command_environment(const Settings& settings, const Workspace& works
   if (!sandboxed) return variables;
 
   std::erase_if(variables, [&](const auto& variable) {
-    const bool is_way_out = has_network(settings) && ascii_lower(variable.first).ends_with("_proxy");
+    const bool is_way_out =
+        commands_have_network(settings) && ascii_lower(variable.first).ends_with("_proxy");
     return is_secret_variable(variable.first) || (holds_password(variable.second) && !is_way_out);
   });
   const fs::path cache = sandbox_cache();
@@ -166,7 +165,7 @@ Environment command_environment(const Settings& settings, const Workspace& works
     variables[name] = cache / ascii_lower(name);
   }
   // Without a network, the user's own downloads are the only ones to be had.
-  if (has_network(settings)) {
+  if (commands_have_network(settings)) {
     for (const char* name : {"CARGO_HOME", "CONDA_PKGS_DIRS", "GOPATH", "GRADLE_USER_HOME"})
       variables[name] = cache / ascii_lower(name);
   }

@@ -137,9 +137,7 @@ class CommandRunner {
     if (write_refused) return prompt("command.read_only");
     const bool offline = contains(output, "resolve host") || contains(output, "name resolution") ||
                          contains(output, "Network is unreachable");
-    return offline && !kit_.settings.sandbox_network && !kit_.settings.allow_install
-               ? prompt("command.offline")
-               : "";
+    return offline && !commands_have_network(kit_.settings) ? prompt("command.offline") : "";
   }
 
   ToolKit kit_;

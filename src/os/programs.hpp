@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What runs outside the sandbox must not come from the `writable` folders, where a command may have left it,
+// as in a project's activated .venv/bin. Nor may it come from a relative entry of PATH.
+namespace automata {
+
+std::optional<std::filesystem::path> find_program_outside(std::string_view name,
+                                                          const std::vector<std::filesystem::path>& writable);
+
+inline std::optional<std::filesystem::path> find_program(std::string_view name) {
+  return find_program_outside(name, {});
+}
+
+/// A value for PATH without those folders, for a child that calls other programs by name.
+std::string path_outside(std::string_view path, const std::vector<std::filesystem::path>& writable);
+
+}  // namespace automata
