@@ -17,7 +17,7 @@ bool is_file_tool(const ToolSpec& tool) {
 // The scaffolding takes it for granted that the model itself works on the folder's files.
 bool scaffolds(const TurnParts& parts, Aid aid) {
   if (parts.mode != ToolMode::constrained || !aid_is_on(parts.settings, aid)) return false;
-  const std::vector<ToolSpec> tools = parts.gate.specs();
+  const std::vector<ToolSpec>& tools = parts.gate.specs();
   return std::ranges::any_of(tools, is_file_tool) && std::ranges::none_of(tools, [](const ToolSpec& tool) {
            return tool.stands_in && is_file_tool(tool);
          });

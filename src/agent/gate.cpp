@@ -38,6 +38,25 @@ ToolResult result_or_failure(const Work& work) {
   }
 }
 
+entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result,
+                        const std::vector<std::string>& ignored, const ResultRoom& room) {
+  constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
+  entry::Result stored{.call_id = call.id,
+                       .tool = call.name,
+                       .subject = call.subject,
+                       .text = clip_middle(result.text, room.bytes + kRoomForHints),
+                       .ok = result.ok,
+                       .diff = escape_invalid_utf8(result.diff)};
+  stored.pictures = pictures_of_result(result.images, room, stored.text);
+  for (Picture& picture : stored.pictures) picture.passes = result.images_pass;
+  if (stored.text.empty()) stored.text = prompt("gate.empty");
+  if (!ignored.empty()) stored.text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));
+  const bool lacks_cause = result.summary.empty() && !result.ok;
+  stored.summary =
+      escape_invalid_utf8(lacks_cause ? first_line(stored.text) : std::string_view(result.summary));
+  return stored;
+}
+
 }  // namespace
 
 Gate::Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
@@ -49,13 +68,14 @@ Gate::Gate(const Settings& settings, const Workspace& workspace, Journal& journa
       approve_(std::move(approve)) {}
 
 void Gate::offer(ToolOffer tools) {
-  listed_ = std::ssize(tools.listed);
+  const std::ptrdiff_t listed = std::ssize(tools.listed);
   tools_ = std::move(tools.listed);
   std::ranges::move(tools.indexed, std::back_inserter(tools_));
   specs_.clear();
   for (const Tool& tool : tools_)
     specs_.push_back(
         {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
+  listed_.assign(specs_.begin(), specs_.begin() + listed);
 }
 
 void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
@@ -92,23 +112,8 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
                           changes);
     });
   }
-
-  constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
-  std::string text = clip_middle(result.text, room.bytes + kRoomForHints);
-  std::vector<Picture> pictures = pictures_of_result(result.images, room, text);
-  for (Picture& picture : pictures) picture.passes = result.images_pass;
-  if (text.empty()) text = prompt("gate.empty");
-  if (!ignored.empty()) text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));
-  if (result.summary.empty() && !result.ok) result.summary = first_line(text);
-  entry::Result stored{call.id,
-                       started.name,
-                       started.subject,
-                       std::move(text),
-                       result.ok,
-                       std::move(pictures),
-                       escape_invalid_utf8(result.summary),
-                       escape_invalid_utf8(result.diff),
-                       std::move(changes)};
+  entry::Result stored = as_stored(started, result, ignored, room);
+  stored.changes = std::move(changes);
   const event::ToolFinished finished = stored.as_event();
   conversation.append(std::move(stored));
   notify_(finished);
@@ -116,7 +121,7 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
 
 ToolCall Gate::unwrap(const ToolCall& call) const {
   const ToolSpec& spec = admit(call);
-  if (spec.name != kUseTool || listed_ == std::ssize(specs_)) return call;
+  if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
   Json given = call.arguments;
   if (!given.contains("arguments")) given["arguments"] = Json::object();
   const Json fitted = fit_arguments(spec, given, aid_is_on(settings_, Aid::repair)).values;

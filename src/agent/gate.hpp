@@ -22,7 +22,7 @@ class Gate {
   void offer(ToolOffer tools);
 
   /// Those that a request lists.
-  std::vector<ToolSpec> specs() const { return {specs_.begin(), specs_.begin() + listed_}; }
+  const std::vector<ToolSpec>& specs() const { return listed_; }
 
   /// The call's result, whatever goes wrong with it, is stored and then reported. Throws only if the store
   /// fails, which leaves the call open, as our death would.
@@ -39,7 +39,7 @@ class Gate {
   const Settings& settings_;
   std::vector<Tool> tools_;
   std::vector<ToolSpec> specs_;  ///< One for each of `tools_`: the listed, and then the indexed.
-  std::ptrdiff_t listed_ = 0;
+  std::vector<ToolSpec> listed_;
   const Workspace& workspace_;
   Journal& journal_;
   Listener notify_;
