@@ -119,13 +119,17 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
   notify_(finished);
 }
 
-ToolCall Gate::unwrap(const ToolCall& call) const {
-  const ToolSpec& spec = admit(call);
-  if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
-  Json given = call.arguments;
-  if (!given.contains("arguments")) given["arguments"] = Json::object();
-  const Json fitted = fit_arguments(spec, given, aid_is_on(settings_, Aid::repair)).values;
-  return unwrap({call.id, text_at(fitted, "name"), member(fitted, "arguments")});
+ToolCall Gate::unwrap(ToolCall call) const {
+  constexpr int kMostWrappings = 8;  // JSON's depth is no bound, since arguments may come as text.
+  for (int wrappings = 0; wrappings <= kMostWrappings; ++wrappings) {
+    const ToolSpec& spec = admit(call);
+    if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
+    if (!call.arguments.contains("arguments")) call.arguments["arguments"] = Json::object();
+    const Json fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair)).values;
+    call.name = text_at(fitted, "name");
+    call.arguments = member(fitted, "arguments");
+  }
+  throw Error(prompt("gate.malformed"));
 }
 
 const ToolSpec& Gate::admit(const ToolCall& call) const {

@@ -30,7 +30,7 @@ class Gate {
            const std::stop_token& stop);
 
  private:
-  ToolCall unwrap(const ToolCall& call) const;
+  ToolCall unwrap(ToolCall call) const;
   const ToolSpec& admit(const ToolCall& call) const;
   void ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const;
   ToolResult run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,

@@ -61,6 +61,16 @@ def test_a_call_that_does_not_fit_or_is_not_approved_never_reaches_the_server(us
     assert mock.got("tools/call") == []
 
 
+@pytest.mark.parametrize(("wrappings", "calls"), [(8, 1), (9, 0)])
+def test_a_call_is_unwrapped_only_so_many_times(user, wrappings, calls):
+    mock = with_tools(user, 20)
+    wrapped = {"name": "mock_add", "arguments": {"count": 2}}
+    for _ in range(wrappings - 1):
+        wrapped = {"name": "use_tool", "arguments": wrapped}
+    play(user, call("use_tool", name=wrapped["name"], arguments=wrapped["arguments"]))
+    assert len(mock.got("tools/call")) == calls
+
+
 def test_an_index_that_is_itself_too_long_can_be_searched(user, server):
     with_tools(user, 400, window=4096)
     (found,) = finished(play(user, call("describe_tool", name="job399")))
