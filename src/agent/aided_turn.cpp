@@ -14,9 +14,13 @@ bool is_file_tool(const ToolSpec& tool) {
   return std::ranges::count(defaults.tools, tool.name) > 0;
 }
 
+bool aids_constrained_mode(const TurnParts& parts, Aid aid) {
+  return parts.mode == ToolMode::constrained && aid_is_on(parts.settings, aid);
+}
+
 // The scaffolding takes it for granted that the model itself works on the folder's files.
 bool scaffolds(const TurnParts& parts, Aid aid) {
-  if (parts.mode != ToolMode::constrained || !aid_is_on(parts.settings, aid)) return false;
+  if (!aids_constrained_mode(parts, aid)) return false;
   const std::vector<ToolSpec>& tools = parts.gate.specs();
   return std::ranges::any_of(tools, is_file_tool) && std::ranges::none_of(tools, [](const ToolSpec& tool) {
            return tool.stands_in && is_file_tool(tool);
@@ -49,7 +53,8 @@ std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
   std::vector<TurnHook*> hooks;
   if (aid_is_on(parts.settings, Aid::loop_guard)) hooks.push_back(&loop_guard);
   if (scaffolds(parts, Aid::steer_grammar)) hooks.push_back(&advisor);
-  if (aid_is_on(parts.settings, Aid::steer_grammar)) hooks.insert(hooks.end(), {&address_hold, &memory_hold});
+  if (aids_constrained_mode(parts, Aid::steer_grammar))
+    hooks.insert(hooks.end(), {&address_hold, &memory_hold});
   if (scaffolds(parts, Aid::syntax_check)) hooks.push_back(&syntax_check);
   hooks.push_back(&nudger);
   hooks.insert(hooks.end(), further.begin(), further.end());
