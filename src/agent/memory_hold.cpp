@@ -6,6 +6,7 @@
 namespace automata {
 namespace {
 
+// Stricter than RequestReading::only_asks, which passes over a statement beside the question.
 bool asks_without_telling(const std::string& request) {
   const std::string text = ascii_lower(fold_width(trim(request)));
   const bool has_statement = contains(text, ". ") || contains(text, "。") || contains(text, "\n");

@@ -221,6 +221,24 @@ std::string without_joints(std::string_view clause) {
   return std::string(clause);
 }
 
+void note_topics(RequestReading& reading, Words words, std::string_view text) {
+  reading.speaks_of_a_fault =
+      has_any(words, "broken bug crashes doesnt error fails fix isnt missing repair should wont wrong") ||
+      has_part(text, "Error,直し,バグ,エラー");
+  reading.speaks_of_running =
+      has_any(words, "run runs execute test tests fail fails failing crash crashes") ||
+      has_part(text, "test_,実行,テスト");
+  reading.speaks_of_making =
+      has_any(words, "create generate implement make new save write") || has_part(text, "作,書いて,保存");
+  reading.speaks_of_removing =
+      has_any(
+          words,
+          "call called delete drop instead merge move refactor remove rename replace rewrite rid split") ||
+      has_part(text, "削除,消し,名前,書き直,置き換");
+  reading.speaks_of_the_folder = has_any(words, "file files folder here my our project these this we") ||
+                                 has_part(text, "この,ファイル,フォルダ");
+}
+
 }  // namespace
 
 RequestReading read_request(std::string_view request, const std::vector<std::string>& folder_files) {
@@ -244,26 +262,12 @@ RequestReading read_request(std::string_view request, const std::vector<std::str
     if (const auto kind = kind_of(clause, in_view))
       add_wish(reading.wishes, {*kind, without_joints(clause), files});
   }
+  note_topics(reading, words, text);
   // With no order and no question, a complaint asks for a repair, and a need for a new file.
-  reading.speaks_of_a_fault =
-      has_any(words, "broken bug crashes doesnt error fails fix isnt missing repair should wont wrong") ||
-      has_part(text, "Error,直し,バグ,エラー");
   const bool needs = has_any(words, "like need want") && !reading.files.absent.empty();
   if (reading.wishes.empty() && (needs || (reading.speaks_of_a_fault && !reading.files.present.empty())))
     reading.wishes.push_back({WishKind::write, text, reading.files});
   reading.only_asks = !reading.wishes.empty() && std::ranges::all_of(reading.wishes, &Wish::is_question);
-  reading.speaks_of_running =
-      has_any(words, "run runs execute test tests fail fails failing crash crashes") ||
-      has_part(text, "test_,実行,テスト");
-  reading.speaks_of_making =
-      has_any(words, "create generate implement make new save write") || has_part(text, "作,書いて,保存");
-  reading.speaks_of_removing =
-      has_any(
-          words,
-          "call called delete drop instead merge move refactor remove rename replace rewrite rid split") ||
-      has_part(text, "削除,消し,名前,書き直,置き換");
-  reading.speaks_of_the_folder = has_any(words, "file files folder here my our project these this we") ||
-                                 has_part(text, "この,ファイル,フォルダ");
   return reading;
 }
 

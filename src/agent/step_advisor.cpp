@@ -156,8 +156,8 @@ void StepAdvisor::after_step(const Reply& reply) {
   std::erase_if(preface_.shown,
                 [&](const SmallFile& file) { return changed && file.path == result.subject; });
 
-  bool is_met =
-      wrote && steps_ == 1;  // With no plan, a request that names its file is mostly met by writing it.
+  // With no plan, a request that names its file is mostly met by writing it.
+  bool is_met = wrote && steps_ == 1;
   if (!plan_.empty()) {
     const Kind kind = plan_.front().kind;
     // A program that was to be run has been, even if it failed; a file that was to be moved has not.
@@ -173,13 +173,17 @@ void StepAdvisor::after_step(const Reply& reply) {
     return;
   }
   const NamedFiles& named = preface_.reading.files;
-  const std::vector<std::string> files = workspace_.list_files(FilesPreface::kMostListed);
-  const auto is_made = [&](const std::string& name) {
-    return !named.are_certain || std::ranges::count(files, name) > 0;
-  };
   is_finished_ = ((is_met && result.ok) || (wrote && !changed)) && preface_.reading.is_short &&
                  (!named.present.empty() || !named.absent.empty() || !preface_.reading.speaks_of_making) &&
-                 std::ranges::all_of(named.absent, is_made);
+                 has_made_named_files();
+}
+
+bool StepAdvisor::has_made_named_files() const {
+  const NamedFiles& named = preface_.reading.files;
+  if (!named.are_certain || named.absent.empty()) return true;
+  const std::vector<std::string> files = workspace_.list_files(FilesPreface::kMostListed);
+  return std::ranges::all_of(named.absent,
+                             [&](const std::string& name) { return std::ranges::count(files, name) > 0; });
 }
 
 }  // namespace automata

@@ -20,6 +20,7 @@ class StepAdvisor : public TurnHook {
   void hold_writes(StepGuide& guide, const std::vector<std::string>& paths) const;
   void follow(const PlannedStep& step, StepGuide& guide) const;
   bool has_all_in_view() const;
+  bool has_made_named_files() const;
   void hold_to_answer(StepGuide& guide) const;
   void quote_output(StepGuide& guide) const;
 

@@ -73,8 +73,8 @@ void plan_write(const Wish& wish, const FilesPreface& preface, std::vector<Plann
 }
 
 // Written again, the second file of two comes out as a copy of the first.
-void plan_renaming(const Wish& wish, const FilesPreface& preface, std::vector<PlannedStep>& steps) {
-  const Renaming renaming = renaming_in(preface.shown, preface.reading);
+void plan_renaming(const Wish& wish, const Renaming& renaming, const FilesPreface& preface,
+                   std::vector<PlannedStep>& steps) {
   if (renaming.from.empty()) return plan_write(wish, preface, steps);
   steps.push_back({StepKind::command, prompt("thought.shell"), {renaming_command(renaming, preface.shown)}});
 }
@@ -119,17 +119,18 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
   }
   const auto is_order = [](const Wish& wish) { return !wish.is_question(); };
   const bool has_several = std::ranges::count_if(reading.wishes, is_order) > 1;
+  const Renaming renaming = renaming_in(preface.shown, reading);
   std::vector<PlannedStep> steps;
   for (const Wish& wish : reading.wishes) {
     const std::size_t before = steps.size();
     if (wish.kind == Wish::Kind::write) plan_write(wish, preface, steps);
-    if (wish.kind == Wish::Kind::rename_inside) plan_renaming(wish, preface, steps);
+    if (wish.kind == Wish::Kind::rename_inside) plan_renaming(wish, renaming, preface, steps);
     if (wish.kind == Wish::Kind::handle_files)
       steps.push_back({StepKind::command, prompt("thought.shell"), command_openings(wish)});
     if (wish.kind == Wish::Kind::run) steps.push_back({StepKind::run, prompt("thought.run")});
     if (steps.size() != before + 1) continue;
     // "And update b.py, which uses it" is done by then.
-    if (wish.kind == Wish::Kind::write && !renaming_in(preface.shown, reading).from.empty() && before > 0) {
+    if (wish.kind == Wish::Kind::write && !renaming.from.empty() && before > 0) {
       steps.pop_back();
       continue;
     }
