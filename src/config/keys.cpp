@@ -1,7 +1,7 @@
 #include "config/keys.hpp"
 
 #include "base/text.hpp"
-#include "base/unicode.hpp"
+#include "config/host_values.hpp"
 #include "config/names.hpp"
 #include "config/time_values.hpp"
 #include "config/voice_values.hpp"
@@ -39,7 +39,7 @@ KeyReader file_key(fs::path SettingsDraft::* field) {
   };
 }
 
-auto whole_number(int least, int most = 1'000'000'000) {
+auto integer_from(int least, int most = 1'000'000'000) {
   return [=](Value value) { return value.integer(least, most); };
 }
 
@@ -72,17 +72,6 @@ std::string read_base_url(Value value) { return read_root_url(value, "http://loc
 // With "", a profile takes back what the top of the file has set.
 auto unless_empty(std::string (*read)(Value, const std::string&), const char* example) {
   return [=](Value value) { return value.text().empty() ? std::string() : read(value, example); };
-}
-
-std::vector<std::string> read_hosts(Value value) {
-  std::vector<std::string> hosts = value.texts();
-  for (std::string& host : hosts) {
-    host = ascii_lower(trim(fold_width(host)));
-    const bool is_bare = host.find_first_of(std::string_view("/@?#*,\0", 7)) == std::string::npos;
-    if (host.empty() || !is_bare || !(parse_url("http://" + host) || parse_url("http://[" + host + "]")))
-      value.reject(R"(a list of host names or addresses, with no "http://", path or "*")");
-  }
-  return hosts;
 }
 
 fs::path read_memory_path(Value value) {
@@ -172,7 +161,7 @@ std::map<std::string, KeyReader> keys_of_devices() {
   return {
       {"edge.enabled", edge(&EdgeSettings::enabled, &SettingValue::boolean)},
       {"edge.host", edge(&EdgeSettings::host, read_listening_host)},
-      {"edge.port", edge(&EdgeSettings::port, whole_number(0, 65535))},
+      {"edge.port", edge(&EdgeSettings::port, integer_from(0, 65535))},
       {"edge.origins", edge(&EdgeSettings::origins, read_origins)},
       {"edge.tls_certificate", edge(&EdgeSettings::tls_certificate, read_optional_path)},
       {"edge.tls_key", edge(&EdgeSettings::tls_key, read_optional_path)},
@@ -200,14 +189,14 @@ std::map<std::string, KeyReader> keys_outside_tables() {
       {"api_key_env", key(&Settings::api_key_env, &SettingValue::text)},
       {"backend", key(&Settings::backend, one_of({"llama-cpp", "mlx", "mlx-vlm", "router"}))},
       {"auto_start", key(&Settings::auto_start, boolean, /*names_server=*/true)},
-      {"parallel", key(&Settings::parallel, whole_number(1, 256))},
+      {"parallel", key(&Settings::parallel, integer_from(1, 256))},
       {"server_args", key(&Settings::server_args, &SettingValue::texts)},
       {"vision_model", key(&Settings::vision_model, read_model)},
       {"subagent_tools", key(&Settings::subagent_tools, read_subagent_tools)},
       {"temperature", key(&Settings::temperature, [](Value value) { return value.number(0, 2); })},
-      {"max_tokens", key(&Settings::max_tokens, whole_number(1))},
-      {"max_steps", key(&Settings::max_steps, whole_number(1))},
-      {"max_context_chars", key(&Settings::max_context_chars, whole_number(500))},
+      {"max_tokens", key(&Settings::max_tokens, integer_from(1))},
+      {"max_steps", key(&Settings::max_steps, integer_from(1))},
+      {"max_context_chars", key(&Settings::max_context_chars, integer_from(500))},
       {"enable_thinking", key(&Settings::enable_thinking, boolean)},
       {"stream", key(&Settings::stream, boolean)},
       {"request_timeout", key(&Settings::request_timeout, [](Value value) { return value.number(0, 1e6); })},
@@ -230,7 +219,7 @@ std::map<std::string, KeyReader> keys_outside_tables() {
       {"debug", key(&Settings::debug, boolean)},
       {"language", key(&Settings::language, one_of({"en", "ja"}))},
       {"timezone", key(&Settings::timezone, read_time_zone)},
-      {"ambiguous_width", key(&Settings::ambiguous_width, whole_number(1, 2))},
+      {"ambiguous_width", key(&Settings::ambiguous_width, integer_from(1, 2))},
   };
 }
 

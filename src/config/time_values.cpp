@@ -22,7 +22,7 @@ MaybeTime time_of_day_in(const toml::node& node) {
 // A profile needs a way to take back what the top of the file has set.
 bool says_never(const toml::node& node) {
   if (node.is_string()) {
-    const std::string word = ascii_lower(trim(fold_width(node.ref<std::string>())));
+    const std::string word = as_ascii_word(node.ref<std::string>());
     return word.empty() || is_among(word, "0 off never none");
   }
   if (node.is_array()) return node.as_array()->empty();

@@ -78,6 +78,8 @@ void SettingValue::reject(std::string_view expected) const {
                                node_.is_table() ? "a table" : utf8_head(first_line(found.str()), 80)));
 }
 
+std::string as_ascii_word(std::string_view typed) { return ascii_lower(trim(fold_width(typed))); }
+
 fs::path expand_home(std::string_view path) {
   if (path == "~") return home_folder();
   return consume(path, "~/") ? home_folder() / path : fs::path(path);

@@ -15,7 +15,7 @@ class SettingValue {
   SettingValue(const toml::node& node, std::string_view key, const std::filesystem::path& file);
 
   bool boolean() const;
-  int integer(int least, int most = 1'000'000'000) const;
+  int integer(int least, int most) const;
   double number(double least, double most) const;
   bool is_text() const { return node_.is_string(); }
   std::string text() const;
@@ -38,6 +38,9 @@ class SettingValue {
   std::string place_;
   std::filesystem::path folder_;
 };
+
+/// Narrow, trimmed and in lower case, however an IME has typed it.
+std::string as_ascii_word(std::string_view typed);
 
 /// A leading "~" becomes the home folder.
 std::filesystem::path expand_home(std::string_view path);

@@ -10,12 +10,6 @@
 // The values of [edge] and [speech] that need more than a type.
 namespace automata {
 
-/// An IPv6 address comes back without brackets.
-std::string read_listening_host(const SettingValue& value);
-
-/// As a browser writes them: in lower case, with no path and no default port.
-std::vector<std::string> read_origins(const SettingValue& value);
-
 /// Empty for none.
 std::filesystem::path read_optional_path(const SettingValue& value);
 
