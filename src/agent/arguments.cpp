@@ -88,6 +88,15 @@ std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
   return std::optional<Json>(std::in_place, std::move(value));
 }
 
+Error complaint_about(const SchemaField& parameter, const ToolSpec& tool, std::string_view complaint) {
+  std::vector<std::string> names;
+  for (const SchemaField& field : parameters_of(tool.parameters)) names.push_back(field.marked_name());
+  const Json& choices = member(parameter.schema, "enum");
+  const std::string type = choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type;
+  return Error{prompt(complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
+                      fmt::arg("type", type), fmt::arg("names", join(names, ", ")))};
+}
+
 }  // namespace
 
 FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repair) {
@@ -98,10 +107,6 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
   }
   const Json& others = member(tool.parameters, "additionalProperties");
   const bool is_open = others == true || others.is_object();
-  std::vector<std::string> names;
-  std::ranges::transform(parameters, std::back_inserter(names), [](const SchemaField& parameter) {
-    return parameter.name + (parameter.required ? "" : "?");
-  });
   for (const SchemaField& parameter : parameters) {
     std::string key = parameter.name;
     const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
@@ -112,20 +117,13 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
       std::erase(result.ignored, key);
     }
     const Json& value = member(given, key);
-    const auto complain = [&](std::string_view complaint) {
-      const Json& choices = member(parameter.schema, "enum");
-      return Error(prompt(
-          complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
-          fmt::arg("type", choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type),
-          fmt::arg("names", join(names, ", "))));
-    };
     const bool means_null = given.contains(key) && member(parameter.schema, "nullable") == true;
     if (value.is_null() && !means_null) {
-      if (parameter.required) throw complain("gate.missing_argument");
+      if (parameter.required) throw complaint_about(parameter, tool, "gate.missing_argument");
       continue;
     }
     std::optional<Json> fit = fitted(value, parameter.schema, repair);
-    if (!fit) throw complain("gate.wrong_type");
+    if (!fit) throw complaint_about(parameter, tool, "gate.wrong_type");
     result.values[parameter.name] = std::move(*fit);
   }
   if (is_open) {

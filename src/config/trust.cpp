@@ -1,7 +1,6 @@
 #include "config/trust.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -52,7 +51,7 @@ std::string power_of(const McpServer& server) {
                      as_assignments(server.env));
 }
 
-bool is_among(McpServer server, const std::vector<McpServer>& known) {
+bool is_known_server(McpServer server, const std::vector<McpServer>& known) {
   const auto namesake = std::ranges::find(known, server.name, &McpServer::name);
   if (namesake == known.end()) return false;
   server.timeout = namesake->timeout;
@@ -73,6 +72,44 @@ bool has_tool(const Settings& settings, std::string_view tool) {
 bool uses_memory(const Settings& settings) {
   return settings.memory.enabled || std::ranges::any_of(std::array{"remember", "recall", "update_memory"},
                                                         std::bind_front(has_tool, std::cref(settings)));
+}
+
+void add_model_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+  if (after.auto_start && !before.auto_start) powers.emplace_back("auto_start starts a model server");
+  if (after.server_args != before.server_args)
+    powers.push_back("server_args passes to the server: " + join(after.server_args, " "));
+  if (after.base_url != before.base_url && is_away(after.base_url, after))
+    powers.push_back("base_url sends your messages and files to " + after.base_url);
+  if (after.api_key_env != before.api_key_env) powers.push_back("api_key_env sends $" + after.api_key_env);
+}
+
+void add_command_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+  if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::off)
+    powers.emplace_back("sandbox is off for commands");
+  if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::landlock)
+    powers.emplace_back("sandbox is the weaker Landlock");
+  if (after.sandbox_network && !before.sandbox_network)
+    powers.emplace_back("sandbox_network gives commands the network");
+  if (after.allow_install && !before.allow_install)
+    powers.emplace_back("allow_install gives commands the network, to install packages");
+  for (const fs::path& path : after.sandbox_writable) {
+    if (std::ranges::count(before.sandbox_writable, path) == 0)
+      powers.push_back("sandbox_writable lets commands write " + path.string());
+  }
+}
+
+void add_tool_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+  for (const std::string& tool : before.ask) {
+    if (std::ranges::count(after.ask, tool) == 0) powers.push_back("ask no longer covers " + tool);
+  }
+  for (const char* tool : {"run_command", "web_search", "fetch_page", "remind", "manage_state", "notify_user",
+                           "use_edgedevice", "get_image", "get_audio"}) {
+    if (has_tool(after, tool) && !has_tool(before, tool))
+      powers.push_back(fmt::format("tools adds {}", tool));
+  }
+  for (const McpServer& server : after.mcp_servers) {
+    if (!is_known_server(server, before.mcp_servers)) powers.push_back(power_of(server));
+  }
 }
 
 void add_memory_powers(const Settings& before, const Settings& after, const fs::path& folder,
@@ -161,35 +198,13 @@ std::vector<std::string> added_powers(const SettingsDraft& without, const Settin
   const Settings& before = without.settings;
   const Settings& after = with.settings;
   std::vector<std::string> powers;
-  const auto note = [&](bool gained, std::string power) {
-    if (gained) powers.push_back(std::move(power));
-  };
+  add_model_powers(before, after, powers);
+  add_command_powers(before, after, powers);
+  add_tool_powers(before, after, powers);
   const auto note_path = [&](std::string_view key, const fs::path& old, const fs::path& path) {
-    note(path != old && !is_within(path, folder), fmt::format("{} reaches {}", key, path.string()));
+    if (path != old && !is_within(path, folder))
+      powers.push_back(fmt::format("{} reaches {}", key, path.string()));
   };
-  const auto has = [](const auto& list, const auto& item) { return std::ranges::count(list, item) > 0; };
-
-  note(after.auto_start && !before.auto_start, "auto_start starts a model server");
-  note(after.server_args != before.server_args,
-       fmt::format("server_args passes to the server: {}", fmt::join(after.server_args, " ")));
-  note(after.base_url != before.base_url && is_away(after.base_url, after),
-       "base_url sends your messages and files to " + after.base_url);
-  note(after.api_key_env != before.api_key_env, fmt::format("api_key_env sends ${}", after.api_key_env));
-  note(after.sandbox != before.sandbox && after.sandbox == SandboxMode::off, "sandbox is off for commands");
-  note(after.sandbox != before.sandbox && after.sandbox == SandboxMode::landlock,
-       "sandbox is the weaker Landlock");
-  note(after.sandbox_network && !before.sandbox_network, "sandbox_network gives commands the network");
-  note(after.allow_install && !before.allow_install,
-       "allow_install gives commands the network, to install packages");
-  for (const fs::path& path : after.sandbox_writable) {
-    note(!has(before.sandbox_writable, path), "sandbox_writable lets commands write " + path.string());
-  }
-  for (const std::string& tool : before.ask) note(!has(after.ask, tool), "ask no longer covers " + tool);
-  for (const char* tool : {"run_command", "web_search", "fetch_page", "remind", "manage_state", "notify_user",
-                           "use_edgedevice", "get_image", "get_audio"})
-    note(has_tool(after, tool) && !has_tool(before, tool), fmt::format("tools adds {}", tool));
-  for (const McpServer& server : after.mcp_servers)
-    note(!is_among(server, before.mcp_servers), power_of(server));
   note_path("workdir", before.workdir, after.workdir);
   note_path("instructions_file", without.instructions_file, with.instructions_file);
   note_path("workflow_file", without.workflow_file, with.workflow_file);

@@ -23,6 +23,13 @@ bool has_garbled_call(const Reply& reply) {
   });
 }
 
+event::Notice debug_notice(Seconds taken, std::size_t bytes_sent, const Usage& usage) {
+  return {event::Notice::Level::debug,
+          fmt::format("model call: {:.3f} s, {} bytes sent, {} prompt tokens ({} cached), {} written",
+                      taken.count(), bytes_sent, usage.prompt_tokens, usage.cached_tokens,
+                      usage.completion_tokens)};
+}
+
 }  // namespace
 
 ChatClient::ChatClient(const Settings& settings, Endpoint endpoint, ServerInfo server, HttpClient http)
@@ -81,20 +88,19 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
   ResponseReader reader(notify);
   ReplyAssembler& assembler = reader.assembler();
   std::optional<Stopwatch> writing;
+  const auto patience = [&] {
+    return settings_.request_timeout > 0 || !writing ? Seconds(settings_.request_timeout)
+                                                     : kSilenceAfterOutput;
+  };
+  const auto feed = [&](int /*status*/, std::string_view bytes) {
+    reader.feed(bytes);
+    if (!writing && assembler.has_output()) writing.emplace();
+  };
   const HttpRequest http_request{.url = endpoint_.base_url + "/chat/completions",
                                  .json = dump(request_body(request, server_, wire)),
                                  .bearer = endpoint_.api_key,
-                                 .patience =
-                                     [&] {
-                                       return settings_.request_timeout > 0 || !writing
-                                                  ? Seconds(settings_.request_timeout)
-                                                  : kSilenceAfterOutput;
-                                     },
-                                 .on_data =
-                                     [&](int /*status*/, std::string_view bytes) {
-                                       reader.feed(bytes);
-                                       if (!writing && assembler.has_output()) writing.emplace();
-                                     }};
+                                 .patience = patience,
+                                 .on_data = feed};
   const Stopwatch whole;
   try {
     const HttpResponse response = http_.send(http_request, stop);
@@ -115,13 +121,7 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
   if (usage.tokens_per_second == 0 && writing && writing->elapsed() > Seconds(0.2)) {
     usage.tokens_per_second = usage.completion_tokens / writing->elapsed().count();
   }
-  if (settings_.debug) {
-    notify(event::Notice{
-        event::Notice::Level::debug,
-        fmt::format("model call: {:.3f} s, {} bytes sent, {} prompt tokens ({} cached), {} written",
-                    whole.elapsed().count(), http_request.json->size(), usage.prompt_tokens,
-                    usage.cached_tokens, usage.completion_tokens)});
-  }
+  if (settings_.debug) notify(debug_notice(whole.elapsed(), http_request.json->size(), usage));
   return reply;
 }
 

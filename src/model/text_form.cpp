@@ -41,7 +41,7 @@ std::string list_tools(const std::vector<ToolSpec>& tools) {
   for (const ToolSpec& tool : tools) {
     std::vector<std::string> parts;
     for (const SchemaField& parameter : parameters_of(tool.parameters)) {
-      std::string& part = parts.emplace_back(parameter.name + (parameter.required ? "" : "?"));
+      std::string& part = parts.emplace_back(parameter.marked_name());
       if (parameter.schema.size() > 1) {
         part += ": " + dump(parameter.schema);
       } else if (parameter.type != "string") {

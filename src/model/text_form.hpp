@@ -24,6 +24,8 @@ struct SchemaField {
   std::string type;
   bool required = false;
   Json schema;
+
+  std::string marked_name() const { return required ? name : name + "?"; }
 };
 
 std::vector<SchemaField> parameters_of(const Json& schema);

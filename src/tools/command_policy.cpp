@@ -22,6 +22,17 @@ bool holds_password(std::string_view value) {
   return contains(authority, "@");
 }
 
+void add_rule(SandboxPolicy& policy, const fs::path& path, Access access) {
+  std::error_code missing;
+  const fs::path real = fs::canonical(path, missing);
+  if (!missing) policy.rules.push_back({real, access});
+}
+
+// A link's target is wherever a command last pointed it, so it must not open up anything.
+void add_rule_unless_link(SandboxPolicy& policy, const fs::path& path, Access access) {
+  if (real_path(path) == path) add_rule(policy, path, access);
+}
+
 Access access_at(const SandboxPolicy& policy, const fs::path& path) {
   PathRule deepest{.path = "/"};
   for (const PathRule& rule : policy.rules) {
@@ -44,6 +55,45 @@ std::optional<fs::path> python_environment(const Settings& settings, const Works
     if (fs::exists(place / "pyvenv.cfg", ignored)) return place;
   }
   return std::nullopt;
+}
+
+// The sockets of D-Bus, Docker and the SSH agent are there, and would do anything that they were asked.
+void hide_system_sockets(SandboxPolicy& policy) {
+  add_rule(policy, "/run", Access::hidden);
+  for (const char* needed : {"/run/current-system", "/run/opengl-driver"})
+    add_rule_unless_link(policy, needed, Access::read);
+  if (is_within(real_path("/etc/resolv.conf"), "/run")) add_rule(policy, "/etc/resolv.conf", Access::read);
+}
+
+void open_folders(const Settings& settings, const Workspace& workspace, SandboxPolicy& policy) {
+  const fs::path& root = workspace.root();
+  for (const std::string& name : workspace.shared_names())
+    add_rule_unless_link(policy, root.parent_path() / name, Access::read);
+  add_rule(policy, root, Access::write);
+  add_rule(policy, sandbox_cache(), Access::write);
+  for (const fs::path& folder : settings.sandbox_writable)
+    add_rule_unless_link(policy, folder, Access::write);
+}
+
+void lock_what_steers_us(const Settings& settings, const Workspace& workspace, SandboxPolicy& policy) {
+  const fs::path& root = workspace.root();
+  // With a rule of its own, .git cannot be renamed.
+  add_rule_unless_link(policy, root / ".git", fs::is_directory(root / ".git") ? Access::write : Access::read);
+  for (const char* name : {".git/config", ".git/hooks"})
+    add_rule_unless_link(policy, root / name, Access::read);
+  for (const std::string& path : workspace.protection().locked_paths())
+    add_rule_unless_link(policy, root / path, Access::read);
+  const auto is_opened = [&, writable = workspace.writable_folders()](const fs::path& path) {
+    return std::ranges::any_of(writable, std::bind_front(is_within, real_path(path)));
+  };
+  for (const fs::path& path : settings.sources) {
+    if (is_opened(path)) add_rule(policy, path, Access::read);
+  }
+  if (is_opened(cache_folder())) add_rule(policy, cache_folder(), Access::read);
+  // Made first, since only what exists can be hidden.
+  for (const fs::path& ours : {data_folder(), config_folder()}) {
+    if (is_opened(ours)) add_rule(policy, private_folder(ours), Access::hidden);
+  }
 }
 
 void hide_memory(const MemorySettings& memory, SandboxPolicy& policy) {
@@ -79,53 +129,20 @@ SandboxPolicy command_policy(const Settings& settings, const Workspace& workspac
                              const fs::path& temporary) {
   const fs::path& root = workspace.root();
   SandboxPolicy policy{.folder = root, .temporary = temporary, .network = commands_have_network(settings)};
-  const auto add = [&](const fs::path& path, Access access) {
-    std::error_code missing;
-    const fs::path real = fs::canonical(path, missing);
-    if (!missing) policy.rules.push_back({real, access});
-  };
-  // A link's target is wherever a command last pointed it, so it must not open up anything.
-  const auto add_inside = [&](const fs::path& path, Access access) {
-    if (real_path(path) == path) add(path, access);
-  };
-
-  // The sockets of D-Bus, Docker and the SSH agent are there, and would do anything that they were asked.
-  add("/run", Access::hidden);
-  for (const char* needed : {"/run/current-system", "/run/opengl-driver"}) add_inside(needed, Access::read);
-  if (is_within(real_path("/etc/resolv.conf"), "/run")) add("/etc/resolv.conf", Access::read);
-
-  for (const std::string& name : workspace.shared_names())
-    add_inside(root.parent_path() / name, Access::read);
-  add(root, Access::write);
-  add(sandbox_cache(), Access::write);
-  for (const fs::path& folder : settings.sandbox_writable) add_inside(folder, Access::write);
-
-  // With a rule of its own, .git cannot be renamed.
-  add_inside(root / ".git", fs::is_directory(root / ".git") ? Access::write : Access::read);
-  for (const char* name : {".git/config", ".git/hooks"}) add_inside(root / name, Access::read);
-  for (const std::string& path : workspace.protection().locked_paths()) add_inside(root / path, Access::read);
-  const auto is_opened = [&, writable = workspace.writable_folders()](const fs::path& path) {
-    return std::ranges::any_of(writable, std::bind_front(is_within, real_path(path)));
-  };
-  for (const fs::path& path : settings.sources) {
-    if (is_opened(path)) add(path, Access::read);
-  }
-  if (is_opened(cache_folder())) add(cache_folder(), Access::read);
-  // Made first, since only what exists can be hidden.
-  for (const fs::path& ours : {data_folder(), config_folder()}) {
-    if (is_opened(ours)) add(private_folder(ours), Access::hidden);
-  }
+  hide_system_sockets(policy);
+  open_folders(settings, workspace, policy);
+  lock_what_steers_us(settings, workspace, policy);
   for (const fs::path& secret : secret_paths()) {
     if (secret != root && std::ranges::count(settings.sandbox_writable, secret) == 0)
-      add(secret, Access::hidden);
+      add_rule(policy, secret, Access::hidden);
   }
   // It is readable already, but would vanish with the rest of /tmp under bubblewrap.
   if (const auto python = python_environment(settings, workspace);
       python && access_at(policy, *python) == Access::read)
-    add_inside(*python, Access::read);
+    add_rule_unless_link(policy, *python, Access::read);
   const fs::path& tls_key = settings.edge.tls_key;
   if (!tls_key.empty() && access_at(policy, real_path(tls_key)) != Access::hidden)
-    add(tls_key, Access::hidden);
+    add_rule(policy, tls_key, Access::hidden);
   hide_memory(settings.memory, policy);
   return policy;
 }

@@ -20,6 +20,7 @@ struct KnownFile {
   std::string stamp;
   FileState state;
 };
+using KnownFiles = std::map<std::string, KnownFile>;
 
 std::string stamp_of(const FileStatus& status) {
   if (status.kind == FileStatus::Kind::folder) return fmt::format("folder {:o}", status.permissions);
@@ -59,8 +60,40 @@ bool unless_disk_fails(bool is_done, const fs::path& path) {
   return is_done;
 }
 
-void collect_known(Rows rows, std::map<std::string, KnownFile>& known) {
-  while (rows.next()) known.emplace(rows.text(0), KnownFile{rows.text(1), read_file_state(rows, 2)});
+Listing list_paths(const FileRecord& record, const std::vector<std::string>& paths) {
+  Listing listing;
+  for (const std::string& path : paths) {
+    const auto parent = record.parent_of(path);
+    const auto status = parent ? parent->status(fs::path(path).filename()) : std::nullopt;
+    if (status && status->kind != FileStatus::Kind::special) listing.emplace(path, *status);
+  }
+  return listing;
+}
+
+KnownFiles read_known(Database& store, const std::string& root,
+                      const std::optional<std::vector<std::string>>& paths) {
+  const std::string select = "SELECT path, stamp, kind, permissions, digest FROM known_files WHERE root = ?";
+  KnownFiles known;
+  const auto collect = [&](Rows rows) {
+    while (rows.next()) known.emplace(rows.text(0), KnownFile{rows.text(1), read_file_state(rows, 2)});
+  };
+  if (paths) {
+    for (const std::string& path : *paths) collect(store.query(select + " AND path = ?", root, path));
+  } else {
+    collect(store.query(select, root));
+  }
+  return known;
+}
+
+// Small files first: they are the sources, and the large ones mostly what was built from them.
+std::vector<const Listing::value_type*> touched_files(const Listing& listing, const KnownFiles& known) {
+  std::vector<const Listing::value_type*> touched;
+  for (const auto& entry : listing) {
+    const auto old = known.find(entry.first);
+    if (old == known.end() || old->second.stamp != stamp_of(entry.second)) touched.push_back(&entry);
+  }
+  std::ranges::stable_sort(touched, {}, [](const auto* entry) { return entry->second.size; });
+  return touched;
 }
 
 }  // namespace
@@ -73,19 +106,9 @@ FileState read_file_state(const Rows& rows, int first_column) {
 std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std::string>>& paths,
                                              Copies copies) {
   const std::string root = workspace_.root();
-  const std::string select = "SELECT path, stamp, kind, permissions, digest FROM known_files WHERE root = ?";
-  Listing listing;
-  std::map<std::string, KnownFile> known;
-  if (!paths) {
-    list_below(OpenFolder(root), "", workspace_.protection(), listing);
-    collect_known(store_.query(select, root), known);
-  }
-  for (const std::string& path : paths.value_or(std::vector<std::string>())) {
-    const auto parent = parent_of(path);
-    const auto status = parent ? parent->status(fs::path(path).filename()) : std::nullopt;
-    if (status && status->kind != FileStatus::Kind::special) listing.emplace(path, *status);
-    collect_known(store_.query(select + " AND path = ?", root, path), known);
-  }
+  Listing listing = paths ? list_paths(*this, *paths) : Listing();
+  if (!paths) list_below(OpenFolder(root), "", workspace_.protection(), listing);
+  KnownFiles known = read_known(store_, root, paths);
 
   std::vector<StateChange> changes;
   for (const auto& [path, file] : known) {
@@ -96,15 +119,8 @@ std::vector<StateChange> FileRecord::refresh(const std::optional<std::vector<std
     changes.push_back({path, file.state, {}});
   }
 
-  std::vector<const Listing::value_type*> touched;
-  for (const auto& entry : listing) {
-    const auto old = known.find(entry.first);
-    if (old == known.end() || old->second.stamp != stamp_of(entry.second)) touched.push_back(&entry);
-  }
-  // Small files first: they are the sources, and the large ones mostly what was built from them.
-  std::ranges::stable_sort(touched, {}, [](const auto* entry) { return entry->second.size; });
   std::int64_t budget = std::int64_t{256} << 20;
-  for (const auto* entry : touched) {
+  for (const auto* entry : touched_files(listing, known)) {
     const auto& [path, status] = *entry;
     const std::int64_t budget_before = budget;
     const FileState state = save(path, status, copies, budget);
