@@ -7,8 +7,8 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "media/page_text.hpp"
+#include "tools/tools.hpp"
 #include "tools/web_text.hpp"
-#include "tools/web_tools.hpp"
 
 namespace automata {
 namespace {

@@ -6,21 +6,9 @@
 #include <map>
 
 #include "automata/error.hpp"
-#include "base/text.hpp"
 #include "config/names.hpp"
-#include "tools/web_tools.hpp"
 
 namespace automata {
-namespace {
-
-// These need the model, the memory, the schedule or a device, which lie in later layers.
-bool is_made_elsewhere(std::string_view name) {
-  return is_among(name,
-                  "delegate remember recall update_memory remind manage_state notify_user use_edgedevice "
-                  "end_edge_session get_image get_audio");
-}
-
-}  // namespace
 
 std::vector<Tool> built_in_tools(const ToolKit& kit) {
   const std::map<std::string, Tool (*)(const ToolKit&)> makers = {{"read_file", read_file_tool},
@@ -34,15 +22,15 @@ std::vector<Tool> built_in_tools(const ToolKit& kit) {
                                                                   {"web_search", web_search_tool},
                                                                   {"fetch_page", fetch_page_tool}};
   std::vector<std::string> names = kit.settings.tools;
-  std::erase_if(names, [](const std::string& name) { return is_made_elsewhere(canonical_tool_name(name)); });
   if (kit.settings.planning) names.emplace_back("update_plan");
   if (!kit.settings.web.search_url.empty()) names.insert(names.end(), {"web_search", "fetch_page"});
   std::vector<Tool> tools;
-  for (const std::string& name : names) {
-    const auto maker = makers.find(canonical_tool_name(name));
-    if (maker == makers.end())
-      throw UsageError(fmt::format("`tools` names \"{}\", which is no built-in tool.", name));
-    if (std::ranges::count(tools, maker->first, &Tool::name) == 0) tools.push_back(maker->second(kit));
+  for (const std::string& given : names) {
+    const std::string name = canonical_tool_name(given);
+    if (std::ranges::count(built_in_tool_names(), name) == 0)
+      throw UsageError(fmt::format("`tools` names \"{}\", which is no built-in tool.", given));
+    if (makers.contains(name) && std::ranges::count(tools, name, &Tool::name) == 0)
+      tools.push_back(makers.at(name)(kit));
   }
   return tools;
 }

@@ -19,8 +19,8 @@ struct ToolKit {
   bool is_background = false;  ///< As in AgentOptions.
 };
 
-/// Those that the settings switch on, in the settings' order. `delegate` is not made here, as it needs the
-/// model.
+/// Those that the settings switch on, in the settings' order. Later layers make the ones that need the model,
+/// the memory, the schedule or a device.
 std::vector<Tool> built_in_tools(const ToolKit& kit);
 
 Tool read_file_tool(const ToolKit& kit);
@@ -31,6 +31,8 @@ Tool grep_tool(const ToolKit& kit);
 Tool glob_tool(const ToolKit& kit);
 Tool run_command_tool(const ToolKit& kit);
 Tool update_plan_tool(const ToolKit& kit);
+Tool web_search_tool(const ToolKit& kit);
+Tool fetch_page_tool(const ToolKit& kit);
 
 /// Its description holds the list of skills, in at most `most_tokens`.
 Tool use_skill_tool(const std::vector<Skill>& skills, int most_tokens);

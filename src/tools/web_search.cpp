@@ -9,8 +9,8 @@
 #include "base/unicode.hpp"
 #include "net/http_client.hpp"
 #include "net/url.hpp"
+#include "tools/tools.hpp"
 #include "tools/web_text.hpp"
-#include "tools/web_tools.hpp"
 
 namespace automata {
 namespace {
