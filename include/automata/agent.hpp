@@ -28,8 +28,8 @@ struct AgentOptions {
   /// For a camera's frames: attached pictures are held in memory only, never stored or copied to the working
   /// folder, and only the latest few stay in the model's context.
   bool passing_pictures = false;
-  bool listed =
-      true;  ///< Without it, the conversation is in no list, and the model is not asked for a title.
+  /// Without it, the conversation is in no list, and the model is not asked for a title.
+  bool listed = true;
 };
 
 struct ModelInfo {

@@ -17,8 +17,8 @@ struct ToolResult {
   bool ok = true;
   std::string summary;  ///< For the person: one short line.
   std::string diff;     ///< For the person: unified hunks.
-  std::vector<Image>
-      images;                ///< Scaled down for a model that sees; any other is told that they are left out.
+  /// Scaled down for a model that sees; any other is told that they are left out.
+  std::vector<Image> images;
   bool images_pass = false;  ///< As AgentOptions::passing_pictures, for these.
 };
 

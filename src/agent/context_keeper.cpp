@@ -80,8 +80,7 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
       if (compactions < kMaxCompactions && compact(stop)) continue;
       throw Error(
           fmt::format("The request does not fit the model's window, and there is no history left to "
-                      "summarise. Shorten it, "
-                      "or put long text in a file and name that. {}\n{}",
+                      "summarise. Shorten it, or put long text in a file and name that. {}\n{}",
                       model_.server().dialect.window_remedy, overflow.what()));
     }
   }

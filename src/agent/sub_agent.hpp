@@ -7,8 +7,8 @@ namespace automata {
 struct Errand {
   std::string instruction;
   ToolOffer tools;
-  bool is_general =
-      false;  ///< Any task, and not the use of one tool: it gets the project's instructions too.
+  /// Any task, and not the use of one tool: it gets the project's instructions too.
+  bool is_general = false;
 };
 
 /// Does the errand in a fresh conversation, and returns the summary. It runs on the caller's thread, between

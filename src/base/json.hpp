@@ -11,7 +11,7 @@ namespace automata {
 
 inline constexpr int kMaxJsonDepth = 64;
 
-/// Empty if `text` is not JSON, or is nested deeper than kMaxJsonDepth.
+/// Empty if `text` is not JSON, or is deeper than kMaxJsonDepth or wider than kMaxJsonMembers.
 std::optional<Json> parse_json(std::string_view text);
 
 /// Compact, and never throws on bytes that are not UTF-8.

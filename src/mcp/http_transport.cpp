@@ -16,8 +16,8 @@ struct StreamPlace {
   bool opened = false;
   std::string last_id;
   Seconds retry{1};
-  std::optional<std::promise<void>>
-      first_answer;  ///< Dropped when the server first answers, which ends a wait for it.
+  /// Dropped when the server first answers, which ends a wait for it.
+  std::optional<std::promise<void>> first_answer;
 };
 
 std::string stateless_version(const Json& message) {

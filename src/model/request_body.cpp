@@ -57,6 +57,39 @@ void add_thinking(Json& body, const Request& request, const ServerInfo& server) 
   }
 }
 
+// The messages in an order that the strictest templates accept: no two of the user's in a row, none straight
+// after a tool's, no empty one of the assistant's, and pictures only in the user's.
+std::vector<Message> in_strict_order(const std::vector<Message>& messages) {
+  using Role = Message::Role;
+  std::vector<Message> ordered;
+  const auto follows = [&](Role role) { return !ordered.empty() && ordered.back().role == role; };
+  const auto add = [&](const Message& message) {
+    if (message.role == Role::user && follows(Role::user)) {
+      ordered.back().text += "\n\n" + message.text;
+      std::ranges::copy(message.pictures, std::back_inserter(ordered.back().pictures));
+      return;
+    }
+    if (message.role == Role::user && follows(Role::tool)) {
+      ordered.push_back({.role = Role::assistant, .text = prompt("turn.bridge")});
+    }
+    ordered.push_back(message);
+    if (message.role == Role::assistant && message.calls.empty() && trim(message.text).empty()) {
+      ordered.back().text = prompt("turn.no_reply");
+    }
+  };
+  // The pictures of a step's results follow the last of them, since nothing may come between results.
+  std::vector<Picture> held;
+  for (auto message = messages.begin(); message != messages.end(); ++message) {
+    add(*message);
+    if (message->role != Role::tool) continue;
+    std::ranges::copy(std::exchange(ordered.back().pictures, {}), std::back_inserter(held));
+    const bool is_last = message + 1 == messages.end() || (message + 1)->role != Role::tool;
+    if (is_last && !held.empty())
+      add({.text = prompt("picture.follows"), .pictures = std::exchange(held, {})});
+  }
+  return ordered;
+}
+
 }  // namespace
 
 Json request_body(const Request& request, const ServerInfo& server, const WireOptions& options) {
@@ -88,37 +121,6 @@ Json request_body(const Request& request, const ServerInfo& server, const WireOp
   }
   body["messages"] = std::move(messages);
   return body;
-}
-
-std::vector<Message> in_strict_order(const std::vector<Message>& messages) {
-  using Role = Message::Role;
-  std::vector<Message> ordered;
-  const auto follows = [&](Role role) { return !ordered.empty() && ordered.back().role == role; };
-  const auto add = [&](const Message& message) {
-    if (message.role == Role::user && follows(Role::user)) {
-      ordered.back().text += "\n\n" + message.text;
-      std::ranges::copy(message.pictures, std::back_inserter(ordered.back().pictures));
-      return;
-    }
-    if (message.role == Role::user && follows(Role::tool)) {
-      ordered.push_back({.role = Role::assistant, .text = prompt("turn.bridge")});
-    }
-    ordered.push_back(message);
-    if (message.role == Role::assistant && message.calls.empty() && trim(message.text).empty()) {
-      ordered.back().text = prompt("turn.no_reply");
-    }
-  };
-  // The pictures of a step's results follow the last of them, since nothing may come between results.
-  std::vector<Picture> held;
-  for (auto message = messages.begin(); message != messages.end(); ++message) {
-    add(*message);
-    if (message->role != Role::tool) continue;
-    std::ranges::copy(std::exchange(ordered.back().pictures, {}), std::back_inserter(held));
-    const bool is_last = message + 1 == messages.end() || (message + 1)->role != Role::tool;
-    if (is_last && !held.empty())
-      add({.text = prompt("picture.follows"), .pictures = std::exchange(held, {})});
-  }
-  return ordered;
 }
 
 int thinking_budget(const Request& request) { return std::min(request.max_tokens / 2, 4096); }

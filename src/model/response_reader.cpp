@@ -39,8 +39,8 @@ bool ResponseReader::take_json(std::string_view text) {
 void ResponseReader::take_event(std::string_view data) {
   if (trim(data) == "[DONE]") {
     done_ = true;
-  } else if (!take_json(data) &&
-             !trim(data).empty()) {  // To go on would leave a hole in the text, or in a file.
+  } else if (!take_json(data) && !trim(data).empty()) {
+    // To go on would leave a hole in the text, or in a file.
     throw PassingFailure("The model server sent a piece that is not JSON", false, assembler_.last_call());
   }
 }

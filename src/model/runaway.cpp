@@ -11,6 +11,19 @@ namespace {
 struct Repeating : std::exception {};
 struct Overthinking : std::exception {};
 
+// Whether the text ends in at least four copies of one passage, which together take `least_bytes`.
+bool ends_in_repetition(std::string_view text, std::size_t least_bytes) {
+  constexpr std::size_t kCopies = 4;
+  constexpr std::size_t kLongestPassage = 2000;
+  for (std::size_t period = 1; period <= kLongestPassage; ++period) {
+    const std::size_t span = std::max(least_bytes, period * kCopies);
+    if (span > text.size()) return false;
+    const std::string_view tail = text.substr(text.size() - span);
+    if (tail.substr(period) == tail.substr(0, span - period)) return true;
+  }
+  return false;
+}
+
 class RepetitionWatch {
  public:
   explicit RepetitionWatch(std::size_t least_bytes) : least_bytes_(least_bytes) {}
@@ -79,18 +92,6 @@ Model with_runaway_guard(Model inner) {
       return complete_watched(inner, direct, notify, stop);
     }
   };
-}
-
-bool ends_in_repetition(std::string_view text, std::size_t least_bytes) {
-  constexpr std::size_t kCopies = 4;
-  constexpr std::size_t kLongestPassage = 2000;
-  for (std::size_t period = 1; period <= kLongestPassage; ++period) {
-    const std::size_t span = std::max(least_bytes, period * kCopies);
-    if (span > text.size()) return false;
-    const std::string_view tail = text.substr(text.size() - span);
-    if (tail.substr(period) == tail.substr(0, span - period)) return true;
-  }
-  return false;
 }
 
 }  // namespace automata

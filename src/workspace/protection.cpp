@@ -13,8 +13,8 @@ namespace automata {
 namespace {
 
 struct GitSetting {
-  std::string
-      key;  ///< "section.name" in lower case, without the subsection. Empty for a line not understood.
+  /// "section.name" in lower case, without the subsection. Empty for a line not understood.
+  std::string key;
   std::string value;
 };
 
