@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from . import agents, namespace, peers, process, rehearsal, results, sandbox, server, summary, tasks
+from . import agents, namespace, peers, process, sandbox, server, summary, tasks
+from .batch import Batch
 from .errors import BenchError
 from .options import CACHE, CHECKOUT, parse
-from .runner import Runner
 
 
 def _agent(options: argparse.Namespace) -> agents.Agent:
@@ -22,18 +22,11 @@ def _run(options: argparse.Namespace, arguments: list[str]) -> None:
     command = server.command(options.engine, options.model, options.seed, template, options.engine_arg)
     sandbox.require()
     agent = _agent(options)
-    results.claim(out, {"agent": agent.prepare(), "server": command, "time_limit": options.time_limit})
-    done = results.read(out)
-    if waiting := [task for task in chosen if task.id not in done]:
+    batch = Batch(agent, command, out, options.time_limit)
+    if waiting := batch.waiting(chosen):
         if not options.in_namespace:
-            namespace.enter(
-                "bench.eval", arguments
-            )  # only now, because installing an agent takes the network
-        scratch = namespace.furnish()
-        with server.serving(command, out / "server.log") as running:
-            if isinstance(agent, peers.Peer):
-                rehearsal.rehearse(agent, running, scratch, scratch / "used")
-            Runner(agent, running, out, scratch, options.time_limit).run(waiting)
+            namespace.enter("bench.eval", arguments)  # only now: installing an agent takes the network
+        batch.run(waiting, namespace.furnish(), rehearsed=isinstance(agent, peers.Peer))
     print(summary.table([out], options.half))
 
 

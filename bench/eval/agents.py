@@ -8,7 +8,7 @@ import tomllib
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from . import sandbox
 from .errors import BenchError
@@ -45,6 +45,7 @@ class Agent(Protocol):
         """Writes its settings under job.home, and returns what to run."""
 
 
+@runtime_checkable
 class Player(Agent, Protocol):
     """An agent that is known well enough to be given a script."""
 
@@ -63,7 +64,7 @@ class Ours:
 
     program: Path
     settings: list[str]
-    # As by default: it asks for a title, and works in a new folder of that name, with links to the job's files.
+    # As by default: it asks for a title, and works in a folder of that name, with links to the job's files.
     titled: bool = False
 
     def prepare(self) -> list[str]:

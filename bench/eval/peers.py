@@ -137,13 +137,31 @@ class OpenClaw(Peer):
     package = "openclaw"
     version = "2026.9.6"
     oldest_node = (24, 16)
-    entry = "openclaw.mjs"
+    entry = "openclaw.mjs"  # its first start finishes the install, and so must be able to write its package
 
     def settings(self, job: Job) -> dict[str, Json]:
-        return {}
+        model = {"id": MODEL_NAME, "name": MODEL_NAME, "contextWindow": WINDOW, "maxTokens": REPLY_TOKENS}
+        provider = {"baseUrl": job.base_url, "api": "openai-completions", "apiKey": "x", "models": [model]}
+        defaults = {"model": {"primary": f"local/{MODEL_NAME}"}, "timeoutSeconds": PATIENCE_SECONDS}
+        return {
+            ".openclaw/openclaw.json": {
+                # These two as its `agent exec` has them for coding. That command cannot take a second turn.
+                "agents": {"defaults": defaults | {"workspace": str(job.folder), "skipBootstrap": True}},
+                "tools": {"profile": "coding"},
+                "models": {
+                    "providers": {"local": provider | {"timeoutSeconds": PATIENCE_SECONDS}},
+                    "catalogRefresh": {"enabled": False},
+                },
+                "update": {"checkOnStart": False},
+                "telemetry": {"enabled": False},
+                "logging": {"file": str(job.home / "openclaw.log")},
+            }
+        }
 
     def launch(self, job: Job) -> Launch:
-        return Launch([], {})
+        flags = ["--local", "--session-id", job.conversation, "--message", job.task]
+        on = ("OPENCLAW_OFFLINE", "OPENCLAW_NO_AUTO_UPDATE", "OPENCLAW_NO_RESPAWN", "DO_NOT_TRACK")
+        return Launch([str(self.node.program), self.program, "agent", *flags], dict.fromkeys(on, "1"))
 
     def read_call(self, path: Path) -> Call:
         return Call("read", {"path": str(path)})
@@ -181,7 +199,12 @@ class QwenCode(Peer):
         flags = ["--yolo", *job.if_continued("--continue")]  # or it may neither write nor run a command
         return Launch(
             [str(self.node.program), "--expose-gc", self.program, *flags, "--prompt", job.task],
-            {"LOCAL_KEY": "x", "QWEN_CODE_NO_RELAUNCH": "true", "QWEN_CODE_DISABLE_PRECONNECT": "1"},
+            {
+                "LOCAL_KEY": "x",
+                "QWEN_CODE_NO_RELAUNCH": "true",
+                "QWEN_CODE_DISABLE_PRECONNECT": "1",
+                "QWEN_STREAM_MAX_LIFETIME_MS": "0",
+            },
         )
 
     def read_call(self, path: Path) -> Call:

@@ -20,17 +20,14 @@ class DoesNotFit(BenchError):
 def rehearse(agent: Player, server: Server, scratch: Path, keep_home: Path) -> Json:
     """The first step's request, if it fits. It is made in the folders that the tasks will have."""
     with ScriptedServer() as scripted:
+        server.describe_in(scripted)
         job = Job(stage.TASK, scratch / "project", scratch / "home", scripted.url)
         job.folder.mkdir()
         job.home.mkdir()
-        agent.configure(job)
         request = stage.play(agent, job, scripted).steps[0].body
     shutil.rmtree(job.folder)
     job.home.rename(keep_home)
-    server.tokens_when_idle()
-    prompt = server.ask("/apply-template", request)["prompt"]
-    tokens = len(server.ask("/tokenize", {"content": prompt})["tokens"])
-    window = server.ask("/props")["default_generation_settings"]["n_ctx"]
+    tokens, window = server.count(request), server.window()
     if tokens + ROOM_TOKENS > window:
         raise DoesNotFit(
             f"{agent.name} was not run: its prompt of {tokens:,} tokens does not fit the model's window of "

@@ -4,7 +4,6 @@ import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from .errors import BenchError
 
@@ -22,32 +21,21 @@ class Result:
     status: int | None  # the agent's exit status; None if it was stopped at the time limit
 
 
-def records(out: Path) -> list[Any]:
+def read(out: Path) -> dict[str, Result]:
     path = out / "results.jsonl"
     # What follows the last newline was cut off by a crash; that task runs again.
     lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
     try:
-        return [json.loads(line) for line in lines]
-    except ValueError as error:
+        return {result.id: result for result in (Result(**json.loads(line)) for line in lines)}
+    except (ValueError, TypeError) as error:
         raise BenchError(f"{path} is damaged: {error}") from error
 
 
-def read(out: Path) -> dict[str, Result]:
-    try:
-        return {result.id: result for result in (Result(**record) for record in records(out))}
-    except TypeError as error:
-        raise BenchError(f"{out / 'results.jsonl'} is damaged: {error}") from error
-
-
 def append(out: Path, result: Result) -> None:
-    append_record(out, asdict(result))
-
-
-def append_record(out: Path, record: dict[str, Any]) -> None:
     with (out / "results.jsonl").open("a+b") as file:
         file.seek(0)
         file.truncate(file.read().rfind(b"\n") + 1)
-        file.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
+        file.write(json.dumps(asdict(result), ensure_ascii=False).encode() + b"\n")
         file.flush()
         os.fsync(file.fileno())
 
@@ -55,7 +43,7 @@ def append_record(out: Path, record: dict[str, Any]) -> None:
 def claim(out: Path, settings: dict[str, object]) -> None:
     """Refuses to resume under other settings, which would mix two runs in one figure."""
     path = out / "run.json"
-    if path.exists() and records(out):
+    if path.exists() and read(out):
         earlier = json.loads(path.read_bytes())
         if differing := [key for key in settings if earlier.get(key) != settings[key]]:
             raise BenchError(

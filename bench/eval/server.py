@@ -12,14 +12,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bench.scripted_server import ScriptedServer
+
 from . import process
 from .errors import BenchError
 
 HOST = "127.0.0.1"
 MODEL_NAME = "local"
 WAIT_SECONDS = 300
+WINDOW = 8192
 OPTIONS = [
-    *("-c", "8192", "--parallel", "1", "--jinja", "--metrics", "--alias", MODEL_NAME),
+    *("--parallel", "1", "--jinja", "--metrics", "--alias", MODEL_NAME),
     *("--temp", "0.2"),  # ours asks for 0.2; an agent that asks for nothing would be handicapped by 0.8
     *("--cache-ram", "1024"),  # the default lets old prompts fill 8 GiB
 ]
@@ -63,8 +66,21 @@ class Server:
             raise BenchError(f"the server refused {route}: {text[:500]}")
         return json.loads(text)
 
+    def describe_in(self, scripted: ScriptedServer) -> None:
+        """Waits until it has loaded, and has the scripted server describe this model as its own."""
+        self.tokens_when_idle()
+        scripted.routes |= {route: self.ask(route) for route in ("/props", "/v1/models")}
+
+    def window(self) -> int:
+        return int(self.ask("/props")["default_generation_settings"]["n_ctx"])
+
+    def count(self, request: dict[str, Any]) -> int:
+        """The tokens that it would read for an agent's request, chat template included."""
+        prompt = self.ask("/apply-template", request)["prompt"]
+        return len(self.ask("/tokenize", {"content": prompt})["tokens"])
+
     def complete(self, request: dict[str, Any], tokens: int) -> dict[str, float]:
-        """Reads an agent's request and writes exactly so many tokens, which are dropped. Returns its timings."""
+        """Reads an agent's request, writes exactly so many tokens, and returns only its timings."""
         replaced = ("stream", "stream_options", "max_completion_tokens")
         body = {key: value for key, value in request.items() if key not in replaced}
         reply = self.ask("/v1/chat/completions", body | {"max_tokens": tokens, "ignore_eos": True})
@@ -86,18 +102,29 @@ class Server:
         return {row[0].removeprefix("llamacpp:"): float(row[-1]) for row in rows}
 
 
-def command(engine: Path, model: Path, seed: int, template: Path | None, extra: list[str]) -> list[str]:
-    program = _existing(Path(shutil.which(engine) or engine), "--engine")
-    argv = [program, "-m", _existing(model, "--model"), *OPTIONS, "--seed", str(seed)]
+def command(
+    engine: Path, model: Path, seed: int, template: Path | None, extra: list[str], window: int = WINDOW
+) -> list[str]:
+    program = existing(Path(shutil.which(engine) or engine), "--engine")
+    argv = [
+        str(program),
+        "-m",
+        str(existing(model, "--model")),
+        "-c",
+        str(window),
+        *OPTIONS,
+        "--seed",
+        str(seed),
+    ]
     if template:
-        argv += ["--chat-template-file", _existing(template, "--template")]
+        argv += ["--chat-template-file", str(existing(template, "--template"))]
     return [*argv, *extra]
 
 
-def _existing(path: Path, flag: str) -> str:
+def existing(path: Path, flag: str) -> Path:
     if not path.is_file():
         raise BenchError(f"{path} is missing: give {flag}")
-    return str(path.absolute())
+    return path.absolute()
 
 
 @contextmanager

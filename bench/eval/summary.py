@@ -27,9 +27,9 @@ FIGURES: list[tuple[str, str, Callable[[Run], float | None]]] = [
 ]
 
 
-def table(folders: list[Path], half: str | None = None) -> str:
+def table(folders: list[Path], half: str | None = None, only: set[str] | None = None) -> str:
     """Markdown, over the tasks that every folder has finished: other figures would not compare."""
-    finished = [{id_: r for id_, r in results.read(out).items() if half in (None, r.half)} for out in folders]
+    finished = [_finished(out, half, only) for out in folders]
     for out, found in zip(folders, finished, strict=True):
         if not found:
             raise BenchError(f"no results in {out}" + (f" for the {half} half" if half else ""))
@@ -42,6 +42,11 @@ def table(folders: list[Path], half: str | None = None) -> str:
     if left_out := len(set().union(*finished)) - len(shared):
         text += f"\n\nTasks left out because not every run has them: {left_out}."
     return text
+
+
+def _finished(out: Path, half: str | None, only: set[str] | None) -> dict[str, Result]:
+    found = results.read(out).values()
+    return {r.id: r for r in found if half in (None, r.half) and (only is None or r.id in only)}
 
 
 def _rows(runs: list[Run]) -> list[list[str]]:
