@@ -8,14 +8,15 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 from pathlib import Path
 from statistics import median
 
+from bench.eval.stage import TASK, lay_out
+from bench.eval.timeline import Timeline
 from bench.figures import Figure, RunFailed, count, parser_for, peak_mib, report
 from bench.scripted_server import SIDE_REQUEST_TOKENS, Json, Received, Reply, ScriptedServer, call, say
 
-TASK = "Write hello.py, which prints a greeting, and run it."
 STEPS = 50
 CALLS: dict[str, Callable[[int], Reply]] = {
     "read_file": lambda n: call("read_file", path=f"file{n}.py"),
@@ -24,30 +25,20 @@ CALLS: dict[str, Callable[[int], Reply]] = {
 }
 
 
-@dataclass
-class Run:
-    launched: float
-    received: list[Received]
+@dataclass(frozen=True)
+class Run(Timeline):
     peak_mib: float
 
-    @property
+    @cached_property
     def steps(self) -> list[Received]:
+        """A step in `prompt` mode has neither tools nor a grammar to be known by."""
         return [item for item in self.received if item.body["max_tokens"] > SIDE_REQUEST_TOKENS]
-
-    @property
-    def launch_ms(self) -> float:
-        return (self.received[0].arrived - self.launched) * 1000
-
-    @property
-    def step_ms(self) -> float:
-        return median(after.arrived - before.answered for before, after in pairwise(self.steps)) * 1000
 
 
 def run_task(program: Path, home: Path, calls: Sequence[Reply] = (), **settings: object) -> Run:
     """One task in a new project. The store is the one in `home`, if there is one yet."""
     project = Path(tempfile.mkdtemp(dir=home))
-    for n in range(len(calls)):
-        (project / f"file{n}.py").write_text("".join(f"value_{n}_{line} = {line}\n" for line in range(20)))
+    lay_out(project, len(calls))
     peaks: list[float] = []
 
     def answer(_: Json) -> Reply:
