@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -19,17 +19,21 @@ class Figure:
     value: float
     unit: str
     target: float | None = None
+    at_least: bool = field(default=False, kw_only=True)  # the target is a floor
 
     @property
     def missed(self) -> bool:
-        return self.target is not None and self.value > self.target
+        if self.target is None:
+            return False
+        return self.value < self.target if self.at_least else self.value > self.target
 
     def __str__(self) -> str:
         digits = 0 if self.unit == "bytes" else 2
         line = f"{self.label:42}{self.value:9.{digits}f} {self.unit:6}"
         if self.target is None:
             return line.rstrip()
-        return f"{line} at most {f'{self.target:g} {self.unit}':11} {'missed' if self.missed else 'met'}"
+        bound = f"at {'least' if self.at_least else 'most'} {self.target:g} {self.unit}"
+        return f"{line} {bound:19} {'missed' if self.missed else 'met'}"
 
 
 def peak_mib(pid: int) -> float:

@@ -1,0 +1,1 @@
+"""Ours beside other agents, in one run. See --help."""

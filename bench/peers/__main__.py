@@ -1,0 +1,83 @@
+"""Wires the comparison together."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.eval import namespace, peers, process, sandbox, server, tasks
+from bench.eval.errors import BenchError
+from bench.figures import Figure, RunFailed, report
+
+from . import first_token, own_cost, plan, rounds, task_results
+from .comparison import Part
+from .options import parse
+
+
+def _timed_parts(options: argparse.Namespace, seats: list[rounds.Seat], command: list[str]) -> Iterator[Part]:
+    log = options.out / "server.log"
+    if "scripted" in options.parts:
+        costs = own_cost.measure(seats, options.runs, options.steps)
+        with server.serving(command, log) as counter:  # only now, so that it takes no time from an agent
+            counter.tokens_when_idle()
+            part = own_cost.compare(costs, counter.count)
+        yield part.noted(
+            f"Medians of {options.runs}, with {options.steps} files read in each. "
+            f"Tokens are as {options.token_model.stem} reads them, chat template included."
+        )
+    if "first-token" in options.parts:
+        yield first_token.compare(first_token.measure(seats, options.token_runs, command, log)).noted(
+            f"Medians of {options.token_runs}, on {options.token_model.stem} with a window of "
+            f"{peers.WINDOW:,} tokens, stretched if it was trained for fewer. Its words are dropped."
+        )
+
+
+def _parts(options: argparse.Namespace, arguments: list[str]) -> Iterator[Part]:
+    timed = set(options.parts) != {"tasks"}
+    command = plan.token_server(options) if timed else []
+    chosen = tasks.select(options.half, options.only) if "tasks" in options.parts else []
+    sandbox.require()
+    others = plan.rivals(options)
+    batches = plan.batches(options, others) if chosen else []
+    for batch in batches:
+        batch.waiting(chosen)  # a folder of another run is refused now, and not after the other parts
+    scratch = _isolated(options, arguments)
+    versions = ", ".join(f"{peer.name} {peer.version}" for peer in others)
+    yield Part(f"Beside {versions}; with {others[0].node}. In brackets, a peer's figure over ours.")
+    if timed:
+        yield from _timed_parts(options, rounds.seat([plan.timed_ours(options), *others], scratch), command)
+    if chosen:
+        yield task_results.compare(batches, chosen, scratch, options.model.stem)
+
+
+def _isolated(options: argparse.Namespace, arguments: list[str]) -> Path:
+    """Comes last, because installing a peer takes the network."""
+    if not options.in_namespace:
+        namespace.enter("bench.peers", arguments)
+    options.out.mkdir(parents=True, exist_ok=True)
+    return namespace.furnish()
+
+
+def _measure(options: argparse.Namespace, arguments: list[str]) -> list[Figure]:
+    targets = []
+    try:
+        for part in _parts(options, arguments):
+            print(part.text, end="\n\n", flush=True)  # at once, since the next part may take an hour
+            targets += part.targets
+    except BenchError as error:
+        raise RunFailed(f"error: {error}") from error
+    return targets
+
+
+def main(arguments: list[str]) -> int:
+    options = parse(arguments)
+    process.unwind_on_signals()
+    try:
+        return report(lambda: _measure(options, arguments))
+    except KeyboardInterrupt:
+        print("Interrupted. With --tasks, the same command resumes that part.", file=sys.stderr)
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
