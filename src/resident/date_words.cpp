@@ -134,6 +134,7 @@ bool take_weekdays(std::string_view& text, TimePhrase& phrase) {
   const bool is_plural = trim(before.substr(0, before.size() - text.size())).ends_with("days");
   auto rest = text;
   const auto last = take_word(rest, "-|to|through|〜|~|から") ? take_day_name(rest) : std::nullopt;
+  take_word(rest, "まで");
   if (last) text = rest;
   const std::chrono::weekday end(last.value_or(*first));
   for (std::chrono::weekday day(*first); day != end; ++day) phrase.weekdays |= only(day);

@@ -90,13 +90,15 @@ bool take_time(std::string_view& text, TimePhrase& phrase, DayPart part) {
 bool take_small_word(std::string_view& text, TimePhrase& phrase) {
   if (take_word(text, "next|次の|今度の")) {
     phrase.says_next = true;
+  } else if (take_word(text, "まで")) {
+    phrase.says_until = true;
   } else if (take_word(text, "right now|now|今から|今すぐ|今|いま")) {
     phrase.counts_from_now = true;
   } else if (!take_word(text, kPartsOfDay) &&
              !take_word(
                  text,
                  "at|on|in the|the|of|and|this|coming|starting|from|around|about|sharp|remind me|t|@|,|.|(|)|"
-                 "の|には|に|は|と|、|。|・|から|まで|頃|ごろ|ちょうど|朝|昼|夕方|夜|午前中|午前|午後|"
+                 "の|には|に|は|と|、|。|・|から|頃|ごろ|ちょうど|朝|昼|夕方|夜|午前中|午前|午後|"
                  "教えて|知らせて|リマインドして|ください")) {
     const std::string_view word = text.substr(0, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
     if (!phrase.time || !phrase.zone_word.empty() || word.size() < 3 || !take_word(text, word)) return false;

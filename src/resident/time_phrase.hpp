@@ -24,6 +24,7 @@ struct TimePhrase {
   bool may_be_day_first = false;  ///< "1/5".
   Weekdays weekdays = 0;
   bool says_next = false;
+  bool says_until = false;  ///< "まで": a deadline, or the end of a rule.
 
   std::optional<TimeOfDay> time;
   bool span_is_past_the_hour = false;  ///< "毎時30分".

@@ -72,6 +72,7 @@ bool join_rule(TimePhrase& phrase, Repeat& repeat, const TimePhrase& rule) {
   const bool has_own = phrase.unit != Repeat::Unit::never;
   if (phrase.time && rule.time && phrase.time->since_midnight != rule.time->since_midnight) return false;
   if (!phrase.span && rule.time) phrase.time = rule.time;
+  phrase.says_until = phrase.says_until || rule.says_until;
   // Models send "daily" or "weekly" beside a `when` that says more.
   if (has_own && repeat.weekdays != 0 && rule.weekdays == 0 && rule.every == 1)
     return rule.unit == Repeat::Unit::days || rule.unit == Repeat::Unit::weeks;
@@ -120,6 +121,24 @@ void check_single_time(const TimePhrase& phrase, const DayAndTime& start, const 
   }
 }
 
+void check_rule(const TimePhrase& phrase, const Repeat& repeat, const DayAndTime& start,
+                const Locale& locale) {
+  if (phrase.says_until) {
+    throw UsageError(
+        locale.say({"A rule cannot have an end. Set it without one, and cancel it then.",
+                    "繰り返しに期限は付けられません。期限なしで設定し、不要になったら取り消してください。"}));
+  }
+  // A rule is kept in our own zone, where the days that it names would be other days.
+  const bool names_days = repeat.weekdays != 0 || repeat.day_of_month != 0;
+  if (names_days && phrase.utc_offset &&
+      std::chrono::floor<std::chrono::days>(start.moment + *phrase.utc_offset).time_since_epoch() !=
+          start.day.time_since_epoch()) {
+    throw UsageError(locale.say({"That is another day here: {}. Give the rule in local time.",
+                                 "こちらでは別の日になります（{}）。繰り返しは現地時刻で指定してください。"},
+                                locale.date(start.moment)));
+  }
+}
+
 Timing timing_of_rule(Repeat repeat, const DayAndTime& start, const Zone& zone, Moment now) {
   if (repeat.goes_by_calendar()) {
     repeat.first_day = start.day;
@@ -161,7 +180,10 @@ Timing resolve_when(std::string_view when, std::string_view repeat, const Locale
   if (std::chrono::abs(start.moment - now) > kFarthest) refuse_distance();
   if (!phrase->zone_word.empty() && phrase->zone_word != ascii_lower(locale.zone.format("%Z", start.moment)))
     refuse_when(when, locale);
-  if (rule.unit != Repeat::Unit::never) return timing_of_rule(rule, start, locale.zone, now);
+  if (rule.unit != Repeat::Unit::never) {
+    check_rule(*phrase, rule, start, locale);
+    return timing_of_rule(rule, start, locale.zone, now);
+  }
   check_single_time(*phrase, start, locale, now);
   return {start.moment, rule};
 }

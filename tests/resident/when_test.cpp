@@ -197,6 +197,19 @@ TEST(When, ARuleMayStandApart) {
     EXPECT_THAT(resolved("8am", rule), HasSubstr("Cannot repeat")) << rule;
 }
 
+TEST(When, ARuleHasNoEnd) {
+  EXPECT_THAT(resolved("金曜まで毎日9時"), HasSubstr("cannot have an end"));
+  EXPECT_THAT(resolved("9:00", "金曜まで毎日"), HasSubstr("cannot have an end"));
+  expect_resolved({{"月曜から金曜まで毎日9時", "2027-01-21 09:00 every weekday at 09:00"},
+                   {"金曜の17時まで", "2027-01-22 17:00"}});
+}
+
+TEST(When, AnOffsetMayNotMoveTheDaysOfARule) {
+  EXPECT_THAT(resolved("mondays 20:00 utc"), HasSubstr("another day here"));
+  expect_resolved({{"mondays 01:00 utc", "2027-01-25 10:00 every Mon at 10:00"},
+                   {"daily 20:00 utc", "2027-01-21 05:00 every day at 05:00"}});
+}
+
 TEST(When, AShortMonthDoesNotMoveTheDay) {
   EXPECT_THAT(first_runs("monthly on the 30th at 9am", "2027-01-01 00:00", 3),
               ElementsAre("01-30 09:00 EST", "02-28 09:00 EST", "03-30 09:00 EDT"));
