@@ -64,8 +64,7 @@ class Ours:
 
     program: Path
     settings: list[str]
-    # As by default: it asks for a title, and works in a folder of that name, with links to the job's files.
-    titled: bool = False
+    titled: bool = False  # as by default: it asks for a title, and works in a new folder of that name
 
     def prepare(self) -> list[str]:
         if not self.program.is_file():
@@ -81,8 +80,7 @@ class Ours:
         return self.launch(job).argv  # not confined from outside: its own sandbox is part of what is measured
 
     def configure(self, job: Job) -> None:
-        workdir = f'workdir = "{job.folder}"\n' if self.titled else ""
-        (job.home / "agent.toml").write_text(workdir + self._config(job.base_url), encoding="utf-8")
+        (job.home / "agent.toml").write_text(self._config(job.base_url), encoding="utf-8")
 
     def launch(self, job: Job) -> Launch:
         flags = [*([] if self.titled else ["-C", str(job.folder)]), *job.if_continued("--continue")]

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from bench.eval import namespace, peers, process, sandbox, server, tasks
@@ -12,24 +13,28 @@ from bench.figures import Figure, RunFailed, report
 from . import first_token, own_cost, plan, rounds, task_results
 from .comparison import Part
 from .options import parse
+from .rounds import Seat
 
 
-def _timed_parts(options: argparse.Namespace, seats: list[rounds.Seat], command: list[str]) -> Iterator[Part]:
-    log = options.out / "server.log"
-    if "scripted" in options.parts:
-        costs = own_cost.measure(seats, options.runs, options.steps)
-        with server.serving(command, log) as counter:  # only now, so that it takes no time from an agent
-            counter.tokens_when_idle()
-            part = own_cost.compare(costs, counter.count)
-        yield part.noted(
+def _scripted(options: argparse.Namespace, seats: list[Seat], command: list[str]) -> Part:
+    samples = own_cost.measure(seats, options.runs, options.steps)
+    # Only now, so that it takes no time from an agent.
+    with server.serving(command, options.out / "server.log") as counter:
+        counter.tokens_when_idle()
+        return own_cost.compare(samples, counter.count).noted(
             f"Medians of {options.runs}, with {options.steps} files read in each. "
             f"Tokens are as {options.token_model.stem} reads them, chat template included."
         )
-    if "first-token" in options.parts:
-        yield first_token.compare(first_token.measure(seats, options.token_runs, command, log)).noted(
-            f"Medians of {options.token_runs}, on {options.token_model.stem} with a window of "
-            f"{peers.WINDOW:,} tokens, stretched if it was trained for fewer. Its words are dropped."
-        )
+
+
+def _first_token(options: argparse.Namespace, seats: list[Seat], command: list[str]) -> Part:
+    # No files are read here, so ours can start as it does by default, and pay for its title as opencode does.
+    seats = [replace(seats[0], agent=plan.timed_ours(options, titled=True)), *seats[1:]]
+    samples = first_token.measure(seats, options.token_runs, command, options.out / "server.log")
+    return first_token.compare(samples).noted(
+        f"Medians of {options.token_runs}, on {options.token_model.stem} with a window of {peers.WINDOW:,} "
+        "tokens, stretched if it was trained for fewer. Its words are dropped."
+    )
 
 
 def _parts(options: argparse.Namespace, arguments: list[str]) -> Iterator[Part]:
@@ -45,7 +50,10 @@ def _parts(options: argparse.Namespace, arguments: list[str]) -> Iterator[Part]:
     versions = ", ".join(f"{peer.name} {peer.version}" for peer in others)
     yield Part(f"Beside {versions}; with {others[0].node}. In brackets, a peer's figure over ours.")
     if timed:
-        yield from _timed_parts(options, rounds.seat([plan.timed_ours(options), *others], scratch), command)
+        seats = rounds.seat([plan.timed_ours(options), *others], scratch)
+        for name, part in (("scripted", _scripted), ("first-token", _first_token)):
+            if name in options.parts:
+                yield part(options, seats, command)
     if chosen:
         yield task_results.compare(batches, chosen, scratch, options.model.stem)
 

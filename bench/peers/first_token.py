@@ -68,16 +68,21 @@ def _wait(agent: Player, job: Job, scripted: ScriptedServer, real: Server) -> Wa
 
 
 def compare(samples: dict[str, list[Sample]]) -> Part:
-    rows, targets = [], []
-    for label, waits in (
-        ("Cold", {name: [sample.cold for sample in taken] for name, taken in samples.items()}),
-        ("Later turn", {name: [sample.later for sample in taken] for name, taken in samples.items()}),
-    ):
-        whole = Row.of(f"{label}: from launch, s", 2, waits, lambda wait: wait.from_launch)
-        rows += [
-            whole,
-            Row.of("  from the first request, s", 2, waits, lambda wait: wait.from_request),
-            Row.of("  tokens read", 0, waits, lambda wait: wait.tokens_read),
-        ]
-        targets += whole.target(f"{label}, best peer's ({whole.best_peer}) over ours", whole.best_peer, 1)
-    return Part(table("To the first token", rows), targets)
+    cold = _rows("Cold", {name: [each.cold for each in taken] for name, taken in samples.items()})
+    later = _rows("Later turn", {name: [each.later for each in taken] for name, taken in samples.items()})
+    # A later turn is judged without the launch too, since a chat that stays open pays for none.
+    judged = {"Cold": cold[0], "Later turn": later[0], "Later, no launch": later[1]}
+    targets = [
+        figure
+        for label, row in judged.items()
+        for figure in row.target(f"{label}, {row.best_peer}'s over ours", row.best_peer, 1)
+    ]
+    return Part(table("To the first token", cold + later), targets)
+
+
+def _rows(label: str, waits: dict[str, list[Wait]]) -> list[Row]:
+    return [
+        Row.of(f"{label}: from launch, s", 2, waits, lambda wait: wait.from_launch),
+        Row.of("  from the first request, s", 2, waits, lambda wait: wait.from_request),
+        Row.of("  tokens read", 0, waits, lambda wait: wait.tokens_read),
+    ]

@@ -18,9 +18,8 @@ def rivals(options: argparse.Namespace) -> list[peers.Peer]:
     return chosen
 
 
-def timed_ours(options: argparse.Namespace) -> Player:
-    """With the defaults, which cost more than -C does: a title, and a folder for the conversation."""
-    return Ours(options.program, [f"max_steps = {options.steps + 1}"], titled=True)
+def timed_ours(options: argparse.Namespace, *, titled: bool = False) -> Player:
+    return Ours(options.program, [f"max_steps = {options.steps + 5}"], titled)
 
 
 def token_server(options: argparse.Namespace) -> list[str]:
