@@ -154,7 +154,8 @@ class OpenClaw(Peer):
                 },
                 "update": {"checkOnStart": False},
                 "telemetry": {"enabled": False},
-                "logging": {"file": str(job.home / "openclaw.log")},
+                # Or its log lines would be on stdout, and be judged as part of the answer.
+                "logging": {"file": str(job.home / "openclaw.log"), "consoleLevel": "warn"},
             }
         }
 
