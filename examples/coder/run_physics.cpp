@@ -14,9 +14,8 @@
 namespace {
 
 constexpr auto kTask =
-    "Write throw.py, which steps a ball thrown from the ground at 20 m/s and 30 degrees through time until "
-    "it "
-    "lands, with no drag, and saves each step as a line t,x,y in trajectory.csv. Run it.";
+    "Write throw.py, which steps a ball thrown from the ground at 20 m/s and 30 degrees through time "
+    "until it lands, with no drag, and saves each step as a line t,x,y in trajectory.csv. Run it.";
 constexpr double kSpeed = 20;
 constexpr double kAngle = std::numbers::pi / 6;
 constexpr double kGravity = 9.81;
