@@ -5,7 +5,7 @@
 #include "automata/agent.hpp"
 #include "edge/hub.hpp"
 #include "launcher/connection.hpp"
-#include "launcher/hosts.hpp"
+#include "net/hosts.hpp"
 #include "os/browser.hpp"
 #include "os/heap.hpp"
 #include "os/tty.hpp"

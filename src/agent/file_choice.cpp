@@ -58,9 +58,8 @@ bool holds_name(const SmallFile& file, const std::string& name) {
 
 Renaming renaming_in(const std::vector<SmallFile>& files, const RequestReading& reading) {
   constexpr std::string_view kFillers =
-      "a all and call class const constant everywhere for from function in is method name of please rename "
-      "that "
-      "the this variable";
+      "a all and call class const constant everywhere for from function in is "
+      "method name of please rename that the this variable";
   if (std::ranges::count(reading.wishes, Wish::Kind::rename_inside, &Wish::kind) != 1) return {};
   Renaming renaming;
   // Japanese has no "to", but nor has it other Latin words between the two names.

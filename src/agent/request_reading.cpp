@@ -14,12 +14,10 @@ using Words = std::span<const std::string>;
 using WishKind = Wish::Kind;
 
 constexpr std::string_view kWriteVerbs =
-    "add append bump change clean comment convert correct create decrease delete disable drop edit enable "
-    "erase "
-    "export extract fill filter fix generate get implement increase insert lower make mark modify prepend "
-    "put raise "
-    "reduce refactor remove repair replace reverse rewrite save set store strip swap switch tidy turn update "
-    "write";
+    "add append bump change clean comment convert correct create decrease delete disable drop "
+    "edit enable erase export extract fill filter fix generate get implement increase insert "
+    "lower make mark modify prepend put raise reduce refactor remove repair replace reverse "
+    "rewrite save set store strip swap switch tidy turn update write";
 constexpr std::string_view kFileVerbs = "archive back call copy duplicate move rename";
 constexpr std::string_view kLineVerbs = "combine concatenate join merge sort";
 constexpr std::string_view kRunVerbs = "run rerun execute";

@@ -15,13 +15,11 @@ constexpr std::string_view kCodeExtensions = ".c .cpp .go .h .hpp .java .js .php
 constexpr std::string_view kDataExtensions =
     ".bak .cfg .conf .css .csv .env .html .ini .json .log .md .old .sql .toml .tsv .txt .xml .yaml .yml";
 constexpr std::string_view kCommonWords =
-    "about add all also and any are been but can change could did does file files find fix folder for from "
-    "get "
-    "has have here how into its just know let line make many much need not now one only our out please "
-    "project "
-    "put said say says set should show some something still tell that the their them then there these they "
-    "this "
-    "under use uses want was were what whats when where which who why will with would you your";
+    "about add all also and any are been but can change could did does file files find fix "
+    "folder for from get has have here how into its just know let line make many much need not "
+    "now one only our out please project put said say says set should show some something still "
+    "tell that the their them then there these they this under use uses want was were what whats "
+    "when where which who why will with would you your";
 
 enum class Script { none, ascii, katakana, kanji };
 

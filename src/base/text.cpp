@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <memory>
 #include <numeric>
 
 namespace automata {
@@ -64,6 +66,17 @@ bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
+}
+
+std::int64_t leading_number(std::string_view text, std::int64_t otherwise) {
+  std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), otherwise);
+  return otherwise;
+}
+
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  const bool is_digits = text.find_first_not_of("0123456789") == std::string_view::npos;
+  const std::int64_t number = is_digits ? leading_number(text, -1) : -1;
+  return number < 0 ? std::nullopt : std::optional(number);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

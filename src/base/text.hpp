@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +36,11 @@ bool is_among(std::string_view word, std::string_view list);
 
 /// Drops `prefix` from the front of `text` if it is there.
 bool consume(std::string_view& text, std::string_view prefix);
+
+/// The number that `text` begins with, or `otherwise`.
+std::int64_t leading_number(std::string_view text, std::int64_t otherwise = 0);
+/// Empty unless `text` is digits alone, and their number fits.
+std::optional<std::int64_t> whole_number(std::string_view text);
 
 /// "1 line", "2 lines".
 std::string counted(std::size_t count, std::string_view noun);

@@ -63,6 +63,14 @@ CodePoint first_code_point(std::string_view text) {
   return {static_cast<char32_t>(value), static_cast<std::size_t>(size), true};
 }
 
+char32_t last_code_point(std::string_view text, char32_t otherwise) {
+  for (std::size_t size = 1; size <= std::min<std::size_t>(4, text.size()); ++size) {
+    const CodePoint last = first_code_point(text.substr(text.size() - size));
+    if (last.valid && last.size == size) return last.value;
+  }
+  return otherwise;
+}
+
 std::string encode_utf8(char32_t code_point) {
   std::array<utf8proc_uint8_t, 4> bytes{};
   const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code_point), bytes.data());

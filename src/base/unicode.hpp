@@ -16,6 +16,8 @@ struct CodePoint {
 
 /// `text` must not be empty.
 CodePoint first_code_point(std::string_view text);
+/// `otherwise` if the text is empty, or does not end in a whole character.
+char32_t last_code_point(std::string_view text, char32_t otherwise = 0);
 std::string encode_utf8(char32_t code_point);
 
 /// The offset of the first byte that is not UTF-8, or npos.

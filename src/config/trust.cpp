@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "config/memory_files.hpp"
+#include "net/hosts.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
@@ -166,7 +167,7 @@ void add_edge_powers(const EdgeSettings& before, const EdgeSettings& after,
                      std::vector<std::string>& powers) {
   if (after.enabled && !before.enabled)
     powers.emplace_back("edge.enabled lets the daemon listen and look through your devices");
-  if (after.host != before.host && (after.host == "0.0.0.0" || !Url{.host = after.host}.is_loopback()))
+  if (after.host != before.host && !is_loopback_only(after.host))
     powers.push_back("edge.host lets other machines connect, on " + after.host);
   for (const std::string& origin : after.origins) {
     if (std::ranges::count(before.origins, origin) == 0)

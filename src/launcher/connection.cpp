@@ -4,11 +4,11 @@
 
 #include "base/text.hpp"
 #include "launcher/engine.hpp"
-#include "launcher/hosts.hpp"
 #include "launcher/mlx_files.hpp"
 #include "launcher/post_mortem.hpp"
 #include "launcher/readiness.hpp"
 #include "launcher/shared_server.hpp"
+#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata {

@@ -56,8 +56,7 @@ int download_file(const Download& download, const std::function<void(std::int64_
                   const std::stop_token& stop) {
   const fs::path folder = private_folder(download.target.parent_path());
   const fs::path part = download.target.string() + ".part";
-  Fd lock;
-  while (!(lock = try_lock(folder / ".lock"))) pause_for(Seconds(0.5), stop);
+  const Fd lock = wait_for_lock(folder / ".lock", stop);
   if (fs::exists(download.target)) return kOk;
 
   const auto needed =

@@ -1,8 +1,8 @@
 #include "launcher/embedding_server.hpp"
 
 #include "launcher/engine_flags.hpp"
-#include "launcher/hosts.hpp"
 #include "launcher/post_mortem.hpp"
+#include "net/hosts.hpp"
 #include "os/clock.hpp"
 
 namespace automata {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -37,11 +36,10 @@ std::vector<HubFile> all_parts_of(const HubFile& file, std::vector<HubFile> file
   const std::string& path = file.path;
   const std::size_t mark = path.rfind(kOf);
   if (mark == std::string::npos || mark < 6 || path.substr(mark - 6, 2) != "-0") return {file};
-  std::size_t parts = 0;
-  std::from_chars(path.data() + mark + kOf.size(), path.data() + path.size(), parts);
+  const std::int64_t parts = leading_number(path.substr(mark + kOf.size()));
   const std::string stem = path.substr(0, mark - 4);
   std::erase_if(files, [&](const HubFile& other) { return !other.path.starts_with(stem); });
-  return files.size() == parts ? files : std::vector<HubFile>();
+  return std::ssize(files) == parts ? files : std::vector<HubFile>();
 }
 
 // The file of that quant, or all its parts in order. Empty if there is none.

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "launcher/hosts.hpp"
 #include "launcher/post_mortem.hpp"
 #include "launcher/readiness.hpp"
+#include "net/hosts.hpp"
 #include "net/http_client.hpp"
 #include "os/files.hpp"
 

@@ -1,7 +1,7 @@
 #include "launcher/router.hpp"
 
-#include "launcher/hosts.hpp"
 #include "launcher/relay.hpp"
+#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata {

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/prompts.hpp"
@@ -13,12 +12,6 @@
 
 namespace automata {
 namespace {
-
-int first_number(std::string_view start) {
-  int number = 1;
-  std::from_chars(start.data(), start.data() + start.size(), number);
-  return number;
-}
 
 // Turns the parser's events into lines of text.
 class HtmlReader {
@@ -95,7 +88,7 @@ class HtmlReader {
         break;
       case HtmlRole::list:
         lines_.break_line();
-        numbers_.push_back(tag.name == "ol" ? first_number(tag["start"]) : 0);
+        numbers_.push_back(tag.name == "ol" ? leading_number(tag["start"].substr(0, 9), 1) : 0);
         break;
       case HtmlRole::item:
         lines_.break_line();

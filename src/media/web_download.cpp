@@ -7,6 +7,7 @@
 #include "base/unicode.hpp"
 #include "media/file_kind.hpp"
 #include "net/address.hpp"
+#include "net/hosts.hpp"
 #include "net/http_client.hpp"
 #include "os/environment.hpp"
 #include "os/utf8_locale.hpp"
@@ -33,8 +34,8 @@ class AddressGuard {
 
   void throw_if_it_refused() const {
     if (!latest_ || admitted_) return;
-    const std::string host = contains(latest_->host, ":") ? "[" + latest_->host + "]" : latest_->host;
-    throw Error(prompt("fetch.private", fmt::arg("host", host), fmt::arg("port", latest_->port)));
+    throw Error(prompt("fetch.private", fmt::arg("host", host_in_url(latest_->host)),
+                       fmt::arg("port", latest_->port)));
   }
 
  private:

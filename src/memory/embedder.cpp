@@ -7,9 +7,9 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "launcher/embedding_server.hpp"
-#include "launcher/hosts.hpp"
 #include "model/probe.hpp"
 #include "model/server_errors.hpp"
+#include "net/hosts.hpp"
 
 namespace automata::memory {
 namespace {

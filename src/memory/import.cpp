@@ -38,8 +38,7 @@ class Importer {
     std::int64_t highest = 0;
     for (const FileLine& line : lines) {
       const std::string& id = line.memory.id;
-      if (!id.empty() && id.size() <= 9 && id.find_first_not_of("0123456789") == std::string::npos)
-        highest = std::max<std::int64_t>(highest, std::stoll(id));
+      if (id.size() <= 9) highest = std::max(highest, whole_number(id).value_or(0));
     }
     store_.database().execute("UPDATE state SET last_id = max(last_id, ?)", highest);
   }

@@ -23,11 +23,9 @@ namespace {
 Fd wait_for_summary_lock(const Settings& settings, const Listener& notify, const std::stop_token& stop) {
   const fs::path file = private_folder(private_folder(data_folder()) / "open") /
                         ("summary." + sha256(memory_store_path(settings.memory).string()).substr(0, 16));
-  for (bool told = false;; told = true) {
-    if (Fd lock = try_lock(file)) return lock;
-    if (!told) notify(event::Notice{.text = "Waiting for another local-automata, which is summarising."});
-    pause_for(Seconds(0.1), stop);
-  }
+  if (Fd lock = try_lock(file)) return lock;
+  notify(event::Notice{.text = "Waiting for another local-automata, which is summarising."});
+  return wait_for_lock(file, stop);
 }
 
 class Summariser {

@@ -70,8 +70,7 @@ Model giving_way(Model inner, const std::string& base_url) {
 Model one_at_a_time(Model inner, const std::string& base_url) {
   return [inner = std::move(inner), file = lock_of_server(base_url, "request")](
              const Request& request, const Listener& notify, const std::stop_token& stop) {
-    Fd lock = try_lock(file);
-    for (; !lock; lock = try_lock(file)) pause_for(kGlanceEvery, stop);
+    const Fd lock = wait_for_lock(file, stop);
     return inner(request, notify, stop);
   };
 }

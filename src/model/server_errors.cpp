@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <utility>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -15,10 +15,9 @@ namespace {
 int number_after(std::string_view text, std::initializer_list<std::string_view> phrases) {
   for (const std::string_view phrase : phrases) {
     const std::size_t at = text.find(phrase);
-    int number = 0;
-    if (at != std::string_view::npos)
-      std::from_chars(text.data() + at + phrase.size(), text.data() + text.size(), number);
-    if (number > 0) return number;
+    const std::int64_t number =
+        at == std::string_view::npos ? 0 : leading_number(text.substr(at + phrase.size()));
+    if (number > 0 && std::in_range<int>(number)) return static_cast<int>(number);
   }
   return 0;
 }

@@ -1,6 +1,5 @@
 #include "net/event_stream.hpp"
 
-#include <charconv>
 #include <utility>
 
 #include "automata/error.hpp"
@@ -47,9 +46,9 @@ void EventStream::end_line() {
   } else if (is_field("id:")) {
     if (line.find('\0') == std::string_view::npos) id_ = line;  // No header could carry it back.
   } else if (is_field("retry:")) {
-    unsigned milliseconds = 0;
-    if (std::from_chars(line.data(), line.data() + line.size(), milliseconds).ec == std::errc())
-      retry_ = std::chrono::milliseconds(milliseconds);
+    constexpr std::chrono::milliseconds kLongest = std::chrono::hours(24);
+    if (const auto asked = whole_number(trim(line)))
+      retry_ = std::min(std::chrono::milliseconds(*asked), kLongest);
   }
   line_.clear();
 }

@@ -89,6 +89,13 @@ Fd try_lock(const fs::path& file) {
   }
 }
 
+Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds patience) {
+  const Stopwatch waiting;
+  Fd lock = try_lock(file);
+  for (; !lock && waiting.elapsed() < patience; lock = try_lock(file)) pause_for(Seconds(0.02), stop);
+  return lock;
+}
+
 Fd lock_shared(const fs::path& file) {
   Fd lock = open_lock_file(file);
   while (::flock(lock.get(), LOCK_SH) != 0) {

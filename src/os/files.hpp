@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "os/clock.hpp"
 #include "os/fd.hpp"
 
 namespace automata {
@@ -35,6 +36,8 @@ Fd open_for_reading(const fs::path& file);
 /// An exclusive lock on the file, held until every copy of the descriptor is closed. Empty if it is taken.
 Fd try_lock(const fs::path& file);
 
+/// As try_lock, again and again for so long. Throws Cancelled.
+Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds patience = Seconds::max());
 /// As try_lock, but any number can hold it, and it waits for an exclusive one to end.
 Fd lock_shared(const fs::path& file);
 

@@ -10,7 +10,6 @@
 
 #include <array>
 #include <cerrno>
-#include <charconv>
 #include <memory>
 
 #include "base/text.hpp"
@@ -23,11 +22,7 @@ namespace {
 
 std::int64_t sum_of_lines(std::string_view text) {
   std::int64_t sum = 0;
-  for (const std::string_view line : split_lines(text)) {
-    std::int64_t value = 0;
-    std::from_chars(line.data(), line.data() + line.size(), value);
-    sum += value;
-  }
+  for (const std::string_view line : split_lines(text)) sum += leading_number(line);
   return sum;
 }
 

@@ -27,12 +27,7 @@ void write_note(const std::string& name, const std::string& text) {
 
 // Empty if it stays taken. Someone who only asks holds it for an instant.
 Fd lock_soon(const std::string& name) {
-  constexpr Seconds kPatience{0.2};
-  const fs::path file = private_folder(data_folder()) / name;
-  const Stopwatch waiting;
-  Fd lock = try_lock(file);
-  for (; !lock && waiting.elapsed() < kPatience; lock = try_lock(file)) pause_for(Seconds(0.005), {});
-  return lock;
+  return wait_for_lock(private_folder(data_folder()) / name, {}, Seconds(0.2));
 }
 
 }  // namespace

@@ -27,10 +27,7 @@ LocalSpeechClaim::LocalSpeechClaim() {
   private_folder(data_folder());
   private_folder(speech_file("").parent_path());
   // One who asks whether we are running holds the lock for an instant.
-  for (int attempt = 0; attempt < 5 && !lock_; ++attempt) {
-    if (attempt > 0) pause_for(Seconds(0.02), {});
-    lock_ = try_lock(speech_file(".lock"));
-  }
+  lock_ = wait_for_lock(speech_file(".lock"), {}, Seconds(0.1));
   if (!lock_) throw Error("`local-automata speech` is running already. Use that one, or stop it first.");
   announce({});
 }

@@ -35,13 +35,6 @@ bool trails_a_stop(char32_t character) {
          is_in(character, kClosingBrackets) || is_in(character, kOtherTrailers);
 }
 
-char32_t last_character(std::string_view text) {
-  char32_t last = 0;
-  for (text = utf8_tail(text, 4); !text.empty(); text.remove_prefix(first_code_point(text).size))
-    last = first_code_point(text).value;
-  return last;
-}
-
 // Whether a dot after this text belongs to a title, an initial or the number of an item.
 bool takes_a_dot(std::string_view before) {
   const std::string_view word = before.substr(before.find_last_of(" \t\n(*") + 1);
@@ -49,7 +42,7 @@ bool takes_a_dot(std::string_view before) {
   const std::string item = fold_width(before);
   return is_initial || is_among(ascii_lower(word), "mr mrs ms dr prof st vs e.g i.e u.s approx fig") ||
          (item.find_first_not_of("0123456789 \t\r\n#*") == std::string::npos &&
-          is_any_digit(last_character(item)));
+          is_any_digit(last_code_point(item)));
 }
 
 }  // namespace
@@ -162,12 +155,12 @@ SentenceCutter::Step SentenceCutter::at_full_stop() {
 
 bool SentenceCutter::is_followed_by_a_sentence(char32_t stop, std::string_view rest) const {
   const char32_t next = first_code_point(rest).value;
-  const char32_t last = last_character(unread().substr(0, unread().size() - rest.size()));
+  const char32_t last = last_code_point(unread().substr(0, unread().size() - rest.size()));
   // As in 「はい。」と言った, and in the label of a link.
   if (is_in(last, kClosingBrackets) && (is_hiragana(next) || next == '(')) return false;
   if (stop == '.' || stop == U'．') {
     if (next != '\n' && takes_a_dot(read())) return false;
-    if (is_any_digit(next) && is_any_digit(last_character(read()))) return false;
+    if (is_any_digit(next) && is_any_digit(last_code_point(read()))) return false;
   }
   return is_in(stop, kWideStops) || is_blank(next) || is_cjk(next);
 }

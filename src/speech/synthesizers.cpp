@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/json.hpp"
+#include "base/text.hpp"
 
 namespace automata {
 
@@ -19,13 +18,6 @@ Sound sound_in(const SpeechService& service, HttpResponse response) {
   } catch (const UsageError&) {
     service.fail("sent no usable WAV. Check that `tts_engine` and `tts_url` under [speech] fit it.");
   }
-}
-
-std::optional<int> voice_number(const std::string& voice) {
-  int number = 0;
-  const char* end = voice.data() + voice.size();
-  const auto [stopped_at, failure] = std::from_chars(voice.data(), end, number);
-  return failure == std::errc() && stopped_at == end ? std::optional(number) : std::nullopt;
 }
 
 Synthesizer openai_synthesizer(const SpeechSettings& settings) {
@@ -46,7 +38,7 @@ Synthesizer piper_synthesizer(const SpeechSettings& settings) {
   return [settings, root, route = std::string("/synthesize"), service = voice_service("Piper")](
              const std::string& text, const std::stop_token& stop) mutable {
     Json body = {{"text", text}};
-    if (const auto speaker = voice_number(settings.voice)) {
+    if (const auto speaker = whole_number(settings.voice)) {
       body["speaker_id"] = *speaker;
     } else if (!settings.voice.empty()) {
       body["voice"] = settings.voice;

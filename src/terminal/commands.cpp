@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -91,11 +90,8 @@ std::optional<bool> parse_yes_or_no(std::string_view typed) {
 std::optional<std::size_t> parse_choice(std::string_view typed, std::size_t count) {
   const std::string text = folded(typed);
   if (text.empty()) return 1;
-  std::size_t number = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > count)
-    return std::nullopt;
-  return number;
+  const auto number = static_cast<std::size_t>(whole_number(text).value_or(0));
+  return number < 1 || number > count ? std::nullopt : std::optional(number);
 }
 
 }  // namespace automata::terminal

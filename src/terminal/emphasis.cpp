@@ -33,18 +33,10 @@ Neighbour neighbour(char32_t value) {
           category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_SO, is_cjk(value)};
 }
 
-char32_t last_code_point(std::string_view text) {
-  for (std::size_t size = 1; size <= std::min<std::size_t>(4, text.size()); ++size) {
-    if (const CodePoint last = first_code_point(text.substr(text.size() - size)); last.valid)
-      return last.value;
-  }
-  return ' ';
-}
-
 // CommonMark's flanking rules, but CJK text, which has no spaces, may touch a mark on either side.
 Piece mark_run(std::string_view text, std::size_t at, std::size_t size) {
   const std::string_view run = text.substr(at, size);
-  const char32_t previous = last_code_point(text.substr(0, at));
+  const char32_t previous = last_code_point(text.substr(0, at), U' ');
   const Neighbour before = neighbour(previous);
   const Neighbour after =
       neighbour(at + size < text.size() ? first_code_point(text.substr(at + size)).value : U' ');

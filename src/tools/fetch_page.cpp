@@ -7,6 +7,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "media/page_text.hpp"
+#include "tools/parts.hpp"
 #include "tools/tools.hpp"
 #include "tools/web_text.hpp"
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/json.hpp"
 #include "base/prompts.hpp"
@@ -18,9 +17,8 @@ std::string matching_line(const SearchHit& hit) {
   constexpr std::int64_t kShown = 240;
   const auto fields = split(hit.position, ':');
   std::array<std::int64_t, 3> numbers{};
-  for (std::size_t at = 0; at < std::min(numbers.size(), fields.size()); ++at) {
-    std::from_chars(fields[at].data(), fields[at].data() + fields[at].size(), numbers.at(at));
-  }
+  for (std::size_t at = 0; at < std::min(numbers.size(), fields.size()); ++at)
+    numbers.at(at) = leading_number(fields[at]);
   const auto [line, column, offset] = numbers;
   const std::int64_t skipped = column < kShown * 3 / 4 ? 0 : column - kShown / 4;
   const std::string bytes = read_at(open_regular(hit.place), offset + skipped, kShown + 1);

@@ -58,8 +58,8 @@ std::string install_by(std::string_view program, std::span<const std::string> ar
 
 std::string install_in_command(std::span<const std::string> words, int depth) {
   constexpr std::string_view kWrappers =
-      "sudo doas env command exec time nohup nice timeout xargs stdbuf if then else elif do while until ! { "
-      "find";
+      "sudo doas env command exec time nohup nice timeout xargs "
+      "stdbuf if then else elif do while until ! { find";
   bool wrapped = false;
   for (; !words.empty(); words = words.subspan(1)) {
     const std::string_view program = wrapped && words.front() == "-mpip" ? "pip" : program_of(words.front());

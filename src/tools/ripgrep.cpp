@@ -104,8 +104,8 @@ ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope
   // An outer project's .gitignore often lists workspace/ itself.
   arguments.insert(arguments.begin(), {*program, "--no-config", "--null", "--hidden", "--no-messages",
                                        "--no-ignore-parent", "--sort=path"});
-  arguments.insert(arguments.end(), {"--glob=!.git", "--glob=!node_modules", "--glob=!.venv", "--glob=!venv",
-                                     "--glob=!__pycache__"});
+  arguments.emplace_back("--glob=!.git");
+  for (const char* folder : kGeneratedFolders) arguments.push_back(fmt::format("--glob=!{}", folder));
   const auto on = [&](const std::string& target, const std::string& extra = "--no-config") {
     std::vector<std::string> argv = arguments;
     argv.insert(argv.end(), {extra, "--", "./" + target});

@@ -4,11 +4,11 @@
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "config/skills.hpp"
 #include "config/text_file.hpp"
 #include "model/index_text.hpp"
 #include "os/files.hpp"
+#include "tools/parts.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -45,14 +45,7 @@ std::string further_files(const Skill& skill) {
 }
 
 std::string part_of(std::string_view text, int wanted, std::size_t max_bytes) {
-  std::vector<std::string_view> parts;
-  do {
-    std::string_view part = utf8_head(text, max_bytes);
-    if (const std::size_t end = part.rfind('\n'); part.size() < text.size() && end != std::string_view::npos)
-      part = part.substr(0, end + 1);
-    parts.push_back(part);
-    text.remove_prefix(part.size());
-  } while (!text.empty());
+  const std::vector<std::string_view> parts = in_parts(text, max_bytes);
   if (wanted > std::ssize(parts)) throw Error(prompt("skill.no_part", fmt::arg("parts", parts.size())));
   std::string shown(parts[wanted - 1]);
   if (wanted == std::ssize(parts)) return shown;

@@ -17,14 +17,6 @@ bool is_invisible(char32_t value) {
          within(0xE0000, 0xE007F);
 }
 
-std::size_t end_of_part(std::string_view most) {
-  for (const std::string_view mark : {"\n", "。", ". ", " "}) {
-    const std::size_t at = most.rfind(mark);
-    if (at != std::string_view::npos && at >= most.size() / 2) return at + mark.size();
-  }
-  return most.size();
-}
-
 }  // namespace
 
 std::string as_inert_text(std::string_view text) {
@@ -55,16 +47,6 @@ std::string as_inert_line(std::string_view text, std::size_t max_bytes) {
   line.erase(doubled.begin(), doubled.end());
   const std::string_view whole = trim(line);
   return whole.size() <= max_bytes ? std::string(whole) : std::string(utf8_head(whole, max_bytes)) + "...";
-}
-
-std::vector<std::string_view> in_parts(std::string_view text, std::size_t max_bytes) {
-  std::vector<std::string_view> parts;
-  while (text.size() > max_bytes) {
-    parts.push_back(text.substr(0, end_of_part(utf8_head(text, max_bytes))));
-    text.remove_prefix(parts.back().size());
-  }
-  parts.push_back(text);
-  return parts;
 }
 
 }  // namespace automata

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 // Making strangers' text fit to stand in a tool's result.
 namespace automata {
@@ -14,9 +13,5 @@ std::string as_inert_text(std::string_view text);
 
 /// As as_inert_text, on one line, and cut to about `max_bytes`.
 std::string as_inert_line(std::string_view text, std::size_t max_bytes);
-
-/// Pieces of at most `max_bytes`, which must be 8 or more, that add up to the text. Each ends with a line, a
-/// sentence or a word, if one ends in its second half.
-std::vector<std::string_view> in_parts(std::string_view text, std::size_t max_bytes);
 
 }  // namespace automata

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "base/json_parser.hpp"
@@ -68,14 +67,6 @@ HttpReply Call::take_reply() {
   HttpReply reply = std::move(*reply_);
   reply_.reset();
   return reply;
-}
-
-std::optional<std::int64_t> whole_number(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, failure] =
-      std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number);
-  if (failure != std::errc() || end != std::to_address(text.end()) || number < 0) return std::nullopt;
-  return number;
 }
 
 }  // namespace automata::web

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "launcher/hosts.hpp"
 #include "net/certificate.hpp"
+#include "net/hosts.hpp"
 #include "net/own_addresses.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"

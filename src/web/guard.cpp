@@ -4,7 +4,7 @@
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
-#include "launcher/hosts.hpp"
+#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata::web {

@@ -2,8 +2,8 @@
 
 #include "agent/attachments.hpp"
 #include "automata/version.hpp"
-#include "launcher/hosts.hpp"
 #include "model/probe.hpp"
+#include "net/hosts.hpp"
 #include "net/url.hpp"
 #include "web/site_routes.hpp"
 

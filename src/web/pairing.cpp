@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "launcher/hosts.hpp"
+#include "net/hosts.hpp"
 #include "web/guard.hpp"
 #include "web/qr_code.hpp"
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "launcher/hosts.hpp"
+#include "net/hosts.hpp"
 #include "web/site_routes.hpp"
 
 namespace automata::web {

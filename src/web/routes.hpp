@@ -77,9 +77,6 @@ class Routes {
   std::vector<Route> routes_;
 };
 
-/// Empty unless all of the text is digits.
-std::optional<std::int64_t> whole_number(std::string_view text);
-
 /// The settings of the profile that the call's `profile` parameter names, or those that we started with.
 using SettingsOf = std::function<Settings(const Call&)>;
 

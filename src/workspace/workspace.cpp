@@ -140,10 +140,6 @@ bool is_conversation_folder(std::string_view name) {
   return ::fnmatch(kConversationFolderGlob, std::string(name).c_str(), 0) == 0;
 }
 
-bool is_generated_folder(std::string_view name) {
-  constexpr std::array kNames = {"node_modules",  ".venv",       "venv",        "__pycache__",
-                                 ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"};
-  return std::ranges::count(kNames, name) > 0;
-}
+bool is_generated_folder(std::string_view name) { return std::ranges::count(kGeneratedFolders, name) > 0; }
 
 }  // namespace automata

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -75,6 +76,8 @@ inline constexpr auto kConversationFolderGlob =
 bool is_conversation_folder(std::string_view name);
 
 /// Folders of installed packages and caches, which are large and can be made again.
+inline constexpr std::array kGeneratedFolders = {"node_modules",  ".venv",       "venv",        "__pycache__",
+                                                 ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"};
 bool is_generated_folder(std::string_view name);
 
 }  // namespace automata

@@ -60,6 +60,13 @@ TEST(Utf8, NormalisesAnEndlessRunOfMarksInParts) {
   EXPECT_EQ(fold_width(marks + "\xFF"), marks + "\xFF");
 }
 
+TEST(Utf8, FindsTheLastCharacter) {
+  EXPECT_EQ(last_code_point("aあ"), U'あ');
+  EXPECT_EQ(last_code_point("あ😀"), U'😀');
+  EXPECT_EQ(last_code_point("", U' '), U' ');
+  EXPECT_EQ(last_code_point("a\xE3\x81", U' '), U' ');
+}
+
 TEST(Utf8, ShowsBytesThatAreNotText) {
   EXPECT_EQ(escape_invalid_utf8("あ\x95"), "あ\\x95");
   EXPECT_FALSE(is_utf8("\xC0\x80"));      // Overlong.

@@ -59,6 +59,8 @@ TEST(McpEventStream, KeepsTheIdOfTheLastWholeEventAndTheRetryTime) {
   stream.feed("id: 1\nretry: 500\ndata:\n\nretry: soon\nid: 2\ndata: {\n");
   EXPECT_EQ(stream.last_id(), "1");
   EXPECT_EQ(stream.retry(), std::chrono::milliseconds(500));
+  stream.feed("retry: 9000000000000000000\n");
+  EXPECT_EQ(stream.retry(), std::chrono::hours(24));
 }
 
 }  // namespace
