@@ -54,10 +54,15 @@ class EdgeSite(Site):
 
     def device(self, port=None, path="/", headers=None, tls=False):
         """`headers` replace the token's."""
+        context = self.tls() if tls else None
+        if tls:
+            # This client writes on one thread while it reads on another, and now and then loses its request
+            # to the session tickets of TLS 1.3. The other ways to connect here take that version.
+            context.maximum_version = ssl.TLSVersion.TLSv1_2
         return connect(
             f"{'wss' if tls else 'ws'}://127.0.0.1:{port or self.edge_port}{path}",
             additional_headers=self.authorised if headers is None else headers,
-            ssl=self.tls() if tls else None,
+            ssl=context,
             proxy=None,
             open_timeout=PATIENCE,
         )

@@ -76,7 +76,7 @@ def test_front_matter_as_people_write_it(user, text):
         ("---\n- a list\n---\n", "no description"),
         ("---\ndescription: never closed\n", "no description"),
         ("---\ndescription: [open\n---\n", "not YAML"),
-        ("---\ndescription: " + "[" * 50_000 + "\n---\n", "not YAML"),
+        ("---\ndescription: " + "[" * 50_000 + "\n---\n", "nested too deeply"),
         ("---\ndescription: " + "x" * 70_000 + "\n---\n", "64 KiB"),
         ("---\nname: " + "n" * 65 + "\ndescription: d\n---\n", "64 characters"),
         ("---\ndescription: 表示\n---\n".encode("cp932"), "Save it as UTF-8"),

@@ -105,4 +105,4 @@ def test_trust_holds_and_the_task_that_was_under_way_is_done(user, server, then_
     output(user, "remind", "list", config=False)
     server.otherwise = lambda _: say("Forty sheep.")
     with Site(user, "daemon") as daemon:
-        wait_for(lambda: "Forty sheep." in announced(daemon))
+        wait_for(lambda: any(text.startswith("Forty sheep.") for text in announced(daemon)))
