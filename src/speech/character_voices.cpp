@@ -42,7 +42,7 @@ std::vector<CharacterStyle> styles_in(const std::string& list, const SpeakerKeys
 
 // `voice` is a style's number, or a character, by name or UUID, with or without "/" or ":" and a style.
 bool is_named_by(const std::string& voice, const CharacterStyle& style) {
-  if (voice.empty() || voice_number(voice) == style.id) return true;
+  if (voice.empty() || whole_number(voice) == style.id) return true;
   const std::string wanted = replace_all(fold_width(voice), ":", "/");
   return std::ranges::any_of(std::array{fold_width(style.character), style.uuid},
                              [&](const std::string& who) {
@@ -70,7 +70,7 @@ CharacterStyle look_up_style(SpeechService& service, const std::string& url, con
 Synthesizer voicevox_synthesizer(const SpeechSettings& settings) {
   const std::string root = settings.tts_url.empty() ? "http://127.0.0.1:50021" : settings.tts_url;
   // Every release has a style 1.
-  return [settings, root, style = voice_number(settings.voice.empty() ? "1" : settings.voice),
+  return [settings, root, style = whole_number(settings.voice.empty() ? "1" : settings.voice),
           service = voice_service("VOICEVOX")](const std::string& text, const std::stop_token& stop) mutable {
     if (!style) {
       const SpeakerKeys keys{"name", "speaker_uuid", "name", "id"};

@@ -58,7 +58,7 @@ fs::path whisper_model_file(const std::string& model, const Settings& settings, 
 
 std::string piper_voice_for(const Settings& settings) {
   const std::string& voice = settings.speech.voice;
-  if (!voice.empty() && !voice_number(voice)) return voice;
+  if (!voice.empty() && !whole_number(voice)) return voice;
   const std::string start = primary_language(spoken_language(settings)) + "_";
   for (const std::string_view known : kPiperVoices) {
     if (known.starts_with(start)) return std::string(known);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -28,8 +27,5 @@ inline constexpr Seconds kSynthesisLimit{60};
 std::shared_ptr<SpeechService> voice_service(const std::string& name);
 
 Sound sound_in(const SpeechService& service, HttpResponse response);
-
-/// Of a `voice` that is a number.
-std::optional<int> voice_number(const std::string& voice);
 
 }  // namespace automata

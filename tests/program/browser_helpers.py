@@ -92,6 +92,12 @@ class Tab:
     def set_hidden(self, hidden):
         self.page.evaluate(SET_HIDDEN, hidden)
 
+    def hide_and_listen(self):
+        """Returns once the stream that hidden tabs share is open."""
+        with self.page.expect_request("**/api/events") as stream:
+            self.set_hidden(True)
+        assert stream.value.response().ok
+
     def another(self, url=None):
         tab = Tab(self.site, self.page.context.new_page())
         tab.page.goto(url or self.page.url)

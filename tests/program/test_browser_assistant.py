@@ -27,8 +27,7 @@ def test_the_main_conversation_opens_first_and_a_reminder_arrives_in_it(visit):
     hidden = tab.another()
     expect(hidden.replies).to_be_visible()
     hidden.page.evaluate(RECORD_NOTIFICATIONS)
-    with hidden.page.expect_response("**/api/events"):
-        hidden.set_hidden(True)
+    hidden.hide_and_listen()
 
     tab.site.post("/api/schedule", when="1s", text="Stretch")
     expect(tab.toasts).to_contain_text("Stretch")

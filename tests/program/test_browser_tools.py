@@ -134,9 +134,7 @@ def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
     server.script = [call("write_file", path="a.txt", content="x")]
     tab = visit()
     expect(tab.box).to_be_visible()
-    with tab.page.expect_request("**/api/events") as hidden_stream:
-        tab.set_hidden(True)
-    assert hidden_stream.value.response().ok
+    tab.hide_and_listen()
     tab.site.do(tab.site.new_conversation(), "messages", text="Write.")
     expect(tab.page).to_have_title("● New chat · local-automata")
     tab.set_hidden(False)
