@@ -6,6 +6,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "config/names.hpp"
 #include "media/document.hpp"
 #include "media/file_kind.hpp"
 #include "media/pictures.hpp"
@@ -35,7 +36,7 @@ class Attacher {
         pictures_pass_(pictures_pass),
         copies_(copies),
         stop_(stop),
-        can_read_(std::ranges::count(parts.settings.tools, "read_file") > 0),
+        can_read_(has_tool(parts.settings, "read_file")),
         room_(parts.context.room_for_attachments(/*must_be_shown=*/!can_read_) - estimate_tokens(request)),
         asked_{request} {}
 

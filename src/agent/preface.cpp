@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "agent/request_builder.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "config/names.hpp"
 #include "os/clock.hpp"
 
 namespace automata {
@@ -79,10 +81,19 @@ std::vector<SmallFile> table_heads(const RequestReading& reading, const Workspac
 
 }  // namespace
 
-std::string time_preface(const Settings& settings) {
-  const std::string now =
-      format_time("%a %Y-%m-%d %H:%M %Z", std::chrono::system_clock::now(), settings.timezone);
-  return prompt("preface.time", fmt::arg("time", now)) + "\n";
+std::string time_preface(const Settings& settings, std::chrono::system_clock::time_point time) {
+  return prompt("preface.time",
+                fmt::arg("time", format_time("%a %Y-%m-%d %H:%M %Z", time, settings.timezone))) +
+         "\n";
+}
+
+std::string time_preface_after(std::span<const Entry> entries, const Settings& settings) {
+  const std::string now = time_preface(settings);
+  const auto tells_this_hour = [hour = now.substr(0, now.find(':'))](const Entry& item) {
+    return item.as<entry::Prompt>() != nullptr && item.as<entry::Prompt>()->context.starts_with(hour);
+  };
+  const bool can_do_without = has_tool(settings, "run_command") && !has_tool(settings, "remind");
+  return can_do_without && std::ranges::any_of(unsummarised(entries), tells_this_hour) ? "" : now;
 }
 
 FilesPreface look_at_request(const Workspace& workspace, const std::string& request) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "agent/entry.hpp"
 #include "agent/file_choice.hpp"
 #include "automata/settings.hpp"
 #include "workspace/workspace.hpp"
@@ -13,7 +16,12 @@
 namespace automata {
 
 /// One line.
-std::string time_preface(const Settings& settings);
+std::string time_preface(const Settings& settings,
+                         std::chrono::system_clock::time_point time = std::chrono::system_clock::now());
+
+/// That line is as long as a short request. So it is left out for an agent that can run `date`, sets no
+/// reminders, and has been told the time within this hour.
+std::string time_preface_after(std::span<const Entry> entries, const Settings& settings);
 
 struct FilesPreface {
   static constexpr std::size_t kMostListed = 500;

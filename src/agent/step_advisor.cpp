@@ -7,6 +7,7 @@
 #include "agent/hooks.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace automata {
 namespace {
@@ -16,8 +17,6 @@ constexpr int kMostHeldSteps = 2;
 void bar_tools(StepGuide& guide, std::initializer_list<std::string> tools) {
   guide.barred_tools.insert(guide.barred_tools.end(), tools);
 }
-
-bool has_kana(std::string_view text) { return contains(text, "\xE3\x81") || contains(text, "\xE3\x82"); }
 
 bool changed_nothing(const entry::Result& result) {
   return result.text == prompt("write.unchanged", fmt::arg("path", result.subject));
@@ -64,7 +63,7 @@ void StepAdvisor::hold_to_answer(StepGuide& guide) const {
   guide.thought = prompt("thought.done");
   bar_tools(guide, {"write_file", "edit_file", "read_file", "grep", "list_dir", "glob", "run_command"});
   const std::span<const Entry> turn = conversation_.last_turn();
-  const std::string language = has_kana(turn.front().as<entry::Prompt>()->text) ? "_ja" : "";
+  const std::string language = count_kana(turn.front().as<entry::Prompt>()->text) > 0 ? "_ja" : "";
   if (!failed_command(turn).empty()) {
     guide.answer_opening = prompt("answer.failed" + language);
   } else if (guide.answer_opening.empty() &&

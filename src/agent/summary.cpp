@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/gate.hpp"
+#include "agent/preface.hpp"
 #include "agent/request_builder.hpp"
 #include "agent/sight.hpp"
 #include "base/prompts.hpp"
@@ -121,7 +122,7 @@ entry::Summary make_summary(const Conversation& conversation, const Settings& se
     if (item.id >= keep_from) continue;
     if (const auto* asked = item.as<entry::Prompt>(); asked != nullptr && in_turn) {
       // With its time stamp, or the model would invent a date.
-      current = fmt::format("{}\n{}", first_line(asked->context), asked->with_attachments());
+      current = time_preface(settings, item.time) + asked->with_attachments();
       pictures_of = item.id;
     } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person && in_turn) {
       current += "\n\n" + note->text;

@@ -27,14 +27,10 @@ constexpr auto kPdfPackage = "poppler";
 constexpr auto kPdfPackage = "poppler-utils";
 #endif
 
-bool offers(const Settings& settings, std::string_view tool) {
-  return std::ranges::count(settings.tools, tool) > 0;
-}
-
 Finding sandbox_finding(const Settings& settings) {
   const SandboxChoice choice = choose_sandbox(settings.sandbox);
   if (!choice.mode) {
-    return {offers(settings, "run_command") ? Level::problem : Level::warning, "sandbox",
+    return {has_tool(settings, "run_command") ? Level::problem : Level::warning, "sandbox",
             "There is none, so each command needs your yes.", choice.obstacle};
   }
   if (choice.mode == SandboxMode::off) {
@@ -81,7 +77,7 @@ void check_setup(const Settings& settings, const Report& report, const Listener&
   check_engine(settings, report, stop);
   if (settings.edge.enabled) check_speech(settings, report, stop);
   report(sandbox_finding(settings));
-  const bool searches = offers(settings, "grep") || offers(settings, "glob");
+  const bool searches = has_tool(settings, "grep") || has_tool(settings, "glob");
   report(program_finding("rg", "ripgrep", searches ? Level::problem : Level::warning,
                          "grep and glob cannot work"));
   report(program_finding("bash", "bash", Level::warning, "commands run in plain sh"));

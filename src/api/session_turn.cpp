@@ -89,7 +89,7 @@ FilesPreface Agent::Session::begin_turn(const Asking& asking, const std::stop_to
   entry::Prompt asked = asking();
   FilesPreface preface = preface_for(parts(), asked.text);
   add_attached(preface, asked);
-  asked.context = time_preface(settings_) +
+  asked.context = time_preface_after(conversation_.entries(), settings_) +
                   memory_.preface(conversation_, asked.text, link_->context.budget(), stop) + preface.text;
   begin_conversation(title_for(asked));
   conversation_.append(std::move(asked));

@@ -57,7 +57,7 @@ bool Toolbox::refresh(const std::stop_token& stop) {
   return changed;
 }
 
-bool Toolbox::wants(std::string_view name) const { return std::ranges::count(settings_.tools, name) > 0; }
+bool Toolbox::wants(std::string_view name) const { return has_tool(settings_, name); }
 
 // A slip in `ask` would let a tool run unasked, so it is an error as soon as it can be told from a tool of a
 // server that has yet to start. A name that was once right stays so, though a server may withdraw the tool.

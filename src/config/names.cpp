@@ -19,6 +19,10 @@ std::string canonical_tool_name(std::string_view name) {
   return std::string(name);
 }
 
+bool has_tool(const Settings& settings, std::string_view tool) {
+  return std::ranges::count(settings.tools, tool) > 0;
+}
+
 std::vector<std::string> aid_names() {
   return {"recovery",     "repair",   "nudges",       "loop_guard",   "read_first",
           "file_context", "examples", "syntax_check", "steer_grammar"};

@@ -13,6 +13,9 @@ std::vector<std::string> built_in_tool_names();
 /// Turns another name of a tool, such as "bash", into ours.
 std::string canonical_tool_name(std::string_view name);
 
+/// Whether `tools` names it.
+bool has_tool(const Settings& settings, std::string_view tool);
+
 /// What the runtime does for a weak model, each of which `aids_off` can take away.
 enum class Aid {
   recovery,

@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "config/memory_files.hpp"
+#include "config/names.hpp"
 #include "net/hosts.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
@@ -64,10 +65,6 @@ template <class WithKey>
 bool is_away(const std::string& url, const WithKey& settings) {
   const auto parsed = parse_url(url);
   return parsed && (!parsed->is_loopback() || !settings.api_key_env.empty());
-}
-
-bool has_tool(const Settings& settings, std::string_view tool) {
-  return std::ranges::count(settings.tools, tool) > 0;
 }
 
 bool uses_memory(const Settings& settings) {

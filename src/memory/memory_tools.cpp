@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "config/names.hpp"
 #include "memory/wording.hpp"
 
 namespace automata::memory {
@@ -100,7 +101,7 @@ std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemor
                 }};
   };
   // Without `remember`, there would be no way to save anything.
-  const bool adds = !kit.settings.memory.enabled && std::ranges::count(kit.settings.tools, "remember") == 0;
+  const bool adds = !kit.settings.memory.enabled && !has_tool(kit.settings, "remember");
   Json update = flat_schema({{adds ? "id?" : "id", "string"}, {"action", "string"}, {"content?", "string"}});
   update["properties"]["action"]["enum"] = {"correct", "forget", "pin", "unpin"};
   if (adds) update["properties"]["action"]["enum"].push_back("add");

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "base/prompts.hpp"
+#include "config/names.hpp"
 #include "resident/tool_parts.hpp"
 
 namespace automata {
 
 std::vector<Tool> resident_tools(const ToolKit& kit) {
-  const auto wants = [&](std::string_view name) { return std::ranges::count(kit.settings.tools, name) > 0; };
+  const auto wants = [&](std::string_view name) { return has_tool(kit.settings, name); };
   std::vector<Tool> tools;
   // A job that could set jobs would read its own wording as a request for another.
   if (wants("remind") && !kit.is_background) tools.push_back(resident::remind_tool(kit));

@@ -1,16 +1,13 @@
 #include <algorithm>
 
 #include "base/prompts.hpp"
+#include "config/names.hpp"
 #include "resident/agent_tools.hpp"
 #include "resident/promises.hpp"
 #include "resident/tool_parts.hpp"
 
 namespace automata {
 namespace {
-
-bool has_tool(const Settings& settings, std::string_view name) {
-  return std::ranges::count(settings.tools, name) > 0;
-}
 
 // Tells the model once. If it still sets nothing, the person is told.
 class PromiseCheck : public TurnHook {

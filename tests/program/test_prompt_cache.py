@@ -5,6 +5,7 @@ import random
 import re
 import signal
 import threading
+import time
 
 import pytest
 
@@ -84,3 +85,14 @@ def test_the_date_is_stamped_on_each_request_and_not_on_the_system_prompt(user, 
     first, second = server.steps
     assert re.search(r"\w{3} \d{4}-\d\d-\d\d \d\d:\d\d JST", last_text(first)) and "UTC" in last_text(second)
     assert_extends(second, first)
+
+
+@pytest.mark.parametrize(
+    ("tools", "is_repeated"), [(["run_command"], False), (["run_command", "remind"], True), ([], True)]
+)
+def test_an_agent_that_can_ask_the_time_is_told_it_once_in_an_hour(user, server, tools, is_repeated):
+    # A zone in which the hour is far from over.
+    user.configure(tools=tools, timezone="UTC" if time.gmtime().tm_min < 45 else "Asia/Kolkata")
+    user.events()
+    user.events("--continue")
+    assert [last_text(step).startswith("[") for step in server.steps] == [True, is_repeated]
