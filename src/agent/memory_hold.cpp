@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "agent/hooks.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -15,8 +18,13 @@ bool asks_without_telling(const std::string& request) {
 
 bool asks_for_a_fact(const std::string& request) {
   const std::string text = ascii_lower(trim(request));
+  // With か or も after it, such a word means "some" or "every".
+  const auto asks_with = [&](const std::string& word) {
+    return contains(text, word) && !contains(text, word + "か") && !contains(text, word + "も");
+  };
   return asks_without_telling(request) &&
-         is_among(text.substr(0, text.find_first_of(" '")), "what where when who which");
+         (is_among(text.substr(0, text.find_first_of(" '")), "what where when who which") ||
+          std::ranges::any_of(std::array{"何", "どこ", "いつ", "誰", "だれ", "だっけ"}, asks_with));
 }
 
 }  // namespace
@@ -27,7 +35,10 @@ void MemoryHold::before_step(StepGuide& guide) {
   const auto* last = turn.back().as<entry::Result>();
   const bool has_just_served = last != nullptr && last->ok && is_among(last->tool, "remember recall remind");
   if (has_just_served || asks_without_telling(asked.text)) guide.barred_tools.emplace_back("remember");
-  if (asks_for_a_fact(asked.text)) guide.subjects["manage_state"] = {"list"};
+  if (asks_for_a_fact(asked.text)) {
+    guide.subjects["manage_state"] = {"list"};
+    guide.barred_tools.emplace_back("update_memory");
+  }
   if (has_just_served || (turn.size() == 1 && contains(asked.context, prompt_text("memory.recalled"))))
     guide.barred_tools.emplace_back("recall");
 }

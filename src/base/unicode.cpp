@@ -133,6 +133,16 @@ std::string fold_width(std::string_view text) { return normalise(text, UTF8PROC_
 
 std::string decompose(std::string_view text) { return normalise(text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT); }
 
+std::size_t count_kana(std::string_view text) {
+  std::size_t count = 0;
+  while (!text.empty()) {
+    const CodePoint next = first_code_point(text);
+    if (next.value >= U'ぁ' && next.value <= U'ヺ') ++count;
+    text.remove_prefix(next.size);
+  }
+  return count;
+}
+
 bool is_combining(char32_t code_point) {
   return utf8proc_get_property(static_cast<utf8proc_int32_t>(code_point))->combining_class != 0;
 }

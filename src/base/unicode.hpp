@@ -36,6 +36,7 @@ std::string escape_invalid_utf8(std::string_view text);
 std::size_t whole_characters(std::string_view text);
 
 std::size_t count_characters(std::string_view text);
+std::size_t count_kana(std::string_view text);
 
 /// Without a byte order mark, and with LF where there was CRLF.
 std::string as_plain_lines(std::string_view text);

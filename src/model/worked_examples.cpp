@@ -4,6 +4,7 @@
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "model/step_text.hpp"
 #include "model/tool_names.hpp"
 
@@ -67,15 +68,20 @@ bool is_spoken(const Request& request) {
          contains(request.system, prompt_text("edge.manner_ja"));
 }
 
-// A weak model does as the examples do, whatever it is told, so there each answer has its mark of emotion.
+// A weak model does as the examples do, whatever it is told. So an assistant's are in the language of its
+// instructions, and where it speaks each answer has its mark of emotion.
 std::vector<Example> examples_for(const Request& request) {
+  // So small a share, since our own part of the prompt is in English.
+  const bool is_japanese = count_kana(request.system) * 50 > count_characters(request.system);
+  const std::string language = is_japanese ? "_ja" : "";
   std::vector<Example> examples = read_examples("steps.examples");
+  std::ranges::move(read_examples("steps.assistant" + language), std::back_inserter(examples));
   if (!is_spoken(request)) return examples;
   for (Example& example : examples) {
     std::string& answer = example.messages.back().text;
     answer = replace_all(answer, kAnswerLabel, std::string(kAnswerLabel) + "[Neutral] ");
   }
-  std::ranges::move(read_examples("steps.spoken"), std::back_inserter(examples));
+  std::ranges::move(read_examples("steps.spoken" + language), std::back_inserter(examples));
   return examples;
 }
 

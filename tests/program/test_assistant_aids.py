@@ -74,10 +74,35 @@ def test_a_bare_summary_is_answered_once_the_page_is_read(user, server, task, th
     assert choices(server.steps[1]) == then | {"answer"}
 
 
-@pytest.mark.parametrize(("task", "only_lists"), [("What's on my list?", True), ("Can you add milk?", False)])
-def test_a_question_of_fact_changes_no_list(user, task, only_lists):
-    user.configure(tools=["manage_state"])
-    assert ('"manage_state" (" " ("list"))' in root_rule(first_step(user, task))) is only_lists
+@pytest.mark.parametrize(
+    ("task", "only_reads"),
+    [
+        ("What's on my list?", True),
+        ("Can you add milk?", False),
+        ("リストには何がある？", True),
+        ("何か甘いものを足してくれる？", False),
+        ("いつもの牛乳を足してくれる？", False),
+    ],
+)
+def test_a_question_of_fact_changes_no_list_and_no_memory(user, task, only_reads):
+    user.configure(tools=["manage_state"], **{"memory.enabled": True})
+    step = first_step(user, task)
+    assert ('"manage_state" (" " ("list"))' in root_rule(step)) is only_reads
+    assert ("update_memory" not in choices(step)) is only_reads
+
+
+@pytest.mark.parametrize(
+    ("instructions", "greeting"),
+    [
+        ("あなたはメイドです。ていねいに答えます。", "おはよう"),
+        ("You are こはる, a maid who answers politely at all times.", "Good morning"),
+    ],
+)
+def test_an_assistants_examples_are_in_the_language_of_its_instructions(user, instructions, greeting):
+    user.configure(tools=["remind"], instructions=instructions, **{"memory.enabled": True})
+    shown = examples_in(first_step(user, "Hello."))
+    assert [word for word in ["おはよう", "Good morning"] if word in shown] == [greeting]
+    assert shown.count("Action: remind ") == 1
 
 
 def test_only_in_a_voice_session_do_the_examples_mark_their_emotion(user, server):
