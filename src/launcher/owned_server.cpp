@@ -72,15 +72,15 @@ void OwnedServer::launch(const Listener& notify, const std::stop_token& stop) {
 }
 
 // mlx_lm lives on when the thread that runs the model has died, and shows that only in its health. It logs
-// each request, so it is asked only when it has logged something else.
+// each request, so it is asked only until its log ends with two of these: it may have died during the first.
 bool OwnedServer::has_failed(const std::stop_token& stop) {
   if (!slot_.is_running()) return true;
-  std::error_code missing;
-  if (command_.notes.mlx_model.empty() || fs::file_size(slot_.log(), missing) == log_bytes_) return false;
+  if (command_.notes.mlx_model.empty()) return false;
+  const std::string logged = last_lines(slot_.log(), 2);
+  if (logged.find("GET /health") != logged.rfind("GET /health")) return false;
   try {
     const HttpResponse health = HttpClient().send(
         {.url = server_root(url()) + "/health", .patience = [] { return Seconds(2); }}, stop);
-    log_bytes_ = fs::file_size(slot_.log(), missing);
     return health.status == 503;
   } catch (const NetworkError&) {
     return false;

@@ -48,7 +48,6 @@ class OwnedServer {
   Fd hold_;
   Stopwatch up_;
   Seconds pause_{0};
-  std::uintmax_t log_bytes_ = 0;
 };
 
 }  // namespace automata

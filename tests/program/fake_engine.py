@@ -29,10 +29,24 @@ def read_plan(model):
     return json.loads((model / "config.json").read_text()) if model.is_dir() else {}
 
 
+class MlxRoutes(dict):
+    """Logs each request, as mlx_lm does. Once doomed, its model dies just after it has been found healthy."""
+
+    is_doomed = False
+
+    def get(self, path, otherwise):
+        route = super().get(path, otherwise)
+        if self.is_doomed and path == "/health":
+            self.is_doomed, self[path] = False, 503
+            print("generation thread died", flush=True)
+        print(f'"GET {path} HTTP/1.1"', flush=True)
+        return route
+
+
 def routes_of(kind, plan, arguments, model):
     window = plan.get("window", 32768)
     if kind == "mlx_lm":
-        return {"/health": {"status": "ok"}, "/v1/models": {"data": [{"id": "any-on-disk"}]}}
+        return MlxRoutes({"/health": {"status": "ok"}, "/v1/models": {"data": [{"id": "any-on-disk"}]}})
     if kind == "mlx_vlm":
         facts = {"loaded_model": model, "effective_context_limit": window, "loaded_tool_parser": "json"}
         return {"/health": {"status": "healthy"} | facts}
@@ -89,8 +103,8 @@ def main(kind, *arguments):
             accepted[-1].recv(1)  # returns at the hang-up
             record("hang-ups")
         if body.get("user") == "fail":
-            server.routes["/health"] = 503
-            print("generation thread died", flush=True)
+            server.routes.is_doomed = True
+            print("generating", flush=True)
         if len(json.dumps(body["messages"])) > plan.get("refuses_over", 10**9):
             overflow = {"message": "exceeds the available context size", "n_ctx": plan["window"]}
             return refuse(400, {"error": overflow})

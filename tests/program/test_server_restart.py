@@ -40,7 +40,9 @@ def test_a_server_that_will_not_start_again_ends_the_command(launch):
 def test_mlx_is_restarted_when_its_model_has_died_inside_it(engines, user):
     process = engines.serve("--backend", "mlx", "--model", mlx_model(user, "writer"))
     chat(engines.port, user="fail").read()
-    assert "generation thread died" in shown_until_ready_again(process)
+    shown = shown_until_ready_again(process)
+    assert "generation thread died" in shown
+    assert "exit status" not in shown  # as when the fake ends by itself
     assert [is_alive(start["pid"]) for start in engines.starts] == [False, True]
 
 
