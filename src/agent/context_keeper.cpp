@@ -186,12 +186,10 @@ int ContextKeeper::used_tokens(const Request& next) const {
     // A count far below the text's size has left out what was cached, or what was dropped.
     return std::max(used, estimate_tokens(next) / 2);
   }
-  return estimate_tokens(next) + model_.example_tokens(next.tools);
+  return estimate_tokens(next) + model_.example_tokens(next);
 }
 
-int ContextKeeper::frame_tokens() const {
-  return estimate_tokens(frame_) + model_.example_tokens(frame_.tools);
-}
+int ContextKeeper::frame_tokens() const { return estimate_tokens(frame_) + model_.example_tokens(frame_); }
 
 int ContextKeeper::budget() const {
   const int window = model_.server().window;

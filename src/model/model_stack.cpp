@@ -76,9 +76,11 @@ Reply ModelStack::complete(const Request& request, const Listener& notify, const
   }
 }
 
-int ModelStack::example_tokens(const std::vector<ToolSpec>& tools) const {
-  if (mode_ != ToolMode::constrained || tools.empty() || !aid_is_on(settings_, Aid::examples)) return 0;
-  return estimate_tokens(Request{.messages = with_worked_examples({.tools = tools}).messages});
+int ModelStack::example_tokens(const Request& request) const {
+  if (mode_ != ToolMode::constrained || request.tools.empty() || !aid_is_on(settings_, Aid::examples))
+    return 0;
+  const Request taught = with_worked_examples({.system = request.system, .tools = request.tools});
+  return estimate_tokens(Request{.messages = taught.messages});
 }
 
 Model ModelStack::model_for(const Request& request) {

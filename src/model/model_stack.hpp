@@ -16,8 +16,8 @@ class ModelStack {
 
   Reply complete(const Request& request, const Listener& notify, const std::stop_token& stop);
 
-  /// An estimate of what the worked examples add to a request with these tools.
-  int example_tokens(const std::vector<ToolSpec>& tools) const;
+  /// An estimate of what the worked examples add to the request.
+  int example_tokens(const Request& request) const;
 
   ToolMode mode() const { return mode_; }
   ChatClient& client() { return client_; }

@@ -71,8 +71,7 @@ bool is_spoken(const Request& request) {
 // A weak model does as the examples do, whatever it is told. So an assistant's are in the language of its
 // instructions, and where it speaks each answer has its mark of emotion.
 std::vector<Example> examples_for(const Request& request) {
-  // So small a share, since our own part of the prompt is in English.
-  const bool is_japanese = count_kana(request.system) * 50 > count_characters(request.system);
+  const bool is_japanese = count_kana(request.system) * 10 > count_characters(request.system);
   const std::string language = is_japanese ? "_ja" : "";
   std::vector<Example> examples = read_examples("steps.examples");
   std::ranges::move(read_examples("steps.assistant" + language), std::back_inserter(examples));

@@ -99,7 +99,8 @@ def test_a_question_of_fact_changes_no_list_and_no_memory(user, task, only_reads
     ],
 )
 def test_an_assistants_examples_are_in_the_language_of_its_instructions(user, instructions, greeting):
-    user.configure(tools=["remind"], instructions=instructions, **{"memory.enabled": True})
+    user.write("AGENTS.md", instructions)
+    user.configure(tools=["remind"], **{"memory.enabled": True})
     shown = examples_in(first_step(user, "Hello."))
     assert [word for word in ["おはよう", "Good morning"] if word in shown] == [greeting]
     assert shown.count("Action: remind ") == 1
