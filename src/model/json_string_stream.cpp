@@ -14,8 +14,8 @@ std::string take_json_text(std::string_view& escaped) {
       continue;
     }
     const std::string start = ascii_lower(escaped.substr(0, 4));
-    const bool is_pair = start >= "\\ud8" && start <= "\\udb";
-    const std::size_t size = is_pair ? 12 : escaped.starts_with("\\u") ? 6 : 2;
+    const std::size_t code_size = start >= "\\ud8" && start <= "\\udb" ? 12 : 6;  // A surrogate pair is one.
+    const std::size_t size = escaped.starts_with("\\u") ? code_size : 2;
     if (escaped.size() < size) break;
     const auto decoded = parse_json('"' + std::string(escaped.substr(0, size)) + '"');
     text += decoded ? decoded->get<std::string>() : "\\";

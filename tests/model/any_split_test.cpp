@@ -135,5 +135,7 @@ TEST(AnySplit, JsonStringsDecodeAsAParserWould) {
   }
 }
 
+TEST(AnySplit, ACapitalUBeginsNoSurrogatePair) { EXPECT_EQ(DraftDecoder().add(R"(C:\Ud89)"), R"(C:\Ud89)"); }
+
 }  // namespace
 }  // namespace automata
