@@ -34,7 +34,7 @@ target_compile_features(automata PUBLIC cxx_std_20)
 target_link_libraries(automata
   PUBLIC nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CURL::libcurl OpenSSL::SSL OpenSSL::Crypto SQLite::SQLite3 tomlplusplus::tomlplusplus cctz::cctz
-    PkgConfig::exif yaml-cpp::yaml-cpp Iconv::Iconv ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Boost::headers>
+    PkgConfig::exif JPEG::JPEG yaml-cpp::yaml-cpp Iconv::Iconv ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:Boost::headers>
     $<BUILD_INTERFACE:stb::headers>)
 if(CMAKE_POSITION_INDEPENDENT_CODE AND NOT APPLE)
   target_compile_options(automata PRIVATE -fno-semantic-interposition) # Calls within it can still be inlined.

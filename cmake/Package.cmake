@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_LIBRARY_DESCRIPTION
 agent into a program of your own.")
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "local-automata (= ${PROJECT_VERSION})" pkgconf
   "libcurl4-openssl-dev | libcurl-dev" libssl-dev libsqlite3-dev nlohmann-json3-dev libtomlplusplus-dev libfmt-dev
-  libyaml-cpp-dev libutf8proc-dev libexif-dev libcctz-dev)
+  libyaml-cpp-dev libutf8proc-dev libexif-dev libjpeg-dev libcctz-dev)
 
 include(CPack)

@@ -9,6 +9,7 @@ find_dependency(tomlplusplus)
 find_dependency(fmt)
 find_dependency(yaml-cpp)
 find_dependency(Iconv)
+find_dependency(JPEG)
 find_dependency(PkgConfig)
 
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})

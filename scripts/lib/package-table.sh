@@ -4,8 +4,8 @@
 # shellcheck disable=SC2034  # for the scripts that source this
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libcurl4-openssl-dev libssl-dev libsqlite3-dev
   nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libfmt-dev libutf8proc-dev libcctz-dev libboost-dev libstb-dev
-  libexif-dev libyaml-cpp-dev libxml2-dev libqrencode-dev libsndfile1-dev libsoxr-dev nodejs npm ripgrep bubblewrap
-  poppler-utils poppler-data curl ca-certificates)
+  libexif-dev libjpeg-dev libyaml-cpp-dev libxml2-dev libqrencode-dev libsndfile1-dev libsoxr-dev nodejs npm ripgrep
+  bubblewrap poppler-utils poppler-data curl ca-certificates)
 
 # Debian 12's libboost-dev is 1.74, and the newer one has a name of its own.
 apt_name_of() {
@@ -32,6 +32,7 @@ formula_of() {
     libcctz-dev) echo cctz ;;
     libboost-dev) echo boost ;;
     libexif-dev) echo libexif ;;
+    libjpeg-dev) echo jpeg-turbo ;;
     libyaml-cpp-dev) echo yaml-cpp ;;
     libxml2-dev) echo libxml2 ;;
     libqrencode-dev) echo qrencode ;;
@@ -71,6 +72,7 @@ is_present() {
     libboost-dev) has_boost ;;
     libstb-dev) has_module stb "$1" || ! have apt-get ;; # Homebrew has none; CMake fetches what it cannot find
     libexif-dev) has_module libexif "$1" ;;
+    libjpeg-dev) has_module libjpeg "$1" ;;
     libyaml-cpp-dev) has_module yaml-cpp "$1" ;;
     libxml2-dev) has_module libxml-2.0 "$1" || is_mac ;;
     libqrencode-dev) has_module libqrencode "$1" ;;

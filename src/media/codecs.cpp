@@ -6,17 +6,17 @@
 #include <new>
 #include <stdexcept>
 
+#include "media/jpeg_reader.hpp"
+
 // Static, so that a program with its own copy of stb can link our library.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
 #define STBI_ONLY_GIF
 #define STBI_ONLY_BMP
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
-#define STBI_NO_SIMD  // GCC cannot compile its intrinsics after fmt's pragmas, in a build that is not
-                      // optimised.
+#define STBI_NO_SIMD  // GCC cannot compile its intrinsics after fmt's pragmas, unless it optimises.
 // Some broken files trip stb's assertions, which must neither end the process nor be passed over.
 #define STBI_ASSERT(holds) ((holds) ? void() : throw std::range_error("broken picture"))
 // stb grows its buffer for as long as a PNG's data inflates, whatever size the header states.
@@ -38,6 +38,8 @@ const unsigned char* unsigned_bytes(std::string_view file) {
   return reinterpret_cast<const unsigned char*>(file.data());
 }
 
+bool is_jpeg(std::string_view file) { return file.starts_with("\xFF\xD8"); }
+
 void append_encoded(void* file, void* bytes, int size) {
   static_cast<std::string*>(file)->append(static_cast<const char*>(bytes), size);
 }
@@ -45,6 +47,7 @@ void append_encoded(void* file, void* bytes, int size) {
 }  // namespace
 
 std::optional<PixelSize> stated_size(std::string_view file) try {
+  if (is_jpeg(file)) return jpeg_size(file);
   // stb calls a very large PNG broken, and does not give its size.
   if (file.starts_with("\x89PNG") && file.size() > 24 && file.substr(12, 4) == "IHDR") {
     const auto side = [&](std::size_t at) {
@@ -65,9 +68,9 @@ std::optional<PixelSize> stated_size(std::string_view file) try {
 }
 
 std::optional<DecodedPixels> decode_pixels(std::string_view file) try {
-  DecodedPixels pixels{.bytes = {nullptr, stbi_image_free}};
+  if (is_jpeg(file)) return jpeg_pixels(file);
   // Left to choose, stb miscounts the channels of a PNG that has one transparent colour.
-  pixels.channels = file.starts_with("\xFF\xD8") ? 3 : 4;
+  DecodedPixels pixels{.channels = 4, .bytes = {nullptr, stbi_image_free}};
   int channels_in_file = 0;
   pixels.bytes.reset(stbi_load_from_memory(unsigned_bytes(file), static_cast<int>(file.size()),
                                            &pixels.size.width, &pixels.size.height, &channels_in_file,

@@ -1,5 +1,5 @@
 # A libFuzzer program for each target. Instrumented code is slow to compile, so they get only the files that they need.
-set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing)
+set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing pictures)
 
 add_library(automata-fuzzed STATIC ${prompt_source})
 
@@ -15,7 +15,7 @@ automata_fuzzed(src/base base64 digest json json_parser prompts text time_of_day
 automata_fuzzed(src/os clock environment system_zone)
 automata_fuzzed(src/net event_stream url)
 automata_fuzzed(src/config names)
-automata_fuzzed(src/media codecs file_kind pictures pixels)
+automata_fuzzed(src/media codecs file_kind jpeg_reader pictures pixels)
 automata_fuzzed(src/model call_syntax gemma_arguments grammar_mode json_repair json_string_stream model prompt_mode
   recovery reply_assembler response_reader schema_mode server_errors step_grammar step_text text_form thoughts tool_names)
 automata_fuzzed(src/mcp conform header_marks line_reader log_tail mailbox message plain_schema remote_tool result shape
@@ -27,7 +27,7 @@ automata_fuzzed(tests/fuzz ${fuzz_targets})
 automata_configure(automata-fuzzed)
 target_include_directories(automata-fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(automata-fuzzed PRIVATE
-  nlohmann_json::nlohmann_json CURL::libcurl OpenSSL::Crypto cctz::cctz stb::headers PkgConfig::exif)
+  nlohmann_json::nlohmann_json CURL::libcurl OpenSSL::Crypto cctz::cctz stb::headers PkgConfig::exif JPEG::JPEG)
 target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link)
 target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer)
 

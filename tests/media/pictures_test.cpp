@@ -8,6 +8,7 @@
 #include "automata/error.hpp"
 #include "media/file_kind.hpp"
 #include "media/pixels.hpp"
+#include "os/files.hpp"
 
 namespace automata {
 namespace {
@@ -40,6 +41,10 @@ std::string corners_of(const Picture& picture) {
 
 DecodedPixels rgba_row(std::vector<std::uint8_t>& bytes) {
   return {{static_cast<int>(bytes.size() / 4), 1}, 4, {bytes.data(), [](void*) {}}};
+}
+
+std::string sample(const std::string& name) {
+  return read_file_head(AUTOMATA_FUZZ_SEEDS "/pictures/" + name, 4096).value();
 }
 
 const std::string kRedGif = "GIF89a\1\0\1\0\x80\0\0\xFF\0\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"s;
@@ -98,6 +103,41 @@ TEST(Pictures, ThatAreDamagedGiveAPictureOrAnError) {
     }
   }
   EXPECT_GT(refused, 50);
+}
+
+// The sample is red on its left.
+TEST(Pictures, AJpegMayBeProgressiveGreyOrInInks) {
+  using Rgb = std::array<int, 3>;
+  for (const auto& [name, colour] : {std::pair{"jpeg_progressive", Rgb{200, 40, 40}},
+                                     {"jpeg_grey", Rgb{88, 88, 88}},
+                                     {"jpeg_inks", Rgb{200, 40, 40}}}) {
+    const DecodedPixels pixels = decode_pixels(sample(name)).value();
+    const RgbPixels flat = flatten_and_shrink(pixels, pixels.size);
+    for (int channel = 0; channel < 3; ++channel)
+      EXPECT_NEAR(flat.bytes[channel], colour.at(channel), 4) << name;
+  }
+}
+
+TEST(Pictures, AJpegMayHaveStrayBytesButNotBeCutShort) {
+  const std::string jpeg = encode_jpeg(quarters({0, 80, 160, 240}));
+  const std::string padded = std::string(jpeg).insert(jpeg.find("\xFF\xDB"), "\0\0"s);
+  EXPECT_EQ(corners_of(prepare_picture(padded, "p")), "0123");
+  EXPECT_FALSE(decode_pixels(jpeg.substr(0, jpeg.size() - 10)).has_value());
+}
+
+TEST(Pictures, AJpegWithOver256CodesInATableIsBroken) {
+  const std::string jpeg = "\xFF\xD8\xFF\xC4\x10\x03\0"s + std::string(4096, '\xFF');
+  EXPECT_FALSE(stated_size(jpeg).has_value());
+  EXPECT_FALSE(decode_pixels(jpeg).has_value());
+}
+
+TEST(Pictures, AJpegMayHaveAHundredScans) {
+  std::string jpeg = sample("jpeg_progressive");  // It has ten.
+  const std::size_t last = jpeg.rfind("\xFF\xDA");
+  const std::string scan = jpeg.substr(last, jpeg.size() - 2 - last);
+  for (int scans = 10; scans < 100; ++scans) jpeg.insert(last, scan);
+  EXPECT_TRUE(decode_pixels(jpeg).has_value());
+  EXPECT_FALSE(decode_pixels(jpeg.insert(last, scan)).has_value());
 }
 
 TEST(FileKinds, AreNotMistakenForText) {
