@@ -114,10 +114,9 @@ int run_daemon(const Settings& settings, const SettingsRequest& request, web::Si
 
 }  // namespace
 
-int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& given,
+int serve_site(const Settings& settings, const SettingsRequest& request, web::SiteOptions options,
                const Greeting& greeting, const std::stop_token& stop) {
   keep_heap_small();
-  web::SiteOptions options = given;
   options.trace = print_debug;
   if (options.is_daemon) return run_daemon(settings, request, options, greeting, stop);
   web::Site site(settings, request, options);

@@ -101,6 +101,10 @@ Tool bind_tool(Tool tool, const std::array<Parameter, sizeof...(At)>& parameters
   return tool;
 }
 
+inline Tool named(std::string name, std::string description) {
+  return {.name = std::move(name), .description = std::move(description)};
+}
+
 }  // namespace detail
 
 /// A tool whose schema comes from the function's own parameters, named in order by `parameters`.
@@ -112,15 +116,14 @@ template <std::size_t Count, typename Function>
 Tool make_tool(std::string name, std::string description,
                const Parameter (&parameters)[Count],  // NOLINT(*-c-arrays): only an array's size is deduced.
                Function function) {
-  return detail::bind_tool({.name = std::move(name), .description = std::move(description)},
-                           std::to_array(parameters), std::function(std::move(function)),
-                           std::make_index_sequence<Count>());
+  return detail::bind_tool(detail::named(std::move(name), std::move(description)), std::to_array(parameters),
+                           std::function(std::move(function)), std::make_index_sequence<Count>());
 }
 
 /// The same, for a tool without arguments.
 template <typename Function>
 Tool make_tool(std::string name, std::string description, Function function) {
-  return detail::bind_tool({.name = std::move(name), .description = std::move(description)}, {},
+  return detail::bind_tool(detail::named(std::move(name), std::move(description)), {},
                            std::function(std::move(function)), std::index_sequence<>());
 }
 

@@ -1,9 +1,7 @@
 #include "media/jpeg_reader.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
-#include <new>
 // This takes FILE for granted.
 #include <jpeglib.h>
 // Its numbers depend on the version, which the last one states.
@@ -35,6 +33,8 @@ void inks_to_rgba(std::uint8_t* row, std::size_t bytes) {
   }
 }
 
+void delete_pixels(void* bytes) { delete[] static_cast<std::uint8_t*>(bytes); }
+
 class JpegReader {
  public:
   JpegReader() {
@@ -55,13 +55,12 @@ class JpegReader {
   }
 
   DecodedPixels read_pixels(std::string_view file) {
-    DecodedPixels pixels{.size = read_header(file), .bytes = {nullptr, std::free}};
+    DecodedPixels pixels{.size = read_header(file), .bytes = {nullptr, delete_pixels}};
     const bool is_inks = state_.num_components == 4;
     state_.out_color_space = is_inks ? JCS_CMYK : JCS_RGB;
     pixels.channels = is_inks ? 4 : 3;
     const std::size_t row_bytes = std::size_t{state_.image_width} * pixels.channels;
-    pixels.bytes.reset(static_cast<std::uint8_t*>(std::calloc(state_.image_height, row_bytes)));
-    if (!pixels.bytes) throw std::bad_alloc();
+    pixels.bytes.reset(new std::uint8_t[state_.image_height * row_bytes]);
     jpeg_start_decompress(&state_);
     while (state_.output_scanline < state_.output_height) {
       std::uint8_t* row = pixels.bytes.get() + (state_.output_scanline * row_bytes);

@@ -25,7 +25,8 @@ class SpliceBudget {
   Splice spend(Splice splice) {
     constexpr std::size_t kMostPlaces = 1'000'000;
     bytes_ += std::ssize(splice.text);
-    if (++places_ > kMostPlaces || (places_ > 1 && bytes_ > kMaxSavedFile))
+    ++places_;
+    if (places_ > kMostPlaces || (places_ > 1 && bytes_ > kMaxSavedFile))
       throw Error(prompt("edit.too_many"));
     return splice;
   }

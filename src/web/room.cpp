@@ -74,8 +74,8 @@ void Room::keep_unsent(const Post* added) {
 void Room::tell_state() {
   try {
     keep_unsent();
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): send() has kept each, so the file only holds too many.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // send() has kept each, so the file only holds too many.
   }
   Json waiting = Json::array();
   for (const Post& post : steering_) waiting.push_back(state_json(post));
