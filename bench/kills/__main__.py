@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import harness
@@ -25,6 +26,7 @@ KILLS_A_USER = 20
 
 # With its share of the kills.
 WORK: dict[str, tuple[Callable[[World, Killer], str | None], int]] = {
+    "launch": (partial(turns.task, from_launch=True), 1),
     "-p": (turns.task, 4),
     "/compact": (turns.compaction, 1),
     "/undo": (turns.undo, 2),

@@ -74,7 +74,15 @@ def printed_events(process: "subprocess.Popen[str]") -> Iterator[Json]:
     return (json.loads(line) for line in process.stdout.buffer if line.endswith(b"\n"))  # type: ignore[attr-defined]
 
 
-def task(world: World, killer: Killer) -> str | None:
+def aiming_at_turn(events: Iterator[Json], aim: Callable[[], None]) -> Iterator[Json]:
+    for event in events:
+        if event["type"] == "turn_started":
+            aim()
+        yield event
+
+
+def task(world: World, killer: Killer, *, from_launch: bool = False) -> str | None:
+    """The launch takes longer than a scripted turn, and would get most of the kills if it were counted in."""
     writes = Writes(world)
     world.model.fills_window = world.chance.random() < 0.5
     with world.start(
@@ -82,8 +90,12 @@ def task(world: World, killer: Killer) -> str | None:
     ) as process:
         assert process.stdin
         process.stdin.close()
-        killer.aim(process)
-        events = world.hear(printed_events(process), world.conversation)
+        printed = printed_events(process)
+        if from_launch:
+            killer.aim(process)
+        else:
+            printed = aiming_at_turn(printed, lambda: killer.aim(process))
+        events = world.hear(printed, world.conversation)
         was_killed = killer.lower()
     require(was_killed or process.returncode == 0, f"the task ended with status {process.returncode}")
     world.model.fills_window = False
