@@ -40,15 +40,9 @@ class HttpTransport final : public Transport {
   }
 
   std::jthread ask(Json request, Headers headers) override {
-    return std::jthread(
-        [this, request = std::move(request), headers = std::move(headers)](const std::stop_token& stop) {
-          const int id = count_at(request, "id");
-          try {
-            carry(id, request, headers, stop);
-          } catch (const std::exception&) {
-            mailbox().fail(id, std::current_exception());
-          }
-        });
+    const int id = count_at(request, "id");
+    return carry_apart(id, [this, id, request = std::move(request), headers = std::move(headers)](
+                               const std::stop_token& stop) { carry(id, request, headers, stop); });
   }
 
   void tell(const Json& message, const std::stop_token& stop) override {

@@ -18,12 +18,9 @@ class SseTransport final : public Transport {
   }
 
   std::jthread ask(Json request, Headers /*headers*/) override {
-    return std::jthread([this, request = std::move(request)](const std::stop_token& stop) {
-      try {
-        origin_.send_briefly(post_of(request), Seconds(0), stop);
-      } catch (const std::exception&) {
-        mailbox().fail(count_at(request, "id"), std::current_exception());
-      }
+    const int id = count_at(request, "id");
+    return carry_apart(id, [this, request = std::move(request)](const std::stop_token& stop) {
+      origin_.send_briefly(post_of(request), Seconds(0), stop);
     });
   }
 
@@ -43,17 +40,20 @@ class SseTransport final : public Transport {
         mailbox().deliver({{"id", opening_}, {"result", nullptr}});
       }
     };
+    std::exception_ptr failure;
+    std::string cause = "It ended the stream.";
     try {
       const HttpResponse response =
           origin_.send({.on_data = [&](int, std::string_view bytes) { events.feed(bytes); },
                         .headers = {{"Accept", "text/event-stream"}}},
                        stop);
       if (!response.ok()) throw refusal_from(response);
-      mailbox().close("It ended the stream.");
     } catch (const std::exception& error) {
-      mailbox().fail(opening_, std::current_exception());
-      mailbox().close(error.what());
+      failure = std::current_exception();
+      cause = error.what();
     }
+    if (failure) mailbox().fail(opening_, failure);
+    mailbox().close(cause);
   }
 
   HttpRequest post_of(const Json& message) const { return {.url = endpoint_, .json = dump(message)}; }

@@ -27,4 +27,16 @@ bool Transport::receive(std::string_view text, const std::stop_token& stop) {
   return any;
 }
 
+std::jthread Transport::carry_apart(int id, std::function<void(const std::stop_token&)> work) {
+  return std::jthread([this, id, work = std::move(work)](const std::stop_token& stop) {
+    std::exception_ptr failure;  // Outlives the handler: see cmake/Sanitizers.cmake.
+    try {
+      work(stop);
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+    if (failure) mailbox_.fail(id, failure);
+  });
+}
+
 }  // namespace automata::mcp

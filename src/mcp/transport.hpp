@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -42,6 +43,9 @@ class Transport {
  protected:
   /// Takes in a message or a batch, and answers the server's requests. False if the text is neither.
   bool receive(std::string_view text, const std::stop_token& stop);
+
+  /// Does `work` on a new thread. What it throws becomes the failure of the request `id`.
+  std::jthread carry_apart(int id, std::function<void(const std::stop_token&)> work);
 
   Mailbox& mailbox() { return mailbox_; }
 
