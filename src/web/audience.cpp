@@ -16,12 +16,14 @@ bool Audience::Client::take(const std::string& bytes) {
   return stream.try_write(bytes, kMostUnread + snapshot_bytes);
 }
 
-void Audience::join(HttpReply reply, const std::string& snapshot, int last) {
+void Audience::join(HttpReply reply, const std::vector<Json>& missed, const std::string& snapshot, int last) {
   HttpHeaders headers = data_headers("text/event-stream");
   headers["X-Accel-Buffering"] = "no";  // For nginx.
   reply.begin(200, headers);
-  clients_.push_back({std::move(reply), last, snapshot.size()});
-  clients_.back().take("retry: 1000\n\n" + (snapshot.empty() ? "" : as_frame(snapshot)));
+  std::string opening = "retry: 1000\n\n" + (snapshot.empty() ? "" : as_frame(snapshot));
+  for (const Json& event : missed) opening += as_frame(dump(event));
+  clients_.push_back({std::move(reply), last, opening.size()});
+  clients_.back().take(opening);
 }
 
 void Audience::tell(const Json& event) {

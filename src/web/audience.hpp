@@ -2,6 +2,7 @@
 
 #include <list>
 #include <string>
+#include <vector>
 
 #include "automata/json.hpp"
 #include "net/http_server.hpp"
@@ -12,8 +13,9 @@ namespace automata::web {
 /// For one thread at a time.
 class Audience {
  public:
-  /// `snapshot` is JSON text, or empty. `last` is how many turns this client wants of a later one.
-  void join(HttpReply reply, const std::string& snapshot = "", int last = 0);
+  /// Sends it `snapshot`, which is JSON text or empty, and then `missed`.
+  /// `last` is how many turns this client wants of a later snapshot.
+  void join(HttpReply reply, const std::vector<Json>& missed, const std::string& snapshot = "", int last = 0);
 
   void tell(const Json& event);
   void send_snapshots(const std::function<std::string(int last)>& make);

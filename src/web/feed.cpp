@@ -24,11 +24,11 @@ Json conversation_json(const ConversationInfo& info, bool is_busy) {
 
 Json earlier_json(std::int64_t earlier) { return earlier == 0 ? Json() : Json(earlier); }
 
-void Feed::join(const std::function<HttpReply()>& take_reply, int last) {
+void Feed::join(const std::function<HttpReply()>& take_reply, const std::vector<Json>& missed, int last) {
   Database store = open_store();
   catch_up(store);
   const std::string first = snapshot(store, last);
-  audience_.join(take_reply(), first, last);
+  audience_.join(take_reply(), missed, first, last);
 }
 
 // Event by event, since a tree of them all would take many times the room.

@@ -19,8 +19,9 @@ class Feed {
   Feed(std::string id, std::string profile) : id_(std::move(id)), profile_(std::move(profile)) {}
 
   /// Takes the reply only once the conversation has been read, so that a failure can still be answered.
-  void join(const std::function<HttpReply()>& take_reply, int last);
+  void join(const std::function<HttpReply()>& take_reply, const std::vector<Json>& missed, int last);
   Audience& audience() { return audience_; }
+  const Json& state() const { return state_; }
 
   void begin_work();
   void publish(const Event& happened);

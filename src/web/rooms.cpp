@@ -5,11 +5,19 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
+#include "base/json.hpp"
 #include "os/heap.hpp"
 #include "store/store.hpp"
 #include "web/routes.hpp"
 
 namespace automata::web {
+namespace {
+
+Json question_elsewhere(const std::string& id, const Json& question) {
+  return {{"type", "question_elsewhere"}, {"conversation", id}, {"question", question}};
+}
+
+}  // namespace
 
 Rooms::Rooms(const Profiles& profiles, std::string usual_id, std::vector<Tool> tools, Listener trace)
     : house_{profiles, std::move(tools), std::move(trace), std::bind_front(&Rooms::note_work, this),
@@ -81,9 +89,24 @@ std::vector<std::shared_ptr<Room>> Rooms::busy_ones() {
   return rooms;
 }
 
-void Rooms::join_lobby(HttpReply reply) {
+void Rooms::join(const std::string& id, const std::function<HttpReply()>& take_reply, int last) {
+  const std::shared_lock joining(joining_);
+  const std::vector<Json> missed = questions_outside(id);
+  if (!id.empty()) return find(id)->with_feed([&](Feed& feed) { feed.join(take_reply, missed, last); });
   const std::scoped_lock lock(mutex_);
-  lobby_.join(std::move(reply));
+  lobby_.join(take_reply(), missed);
+}
+
+std::vector<Json> Rooms::questions_outside(const std::string& id) {
+  std::vector<Json> events;
+  for (const auto& room : all()) {
+    if (room->id() == id) continue;
+    room->with_feed([&](const Feed& feed) {
+      const Json& question = member(feed.state(), "question");
+      if (question.is_object()) events.push_back(question_elsewhere(room->id(), question));
+    });
+  }
+  return events;
 }
 
 void Rooms::for_each_audience(const std::function<void(Audience&)>& work, const std::string& except) {
@@ -105,7 +128,8 @@ void Rooms::note_work() {
 
 // The conversation's own clients have it in their `state`.
 void Rooms::tell_of_question(const std::string& id, const Json& question) {
-  const Json event = {{"type", "question_elsewhere"}, {"conversation", id}, {"question", question}};
+  const Json event = question_elsewhere(id, question);
+  const std::scoped_lock nobody_joins(joining_);
   for_each_audience([&](Audience& audience) { audience.tell(event); }, /*except=*/id);
 }
 

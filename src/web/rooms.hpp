@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <shared_mutex>
 
 #include "web/room.hpp"
 
@@ -28,8 +29,9 @@ class Rooms {
 
   std::vector<std::shared_ptr<Room>> busy_ones();
 
-  /// For a client that looks at no conversation.
-  void join_lobby(HttpReply reply);
+  /// Opens a client's event stream, and tells it of the questions that wait in other conversations.
+  /// `id` is empty for one that looks at none. The rest is as in Feed::join.
+  void join(const std::string& id, const std::function<HttpReply()>& take_reply, int last);
   void tell_all(const Json& event);
   void tell_list_changed() { tell_all({{"type", "conversations_changed"}}); }
 
@@ -46,6 +48,7 @@ class Rooms {
   std::vector<std::shared_ptr<Room>> all();
   void for_each_audience(const std::function<void(Audience&)>& work, const std::string& except = "");
   void note_work();
+  std::vector<Json> questions_outside(const std::string& id);
   void tell_of_question(const std::string& id, const Json& question);
   void keep_house();
   void follow_store();
@@ -55,6 +58,8 @@ class Rooms {
   const std::string usual_id_;
   std::stop_source first_turn_;
   std::stop_source closing_;
+  std::shared_mutex
+      joining_;  ///< Keeps a question from being told while a client is half joined. Taken first.
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Room>> rooms_;
   Audience lobby_;

@@ -81,10 +81,8 @@ void answer_question(Rooms& rooms, Call& call) {
 void stream_events(Rooms& rooms, Call& call) {
   const std::string id = call.query("conversation");
   if (call.request().method == "HEAD") throw Refusal(405, "An event stream needs GET.");
-  if (id.empty()) return rooms.join_lobby(call.take_reply());
-  rooms.find(id)->with_feed([&](Feed& feed) {
-    feed.join([&] { return call.take_reply(); }, call.number_in_query("last", 0, 1'000'000));
-  });
+  const int last = id.empty() ? 0 : call.number_in_query("last", 0, 1'000'000);
+  rooms.join(id, [&] { return call.take_reply(); }, last);
 }
 
 }  // namespace

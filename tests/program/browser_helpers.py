@@ -93,10 +93,14 @@ class Tab:
         self.page.evaluate(SET_HIDDEN, hidden)
 
     def hide_and_listen(self):
-        """Returns once the stream that hidden tabs share is open."""
-        with self.page.expect_request("**/api/events") as stream:
+        """Returns once the stream that hidden tabs share is open.
+
+        The tab must show a turn: one with no conversation asks for that same address as it loads.
+        """
+        expect(self.turns.first).to_be_visible()
+        with self.page.expect_response("**/api/events") as stream:
             self.set_hidden(True)
-        assert stream.value.response().ok
+        assert stream.value.ok
 
     def another(self, url=None):
         tab = Tab(self.site, self.page.context.new_page())

@@ -134,13 +134,37 @@ def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
     server.script = [call("write_file", path="a.txt", content="x")]
     tab = visit()
     expect(tab.box).to_be_visible()
-    tab.hide_and_listen()
+    tab.set_hidden(True)
     tab.site.do(tab.site.new_conversation(), "messages", text="Write.")
     expect(tab.page).to_have_title("● New chat · local-automata")
     tab.set_hidden(False)
     tab.toasts.get_by_role("link", name="write_file").click()
     expect(tab.page.get_by_role("region", name="Allow this tool call?")).to_be_visible()
     expect(tab.toasts).to_have_count(0)
+
+
+def test_a_new_tab_is_told_once_of_a_question_that_waits(visit, user, server):
+    user.configure(ask=["write_file", "run_command"])
+    server.script = [call("write_file", path="a.txt", content="x"), call("run_command", command="true")]
+    asked = visit()
+    asked.send("Write.")
+    expect(asked.button("Allow")).to_be_visible()
+    first = asked.conversation
+    tab = asked.another(asked.site.url)
+    expect(tab.toasts).to_contain_text("write_file")
+    tab.button("Close", tab.toasts).click()
+
+    # Each now gets another stream, which tells of the question again before it brings the turn.
+    server.script.insert(0, say("One."))
+    tab.ask()
+    expect(tab.toasts).to_have_count(0)
+    server.script.insert(0, say("Two."))
+    asked.go_to("New chat")
+    asked.ask()
+    expect(asked.toasts).to_have_count(0)
+
+    tab.site.do(first, "answer", question=tab.site.snapshot(first)["state"]["question"]["id"], yes=True)
+    expect(tab.toasts).to_contain_text("run_command")
 
 
 def test_a_picture_appears_when_it_is_made_and_again_when_it_changes(visit, user, server):

@@ -134,6 +134,26 @@ def test_those_who_look_elsewhere_are_told_of_a_question(user, server):
         assert not of_type(own.seen, "question_elsewhere")
 
 
+def test_those_who_come_later_are_told_of_a_question_while_it_waits(user, server):
+    user.configure(ask=["write_file"])
+    server.script.append(call("write_file", path="a.txt", content="a"))
+    with Site(user) as site:
+        early = site.stream()
+        conversation, own = begin(site)
+        told = early.until("question_elsewhere")
+        lobby, other, same = site.stream(), site.stream(site.new_conversation()), site.stream(conversation)
+        assert lobby.until("question_elsewhere") == other.until("question_elsewhere") == told
+        assert other.seen[0]["type"] == "snapshot"
+
+        site.do(conversation, "answer", question=told["question"]["id"], yes=True)
+        own.until_idle()
+        too_late = site.stream()
+        site.call("DELETE", f"/api/conversations/{conversation}")
+        same.until("deleted")
+        too_late.until("conversations_changed")
+        assert not of_type(same.seen + too_late.seen, "question_elsewhere")
+
+
 def test_debug_traces_each_step_on_stderr(user):
     user.configure(debug=True)
     with Site(user) as site:

@@ -7,7 +7,7 @@ import type { Conversation } from "../api/types";
 import { conversationUrl, withQuery } from "../api/urls";
 import { WORKING } from "./activity";
 import { NO_REACH, type Reach, withEarlier, withSnapshot } from "./earlier";
-import { announce, callToQuestion, withdrawCallTo } from "./notifications";
+import { announce, callToQuestion, noteQuestionShown, withdrawCallTo } from "./notifications";
 import { Store } from "./store";
 import { advance } from "./transcript";
 
@@ -86,6 +86,7 @@ function handle(event: StreamEvent) {
     default:
       latest = withAgentEvent(latest, event);
   }
+  if (latest.id && latest.state.question) noteQuestionShown(latest.id, latest.state.question);
   // However fast events come, the page is drawn once a frame.
   frame ||= requestAnimationFrame(() => {
     frame = 0;

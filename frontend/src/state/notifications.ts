@@ -34,9 +34,18 @@ export function announce({ key, level, title, text }: Announcement) {
   notificationCount.update((count) => count + 1);
 }
 
-export function callToQuestion(conversation: string, { subject }: Question) {
+/** Each conversation's latest question that this tab has shown, since every new stream tells of it again. */
+const shownQuestions = new Map<string, string>();
+
+export function noteQuestionShown(conversation: string, { id }: Question) {
+  shownQuestions.set(conversation, id);
+}
+
+export function callToQuestion(conversation: string, question: Question) {
+  if (shownQuestions.get(conversation) === question.id) return;
+  noteQuestionShown(conversation, question);
   const link = chatLink(conversation);
-  notify({ key: link, level: "info", title: t.waitsForYou, text: revealed(subject), link });
+  notify({ key: link, level: "info", title: t.waitsForYou, text: revealed(question.subject), link });
 }
 
 export function withdrawCallTo(conversation: string) {
