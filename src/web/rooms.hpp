@@ -58,8 +58,8 @@ class Rooms {
   const std::string usual_id_;
   std::stop_source first_turn_;
   std::stop_source closing_;
-  std::shared_mutex
-      joining_;  ///< Keeps a question from being told while a client is half joined. Taken first.
+  /// Keeps a question from being told while a client is half joined. Taken before any other lock.
+  std::shared_mutex joining_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Room>> rooms_;
   Audience lobby_;
