@@ -4,7 +4,6 @@
 
 #include "agent/hooks.hpp"
 #include "agent/step_advisor.hpp"
-#include "config/names.hpp"
 
 namespace automata {
 namespace {
@@ -12,10 +11,6 @@ namespace {
 bool is_file_tool(const ToolSpec& tool) {
   const Settings defaults;
   return std::ranges::count(defaults.tools, tool.name) > 0;
-}
-
-bool aids_constrained_mode(const TurnParts& parts, Aid aid) {
-  return parts.mode == ToolMode::constrained && aid_is_on(parts.settings, aid);
 }
 
 // The scaffolding takes it for granted that the model itself works on the folder's files.
@@ -28,6 +23,10 @@ bool scaffolds(const TurnParts& parts, Aid aid) {
 }
 
 }  // namespace
+
+bool aids_constrained_mode(const TurnParts& parts, Aid aid) {
+  return parts.mode == ToolMode::constrained && aid_is_on(parts.settings, aid);
+}
 
 FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
   const bool shows = scaffolds(parts, Aid::file_context);
@@ -59,6 +58,13 @@ std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
   hooks.push_back(&nudger);
   hooks.insert(hooks.end(), further.begin(), further.end());
   return run_turn(conversation, parts.context, parts.gate, hooks, parts.settings.max_steps, stop);
+}
+
+bool is_steered(std::span<const Entry> turn) {
+  return std::ranges::any_of(turn, [](const Entry& item) {
+    const auto* note = item.as<entry::Note>();
+    return note != nullptr && note->from_person;
+  });
 }
 
 std::string failed_command(std::span<const Entry> turn) {

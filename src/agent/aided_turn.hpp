@@ -2,6 +2,7 @@
 
 #include "agent/preface.hpp"
 #include "agent/turn_loop.hpp"
+#include "config/names.hpp"
 
 namespace automata {
 
@@ -16,12 +17,17 @@ struct TurnParts {
   ToolMode mode;
 };
 
+bool aids_constrained_mode(const TurnParts& parts, Aid aid);
+
 /// Empty unless the model is one that needs it.
 FilesPreface preface_for(const TurnParts& parts, const std::string& request);
 
 /// run_turn, with the hooks of the aids that are on, and after them `further`.
 std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
                            const std::vector<TurnHook*>& further, const std::stop_token& stop);
+
+/// Whether the person has typed more since the turn's request.
+bool is_steered(std::span<const Entry> turn);
 
 /// The turn's last command, if that failed.
 std::string failed_command(std::span<const Entry> turn);

@@ -84,6 +84,7 @@ class AddressHold : public TurnHook {
 
 /// A weak model saves a question as a fact, and searches for what it has just been shown. So `remember` is
 /// barred for a bare question, `recall` when memories came with the request, and both right after their use.
+/// A question of fact changes no list, reminder or memory, and fetches no page whose address nobody gave.
 class MemoryHold : public TurnHook {
  public:
   explicit MemoryHold(const Conversation& conversation) : conversation_(conversation) {}

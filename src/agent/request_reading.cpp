@@ -179,9 +179,7 @@ std::optional<WishKind> kind_of(std::string_view clause, const NamedFiles& files
   if (is_among(words.front(), "delete erase remove")) return std::nullopt;
   if (const auto kind = kind_in_japanese(text, files)) return kind;
   const bool orders_answer = is_among(words.front(), kAskVerbs) || has_part(text, "let me know,and list");
-  if (!orders_answer &&
-      has_part(text, "can you,could you,would you,will you,why not,how about,くれ,もらえ") &&
-      !has_part(text, "教えて"))
+  if (!orders_answer && asks_a_favour(text))
     return has_any(words.first(1), "check find look see") ? WishKind::ask : WishKind::write;
   if (has_part(text, "be called,be named,be renamed,be moved") && has_any(all, "file folder directory"))
     return WishKind::handle_files;

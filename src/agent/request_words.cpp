@@ -109,6 +109,12 @@ std::vector<std::string> words_of(std::string_view text) {
   return {runs.begin(), runs.end()};
 }
 
+bool asks_a_favour(std::string_view text) {
+  return std::ranges::any_of(split("can you,could you,would you,will you,why not,how about,くれ,もらえ", ','),
+                             [&](std::string_view part) { return contains(text, part); }) &&
+         !contains(text, "教えて");
+}
+
 std::vector<std::string> names_of(std::string_view text) {
   std::vector<std::string> names;
   for (const std::string_view word : runs_of(text, "_-./")) {

@@ -17,6 +17,9 @@ std::vector<std::string> key_words_of(std::string_view text);
 /// The words that could be names in code, as they are written.
 std::vector<std::string> names_of(std::string_view text);
 
+/// Whether a request in the form of a question wants something done. `text` is narrow and in lower case.
+bool asks_a_favour(std::string_view text);
+
 /// As a word of its own: "test_a.py" does not mention "a.py".
 bool mentions(std::string_view text, std::string_view name);
 

@@ -117,8 +117,9 @@ std::string Agent::Session::work(FilesPreface preface, const std::stop_token& st
   });
   Steering steering(conversation_, inbox_, notify_);
   const std::unique_ptr<TurnHook> promises = promise_check(kit(), conversation_);
-  std::vector<TurnHook*> hooks = {&follow_tool_lists, &steering};
-  if (promises) hooks.insert(hooks.begin(), promises.get());
+  const std::unique_ptr<TurnHook> reminder = reminder_hold(parts());
+  std::vector<TurnHook*> hooks = {promises.get(), &follow_tool_lists, &steering, reminder.get()};
+  std::erase(hooks, nullptr);
   return run_aided_turn(parts(), std::move(preface), hooks, stop);
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "agent/turn_loop.hpp"
+#include "agent/aided_turn.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -15,7 +15,11 @@ std::vector<Tool> resident_tools(const ToolKit& kit);
 /// `manage_state`.
 Settings with_assistant_tools(Settings settings);
 
-/// For one turn: catches a reply that promises a reminder which was not set. Null without any of these tools.
+/// For one turn: catches a reminder that was ordered or promised, and not set. Null without any of these
+/// tools.
 std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation);
+
+/// For one turn: holds its first step to the reminder that the request orders. Null if there is none to hold.
+std::unique_ptr<TurnHook> reminder_hold(const TurnParts& parts);
 
 }  // namespace automata

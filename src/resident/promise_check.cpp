@@ -4,6 +4,7 @@
 #include "config/names.hpp"
 #include "resident/agent_tools.hpp"
 #include "resident/promises.hpp"
+#include "resident/reminder_order.hpp"
 #include "resident/tool_parts.hpp"
 
 namespace automata {
@@ -21,7 +22,7 @@ class PromiseCheck : public TurnHook {
       warn({"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
             "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata remind add` "
             "を使ってください。"});
-    } else if (state_ == State::watching && is_empty_promise(reply.message.text)) {
+    } else if (state_ == State::watching && (is_ordered() || is_empty_promise(reply.message.text))) {
       if (!has_tool(settings_, "remind")) {
         return warn(
             {"No reminder was set. The model can set one once you add \"remind\" to `tools` in agent.toml.",
@@ -46,6 +47,14 @@ class PromiseCheck : public TurnHook {
       const auto* result = item.as<entry::Result>();
       return result != nullptr && result->tool == "remind" && result->ok && result->subject != "list";
     });
+  }
+
+  // Then the reply's wording does not matter, unless the person has spoken since.
+  bool is_ordered() const {
+    const std::span<const Entry> turn = conversation_.last_turn();
+    return !is_steered(turn) &&
+           resident::time_of_ordered_reminder(turn.front().as<entry::Prompt>()->text,
+                                              resident::locale_of(settings_), resident::real_now());
   }
 
   bool is_empty_promise(const std::string& text) const {

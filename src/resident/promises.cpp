@@ -28,6 +28,12 @@ constexpr std::string_view kOffers =
     "?|if you|when you|once you|tell me|would you|can't|cannot|unable|no reminder|れば|なら|ましょうか|"
     "ますか|ません|でしたら";
 
+// A weak model copies the form of ours.
+bool is_like_a_receipt(std::string_view sentence) {
+  return holds_any(sentence, "reminder #|リマインダー #|リマインダー#") &&
+         holds_any(sentence, " set for |に設定しま");
+}
+
 struct NamedTimes {
   std::vector<TimeOfDay> of_day;
   std::vector<std::chrono::seconds> spans;
@@ -79,8 +85,9 @@ bool makes_empty_promise(std::string_view reply, std::span<const Job> jobs, cons
   std::string lines = replace_all(ascii_lower(fold_width(reply)), "’", "'");
   for (const std::string_view end : {". ", "!", "。"}) lines = replace_all(lines, end, "\n");
   lines = replace_all(lines, "?", "?\n");
+  lines = replace_all(lines, ": ", " ");  // A time is not read with a colon after it.
   return std::ranges::any_of(split(lines, '\n'), [&](std::string_view sentence) {
-    const bool is_plain = holds_any(sentence, kPlainPromises);
+    const bool is_plain = holds_any(sentence, kPlainPromises) || is_like_a_receipt(sentence);
     if ((!is_plain && !holds_any(sentence, kTimedPromises)) || holds_any(sentence, kOffers)) return false;
     const NamedTimes named = times_named_in(fold_time_words(sentence));
     if (!is_plain && named.empty() && !holds_any(sentence, "tomorrow|tonight|明日|今夜|今晩|毎朝|毎日"))

@@ -1,6 +1,7 @@
 """What a weak model gets when its tools are an assistant's."""
 
 import re
+import threading
 
 import pytest
 
@@ -8,6 +9,7 @@ from bench.scripted_server import say
 from edge_helpers import Rig
 from grammar_steps import action, choices, first_step, root_rule
 from harness import of_type
+from web_helpers import Site, held
 
 pytestmark = pytest.mark.usefixtures("without_native_calls")
 
@@ -82,13 +84,60 @@ def test_a_bare_summary_is_answered_once_the_page_is_read(user, server, task, th
         ("リストには何がある？", True),
         ("何か甘いものを足してくれる？", False),
         ("いつもの牛乳を足してくれる？", False),
+        ("What colour is my bicycle?", True),
+        ("When is my next reminder?", True),
+        ("When it is five, could you tell me to leave?", False),
+        ("When it is five, remind me to leave, OK?", False),
+        ("What about six instead?", False),
+        ("何時でもいいから、明日知らせてもらえる？", False),
     ],
 )
-def test_a_question_of_fact_changes_no_list_and_no_memory(user, task, only_reads):
-    user.configure(tools=["manage_state"], **{"memory.enabled": True})
+def test_a_question_of_fact_changes_no_list_reminder_or_memory(user, task, only_reads):
+    user.configure(tools=["manage_state", "remind"], **{"memory.enabled": True})
     step = first_step(user, task)
     assert ('"manage_state" (" " ("list"))' in root_rule(step)) is only_reads
+    assert ('"remind" (" " ("list"))' in root_rule(step)) is only_reads
     assert ("update_memory" not in choices(step)) is only_reads
+
+
+def test_a_question_of_fact_fetches_nothing_until_an_address_is_given(user, server):
+    user.configure(tools=["fetch_page"])
+    user.events(task="Where do I work?")
+    for task in ["What is new on a.test?", "My page is http://a.test/me", "Where do I work?"]:
+        user.events("--continue", task=task)
+    assert ["fetch_page" in choices(step) for step in server.steps] == [False, True, True, True]
+
+
+def test_what_is_typed_during_a_question_lifts_its_holds(user, server):
+    user.configure(tools=["remind"])
+    go_on = threading.Event()
+    server.script.append(held(go_on, "Thought: Done.\nAnswer: Six."))
+    with Site(user) as site:
+        conversation = site.new_conversation()
+        stream = site.stream(conversation)
+        site.do(conversation, "messages", text="When is dinner?")
+        stream.until("text")
+        site.do(conversation, "messages", text="Call me then.")
+        go_on.set()
+        stream.until("turn_finished")
+    assert ['"remind" (" " ("list"))' in root_rule(step) for step in server.steps] == [True, False]
+
+
+@pytest.mark.parametrize("others", [[], ["read_file", "write_file", "run_command", "manage_state"]])
+def test_an_order_for_a_reminder_is_held_to_it_for_one_step(user, server, others):
+    user.configure(tools=["remind", *others])
+    server.script.append(action("remind in 30 minutes\ntext: Stretch."))
+    events = user.events(task="Remind me in 30 minutes to stretch.")
+    assert of_type(events, "tool_finished")[0]["ok"]
+    first, second = server.steps
+    assert choices(first) == {"remind"} and '"remind" (" " ("in 30 minutes"))' in root_rule(first)
+    assert "repeat" not in root_rule(first) and "answer" in choices(second)
+
+
+@pytest.mark.parametrize("settings", [{"aids_off": ["steer_grammar"]}, {"subagent_tools": ["remind"]}])
+def test_it_is_not_held_without_the_aid_or_the_real_tool(user, settings):
+    user.configure(tools=["remind"], **settings)
+    assert "answer" in choices(first_step(user, "Remind me in 30 minutes to stretch."))
 
 
 @pytest.mark.parametrize(

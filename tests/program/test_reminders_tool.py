@@ -82,6 +82,13 @@ def test_a_promise_that_stays_empty_is_exposed(user):
     assert len(user.server.steps) == 2
 
 
+def test_an_order_that_sets_nothing_is_exposed_whatever_the_reply_says(user):
+    user.server.otherwise = lambda _: say("All right.")
+    assert "No reminder was set" in warnings(user.events(task="Remind me in an hour to feed the fish."))
+    assert "Call remind now" in user.server.steps[1]["messages"][-1]["content"]
+    assert warnings(user.events(task="Remind me what I said.")) == ""
+
+
 def test_a_promise_about_a_reminder_that_exists_is_left_alone(user):
     add(user, "明日8時", "薬")
     user.server.script = [say("明日8時にお知らせします。")]

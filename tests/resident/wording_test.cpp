@@ -115,9 +115,10 @@ TEST(Promises, OneWithNoJobIsEmpty) {
   const Moment now = at("2027-01-20 10:00");
   const std::vector<Job> others = {{.due = at("2027-01-25 17:00")}};
   const std::vector<Job> fitting = {{.due = at("2027-01-21 08:00")}, {.due = at("2027-01-20 10:09")}};
-  for (const auto* reply :
-       {"明日8時にお知らせします。", "かしこまりました！１０分後にお声がけしますね。",
-        "Sure. I’ll remind you at 8am.", "I've set a reminder to stretch in ten minutes."}) {
+  for (const auto* reply : {"明日8時にお知らせします。", "かしこまりました！１０分後にお声がけしますね。",
+                            "Sure. I’ll remind you at 8am.", "I've set a reminder to stretch in ten minutes.",
+                            "Reminder #2 set for Thu 08:00: Take out the bins.",
+                            "リマインダー #2 を 木 08:00 に設定しました: ゴミ出し"}) {
     EXPECT_TRUE(makes_empty_promise(reply, others, zone, now)) << reply;
     EXPECT_FALSE(makes_empty_promise(reply, fitting, zone, now)) << reply;
   }

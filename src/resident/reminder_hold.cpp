@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "base/prompts.hpp"
+#include "resident/agent_tools.hpp"
+#include "resident/reminder_order.hpp"
+#include "resident/tool_parts.hpp"
+
+namespace automata {
+namespace {
+
+// Left free, a weak model often writes a receipt instead of the call, or miscopies the time.
+class ReminderHold : public TurnHook {
+ public:
+  ReminderHold(const TurnParts& parts, std::string time)
+      : conversation_(parts.conversation), gate_(parts.gate), time_(std::move(time)) {}
+
+  void before_step(StepGuide& guide) override {
+    if (conversation_.last_turn().size() > 1) return;
+    guide = {.subjects = {{"remind", {time_}}},
+             .barred_arguments = {"repeat"},  // Any rule is in the time.
+             .may_answer = false,
+             .thought = prompt("thought.remind")};
+    for (const ToolSpec& tool : gate_.specs()) {
+      if (tool.name != "remind") guide.barred_tools.push_back(tool.name);
+    }
+  }
+
+ private:
+  const Conversation& conversation_;
+  const Gate& gate_;
+  std::string time_;
+};
+
+}  // namespace
+
+std::unique_ptr<TurnHook> reminder_hold(const TurnParts& parts) {
+  const auto is_remind = [](const ToolSpec& tool) { return tool.name == "remind" && !tool.stands_in; };
+  if (!aids_constrained_mode(parts, Aid::steer_grammar) ||
+      std::ranges::none_of(parts.gate.specs(), is_remind))
+    return nullptr;
+  std::optional<std::string> time =
+      resident::time_of_ordered_reminder(parts.conversation.last_turn().front().as<entry::Prompt>()->text,
+                                         resident::locale_of(parts.settings), resident::real_now());
+  return time ? std::make_unique<ReminderHold>(parts, std::move(*time)) : nullptr;
+}
+
+}  // namespace automata
