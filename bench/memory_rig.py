@@ -9,6 +9,8 @@ from pathlib import Path
 from bench.figures import RunFailed
 from bench.scripted_server import Json
 
+STOPPED_AT_A_LIMIT = 3
+
 
 class Rig:
     def __init__(self, program: Path, home: Path, settings: Json) -> None:
@@ -23,7 +25,9 @@ class Rig:
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in settings.items()]
         (self.home / "settings.toml").write_text("".join(lines))
 
-    def run(self, *arguments: str, given: str = "") -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *arguments: str, given: str = "", may_hit_a_limit: bool = False
+    ) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             [self.program, "--config", self.home / "settings.toml", *arguments],
             cwd=self.home,
@@ -32,7 +36,8 @@ class Rig:
             capture_output=True,
             text=True,
         )
-        if done.returncode != 0 or "by words alone" in done.stderr:
+        has_ended = done.returncode == 0 or (may_hit_a_limit and done.returncode == STOPPED_AT_A_LIMIT)
+        if not has_ended or "by words alone" in done.stderr:
             raise RunFailed(f"{' '.join(arguments)}: {done.stderr}")
         return done
 

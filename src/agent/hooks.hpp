@@ -85,6 +85,7 @@ class AddressHold : public TurnHook {
 /// A weak model saves a question as a fact, and searches for what it has just been shown. So `remember` is
 /// barred for a bare question, `recall` when memories came with the request, and both right after their use.
 /// A question of fact changes no list, reminder or memory, and fetches no page whose address nobody gave.
+/// It gets two listings at most, and none at first if memories came with it and it speaks of no list.
 class MemoryHold : public TurnHook {
  public:
   explicit MemoryHold(const Conversation& conversation) : conversation_(conversation) {}

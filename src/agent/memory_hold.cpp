@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include "agent/aided_turn.hpp"
 #include "agent/hooks.hpp"
@@ -11,23 +10,22 @@
 namespace automata {
 namespace {
 
-// Stricter than RequestReading::only_asks, which passes over a statement beside the question.
-bool asks_without_telling(const std::string& request) {
-  const std::string text = ascii_lower(fold_width(trim(request)));
-  const bool has_statement = contains(text, ". ") || contains(text, "。") || contains(text, "\n");
-  return text.ends_with('?') && !has_statement && !contains(text, "remember") && !contains(text, "覚え");
+bool may_ask_of_a_list(const std::string& request) {
+  const auto is_sign = [](const std::string& word) {
+    return is_among(word,
+                    "agenda buy due list lists need next note notes plan planned plans reminder reminders "
+                    "schedule scheduled shopping task tasks to-do today todo tomorrow tonight");
+  };
+  const std::string text = fold_width(request);
+  return std::ranges::any_of(words_of(text), is_sign) ||
+         std::ranges::any_of(
+             split("リスト リマインダ タスク メモ 予定 用事 やること 買 次 今日 今夜 明日", ' '),
+             [&](std::string_view sign) { return contains(text, sign); });
 }
 
-bool asks_for_a_fact(const std::string& request) {
-  const std::string text = ascii_lower(fold_width(trim(request)));
-  if (asks_a_favour(text) || text.starts_with("what about") || contains(text, "remind me")) return false;
-  // With か or も after it, such a word means "some" or "every".
-  const auto asks_with = [&](const std::string& word) {
-    return contains(text, word) && !contains(text, word + "か") && !contains(text, word + "も");
-  };
-  return asks_without_telling(request) &&
-         (is_among(text.substr(0, text.find_first_of(" '")), "what where when who which") ||
-          std::ranges::any_of(std::array{"何", "どこ", "いつ", "誰", "だれ", "だっけ"}, asks_with));
+bool is_a_listing(const Entry& item) {
+  const auto* result = item.as<entry::Result>();
+  return result != nullptr && is_among(result->tool, "manage_state remind");
 }
 
 // The model's own words do not count, since those are what it makes up.
@@ -50,17 +48,22 @@ void MemoryHold::before_step(StepGuide& guide) {
   const auto* last = turn.back().as<entry::Result>();
   const bool has_just_served = last != nullptr && last->ok && is_among(last->tool, "remember recall remind");
   const bool is_all_said = !is_steered(turn);
+  const bool has_just_been_shown =
+      turn.size() == 1 && contains(asked.context, prompt_text("memory.recalled"));
   if (has_just_served || (is_all_said && asks_without_telling(asked.text)))
     guide.barred_tools.emplace_back("remember");
   if (is_all_said && asks_for_a_fact(asked.text)) {
     guide.subjects["manage_state"] = guide.subjects["remind"] = {"list"};
     guide.barred_tools.emplace_back("update_memory");
+    // The loop guard misses listings that differ only in arguments which a listing does not use.
+    const bool has_listed_enough = std::ranges::count_if(turn, is_a_listing) >= 2;
+    if (has_listed_enough || (has_just_been_shown && !may_ask_of_a_list(asked.text)))
+      guide.barred_tools.insert(guide.barred_tools.end(), {"manage_state", "remind"});
     const bool may_name_a_site = contains(asked.text, ".");
     if (!may_name_a_site && std::ranges::none_of(conversation_.entries(), gives_an_address))
       guide.barred_tools.emplace_back("fetch_page");
   }
-  if (has_just_served || (turn.size() == 1 && contains(asked.context, prompt_text("memory.recalled"))))
-    guide.barred_tools.emplace_back("recall");
+  if (has_just_served || has_just_been_shown) guide.barred_tools.emplace_back("recall");
 }
 
 }  // namespace automata

@@ -20,6 +20,12 @@ std::vector<std::string> names_of(std::string_view text);
 /// Whether a request in the form of a question wants something done. `text` is narrow and in lower case.
 bool asks_a_favour(std::string_view text);
 
+/// Stricter than RequestReading::only_asks, which passes over a statement beside the question.
+bool asks_without_telling(std::string_view request);
+
+/// Whether the request only asks what, where, when, who, which or how.
+bool asks_for_a_fact(std::string_view request);
+
 /// As a word of its own: "test_a.py" does not mention "a.py".
 bool mentions(std::string_view text, std::string_view name);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agent/request_words.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -21,6 +22,14 @@ std::string title_from(std::string_view text) {
 std::string title_for(const entry::Prompt& asked) {
   if (asked.attached.empty()) return title_from(asked.text);
   return title_from(fmt::format("{}: {}", asked.attached.front().name, trim(asked.text)));
+}
+
+bool is_drawn_from(std::string_view request, std::string_view title) {
+  const std::string text = ascii_lower(fold_width(request));
+  const std::vector<std::string> keys = key_words_of(title);
+  const auto shared =
+      std::ranges::count_if(keys, [&](const std::string& key) { return contains(text, key); });
+  return shared > 0 && 2 * shared >= std::ssize(keys);
 }
 
 std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop) {

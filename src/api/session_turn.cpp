@@ -1,5 +1,6 @@
 // The part of Agent::Session that takes a turn.
 #include "agent/attachments.hpp"
+#include "agent/request_words.hpp"
 #include "agent/title.hpp"
 #include "api/session.hpp"
 #include "base/unicode.hpp"
@@ -89,8 +90,12 @@ FilesPreface Agent::Session::begin_turn(const Asking& asking, const std::stop_to
   entry::Prompt asked = asking();
   FilesPreface preface = preface_for(parts(), asked.text);
   add_attached(preface, asked);
+  const RecallRequest recall{.text = asked.text,
+                             .window = link_->context.budget(),
+                             .repeats_what_was_told = aids_constrained_mode(parts(), Aid::memory_context) &&
+                                                      asks_for_a_fact(asked.text)};
   asked.context = time_preface_after(conversation_.entries(), settings_) +
-                  memory_.preface(conversation_, asked.text, link_->context.budget(), stop) + preface.text;
+                  memory_.preface(conversation_, recall, stop) + preface.text;
   begin_conversation(title_for(asked));
   conversation_.append(std::move(asked));
   return preface;
@@ -102,6 +107,8 @@ void Agent::Session::settle_folder(const std::stop_token& stop) {
   if (workspace_.needs_own_folder() && is_listed_) {  // Otherwise a title is not worth the wait.
     notify_(event::RequestStarted{event::RequestStarted::Purpose::title});
     title = ask_for_title(link_->context, stop);
+    const std::string& request = conversation_.last_turn().front().as<entry::Prompt>()->text;
+    if (aids_constrained_mode(parts(), Aid::examples) && !is_drawn_from(request, title)) title.clear();
   }
   if (title.empty()) title = conversation_.info().title;
   conversation_.settle(title, workspace_.make_folder(title));

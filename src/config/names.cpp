@@ -24,8 +24,8 @@ bool has_tool(const Settings& settings, std::string_view tool) {
 }
 
 std::vector<std::string> aid_names() {
-  return {"recovery",     "repair",   "nudges",       "loop_guard",   "read_first",
-          "file_context", "examples", "syntax_check", "steer_grammar"};
+  return {"recovery",     "repair",   "nudges",       "loop_guard",    "read_first",
+          "file_context", "examples", "syntax_check", "steer_grammar", "memory_context"};
 }
 
 bool aid_is_on(const Settings& settings, Aid aid) {

@@ -26,7 +26,8 @@ enum class Aid {
   file_context,
   examples,
   syntax_check,
-  steer_grammar
+  steer_grammar,
+  memory_context
 };
 
 std::vector<std::string> aid_names();

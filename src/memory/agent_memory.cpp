@@ -65,7 +65,7 @@ std::vector<Tool> AgentMemory::tools() {
   return tools;
 }
 
-std::string AgentMemory::preface(const Conversation& conversation, const std::string& request, int window,
+std::string AgentMemory::preface(const Conversation& conversation, const RecallRequest& request,
                                  const std::stop_token& stop) {
   std::string text;
   if (!state_) return text;
@@ -74,7 +74,7 @@ std::string AgentMemory::preface(const Conversation& conversation, const std::st
     memory::OpenMemory& opened = state_->open();
     text = memory::profile_preface(opened.store, conversation);
     if (settings.memory.enabled)
-      text += memory::recall_preface(opened, conversation, request, window, settings.timezone, stop);
+      text += memory::recall_preface(opened, conversation, request, settings.timezone, stop);
   });
   return text;
 }

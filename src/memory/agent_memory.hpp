@@ -7,6 +7,13 @@
 
 namespace automata {
 
+struct RecallRequest {
+  std::string text;
+  int window = 0;  ///< In tokens.
+  /// A weak model overlooks what it was told a few turns ago, unless that stands beside the question.
+  bool repeats_what_was_told = false;
+};
+
 /// Long-term memory as one agent uses it. With memory off, it does nothing and opens nothing.
 class AgentMemory {
  public:
@@ -18,8 +25,8 @@ class AgentMemory {
   /// They must not outlive this object.
   std::vector<Tool> tools();
 
-  /// What goes before a new request, which is not yet in the conversation. `window` is in tokens.
-  std::string preface(const Conversation& conversation, const std::string& request, int window,
+  /// What goes before a new request, which is not yet in the conversation.
+  std::string preface(const Conversation& conversation, const RecallRequest& request,
                       const std::stop_token& stop);
 
   /// Makes the conversation's finished turns searchable, and drops those that were undone.

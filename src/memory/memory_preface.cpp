@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/request_builder.hpp"
+#include "agent/request_words.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -40,6 +41,10 @@ class InView {
   std::string text_;
 };
 
+bool was_told(const Memory& memory) {
+  return memory.kind == Kind::fact || (memory.speaker == kPerson && !asks_without_telling(memory.text));
+}
+
 // "Thanks!" has none, though it means much the same as many an old turn.
 bool has_topic(const std::vector<QueryTerm>& terms) {
   double words = 0;
@@ -66,22 +71,24 @@ std::string profile_preface(Store& store, const Conversation& conversation) {
   return profile;
 }
 
-std::string recall_preface(OpenMemory& memory, const Conversation& conversation, const std::string& request,
-                           int window, const std::string& zone, const std::stop_token& stop) {
+std::string recall_preface(OpenMemory& memory, const Conversation& conversation, const RecallRequest& request,
+                           const std::string& zone, const std::stop_token& stop) {
   constexpr std::size_t kCandidates = 50;
   constexpr std::size_t kShownBytes = 400;
   constexpr int kMostLines = 5;
   const std::vector<Memory> found =
-      memory.find({.text = request, .limit = kCandidates, .only_relevant = true}, stop);
-  const std::vector<QueryTerm> terms = query_terms(request);
+      memory.find({.text = request.text, .limit = kCandidates, .only_relevant = true}, stop);
+  const std::vector<QueryTerm> terms = query_terms(request.text);
   if (found.empty() || !has_topic(terms)) return "";
-  const InView view(conversation, request);
+  const InView view(conversation, request.text);
   const std::string opening = prompt("memory.recalled") + "\n";
-  int tokens_left = std::min((window > 0 ? window : 8192) / 16, 800) - estimate_tokens(opening);
+  int tokens_left =
+      std::min((request.window > 0 ? request.window : 8192) / 16, 800) - estimate_tokens(opening);
   std::vector<std::string_view> taken;
   std::string lines;
   for (const Memory& one : found) {
-    if (one.pinned || std::ranges::count(taken, one.text) > 0 || view.has(one, zone, kShownBytes)) continue;
+    if (one.pinned || std::ranges::count(taken, one.text) > 0) continue;
+    if (!(request.repeats_what_was_told && was_told(one)) && view.has(one, zone, kShownBytes)) continue;
     const std::string line = line_of(one, zone, terms, kShownBytes) + "\n";
     if (estimate_tokens(line) > tokens_left) continue;
     tokens_left -= estimate_tokens(line);
