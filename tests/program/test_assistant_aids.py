@@ -7,7 +7,7 @@ import pytest
 
 from bench.scripted_server import say
 from edge_helpers import Rig
-from grammar_steps import action, choices, first_step, root_rule
+from grammar_steps import action, choices, first_step, message_of, root_rule
 from harness import of_type
 from web_helpers import Site, held
 
@@ -86,6 +86,10 @@ def test_a_bare_summary_is_answered_once_the_page_is_read(user, server, task, th
         ("いつもの牛乳を足してくれる？", False),
         ("What colour is my bicycle?", True),
         ("When is my next reminder?", True),
+        ("How old is my cat?", True),
+        ("How about adding milk?", False),
+        ("卵はいくつある？", True),
+        ("卵をいくつか足してくれる？", False),
         ("When it is five, could you tell me to leave?", False),
         ("When it is five, remind me to leave, OK?", False),
         ("What about six instead?", False),
@@ -98,6 +102,47 @@ def test_a_question_of_fact_changes_no_list_reminder_or_memory(user, task, only_
     assert ('"manage_state" (" " ("list"))' in root_rule(step)) is only_reads
     assert ('"remind" (" " ("list"))' in root_rule(step)) is only_reads
     assert ("update_memory" not in choices(step)) is only_reads
+
+
+def last_step_of_chat(user, *messages):
+    user.events(task=messages[0])
+    for message in messages[1:]:
+        user.events("--continue", task=message)
+    return user.server.steps[-1]
+
+
+@pytest.mark.parametrize(
+    ("last", "settings", "is_repeated"),
+    [
+        ("What is my dog called?", {}, True),
+        ("Write a poem about what my dog is called.", {}, False),
+        ("What is my dog called?", {"aids_off": ["memory_context"]}, False),
+        ("What is my dog called?", {"tool_mode": "prompt"}, False),
+    ],
+)
+def test_what_was_told_is_repeated_beside_a_question_of_fact(user, last, settings, is_repeated):
+    user.configure(tools=[], **{"memory.enabled": True}, **settings)
+    step = last_step_of_chat(user, "My dog is called Biscuit.", "Is my dog called Rex?", last)
+    assert ("Biscuit" in message_of(step)) is is_repeated
+    assert "Rex" not in message_of(step)
+
+
+@pytest.mark.parametrize(
+    ("question", "may_list"),
+    [("What is my dog called?", False), ("What is my dog called on the list?", True)],
+)
+def test_a_question_that_memory_bears_on_starts_with_no_listing(user, question, may_list):
+    user.configure(tools=["manage_state", "remind"], **{"memory.enabled": True})
+    step = last_step_of_chat(user, "My dog is called Biscuit.", question)
+    assert "Biscuit" in message_of(step)
+    assert [tool in choices(step) for tool in ["manage_state", "remind"]] == [may_list, may_list]
+
+
+def test_a_question_of_fact_gets_two_listings(user, server):
+    user.configure(tools=["manage_state", "remind"])
+    server.script += [action("remind list"), action("manage_state list")]
+    user.events(task="What is due?")
+    assert [len(choices(step) & {"manage_state", "remind"}) for step in server.steps] == [2, 2, 0]
 
 
 def test_a_question_of_fact_fetches_nothing_until_an_address_is_given(user, server):
@@ -168,3 +213,18 @@ def test_a_sentence_is_no_title(user, server):
     user.configure(workdir="workspace")
     server.aside = lambda _: say("I am writing a Python script that plots the two waves")
     assert of_type(user.events(task="Plot waves"), "conversation_started")[0]["title"] == "Plot waves"
+
+
+@pytest.mark.parametrize(
+    ("task", "offered", "settings", "title"),
+    [
+        ("Plot the two waves", "Wave plot", {}, "Wave plot"),
+        ("Plot the two waves", "Bee keeping", {}, "Plot the two waves"),
+        ("Plot the two waves", "Bee keeping", {"aids_off": ["examples"]}, "Bee keeping"),
+        ("正弦波のグラフを描いて", "正弦波のグラフ", {}, "正弦波のグラフ"),
+    ],
+)
+def test_beside_examples_a_title_must_come_from_the_request(user, server, task, offered, settings, title):
+    user.configure(workdir="workspace", **settings)
+    server.aside = lambda _: say(offered)
+    assert of_type(user.events(task=task), "conversation_started")[0]["title"] == title
