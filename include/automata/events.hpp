@@ -198,11 +198,13 @@ Json to_json(const Event& happened);
 /// Something that needs the person's yes.
 struct Question {
   enum class Kind {
-    trust,         ///< `subject` is an agent.toml; `details` are the settings in it that need trust.
-    start_server,  ///< Nothing answers at the URL in `subject`.
-    download,      ///< `subject` is a model; `details` holds its size.
-    unsandboxed,   ///< `subject` is a command, and no sandbox is to be had.
-    tool,          ///< `subject` is a tool listed in `ask`; `details` are its arguments.
+    trust,           ///< `subject` is an agent.toml; `details` are the settings in it that need trust.
+    start_server,    ///< Nothing answers at the URL in `subject`.
+    download,        ///< `subject` is a model; `details` holds its size.
+    unsandboxed,     ///< `subject` is a command, and no sandbox is to be had.
+    tool,            ///< `subject` is a tool listed in `ask`; `details` are its arguments.
+    irreversible,    ///< `subject` is a folder; `details` are the files in it that undo cannot save.
+    changed_server,  ///< `subject` is an MCP server; `details` are its files that have changed.
   };
   Kind kind = Kind::tool;
   std::string subject;

@@ -94,6 +94,9 @@ struct SpeechSettings {
   double speed = 1;
 };
 
+/// The patterns that `secret_files` has unless it is set.
+std::vector<std::string> default_secret_files();
+
 /// Everything that shapes an agent. Fields carry the names of the keys in docs/settings.md.
 struct Settings {
   std::string model;
@@ -123,6 +126,11 @@ struct Settings {
   SandboxMode sandbox = SandboxMode::automatic;
   bool sandbox_network = false;
   std::vector<std::filesystem::path> sandbox_writable;
+  std::vector<std::filesystem::path> sandbox_readable;
+  std::vector<std::string> sandbox_env;
+  std::vector<std::string> secret_files = default_secret_files();
+  int undo_budget_mb = 4096;
+  std::vector<std::string> undo_exclude;
 
   std::string instructions;  ///< The text of `instructions_file`; empty for the built-in prompt.
   std::string workflow;      ///< The text of `workflow_file`.

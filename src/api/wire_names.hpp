@@ -16,7 +16,8 @@ constexpr auto names(Outcome::Status /*any*/) {
 }
 constexpr auto names(PlanItem::State /*any*/) { return std::array{"pending", "active", "done"}; }
 constexpr auto names(Question::Kind /*any*/) {
-  return std::array{"trust", "start_server", "download", "unsandboxed", "tool"};
+  return std::array{"trust", "start_server", "download",      "unsandboxed",
+                    "tool",  "irreversible", "changed_server"};
 }
 constexpr auto names(event::Notice::Level /*any*/) { return std::array{"debug", "info", "warning"}; }
 constexpr auto names(event::Preparing::Stage /*any*/) { return std::array{"downloading", "loading"}; }

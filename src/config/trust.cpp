@@ -90,10 +90,20 @@ void add_command_powers(const Settings& before, const Settings& after, std::vect
     powers.emplace_back("sandbox_network gives commands the network");
   if (after.allow_install && !before.allow_install)
     powers.emplace_back("allow_install gives commands the network, to install packages");
-  for (const fs::path& path : after.sandbox_writable) {
-    if (std::ranges::count(before.sandbox_writable, path) == 0)
-      powers.push_back("sandbox_writable lets commands write " + path.string());
-  }
+  const auto add_new = [&](const std::string& power, const auto& old_list, const auto& new_list) {
+    for (const auto& item : new_list) {
+      if (std::ranges::count(old_list, item) == 0) powers.push_back(power + std::string(item));
+    }
+  };
+  add_new("sandbox_writable lets commands write ", before.sandbox_writable, after.sandbox_writable);
+  add_new("sandbox_readable lets commands read ", before.sandbox_readable, after.sandbox_readable);
+  add_new("sandbox_env gives commands the variable ", before.sandbox_env, after.sandbox_env);
+  add_new("undo_exclude lets commands change, with no undo, ", before.undo_exclude, after.undo_exclude);
+  // Not only a shorter list: a further pattern may be an exception to an earlier one.
+  if (after.secret_files != before.secret_files)
+    powers.emplace_back("secret_files changes which files' values the model is shown");
+  if (after.undo_budget_mb != before.undo_budget_mb)
+    powers.emplace_back("undo_budget_mb changes how much is kept for undo, in all conversations");
 }
 
 void add_tool_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {

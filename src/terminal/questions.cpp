@@ -25,6 +25,10 @@ Wording wording_of(Question::Kind kind) {
       return {phrase::kAskDownload, phrase::kConfirmDownload};
     case Question::Kind::unsandboxed:
       return {phrase::kAskUnsandboxed, phrase::kConfirmUnsandboxed};
+    case Question::Kind::irreversible:
+      return {phrase::kAskIrreversible, phrase::kConfirmIrreversible};
+    case Question::Kind::changed_server:
+      return {phrase::kAskChangedServer, phrase::kConfirmChangedServer};
     case Question::Kind::tool:
       break;
   }

@@ -155,6 +155,15 @@ inline constexpr Phrase kAskDownload{"This model has to be downloaded:",
 inline constexpr Phrase kAskUnsandboxed{"No sandbox is available for this command:",
                                         "このコマンドにはサンドボックスを使えません:"};
 inline constexpr Phrase kAskTool{"The model wants to use a tool:", "モデルがツールを使おうとしています:"};
+inline constexpr Phrase kAskIrreversible{"Undo cannot save these files, so a change to them would be final:",
+                                         "次のファイルは取り消し用に保存できず、変更すると元に戻せません:"};
+inline constexpr Phrase kAskChangedServer{
+    "This MCP server runs outside the sandbox, and its files have changed:",
+    "この MCP サーバーはサンドボックスの外で動きます。そのファイルが変更されています:"};
+inline constexpr Phrase kConfirmIrreversible{"Let the model change them? [y/N]",
+                                             "モデルによる変更を許可しますか？ [y/N]"};
+inline constexpr Phrase kConfirmChangedServer{"Start it as it is now? [y/N]",
+                                              "現在の内容で起動しますか？ [y/N]"};
 inline constexpr Phrase kConfirmTrust{"Trust it? [y/N]", "信頼しますか？ [y/N]"};
 inline constexpr Phrase kConfirmStartServer{"Start one? [y/N]", "起動しますか？ [y/N]"};
 inline constexpr Phrase kConfirmDownload{"Download it? [y/N]", "ダウンロードしますか？ [y/N]"};
