@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -43,6 +45,22 @@ struct UndoReport {
   std::vector<FileChange> reverted;    ///< Each with what the turn had done to it.
   std::vector<std::string> kept;       ///< Changed by someone else since, and so left alone.
   std::vector<std::string> not_saved;  ///< Too large to have been saved, and so left alone.
+  /// What came with the request, each with its bytes, ready for run_with(). A file that has no copy in the
+  /// working folder is as the model was shown it: a picture scaled down, and a PDF as its text.
+  std::vector<Attachment> attachments;
+  std::vector<std::string> corrections;  ///< The messages that steered the turn.
+};
+
+/// A command named a turn that is no longer the one to act on. Nothing was done.
+class StaleTurn : public UsageError {
+ public:
+  StaleTurn() : UsageError("The conversation has changed since, so nothing was done. Look at it again.") {}
+};
+
+struct RetryOptions {
+  std::int64_t turn = 0;  ///< As for Agent::undo().
+  /// Told what was taken back, before the work begins again. Without it, notices name what was left.
+  std::function<void(const UndoReport&)> on_undone;
 };
 
 struct ContextReport {
@@ -93,10 +111,12 @@ class Agent {
   std::vector<std::string> take_unused_steering();
 
   /// Takes back the last turn and its file changes. Empty when there is no turn left.
-  std::optional<UndoReport> undo();
+  /// Given the `turn` of an event::TurnStarted, it throws StaleTurn unless that is the last.
+  std::optional<UndoReport> undo(std::int64_t turn = 0);
 
-  /// Takes back the last turn, as undo() does, and works on its request again, with its attachments.
-  Outcome retry(const std::stop_token& stop = {});
+  /// Takes back the last turn, as undo() does, and works on its request again, with its attachments and
+  /// the messages that steered it.
+  Outcome retry(const std::stop_token& stop = {}, const RetryOptions& options = {});
 
   /// Adds to the conversation something that the assistant has said unasked. Needs no model.
   /// False if one with that key is there already.

@@ -36,9 +36,11 @@ void Agent::steer(std::string message) {
 
 std::vector<std::string> Agent::take_unused_steering() { return session_->inbox().take(); }
 
-std::optional<UndoReport> Agent::undo() { return session_->undo(); }
+std::optional<UndoReport> Agent::undo(std::int64_t turn) { return session_->undo(turn); }
 
-Outcome Agent::retry(const std::stop_token& stop) { return session_->retry(stop); }
+Outcome Agent::retry(const std::stop_token& stop, const RetryOptions& options) {
+  return session_->retry(stop, options);
+}
 
 bool Agent::announce(const event::Announcement& announcement) { return session_->announce(announcement); }
 

@@ -19,8 +19,8 @@ class Agent::Session {
   ModelInfo connect(const std::stop_token& stop);
   Outcome run(const std::string& request, const std::vector<Attachment>& attachments,
               const std::stop_token& stop);
-  Outcome retry(const std::stop_token& stop);
-  std::optional<UndoReport> undo();
+  Outcome retry(const std::stop_token& stop, const RetryOptions& options);
+  std::optional<UndoReport> undo(std::int64_t turn);
   bool compact(const std::stop_token& stop);
   bool announce(const event::Announcement& said);
   void reset();
@@ -39,8 +39,13 @@ class Agent::Session {
     ContextKeeper context;
   };
 
-  /// Makes the prompt of a turn, once the model is connected and the working folder open.
-  using Asking = std::function<entry::Prompt()>;
+  struct TurnInput {
+    entry::Prompt prompt;
+    std::vector<std::string> corrections;
+    bool is_retry = false;
+  };
+  /// Called once the model is connected and the working folder open.
+  using Asking = std::function<TurnInput()>;
 
   ToolKit kit();
   Exposure exposure();
@@ -50,10 +55,11 @@ class Agent::Session {
   void enter_conversation();
   void begin_conversation(const std::string& title);
   void close_last_turn();
+  void require_last_turn(std::int64_t turn) const;
   UndoReport undo_last_turn();
   Outcome take_turn(const std::function<void()>& check, const Asking& asking, const std::stop_token& stop);
   FilesPreface begin_turn(const Asking& asking, const std::stop_token& stop);
-  entry::Prompt take_back_request();
+  TurnInput take_back_request(const RetryOptions& options);
   void settle_folder(const std::stop_token& stop);
   std::string work(FilesPreface preface, const std::stop_token& stop);
   void end_turn(Outcome& outcome);

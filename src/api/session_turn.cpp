@@ -2,6 +2,7 @@
 #include "agent/attachments.hpp"
 #include "agent/request_words.hpp"
 #include "agent/title.hpp"
+#include "agent/turn_input.hpp"
 #include "api/session.hpp"
 #include "base/unicode.hpp"
 #include "model/right_of_way.hpp"
@@ -14,27 +15,35 @@ Outcome Agent::Session::run(const std::string& request, const std::vector<Attach
                             const std::stop_token& stop) {
   return take_turn(
       [&] { check_request(request, !attachments.empty()); },
-      [&] { return attach(parts(), request, attachments, copies_, pictures_pass_, notify_, stop); }, stop);
+      [&] {
+        return TurnInput{attach(parts(), request, attachments, copies_, pictures_pass_, notify_, stop)};
+      },
+      stop);
 }
 
-Outcome Agent::Session::retry(const std::stop_token& stop) {
+Outcome Agent::Session::retry(const std::stop_token& stop, const RetryOptions& options) {
   const auto check = [&] {
+    require_last_turn(options.turn);
     if (conversation_.last_turn().empty()) throw UsageError("There is no turn to try again.");
   };
-  return take_turn(check, [&] { return take_back_request(); }, stop);
+  return take_turn(check, [&] { return take_back_request(options); }, stop);
 }
 
-entry::Prompt Agent::Session::take_back_request() {
+Agent::Session::TurnInput Agent::Session::take_back_request(const RetryOptions& options) {
   entry::Prompt asked = *conversation_.last_turn().front().as<entry::Prompt>();
   copies_.keep_again(workspace_, asked.attached);
   const UndoReport report = undo_last_turn();
-  for (const auto* paths : {&report.kept, &report.not_saved}) {
-    for (const std::string& path : *paths)
-      notify_(event::Notice{event::Notice::Level::warning,
-                            path + " could not be put back as it was, and is left as it is."});
+  if (options.on_undone) {
+    options.on_undone(report);
+  } else {
+    for (const auto* paths : {&report.kept, &report.not_saved}) {
+      for (const std::string& path : *paths)
+        notify_(event::Notice{event::Notice::Level::warning,
+                              path + " could not be put back as it was, and is left as it is."});
+    }
   }
   copies_.drop_present(workspace_);
-  return asked;
+  return {std::move(asked), report.corrections, /*is_retry=*/true};
 }
 
 Outcome Agent::Session::take_turn(const std::function<void()>& check, const Asking& asking,
@@ -69,6 +78,8 @@ Outcome Agent::Session::take_turn(const std::function<void()>& check, const Aski
     begun = true;
     if (!workspace_.needs_own_folder()) settle_folder(stop);  // Scripts take the id from the first event.
     notify_(turn_started_by(conversation_.last_turn().front()));
+    for (std::string& text : corrections_in(conversation_.last_turn()))
+      notify_(event::Steered{std::move(text)});
     settle_folder(stop);
     copies_.write(workspace_, settings_.in_place ? &journal_ : nullptr, conversation_.turn_id());
     outcome.answer = work(std::move(preface), stop);
@@ -87,17 +98,25 @@ FilesPreface Agent::Session::begin_turn(const Asking& asking, const std::stop_to
     workspace_.seen().clear();
     copies_ = {};
   }
-  entry::Prompt asked = asking();
+  TurnInput input = asking();
+  entry::Prompt& asked = input.prompt;
   FilesPreface preface = preface_for(parts(), asked.text);
   add_attached(preface, asked);
   const RecallRequest recall{.text = asked.text,
                              .window = link_->context.budget(),
                              .repeats_what_was_told = aids_constrained_mode(parts(), Aid::memory_context) &&
                                                       asks_for_a_fact(asked.text)};
-  asked.context = time_preface_after(conversation_.entries(), settings_) +
-                  memory_.preface(conversation_, recall, stop) + preface.text;
+  std::string recalled;
+  try {
+    recalled = memory_.preface(conversation_, recall, stop);
+  } catch (const Cancelled&) {
+    if (!input.is_retry) throw;  // A retry has taken its request back, and must store it before it stops.
+  }
+  asked.context = time_preface_after(conversation_.entries(), settings_) + recalled + preface.text;
   begin_conversation(title_for(asked));
   conversation_.append(std::move(asked));
+  for (std::string& text : input.corrections)
+    conversation_.append(entry::Note{std::move(text), /*from_person=*/true});
   return preface;
 }
 
