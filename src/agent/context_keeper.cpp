@@ -57,6 +57,7 @@ void ContextKeeper::set_tools(std::vector<ToolSpec> tools) {
 Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
   constexpr int kMaxCompactions = 3;
   for (int compactions = 0;; ++compactions) {
+    conversation_.refresh();
     Request next = request();
     const int used = used_tokens(next);
     const int window = model_.server().window;
@@ -68,6 +69,10 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
     try {
       notify_(event::RequestStarted{});
       Reply reply = sight_.complete(next, notify_, stop);
+      if (conversation_.refresh()) {
+        notify_(event::ReplyDiscarded{"Something that the model had read was erased meanwhile."});
+        return ask(guide, stop);
+      }
       // An empty stream is how LM Studio has answered a prompt that was too long.
       if (says_nothing(reply) && compactions == 0 && used > budget() / 2 && compact(stop)) continue;
       // What a picture costs differs too much among models to judge by.
@@ -105,7 +110,12 @@ void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
 
 std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens,
                                      const std::stop_token& stop) {
-  return complete_aside(with_side_question(request(), question, max_tokens), stop);
+  conversation_.refresh();
+  std::string answer;
+  do {
+    answer = complete_aside(with_side_question(request(), question, max_tokens), stop);
+  } while (conversation_.refresh());
+  return answer;
 }
 
 std::string ContextKeeper::complete_aside(const Request& side, const std::stop_token& stop) {
@@ -120,6 +130,7 @@ std::string ContextKeeper::complete_aside(const Request& side, const std::stop_t
 }
 
 void ContextKeeper::warm_up(const std::stop_token& stop) {
+  conversation_.refresh();
   if (!conversation_.is_answered()) return;
   // Some templates refuse a prompt without a message of the user.
   const Request side = with_side_question(request(), prompt("turn.warm_up"), 1);
@@ -127,10 +138,12 @@ void ContextKeeper::warm_up(const std::stop_token& stop) {
 }
 
 bool ContextKeeper::compact(const std::stop_token& stop) {
+  conversation_.refresh();
   const std::optional<std::int64_t> keep_from = choose_cut(conversation_, budget() / 8);
   if (!keep_from) return false;
   notify_(event::RequestStarted{event::RequestStarted::Purpose::summary});
   const std::string account = summarise(stop);
+  if (conversation_.refresh()) return compact(stop);
   conversation_.append(make_summary(conversation_, settings_, *keep_from, account, result_bytes() / 2));
   notify_(event::Notice{
       .text = account.empty()
@@ -146,7 +159,7 @@ std::string ContextKeeper::summarise(const std::stop_token& stop) {
   const int window = model_.server().window;
   int excess = window == 0 ? 0 : used_tokens(side) + max_tokens + kLeastReply - window;
   side = with_side_question(std::move(side), prompt("summary.question"), max_tokens);
-  for (int attempt = 0; attempt < 3; ++attempt) {
+  for (int attempt = 0; attempt < 3 && !conversation_.needs_refresh(); ++attempt) {
     if (excess > 0) shorten(side.messages, excess);
     try {
       if (std::string account = complete_aside(side, stop); !account.empty() || attempt > 0) return account;
@@ -160,6 +173,7 @@ std::string ContextKeeper::summarise(const std::stop_token& stop) {
 
 Request ContextKeeper::request() const {
   Request next = frame_;
+  next.is_outdated = [this] { return conversation_.needs_refresh(); };
   next.messages = messages_of(conversation_.entries());
   sight_.leave_out_pictures(next.messages, picture_budget());
   return next;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "agent/redacted_entries.hpp"
 #include "base/digest.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
@@ -49,7 +50,26 @@ bool Conversation::reclaim() {
   return true;
 }
 
+bool Conversation::needs_refresh() const { return last_redaction(store_, info_.id) != last_redaction_; }
+
+bool Conversation::refresh() {
+  const std::int64_t latest = last_redaction(store_, info_.id);
+  if (latest == last_redaction_) return false;
+  Tail fresh = read_tail(store_, info_.id);
+  for (Entry& item : fresh.entries) {  // One that is held may have pictures which are never stored.
+    const auto held = std::ranges::lower_bound(tail_.entries, item.id, {}, &Entry::id);
+    if (held != tail_.entries.end() && held->id == item.id &&
+        encode_entry(held->body).body == encode_entry(item.body).body)
+      item = *held;
+  }
+  tail_ = std::move(fresh);
+  last_redaction_ = latest;
+  if (on_redacted_) on_redacted_();
+  return true;
+}
+
 void Conversation::load(const ConversationInfo& stored) {
+  last_redaction_ = last_redaction(store_, stored.id);
   tail_ = read_tail(store_, stored.id);
   last_id_ = last_entry_id(store_, stored.id);
   info_ = stored;
@@ -60,6 +80,7 @@ void Conversation::close() {
   info_ = {};
   tail_ = {};
   last_id_ = 0;
+  last_redaction_ = 0;
 }
 
 void Conversation::settle(const std::string& title, const fs::path& folder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -32,6 +33,12 @@ class Conversation {
   void release() { lock_.reset(); }
   /// Takes the lock again after release(). True if the conversation has been changed or deleted meanwhile.
   bool reclaim();
+
+  /// Takes up what has been redacted since the entries were read, by any process. True if there was such.
+  bool refresh();
+  bool needs_refresh() const;
+  /// Called from refresh(), when the model has lost sight of something.
+  void on_redacted(std::function<void()> listener) { on_redacted_ = std::move(listener); }
 
   void settle(const std::string& title, const std::filesystem::path& folder);
   void append(Entry::Body body);
@@ -71,6 +78,8 @@ class Conversation {
   ConversationInfo info_;
   Tail tail_;
   std::int64_t last_id_ = 0;  ///< An undo counts too.
+  std::int64_t last_redaction_ = 0;
+  std::function<void()> on_redacted_;
   std::optional<ConversationLock> lock_;
   std::optional<std::int64_t> parent_turn_;
 };

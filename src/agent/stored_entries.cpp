@@ -1,8 +1,11 @@
 #include "agent/stored_entries.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 
+#include "agent/redacted_entries.hpp"
 #include "store/store.hpp"
 
 namespace automata {
@@ -11,10 +14,12 @@ namespace {
 class LatestFirst {
  public:
   // An undo after `before` may reach behind it, past announcements.
-  LatestFirst(Database& store, const std::string& id, const EntryRange& range)
-      : rows_(store.query("SELECT id, kind, body, time FROM entries WHERE conversation = ? AND id < ?"
-                          " AND (id < ? OR kind = 'undo') ORDER BY id DESC",
-                          id, range.end, range.before)) {}
+  LatestFirst(Database& store, const std::string& id, const EntryRange& range, std::string_view body = "body")
+      : rows_(
+            store.query(fmt::format("SELECT id, kind, {}, time FROM entries WHERE conversation = ? AND id < ?"
+                                    " AND (id < ? OR kind = 'undo') ORDER BY id DESC",
+                                    body),
+                        id, range.end, range.before)) {}
 
   /// Empty at an entry before `first`, which is not read.
   std::optional<Entry> next(std::int64_t first = 0) {
@@ -55,7 +60,7 @@ EntryPage read_entries(Database& store, const std::string& id, const EntryRange&
 
 Tail read_tail(Database& store, const std::string& id, std::int64_t from) {
   Tail tail;
-  LatestFirst reader(store, id, {});
+  LatestFirst reader(store, id, {}, kBodyForModel);
   while (std::optional<Entry> item = reader.next(tail.past.end)) {
     const auto* summary = item->as<entry::Summary>();
     if (summary != nullptr && tail.past.end == 0 && summary->past.end <= from) tail.past = summary->past;

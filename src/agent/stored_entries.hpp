@@ -34,6 +34,7 @@ struct Tail {
 };
 
 /// The shortest that reaches back to the entry `from`. It has the last turn, and all that the model is shown.
+/// A redacted entry is in the model's form here, and in the person's from read_entries().
 Tail read_tail(Database& store, const std::string& id, std::int64_t from = kAfterAllEntries);
 
 /// Grows with every change to the conversation; 0 if it has no entry.

@@ -75,6 +75,10 @@ Agent::Session::Session(Settings settings, AgentOptions options)
                  return run_sub_agent(parts(), link_->model, notify_, approve_, std::move(errand), call);
                }),
       gate_(settings_, workspace_, journal_, notify_, approve_) {
+  conversation_.on_redacted([this] {
+    workspace_.seen().clear();
+    said_.clear();
+  });
   if (options.resume.empty()) {
     take_conversation();
   } else {
@@ -99,6 +103,7 @@ void Agent::Session::take_conversation() {
   const bool has_begun =
       conversation_.info().id.empty() && !wanted_id_.empty() && find_conversation(store_, wanted_id_);
   if (has_begun) conversation_.resume(wanted_id_);
+  conversation_.refresh();
   if (has_changed || has_begun) enter_conversation();
 }
 
@@ -122,6 +127,7 @@ void Agent::Session::enter_conversation() {
 // Leaves the history whole after a turn that was cut short, even by our death. Calls run one at a time, so
 // only the first without a result can have begun.
 void Agent::Session::close_last_turn() {
+  conversation_.refresh();
   const std::vector<ToolCall> open = conversation_.open_calls();
   if (!open.empty() && fs::is_directory(conversation_.info().folder)) {
     workspace_.open(conversation_.info().folder);

@@ -71,6 +71,8 @@ struct Request {
   StepGuide guide;
   std::string grammar;
   Json schema;
+  /// Asked when the request has had to wait. If so, it is not sent, and the reply is empty.
+  std::function<bool()> is_outdated;
 };
 
 struct Reply {

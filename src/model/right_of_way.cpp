@@ -50,6 +50,7 @@ Model giving_way(Model inner, const std::string& base_url) {
              const Request& request, const Listener& notify, const std::stop_token& stop) {
     while (true) {
       const fs::file_time_type claimed = wait_for_lull(lock, stop);
+      if (request.is_outdated && request.is_outdated()) return Reply();
       std::stop_source attempt;
       const std::stop_callback pass_on(stop, [&] { attempt.request_stop(); });
       const std::jthread lookout([&](const std::stop_token& over) {
