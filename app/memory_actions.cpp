@@ -5,6 +5,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "memory/forget.hpp"
 #include "memory/import.hpp"
 #include "memory/summarize.hpp"
 #include "os/files.hpp"
@@ -135,8 +136,16 @@ void MemoryActions::pin() { print({memory_.store.change(arguments_.id, {.pinned 
 void MemoryActions::unpin() { print({memory_.store.change(arguments_.id, {.pinned = false})}, ""); }
 
 void MemoryActions::forget() {
-  memory_.store.forget(arguments_.ids);
+  const memory::Forgotten done = memory::forget(memory_.store, arguments_.ids);
   terminal::print_line(fmt::format("Erased {}.", fmt::join(arguments_.ids, ", ")));
+  if (done.repeats > 0)
+    terminal::print_line(fmt::format("Took it out of {} that repeated it.", memory_count(done.repeats)));
+  if (done.similar.empty()) return;
+  say_aside("These facts say much the same, and stay until you forget them too:");
+  std::vector<memory::Memory> similar;
+  similar.reserve(done.similar.size());
+  for (const std::string& id : done.similar) similar.push_back(memory_.store.get(id));
+  print(similar, "");
 }
 
 void MemoryActions::import_file() {

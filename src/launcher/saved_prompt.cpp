@@ -7,6 +7,8 @@
 #include "base/json.hpp"
 #include "launcher/server_slot.hpp"
 #include "net/http_client.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
 
 namespace automata {
 namespace {
@@ -49,6 +51,14 @@ void SavedPrompt::save() const {
                         [&](const Json& left, const Json& right) { return task_of(left) < task_of(right); });
   if (task_of(latest) < 0 || member(latest, "is_processing") == true) return;
   ask_slots(fmt::format("{}/slots/{}?action=save", root_, count_at(latest, "id")), name_, {});
+}
+
+void delete_saved_prompts() {
+  std::error_code ignored;
+  for (const fs::directory_entry& folder : fs::directory_iterator(data_folder() / "servers", ignored)) {
+    if (folder.path().extension() != ".prompts") continue;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) fs::remove(file, ignored);
+  }
 }
 
 }  // namespace automata

@@ -27,4 +27,7 @@ class SavedPrompt {
   std::string name_;
 };
 
+/// Those of every port, since they may hold text that has been erased.
+void delete_saved_prompts();
+
 }  // namespace automata

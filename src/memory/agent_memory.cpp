@@ -7,7 +7,9 @@
 #include "config/names.hpp"
 #include "memory/memory_preface.hpp"
 #include "memory/memory_tools.hpp"
+#include "memory/redact_conversations.hpp"
 #include "memory/turns.hpp"
+#include "store/store.hpp"
 
 namespace automata {
 namespace {
@@ -43,6 +45,7 @@ struct AgentMemory::State {
 
   ToolKit kit;
   std::optional<memory::OpenMemory> opened;
+  memory::MemoryCalls calls;
   std::string last_trouble;
 };
 
@@ -58,7 +61,8 @@ AgentMemory::~AgentMemory() = default;
 std::vector<Tool> AgentMemory::tools() {
   if (!state_) return {};
   const Settings& settings = state_->kit.settings;
-  std::vector<Tool> tools = memory::memory_tools(state_->kit, std::bind_front(&State::open, state_.get()));
+  std::vector<Tool> tools =
+      memory::memory_tools(state_->kit, std::bind_front(&State::open, state_.get()), state_->calls);
   std::erase_if(tools, [&](const Tool& tool) {
     return !settings.memory.enabled && !names_memory_tool(settings, tool.name);
   });
@@ -79,24 +83,34 @@ std::string AgentMemory::preface(const Conversation& conversation, const RecallR
   return text;
 }
 
-void AgentMemory::keep_up_with(const Conversation& conversation) {
+void AgentMemory::keep_up_with(Conversation& conversation) {
   if (!state_) return;
   const ToolKit& kit = state_->kit;
+  memory::MemoryCalls calls = std::exchange(state_->calls, {});
   state_->despite_trouble([&] {
+    for (memory::Forgotten& done : calls.forgotten) {  // The rest of the turn may have repeated it.
+      Database store = open_store();
+      memory::redact_conversation(store, conversation.info().id, done.erasure, done.next_entry,
+                                  memory::Contact::in_view);
+    }
     memory::OpenMemory& opened = state_->open();
     if (kit.settings.memory.enabled && !kit.is_background && !conversation.info().id.empty())
-      memory::record_turns(opened.store, conversation, kit.settings);
+      memory::record_turns(opened.store, conversation, kit.settings, {std::move(calls.refs)});
     // Nobody can interrupt this, so it neither starts a server nor tries one that is in doubt.
     if (opened.meanings.is_in_touch()) opened.meanings.catch_up(Seconds(0.2), {});
     opened.store.database().execute("PRAGMA shrink_memory");
   });
 }
 
+void record_conversation(const Settings& settings, Conversation& conversation) {
+  memory::Store store(settings);
+  memory::record_turns(store, conversation, settings, {.is_over = true});
+}
+
 void forget_conversation(const Settings& settings, const std::string& id) {
   if (!settings.memory.enabled || id.empty()) return;
   memory::Store store(settings);
-  memory::remove_conversation(store, id);
-  store.scrub();
+  memory::forget_turns_of(store, id);
 }
 
 }  // namespace automata

@@ -31,12 +31,15 @@ class AgentMemory {
 
   /// Makes the conversation's finished turns searchable, and drops those that were undone.
   /// Trouble is a Notice, since the turn itself went well.
-  void keep_up_with(const Conversation& conversation);
+  void keep_up_with(Conversation& conversation);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Makes all turns of a conversation searchable, the last even without an answer. Throws Error.
+void record_conversation(const Settings& settings, Conversation& conversation);
 
 /// Drops a deleted conversation's turns, and their summaries. Does nothing with memory off.
 void forget_conversation(const Settings& settings, const std::string& id);

@@ -22,7 +22,8 @@ std::vector<Memory> Store::read(Rows rows) {
   while (rows.next()) {
     found.push_back({rows.integer(0), rows.text(1), kind_named(rows.text(2)).value_or(Kind::fact),
                      rows.text(3), rows.integer(4), rows.text(5), rows.text(6), rows.integer(7),
-                     source_named(rows.text(8)).value_or(Exposure::web), rows.integer(9) != 0});
+                     source_named(rows.text(8)).value_or(Exposure::web), rows.integer(9) != 0,
+                     rows.text(10)});
   }
   return found;
 }
@@ -90,10 +91,12 @@ Memory Store::insert(Memory memory) {
     if (has_id(memory.id)) memory.id.clear();
   }
   database_.execute(
-      "INSERT INTO memories (id, kind, time, speaker, conversation, turn, source, pinned, digest, text) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO memories (id, kind, time, speaker, conversation, turn, source, pinned, digest, text, "
+      "refs) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       memory.id, kind_name(memory.kind), memory.time, memory.speaker, memory.conversation, memory.turn,
-      source_name(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text);
+      source_name(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text,
+      memory.refs);
   memory.row = number_from(database_, "SELECT last_insert_rowid()");
   index_words(database_, memory);
   await_vector(database_, memory);
@@ -142,10 +145,13 @@ Memory Store::apply(Memory memory, const Change& change) {
   return memory;
 }
 
+std::optional<Memory> Store::summary_of(const Memory& turn) {
+  return at(number_from(database_, "SELECT summary FROM memories WHERE row = ?", turn.row));
+}
+
 // The summary's other turns are summarised again.
 void Store::remove_summary_of(const Memory& turn) {
-  const std::optional<Memory> summary =
-      at(number_from(database_, "SELECT summary FROM memories WHERE row = ?", turn.row));
+  const std::optional<Memory> summary = summary_of(turn);
   if (!summary) return;
   database_.execute("UPDATE memories SET summary = 0 WHERE kind = 'turn' AND summary = ?", summary->row);
   remove(*summary);
@@ -163,14 +169,11 @@ void Store::remove(const Memory& memory) {
   database_.execute("UPDATE state SET removals = removals + 1 WHERE rowid = 1");
 }
 
-void Store::forget(const std::vector<std::string>& ids) {
-  database_.transaction([&] {
-    std::vector<Memory> found;
-    found.reserve(ids.size());
-    for (const std::string& id : ids) found.push_back(get(id));
-    for (const Memory& memory : found) remove(memory);
-  });
-  scrub();
+void Store::overwrite(const Memory& memory, const std::string& text) {
+  // The mark may be longer than what it replaces, and a full profile must not stop an erasure.
+  apply(memory, {.text = text, .pinned = memory.pinned && text.size() <= memory.text.size()});
+  database_.execute("DELETE FROM earlier_versions WHERE memory = ?", memory.row);
+  database_.execute("UPDATE state SET removals = removals + 1 WHERE rowid = 1");
 }
 
 // secure_delete alone leaves three traces: FTS5 keeps a deleted term until its segments are merged, a page

@@ -50,6 +50,7 @@ class Store {
   /// The oldest first, here and in the next.
   std::vector<Memory> pinned();
   std::vector<EarlierVersion> earlier_versions(const Memory& memory);
+  std::optional<Memory> summary_of(const Memory& turn);
 
   /// `clauses` follow "SELECT ... FROM memories".
   template <class... Values>
@@ -60,8 +61,6 @@ class Store {
   /// A fact that is there already is not doubled.
   Memory add_fact(std::string_view text, Exposure source, bool pinned = false);
   Memory change(std::string_view id, const Change& change);
-  /// All or none of them, and then scrubs.
-  void forget(const std::vector<std::string>& ids);
 
   /// Rewrites the files without the traces of what was removed, if there are any.
   void scrub();
@@ -71,12 +70,14 @@ class Store {
   Memory insert(Memory memory);
   /// With its versions, its vector, and a summary that was made from it.
   void remove(const Memory& memory);
+  /// As a change of its text, but no earlier version is left.
+  void overwrite(const Memory& memory, const std::string& text);
   bool has_room_to_pin(std::size_t bytes);
   bool has_id(std::string_view id);
 
  private:
   static constexpr std::string_view kSelect =
-      "SELECT row, id, kind, text, time, speaker, conversation, turn, source, pinned FROM memories ";
+      "SELECT row, id, kind, text, time, speaker, conversation, turn, source, pinned, refs FROM memories ";
   static std::vector<Memory> read(Rows rows);
   Memory apply(Memory memory, const Change& change);
   void remove_summary_of(const Memory& turn);

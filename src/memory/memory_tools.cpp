@@ -14,11 +14,13 @@ namespace {
 /// One call of one of the tools.
 class MemoryCall {
  public:
-  MemoryCall(const ToolKit& kit, OpenMemory& memory, const Json& arguments, const ToolContext& context)
-      : kit_(kit), memory_(memory), arguments_(arguments), context_(context) {}
+  MemoryCall(const ToolKit& kit, OpenMemory& memory, MemoryCalls& calls, const Json& arguments,
+             const ToolContext& context)
+      : kit_(kit), memory_(memory), calls_(calls), arguments_(arguments), context_(context) {}
 
   ToolResult remember() const {
     const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), kit_.exposure());
+    calls_.refs.push_back({Contact::told, fact.id});
     return {.text = prompt("memory.remembered", fmt::arg("id", fact.id)), .summary = "[" + fact.id + "]"};
   }
 
@@ -38,6 +40,7 @@ class MemoryCall {
       const std::string line = line_of(one, kit_.settings.timezone, terms, share);
       if (shown > 0 && text.size() + line.size() >= context_.max_bytes) break;
       text.append("\n").append(line);
+      calls_.refs.push_back({Contact::recalled, one.id});
       ++shown;
     }
     return {.text = text, .summary = std::to_string(shown)};
@@ -51,13 +54,15 @@ class MemoryCall {
     const bool is_doubtful = is_exposed || old.source != Exposure::none;
     if (action == "forget") {
       if (is_exposed) confirm(action, old, old.text);  // It cannot be taken back.
-      memory_.store.forget({old.id});
-    } else if (action == "correct") {
+      return erase(old);
+    }
+    if (action == "correct") {
       const std::string text(trim(text_at(arguments_, "content")));
       if (text.empty()) throw Error(prompt("memory.needs_content"));
       if (old.kind == Kind::turn) throw Error(prompt("memory.is_a_turn"));
       if (old.pinned && is_doubtful) confirm(action, old, text);
       memory_.store.change(old.id, {.text = text, .source = kit_.exposure()});
+      calls_.refs.push_back({Contact::told, old.id});
     } else if (const bool pins = action == "pin"; pins != old.pinned) {
       if (pins ? is_doubtful : is_exposed) confirm(action, old, old.text);
       memory_.store.change(old.id, {.pinned = pins});
@@ -66,6 +71,14 @@ class MemoryCall {
   }
 
  private:
+  ToolResult erase(const Memory& old) const {
+    const Forgotten& done = calls_.forgotten.emplace_back(forget(memory_.store, {old.id}));
+    std::string text = prompt("memory.done.forget", fmt::arg("id", old.id));
+    if (!done.similar.empty())
+      text += " " + prompt("memory.similar_stay", fmt::arg("ids", join(done.similar, ", ")));
+    return {.text = text, .summary = "forget"};
+  }
+
   Memory named_memory() const {
     try {
       return memory_.store.get(text_at(arguments_, "id"));
@@ -87,17 +100,19 @@ class MemoryCall {
 
   const ToolKit& kit_;
   OpenMemory& memory_;
+  MemoryCalls& calls_;
   const Json& arguments_;
   const ToolContext& context_;
 };
 
 }  // namespace
 
-std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemory&()>& open) {
+std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemory&()>& open,
+                               MemoryCalls& calls) {
   const auto tool = [&](const std::string& name, Json schema, ToolResult (MemoryCall::*run)() const) {
     return Tool{name, prompt("tool." + name), std::move(schema), Tool::Effect::none,
-                [&kit, open, run](const Json& arguments, const ToolContext& context) {
-                  return (MemoryCall(kit, open(), arguments, context).*run)();
+                [&kit, &calls, open, run](const Json& arguments, const ToolContext& context) {
+                  return (MemoryCall(kit, open(), calls, arguments, context).*run)();
                 }};
   };
   // Without `remember`, there would be no way to save anything.

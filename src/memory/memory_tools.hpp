@@ -3,12 +3,21 @@
 #include <functional>
 #include <vector>
 
+#include "memory/forget.hpp"
 #include "memory/open_memory.hpp"
 #include "tools/tools.hpp"
 
 namespace automata::memory {
 
-/// `remember`, `recall` and `update_memory`. The kit must outlive them. `open` is called at each use.
-std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemory&()>& open);
+/// What the tools have done in the turn under way, for a sub-agent too.
+struct MemoryCalls {
+  std::vector<MemoryRef> refs;
+  std::vector<Forgotten> forgotten;
+};
+
+/// `remember`, `recall` and `update_memory`. The kit and `calls` must outlive them. `open` is called at each
+/// use.
+std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemory&()>& open,
+                               MemoryCalls& calls);
 
 }  // namespace automata::memory

@@ -31,6 +31,7 @@ struct Memory {
   std::int64_t turn = 0;  ///< The conversation's entry that began its turn, or a summary's first; else 0.
   Exposure source = Exposure::none;
   bool pinned = false;
+  std::string refs;  ///< Of a turn, from encode_refs(). Empty if it was imported, or by an older version.
 };
 
 // As stored, and in files and the API.

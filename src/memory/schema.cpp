@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t kApplicationId = 0x4C414D4D;  // "LAMM", as the first migration sets it.
 
 // Append only: a released migration never changes.
-constexpr std::array<std::string_view, 2> kMemoryMigrations = {R"(
+constexpr std::array<std::string_view, 3> kMemoryMigrations = {R"(
 PRAGMA application_id = 0x4C414D4D;
 
 CREATE TABLE memories (
@@ -70,6 +70,10 @@ INSERT INTO state DEFAULT VALUES;
                                                                R"(
 CREATE INDEX facts_by_time ON memories (time) WHERE kind = 'fact';
 CREATE INDEX summaries_by_time ON memories (time) WHERE kind = 'summary';
+)",
+                                                               R"(
+-- Of a turn: the memories that it saved or was shown, as a JSON object by their ids.
+ALTER TABLE memories ADD COLUMN refs TEXT NOT NULL DEFAULT '';
 )"};
 
 }  // namespace

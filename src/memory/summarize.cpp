@@ -67,14 +67,17 @@ class Summariser {
   }
 
  private:
-  // Empty if the reply is no summary, and none if the batch is to be made smaller.
+  // Empty if the reply is no summary, and none if the batch is to be made anew.
   std::optional<std::string> ask(const SummaryBatch& batch) {
     constexpr int kLeastTokens = 300;
     const auto notices_only = [&](const Event& happened) {
       if (std::holds_alternative<event::Notice>(happened)) notify_(happened);
     };
     try {
-      const Reply reply = model_.complete(summary_request(batch, settings_.timezone), notices_only, stop_);
+      Request request = summary_request(batch, settings_.timezone);
+      request.is_outdated = [&] { return !is_current(store_, batch); };
+      const Reply reply = model_.complete(request, notices_only, stop_);
+      if (request.is_outdated()) return std::nullopt;
       const std::string text = escape_invalid_utf8(trim(reply.message.text));
       const bool is_sound = reply.stop == Reply::Stop::finished || reply.stop == Reply::Stop::length;
       return is_sound && index_terms(text).count > 0 ? text : "";

@@ -77,15 +77,19 @@ Request summary_request(const SummaryBatch& batch, const std::string& zone) {
           .max_tokens = language.empty() ? 256 : 400};
 }
 
+bool is_current(Store& store, const SummaryBatch& batch) {
+  return std::ranges::all_of(batch.turns, [&](const Memory& turn) {
+    return number_from(store.database(), "SELECT 1 FROM memories WHERE row = ? AND summary = 0 AND text = ?",
+                       turn.row, turn.text) != 0;
+  });
+}
+
 bool store_summary(Store& store, const SummaryBatch& batch, std::string_view text) {
   Database& database = store.database();
-  bool is_current = false;
+  bool is_stored = false;
   database.transaction([&] {
-    is_current = std::ranges::all_of(batch.turns, [&](const Memory& turn) {
-      return number_from(database, "SELECT 1 FROM memories WHERE row = ? AND summary = 0 AND text = ?",
-                         turn.row, turn.text) != 0;
-    });
-    if (!is_current) return;
+    is_stored = is_current(store, batch);
+    if (!is_stored) return;
     const Memory summary =
         store.insert({.kind = Kind::summary,
                       .text = std::string(utf8_head(text, kMostTextBytes)),
@@ -96,7 +100,7 @@ bool store_summary(Store& store, const SummaryBatch& batch, std::string_view tex
     for (const Memory& turn : batch.turns)
       database.execute("UPDATE memories SET summary = ? WHERE row = ?", summary.row, turn.row);
   });
-  return is_current;
+  return is_stored;
 }
 
 }  // namespace automata::memory

@@ -23,7 +23,10 @@ SummaryBatch next_batch(Store& store, const std::string& conversation, int most_
 /// Asks in the language of the turns.
 Request summary_request(const SummaryBatch& batch, const std::string& zone);
 
-/// False, and nothing is stored, if one of the turns has since been summarised, edited or forgotten.
+/// False if one of the turns has since been summarised, edited or forgotten.
+bool is_current(Store& store, const SummaryBatch& batch);
+
+/// False, and nothing is stored, unless the batch is current.
 bool store_summary(Store& store, const SummaryBatch& batch, std::string_view text);
 
 }  // namespace automata::memory

@@ -95,7 +95,48 @@ std::vector<QueryTerm> telling_terms(const std::vector<Piece>& pieces) {
   return terms;
 }
 
+std::string_view without_ending(std::string_view word) {
+  constexpr std::size_t kShortestStem = 3;
+  for (const std::string_view ending : {"ies", "ied", "ing", "es", "ed", "s", "e", "y"}) {
+    if (word.ends_with(ending) && !word.ends_with("ss") && word.size() >= ending.size() + kShortestStem)
+      return word.substr(0, word.size() - ending.size());
+  }
+  return word;
+}
+
+// Hiragana after a word is its ending, unless a particle comes first. What then follows may be a name.
+std::string_view word_in_hiragana(std::string_view run, bool follows_word) {
+  constexpr std::size_t kKanaBytes = 3;
+  if (follows_word && !is_among(run.substr(0, kKanaBytes), "は が を の に と も")) return "";
+  if (follows_word) run.remove_prefix(kKanaBytes);
+  for (const std::string_view ending : {"です", "でし", "ます", "だよ", "って", "という", "といい"})
+    run = run.substr(0, run.find(ending));
+  return run.size() < 2 * kKanaBytes || contains(kJapaneseGrammar, run) ? "" : run;
+}
+
 }  // namespace
+
+std::vector<std::string> content_words(std::string_view folded) {
+  constexpr std::size_t kLongestCompound = 4;
+  const std::vector<Piece> pieces = pieces_of(folded);
+  std::vector<std::string> words;
+  for (std::size_t from = 0, to = 1; from < pieces.size(); from = to++) {
+    const Script script = pieces[from].script;
+    while (pieces[from].is_unspaced() && to < pieces.size() && pieces[to].script == script) ++to;
+    const std::string_view run(pieces[from].text.begin(), pieces[to - 1].text.end());
+    if (script == Script::kanji && to - from > kLongestCompound) {  // Or Chinese, which has no other script.
+      for (std::size_t at = from; at + 1 < to; at += 2) words.push_back(pair_at(pieces, at));
+    } else if (script == Script::hiragana) {
+      words.emplace_back(word_in_hiragana(run, from > 0 && pieces[from - 1].script != Script::none));
+    } else if (script != Script::none && !is_among(run, kStopWords) && !is_among(run, "ユーザー ユーザ 覚")) {
+      words.emplace_back(without_ending(run));
+    }
+  }
+  std::erase(words, "");
+  std::ranges::sort(words);
+  words.erase(std::ranges::unique(words).begin(), words.end());
+  return words;
+}
 
 std::string fold_for_search(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return ascii_lower(text);

@@ -19,6 +19,10 @@ struct IndexTerms {
 /// Words, and for scripts without spaces every character and every pair.
 IndexTerms index_terms(std::string_view text);
 
+/// The words of folded text that carry its meaning, sorted and distinct. Each is a part of the text: an
+/// English word without its ending, or a run of one Japanese script.
+std::vector<std::string> content_words(std::string_view folded);
+
 struct QueryTerm {
   std::string text;
   double weight = 1;  ///< The terms of one word add up to about 1.

@@ -4,9 +4,12 @@
 
 #include "base/json.hpp"
 #include "base/mark_filter.hpp"
+#include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "memory/redact_memories.hpp"
 #include "memory/schema.hpp"
+#include "memory/terms.hpp"
 #include "store/store.hpp"
 
 namespace automata::memory {
@@ -33,7 +36,7 @@ class TurnRecorder {
   TurnRecorder(Store& store, const Conversation& conversation, const Settings& settings)
       : store_(store), conversation_(conversation), id_(conversation.info().id), settings_(settings) {}
 
-  void record_new() {
+  void record_new(const LastTurn& last) {
     std::size_t from = next_prompt(drop_undone());
     const std::span<const Entry> entries = known_entries();
     Exposure exposure = std::max(known_past().exposure, exposure_of(entries.first(from), settings_));
@@ -41,7 +44,10 @@ class TurnRecorder {
       const std::size_t to = next_prompt(from + 1);
       const std::span<const Entry> turn = entries.subspan(from, to - from);
       exposure = std::max(exposure, exposure_of(turn, settings_));
-      if (to < entries.size() || conversation_.is_answered()) record(turn, exposure);
+      std::vector<MemoryRef> refs = refs_in(turn);
+      if (to == entries.size()) refs.insert(refs.end(), last.refs.begin(), last.refs.end());
+      refs_ = encode_refs(refs);
+      if (to < entries.size() || last.is_over || conversation_.is_answered()) record(turn, exposure);
       from = to;
     }
   }
@@ -118,13 +124,16 @@ class TurnRecorder {
 
   void add(const Entry& first, const Entry& item, std::string_view speaker, std::string_view text,
            Exposure source) {
+    const std::string rest = replace_all(text, prompt_text("memory.erased"), kCutMark);
+    if (rest != text && content_words(fold_for_search(rest)).empty()) return;
     const Memory said{.kind = Kind::turn,
-                      .text = std::string(utf8_head(trim(text), kMostTextBytes)),
+                      .text = std::string(utf8_head(trim(rest), kMostTextBytes)),
                       .time = to_store_time(item.time) / 1000 * 1000,
                       .speaker = std::string(speaker),
                       .conversation = id_,
                       .turn = first.id,
-                      .source = source};
+                      .source = source,
+                      .refs = refs_};
     const bool was_imported =
         number_from(store_.database(),
                     "SELECT 1 FROM memories INDEXED BY memories_by_digest WHERE digest = ? AND time = ? AND "
@@ -137,22 +146,16 @@ class TurnRecorder {
   const Conversation& conversation_;
   const std::string& id_;
   const Settings& settings_;
+  std::string refs_;          ///< Of the turn at hand.
   std::optional<Tail> read_;  ///< When what the conversation holds does not reach the last recorded turn.
 };
 
 }  // namespace
 
-void record_turns(Store& store, const Conversation& conversation, const Settings& settings) {
-  store.database().transaction([&] { TurnRecorder(store, conversation, settings).record_new(); });
-}
-
-void remove_conversation(Store& store, const std::string& id) {
+void record_turns(Store& store, Conversation& conversation, const Settings& settings, const LastTurn& last) {
   store.database().transaction([&] {
-    for (const char* kind : {"WHERE kind = 'turn'", "WHERE kind = 'summary'"}) {  // Each has its index.
-      for (const Memory& memory : store.select(std::string(kind) + " AND conversation = ?", id))
-        store.remove(memory);
-    }
-    store.database().execute("DELETE FROM recorded_turns WHERE conversation = ?", id);
+    conversation.refresh();  // No erasure can come between this and the commit.
+    TurnRecorder(store, conversation, settings).record_new(last);
   });
 }
 

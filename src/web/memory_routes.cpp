@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "memory/forget.hpp"
 #include "memory/memory_file.hpp"
 #include "memory/open_memory.hpp"
 #include "web/routes.hpp"
@@ -48,7 +49,10 @@ class MemoryRoute {
     answer(memory_.store.change(call_.part("id"), change));
   }
 
-  void forget() { memory_.store.forget({call_.part("id")}); }
+  void forget() {
+    const memory::Forgotten done = memory::forget(memory_.store, {call_.part("id")});
+    call_.answer({{"repeats", done.repeats}, {"similar", done.similar}});
+  }
 
   void download() {
     std::string lines;

@@ -1,0 +1,117 @@
+#include "memory/passage.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "memory/terms.hpp"
+
+namespace automata::memory {
+namespace {
+
+// In bytes; 0 if no clause ends here.
+std::size_t gap_at(std::string_view rest) {
+  constexpr auto kGaps = std::to_array<std::string_view>(
+      {"\n", ". ", "! ", "? ", ", ", "; ", " and ", " but ", "。", "、", "！", "？", "，"});
+  const auto found = std::ranges::find_if(kGaps, [&](std::string_view gap) { return rest.starts_with(gap); });
+  return found == kGaps.end() ? 0 : found->size();
+}
+
+std::size_t digits_in(std::string_view word) {
+  return std::ranges::count_if(word, [](char letter) { return letter >= '0' && letter <= '9'; });
+}
+
+bool is_code(const std::string& word) {
+  const std::int64_t number = whole_number(word).value_or(0);
+  return digits_in(word) >= 3 && (number < 1900 || number >= 2100);
+}
+
+}  // namespace
+
+bool Clause::has(const std::string& word) const {
+  return is_cjk(first_code_point(word).value) ? contains(folded, word)
+                                              : std::ranges::binary_search(words, word);
+}
+
+Passage::Passage(std::string_view text) {
+  while (!text.empty()) {
+    std::size_t end = 0;
+    while (end < text.size() && gap_at(text.substr(end)) == 0) ++end;
+    Clause clause{text.substr(0, end), text.substr(end, gap_at(text.substr(end))),
+                  fold_for_search(text.substr(0, end))};
+    clause.words = content_words(clause.folded);
+    text.remove_prefix(end + clause.gap.size());
+    clauses_.push_back(std::move(clause));
+  }
+}
+
+std::size_t Passage::count(const Words& words) const {
+  return std::ranges::count_if(words, [&](const std::string& word) {
+    return std::ranges::any_of(clauses_, [&](const Clause& clause) { return clause.has(word); });
+  });
+}
+
+void Passage::cut_if(const std::function<bool(const Clause&)>& is_unwanted) {
+  for (Clause& clause : clauses_) clause.is_cut = clause.is_cut || is_unwanted(clause);
+}
+
+bool Passage::has_cut() const { return std::ranges::any_of(clauses_, &Clause::is_cut); }
+
+std::string Passage::joined(std::string_view mark) const {
+  std::string text;
+  for (std::size_t at = 0; at < clauses_.size(); ++at) {
+    const Clause& clause = clauses_[at];
+    if (clause.is_cut && at + 1 < clauses_.size() && clauses_[at + 1].is_cut) continue;
+    text.append(clause.is_cut ? mark : clause.text).append(clause.gap);
+  }
+  return text;
+}
+
+Statement::Statement(std::string_view text)
+    : words_(content_words(fold_for_search(text))), longest_run_(Passage(text).clauses().size() + 2) {
+  std::ranges::copy_if(words_, std::back_inserter(codes_), is_code);
+  if (digits_in(join(words_, "")) >= 3) std::ranges::copy_if(words_, std::back_inserter(numbers_), digits_in);
+}
+
+// With a number in it, that is the point, and another number makes another statement.
+bool Statement::is_enough(const std::function<bool(const std::string&)>& has) const {
+  constexpr std::size_t kUnmistakable = 7;
+  const std::size_t found = std::ranges::count_if(words_, has);
+  if (numbers_.empty()) return found > 0 && found * 100 >= words_.size() * 85;
+  const auto is_long = [&](const std::string& code) { return code.size() >= kUnmistakable && has(code); };
+  return std::ranges::any_of(codes_, is_long) ||
+         (std::ranges::all_of(numbers_, has) && (found > numbers_.size() || found == words_.size()));
+}
+
+bool Statement::may_be_in(std::string_view folded) const {
+  return is_enough([&](const std::string& word) { return contains(folded, word); });
+}
+
+bool Statement::is_said_by(std::span<const Clause> run) const {
+  const auto has = [&](const std::string& word) {
+    return std::ranges::any_of(run, [&](const Clause& clause) { return clause.has(word); });
+  };
+  if (!is_enough(has)) return false;
+  // "Lives in Nara" is not said by "My sister lives in Nara".
+  const auto says_no_more = [&](const Clause& clause) { return std::ranges::includes(words_, clause.words); };
+  return words_.size() > 2 || !numbers_.empty() || std::ranges::all_of(run, says_no_more);
+}
+
+void Statement::cut_from(Passage& passage) const {
+  const std::span<Clause> clauses = passage.clauses();
+  std::vector<bool> is_found(clauses.size());
+  for (std::size_t size = 1; size <= longest_run_; ++size) {
+    for (std::size_t from = 0; from + size <= clauses.size(); ++from) {
+      bool holds_shorter = false;
+      for (std::size_t at = from; at < from + size; ++at) holds_shorter = holds_shorter || is_found[at];
+      if (holds_shorter || !is_said_by(clauses.subspan(from, size))) continue;
+      for (std::size_t at = from; at < from + size; ++at) {
+        is_found[at] = std::ranges::any_of(words_, std::bind_front(&Clause::has, &clauses[at]));
+        clauses[at].is_cut = clauses[at].is_cut || is_found[at];
+      }
+    }
+  }
+}
+
+}  // namespace automata::memory
