@@ -38,24 +38,60 @@ void ReplyAssembler::add_call(const Json& piece, bool first_in_list) {
   const CallDraft incoming{member(piece, "index"), text_at(piece, "id"), text_at(function, "name"),
                            arguments.is_structured() ? dump(arguments) : text_at(function, "arguments")};
 
-  // Some servers give every call the same index, or none; others give every piece a fresh id.
-  auto draft = std::find_if(drafts_.rbegin(), drafts_.rend(), [&](const CallDraft& known) {
-    return incoming.index.is_null() || known.index == incoming.index;
-  });
-  const bool starts_another = draft != drafts_.rend() && !incoming.name.empty() && !draft->name.empty() &&
-                              (!first_in_list || (incoming.id.empty() ? incoming.arguments.starts_with('{') &&
-                                                                            parse_json(draft->arguments)
-                                                                      : incoming.id != draft->id));
-  if (draft == drafts_.rend() || starts_another) {
+  CallDraft* draft = draft_continued_by(incoming, first_in_list);
+  if (draft == nullptr) {
     if (drafts_.size() == kMaxCallsInReply) throw OutputRejected(kTooManyCalls);
-    drafts_.push_back({incoming.index, incoming.id});
-    draft = drafts_.rbegin();
+    draft = &drafts_.emplace_back(CallDraft{incoming.index, incoming.id});
   }
+  const bool is_whole_call_again = !incoming.id.empty() && incoming.id == draft->id &&
+                                   incoming.arguments == draft->arguments && parse_json(draft->arguments);
+  if (is_whole_call_again) return;
   if (draft->name.empty()) draft->name = incoming.name;
   draft->arguments += incoming.arguments;
   if (draft->name.empty() && incoming.arguments.empty()) return;
   has_output_ = true;
   notify_(event::CallDraft{draft->name, incoming.arguments});
+}
+
+// Some servers give every call the same index, or none; others give every piece a fresh id, or a fresh index.
+ReplyAssembler::CallDraft* ReplyAssembler::draft_continued_by(const CallDraft& piece, bool first_in_list) {
+  const auto draft = std::find_if(drafts_.rbegin(), drafts_.rend(), [&](const CallDraft& known) {
+    return piece.index.is_null() || known.index == piece.index;
+  });
+  if (draft == drafts_.rend()) {
+    const bool begins_call =
+        !piece.name.empty() && (piece.arguments.empty() || piece.arguments.starts_with('{'));
+    if (begins_call || piece.id.empty() || drafts_.empty() || drafts_.back().id != piece.id ||
+        parse_json(drafts_.back().arguments))
+      return nullptr;
+    drafts_.back().index = piece.index;
+    return &drafts_.back();
+  }
+  const bool starts_another =
+      !piece.name.empty() && !draft->name.empty() &&
+      (!first_in_list || (piece.id.empty() ? piece.arguments.starts_with('{') && parse_json(draft->arguments)
+                                           : piece.id != draft->id));
+  return starts_another ? nullptr : &*draft;
+}
+
+// One id alone does not make one call, since some servers give all calls the same.
+void ReplyAssembler::drop_repeated_drafts() {
+  std::vector<CallDraft> kept;
+  for (CallDraft& draft : drafts_) {
+    const auto same = std::ranges::find_if(kept, [&](const CallDraft& known) {
+      if (draft.id.empty() || known.id != draft.id || known.name != draft.name) return false;
+      if (draft.arguments.starts_with(known.arguments)) return true;
+      const std::optional<Json> arguments = parse_json(draft.arguments);
+      const std::optional<Json> earlier = parse_json(known.arguments);
+      return arguments && earlier && *arguments == *earlier;
+    });
+    if (same == kept.end()) {
+      kept.push_back(std::move(draft));
+    } else {
+      *same = std::move(draft);
+    }
+  }
+  drafts_ = std::move(kept);
 }
 
 void ReplyAssembler::add_counts(const Json& chunk) {
@@ -79,6 +115,7 @@ void ReplyAssembler::add_counts(const Json& chunk) {
 
 Reply ReplyAssembler::finish(bool repair) {
   std::vector<ToolCall>& calls = reply_.message.calls;
+  drop_repeated_drafts();
   for (const CallDraft& draft : drafts_) {
     if (!draft.name.empty()) calls.push_back(call_from_text(draft.name, draft.arguments, repair));
   }

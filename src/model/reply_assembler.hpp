@@ -33,6 +33,8 @@ class ReplyAssembler {
 
   void add_delta(const Json& delta);
   void add_call(const Json& piece, bool first_in_list);
+  CallDraft* draft_continued_by(const CallDraft& piece, bool first_in_list);
+  void drop_repeated_drafts();
   void add_counts(const Json& chunk);
 
   Listener notify_;
