@@ -95,7 +95,13 @@ class Attacher {
   void add_document(SourceFile file, bool is_unnamed) {
     std::vector<fs::path> writable = parts_.workspace.writable_folders();
     writable.push_back(parts_.settings.workdir);
-    const Document document = read_document(file, writable, stop_);
+    Document document = read_document(file, writable, stop_);
+    // `file.path` has its links resolved, so the name that the person gave counts too.
+    const bool is_named_so =
+        file.path.empty() || matches_secret_files(parts_.settings.secret_files, file.name);
+    const std::string path =
+        is_named_so ? file.name : file.path.lexically_relative(parts_.workspace.root()).string();
+    document.text = parts_.workspace.secrets().mask_file(path, std::move(document.text)).text();
     if (!document.pages_without_text.empty()) {
       notices_.push_back(
           {event::Notice::Level::warning,

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "agent/arguments.hpp"
+#include "agent/extra_arguments.hpp"
+#include "agent/model_view.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -38,6 +39,12 @@ ToolResult result_or_failure(const Work& work) {
   }
 }
 
+// Before anything is cut, which could split a value.
+void mask_secrets(ToolResult& result, const std::string& subject, SecretMasker& secrets) {
+  for (std::string* text : {&result.text, &result.summary, &result.diff})
+    *text = secrets.mask_output(*text, subject);
+}
+
 entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result,
                         const std::vector<std::string>& ignored, const ResultRoom& room) {
   constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
@@ -50,6 +57,7 @@ entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result
   stored.pictures = pictures_of_result(result.images, room, stored.text);
   for (Picture& picture : stored.pictures) picture.passes = result.images_pass;
   if (stored.text.empty()) stored.text = prompt("gate.empty");
+  if (!find_mask(stored.text).empty()) stored.text += "\n" + prompt("secret.masked");
   if (!ignored.empty()) stored.text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));
   const bool lacks_cause = result.summary.empty() && !result.ok;
   stored.summary =
@@ -59,7 +67,7 @@ entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result
 
 }  // namespace
 
-Gate::Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
+Gate::Gate(const Settings& settings, Workspace& workspace, Journal& journal, Listener notify,
            Approver approve)
     : settings_(settings),
       workspace_(workspace),
@@ -90,7 +98,8 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
     started.name = spec.name;
     FittedArguments fitted = fit_arguments(spec, meant.arguments, aid_is_on(settings_, Aid::repair));
     started.subject = subject_of(fitted.values);
-    started.arguments = std::move(fitted.values);
+    started.arguments = fitted.values;
+    require_one_meaning(tools_[&spec - specs_.data()], meant.arguments, fitted);
     ignored = std::move(fitted.ignored);
     tool = &tools_[&spec - specs_.data()];
     return ToolResult();
@@ -103,6 +112,8 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
       const auto show = [&](std::string_view text) {
         notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
       };
+      workspace_.seen().begin_call(view_of_model(conversation));
+      workspace_.secrets().refresh();  // The call may move or delete a secret file, and then print it.
       return run_recorded(*tool, started.arguments, conversation.turn_id(),
                           {.stop = stop,
                            .max_bytes = room.bytes,
@@ -112,6 +123,8 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
                           changes);
     });
   }
+  if (tool != nullptr && !only_looks(tool->name)) workspace_.secrets().refresh();
+  mask_secrets(result, started.subject, workspace_.secrets());
   entry::Result stored = as_stored(started, result, ignored, room);
   stored.changes = std::move(changes);
   const event::ToolFinished finished = stored.as_event();
@@ -125,9 +138,12 @@ ToolCall Gate::unwrap(ToolCall call) const {
     const ToolSpec& spec = admit(call);
     if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
     if (!call.arguments.contains("arguments")) call.arguments["arguments"] = Json::object();
-    const Json fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair)).values;
-    call.name = text_at(fitted, "name");
-    call.arguments = member(fitted, "arguments");
+    const FittedArguments fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair));
+    Json inner = member(fitted.values, "arguments");
+    // What stands beside the arguments can only be meant for the same tool.
+    for (const std::string& name : fitted.ignored) inner.emplace(name, Json(member(call.arguments, name)));
+    call.name = text_at(fitted.values, "name");
+    call.arguments = std::move(inner);
   }
   throw Error(prompt("gate.malformed"));
 }
@@ -140,6 +156,24 @@ const ToolSpec& Gate::admit(const ToolCall& call) const {
   std::ranges::transform(specs(), std::back_inserter(names), &ToolSpec::name);
   throw Error(prompt(names.empty() ? "gate.no_tools" : "gate.unknown_tool",
                      fmt::arg("name", utf8_head(call.name, 80)), fmt::arg("names", join(names, ", "))));
+}
+
+// A call that may change something runs only if all of it is understood.
+void Gate::require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const {
+  if (only_looks(tool.name)) return;
+  const ToolSpec& spec = specs_[&tool - tools_.data()];
+  const bool makes_new_file =
+      !fitted.ignored.empty() && tool.effect == Tool::Effect::writes_path &&
+      !workspace_.locate(text_at(fitted.values, "path"), Workspace::Intent::write).status;
+  const std::vector<std::string> extras =
+      meaningful_extras(fitted.ignored, given, fitted.values, makes_new_file);
+  if (!extras.empty()) throw complaint_about_extras(spec, extras);
+
+  // The file tools put a file's own values back, and a sub-agent's calls come through here again.
+  if (is_among(tool.name, "write_file edit_file delegate") || spec.stands_in) return;
+  const std::string arguments = dump(fitted.values);
+  if (const std::string_view mask = find_mask(arguments); !mask.empty())
+    throw Error(prompt("secret.foreign_mask", fmt::arg("mask", mask)));
 }
 
 void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {

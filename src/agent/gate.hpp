@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "agent/arguments.hpp"
 #include "agent/conversation.hpp"
 #include "agent/sight.hpp"
 #include "agent/tool_offer.hpp"
@@ -12,11 +13,11 @@
 
 namespace automata {
 
-/// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, clip, store.
+/// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, mask secrets,
+/// clip, store.
 class Gate {
  public:
-  Gate(const Settings& settings, const Workspace& workspace, Journal& journal, Listener notify,
-       Approver approve);
+  Gate(const Settings& settings, Workspace& workspace, Journal& journal, Listener notify, Approver approve);
 
   /// Replaces all tools. Not while one runs.
   void offer(ToolOffer tools);
@@ -32,6 +33,7 @@ class Gate {
  private:
   ToolCall unwrap(ToolCall call) const;
   const ToolSpec& admit(const ToolCall& call) const;
+  void require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const;
   void ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const;
   ToolResult run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
                           const ToolContext& context, std::vector<FileChange>& changes);
@@ -40,7 +42,7 @@ class Gate {
   std::vector<Tool> tools_;
   std::vector<ToolSpec> specs_;  ///< One for each of `tools_`: the listed, and then the indexed.
   std::vector<ToolSpec> listed_;
-  const Workspace& workspace_;
+  Workspace& workspace_;
   Journal& journal_;
   Listener notify_;
   Approver approve_;

@@ -32,8 +32,8 @@ class FreshEyes {
   void forget(const std::string& path) { before_.erase(path); }
 
  private:
-  std::set<std::string>& seen_;
-  std::set<std::string> before_;
+  SeenFiles& seen_;
+  SeenFiles before_;
 };
 
 std::set<std::string> files_changed(const TurnParts& parts, const std::vector<FileChange>& before) {

@@ -30,8 +30,10 @@ std::vector<std::string> aid_names() {
 
 bool aid_is_on(const Settings& settings, Aid aid) {
   const std::string name = aid_names().at(static_cast<std::size_t>(aid));
-  return std::ranges::none_of(settings.aids_off,
-                              [&](const std::string& off) { return off == name || off == "all"; });
+  // It guards the person's files against a model of any size, so it goes only by its own name.
+  const bool is_in_all = aid != Aid::read_first;
+  return std::ranges::none_of(
+      settings.aids_off, [&](const std::string& off) { return off == name || (off == "all" && is_in_all); });
 }
 
 std::vector<std::string> tool_mode_names() { return {"native", "prompt", "constrained"}; }

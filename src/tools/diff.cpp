@@ -15,11 +15,6 @@ namespace {
 
 using Lines = std::span<const std::string_view>;
 
-struct DiffLine {
-  char mark;
-  std::string_view text;
-};
-
 void mark_all(Lines lines, char mark, std::vector<DiffLine>& script) {
   for (const std::string_view line : lines) script.push_back({mark, line});
 }
@@ -55,6 +50,8 @@ void align(Lines before, Lines after, std::vector<DiffLine>& script) {
   mark_all(after.subspan(column), '+', script);
 }
 
+}  // namespace
+
 std::vector<DiffLine> edit_script(Lines before, Lines after) {
   const std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
   const Lines rest_before = before.subspan(head);
@@ -68,8 +65,6 @@ std::vector<DiffLine> edit_script(Lines before, Lines after) {
   mark_all(before.last(tail), ' ', script);
   return script;
 }
-
-}  // namespace
 
 Diff diff_lines(std::string_view before, std::string_view after) {
   constexpr std::size_t kContext = 2;

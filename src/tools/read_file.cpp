@@ -8,6 +8,7 @@
 #include "base/unicode.hpp"
 #include "media/file_kind.hpp"
 #include "tools/read_media.hpp"
+#include "tools/shown_file.hpp"
 #include "tools/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -15,20 +16,21 @@ namespace automata {
 namespace {
 
 // Where the line of that number begins. Holds one piece of the file at a time.
-std::int64_t start_of_line(const Fd& file, int number, const std::string& path, const std::stop_token& stop) {
+std::int64_t start_of_line(const ShownFile& file, int number, const std::string& path,
+                           const std::stop_token& stop) {
   constexpr std::size_t kPiece = std::size_t{256} * 1024;
   std::int64_t position = 0;
   for (int line = 1; line < number;) {
     if (stop.stop_requested()) throw Cancelled();
-    const std::string piece = read_at(file, position, kPiece);
+    const std::string piece = file.read(position, kPiece);
     std::size_t at = 0;
     while (line < number && (at = piece.find('\n', at)) != std::string::npos) {
       ++at;
       ++line;
     }
     position += static_cast<std::int64_t>(std::min(at, piece.size()));
-    if (piece.empty() || (line == number && read_at(file, position, 1).empty())) {
-      const bool ends_its_line = position == 0 || read_at(file, position - 1, 1) == "\n";
+    if (piece.empty() || (line == number && file.read(position, 1).empty())) {
+      const bool ends_its_line = position == 0 || file.read(position - 1, 1) == "\n";
       throw Error(
           prompt("read.past_end", fmt::arg("path", path), fmt::arg("lines", line - (ends_its_line ? 1 : 0))));
     }
@@ -36,12 +38,12 @@ std::int64_t start_of_line(const Fd& file, int number, const std::string& path, 
   return position;
 }
 
-ReadPart read_text_lines(const Location& place, const Fd& file, const ReadRange& range,
-                         const ToolContext& context) {
+ReadPart read_text_lines(const Location& place, const ShownFile& file, const ReadRange& range,
+                         SeenFiles& seen, const ToolContext& context) {
   const auto [first, limit, bytes_shown] = range;
-  const std::int64_t start = start_of_line(file, first, place.path, context.stop);
-  const std::string bytes =
-      read_at(file, start + static_cast<std::int64_t>(bytes_shown), context.max_bytes + 1);
+  const std::int64_t start =
+      start_of_line(file, first, place.path, context.stop) + static_cast<std::int64_t>(bytes_shown);
+  const std::string bytes = file.read(start, context.max_bytes + 1);
 
   std::size_t size = 0;
   int count = 0;
@@ -54,6 +56,7 @@ ReadPart read_text_lines(const Location& place, const Fd& file, const ReadRange&
   const std::string_view shown =
       line_too_long ? utf8_head(bytes, context.max_bytes) : std::string_view(bytes).substr(0, size);
   require_text(shown, place.path);
+  seen.note_shown(place.path, start, shown, /*reaches_end=*/shown.size() == bytes.size());
 
   std::string text = bytes_shown == 0 ? "" : prompt("read.line_continued", fmt::arg("line", first)) + "\n";
   text += bytes.empty() ? prompt("read.empty") : as_plain_lines(shown);
@@ -76,7 +79,8 @@ class FileReader {
 
   ToolResult read(const Json& arguments, const ToolContext& context) {
     const Location place = workspace_.locate(text_at(arguments, "path"), Workspace::Intent::read);
-    const Fd file = open_regular(place);
+    const ShownFile shown(workspace_, place);
+    const Fd& file = shown.file();
     const int limit = count_at(arguments, "limit");
     ReadRange range{std::max(count_at(arguments, "offset"), 1),
                     limit > 0 ? limit : std::numeric_limits<int>::max()};
@@ -85,9 +89,10 @@ class FileReader {
     if (spot == last_spot_ && workspace_.seen().contains(place.path)) range.bytes_shown = bytes_shown_;
 
     const FileKind kind = kind_of(read_at(file, 0, kSignatureBytes));
-    ReadPart part = kind.is_picture()                      ? ReadPart{read_picture(place, file, context)}
-                    : kind.family == FileKind::Family::pdf ? pdfs_.read(place, file, range, context)
-                                                           : read_text_lines(place, file, range, context);
+    ReadPart part = kind.is_picture() ? ReadPart{read_picture(place, file, context)}
+                    : kind.family == FileKind::Family::pdf
+                        ? pdfs_.read(place, file, range, context)
+                        : read_text_lines(place, shown, range, workspace_.seen(), context);
     last_spot_ = std::move(spot);
     bytes_shown_ = part.bytes_shown;
     workspace_.seen().insert(place.path);

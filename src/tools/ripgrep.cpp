@@ -1,6 +1,8 @@
 #include "tools/ripgrep.hpp"
 
 #include <algorithm>
+#include <future>
+#include <memory>
 
 #include "automata/error.hpp"
 #include "base/prompts.hpp"
@@ -90,6 +92,12 @@ class HitCollector {
   bool full_ = false;
 };
 
+fs::path ripgrep_program(const Workspace& workspace) {
+  const auto program = find_program_outside("rg", workspace.writable_folders());
+  if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
+  return *program;
+}
+
 }  // namespace
 
 ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope,
@@ -99,11 +107,9 @@ ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope
     if (option.substr(option.find('=') + 1).size() > kLongestPattern)
       throw Error(prompt("search.long_pattern", fmt::arg("most", kLongestPattern)));
   }
-  const auto program = find_program_outside("rg", workspace.writable_folders());
-  if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
   // An outer project's .gitignore often lists workspace/ itself.
-  arguments.insert(arguments.begin(), {*program, "--no-config", "--null", "--hidden", "--no-messages",
-                                       "--no-ignore-parent", "--sort=path"});
+  arguments.insert(arguments.begin(), {ripgrep_program(workspace), "--no-config", "--null", "--hidden",
+                                       "--no-messages", "--no-ignore-parent", "--sort=path"});
   arguments.emplace_back("--glob=!.git");
   for (const char* folder : kGeneratedFolders) arguments.push_back(fmt::format("--glob=!{}", folder));
   const auto on = [&](const std::string& target, const std::string& extra = "--no-config") {
@@ -122,6 +128,32 @@ ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope
     hits.search_shared(on("", fmt::format("--glob=!{}", kConversationFolderGlob)));
   }
   return hits.finish();
+}
+
+std::vector<std::string> search_text_with_ripgrep(const Workspace& workspace, std::string_view text,
+                                                  std::vector<std::string> arguments,
+                                                  const ToolContext& context) {
+  arguments.insert(arguments.begin(), {ripgrep_program(workspace), "--no-config"});
+  arguments.insert(arguments.end(), {"--no-filename", "--text", "-"});
+  Pipe input;
+  const std::future<void> writing = std::async(std::launch::async, [&] {
+    const Fd end = std::move(input.write_end);
+    write_all(end.get(), text, "ripgrep's input");
+  });
+  // If ripgrep ends early, the writer would wait for ever.
+  const std::unique_ptr<Fd, void (*)(Fd*)> drain(&input.read_end, [](Fd* end) {
+    while (!read_some(end->get()).empty()) continue;
+  });
+  std::string printed;
+  const RunResult run = run_process({.argv = std::move(arguments), .input = input.read_end.get()},
+                                    {kSearchTimeout, context.stop}, [&](std::string_view piece) {
+                                      printed += piece;
+                                      return true;
+                                    });
+  if (run.end == RunResult::End::cancelled) throw Cancelled();
+  if (!run.succeeded()) return {};
+  const std::vector<std::string_view> lines = split_lines(printed);
+  return {lines.begin(), lines.end()};
 }
 
 }  // namespace automata

@@ -22,4 +22,9 @@ ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope
                                std::vector<std::string> arguments, const ToolContext& context,
                                const std::function<std::string(const SearchHit&)>& describe);
 
+/// What ripgrep prints for a text that is in no file, a line each, without a path.
+std::vector<std::string> search_text_with_ripgrep(const Workspace& workspace, std::string_view text,
+                                                  std::vector<std::string> arguments,
+                                                  const ToolContext& context);
+
 }  // namespace automata

@@ -42,15 +42,15 @@ void require_text(std::string_view bytes, const std::string& path) {
   if (fault == TextFault::not_utf8) refuse_file("file.not_utf8", path);
 }
 
-std::string read_whole_text(const Location& place) {
+MaskedText read_as_shown(Workspace& workspace, const Location& place) {
   const Fd file = open_regular(place);
   if (place.status->size > kMaxSavedFile) refuse_file("file.too_large", place.path);
   std::string bytes = read_up_to(file.get(), kMaxSavedFile);
   require_text(bytes, place.path);
-  return bytes;
+  return workspace.secrets().mask_file(place.path, std::move(bytes));
 }
 
-ToolResult save_text(const Location& place, std::string_view before, std::string_view after) {
+ToolResult save_text(const Location& place, const MaskedText& before, const MaskedText& after) {
   if (place.is(FileStatus::Kind::folder)) refuse_file("file.is_folder", place.path);
   if (place.is(FileStatus::Kind::special)) refuse_file("file.is_special", place.path);
   // Replacing a file needs only the folder's permission, but the person meant what the file's own says.
@@ -58,9 +58,9 @@ ToolResult save_text(const Location& place, std::string_view before, std::string
     if (errno == EROFS) throw_system_error("Cannot write " + place.path);
     refuse_file("file.read_only", place.path);
   }
-  if (std::ssize(after) > kMaxSavedFile) refuse_file("file.too_large", place.path);
-  place.write(after);
-  const Diff diff = diff_lines(before, after);
+  if (std::ssize(after.real()) > kMaxSavedFile) refuse_file("file.too_large", place.path);
+  place.write(after.real());
+  const Diff diff = diff_lines(before.text(), after.text());
   return {.summary = fmt::format("+{} -{}", diff.added, diff.removed), .diff = diff.hunks};
 }
 

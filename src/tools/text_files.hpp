@@ -18,11 +18,11 @@ Fd open_regular(const Location& place);
 /// Throws, naming the cause, if the bytes are binary or not UTF-8.
 void require_text(std::string_view bytes, const std::string& path);
 
-/// The whole of a text file, byte for byte. Throws past 16 MiB.
-std::string read_whole_text(const Location& place);
+/// The whole of a text file. Throws past 16 MiB.
+MaskedText read_as_shown(Workspace& workspace, const Location& place);
 
 /// Writes the file, and returns the diff and the line for the person.
-ToolResult save_text(const Location& place, std::string_view before, std::string_view after);
+ToolResult save_text(const Location& place, const MaskedText& before, const MaskedText& after);
 
 /// Tells the model the real name, if it had misspelt it; otherwise empty.
 std::string respelling_note(const Location& place);

@@ -1,9 +1,12 @@
+#include <algorithm>
+
 #include "automata/error.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
+#include "tools/elision.hpp"
 #include "tools/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -11,35 +14,64 @@ namespace automata {
 namespace {
 
 // Empty for a file that is not text, or is too large to compare.
-std::optional<std::string> old_text(const Workspace& workspace, const std::string& path) {
+std::optional<MaskedText> old_text(Workspace& workspace, const std::string& path) {
   try {
-    return read_whole_text(workspace.locate(path, Workspace::Intent::read));
+    return read_as_shown(workspace, workspace.locate(path, Workspace::Intent::read));
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
+// The refusal shows the file if it fits, so the model loses one step and no more.
+void require_seen(const ToolKit& kit, const std::string& path, std::string_view text, std::size_t room) {
+  SeenFiles& seen = kit.workspace.seen();
+  const std::optional<std::size_t> unseen = seen.first_unseen(path, text);
+  if (!unseen || trim(text).empty()) return;
+  const bool has_changed = seen.has_changed(path, text);
+  if (!has_changed && !aid_is_on(kit.settings, Aid::read_first)) return;
+  const std::string cause = prompt(has_changed ? "write.changed" : "write.unread", fmt::arg("path", path));
+  if (text.size() + path.size() > room) {
+    const auto line = std::ranges::count(text.substr(0, std::min(*unseen, text.size() - 1)), '\n') + 1;
+    throw Error(cause + " " + prompt("write.too_long_to_show", fmt::arg("line", line)));
+  }
+  seen.note_shown(path, 0, text, /*reaches_end=*/true);
+  throw Error(cause + " " + prompt("write.shown", fmt::arg("text", as_plain_lines(text))));
+}
+
+void require_complete(const std::string& path, const MaskedText& before, std::string_view written,
+                      std::string_view content) {
+  if (const std::optional<Elision> elision = find_elision(path, before.text(), written)) {
+    throw Error(prompt("write.elided", fmt::arg("path", path), fmt::arg("remark", elision->remark),
+                       fmt::arg("lines", counted(elision->dropped_lines, "line"))));
+  }
+  if (const std::string mask = before.secret_missing_from(content); !mask.empty())
+    throw Error(prompt("write.drops_secret", fmt::arg("path", path), fmt::arg("mask", mask)));
+}
+
 ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
   const Location place = kit.workspace.locate(text_at(arguments, "path"), Workspace::Intent::write);
-  const std::optional<std::string> old = place.status ? old_text(kit.workspace, place.path) : std::nullopt;
-  const std::string before = old.value_or("");
-  std::string content = with_line_ends_of(before, text_at(arguments, "content"));
+  const std::optional<MaskedText> old = place.status ? old_text(kit.workspace, place.path) : std::nullopt;
+  const MaskedText before = old.value_or(MaskedText());
+  std::string written = with_line_ends_of(before.real(), text_at(arguments, "content"));
   // The model was shown neither the CRs nor the mark, so it cannot have meant to drop them.
-  if (before.starts_with(kByteOrderMark) && !content.starts_with(kByteOrderMark))
-    content.insert(0, kByteOrderMark);
+  if (before.real().starts_with(kByteOrderMark) && !written.starts_with(kByteOrderMark))
+    written.insert(0, kByteOrderMark);
 
-  // The refusal shows the file, so the model loses one step and no more.
-  const bool unseen = kit.workspace.seen().insert(place.path).second;
-  const bool would_lose = place.is(FileStatus::Kind::file) && place.status->size > 0 && content != before;
-  if (unseen && would_lose && aid_is_on(kit.settings, Aid::read_first)) {
-    throw Error(prompt("write.unread", fmt::arg("path", place.path),
-                       fmt::arg("text", old ? as_plain_lines(utf8_head(before, context.max_bytes / 2))
-                                            : prompt("write.not_text"))));
+  if (place.is(FileStatus::Kind::file) && place.status->size > 0) {
+    if (!old && aid_is_on(kit.settings, Aid::read_first))
+      throw Error(prompt("write.not_text", fmt::arg("path", place.path)));
+    if (written != before.text()) require_seen(kit, place.path, before.text(), context.max_bytes);
   }
-  ToolResult result = save_text(place, before, content);
-  result.text = respelling_note(place) +
-                prompt(old == content ? "write.unchanged" : "write.done", fmt::arg("path", place.path),
-                       fmt::arg("lines", counted(split_lines(content).size(), "line")));
+  const std::string content = before.unmasked(written);
+  require_complete(place.path, before, written, content);
+
+  const MaskedText after = kit.workspace.secrets().mask_file(place.path, content);
+  ToolResult result = save_text(place, before, after);
+  kit.workspace.seen().note_written(place.path, after.text());
+  result.text =
+      respelling_note(place) + prompt(old && before.real() == content ? "write.unchanged" : "write.done",
+                                      fmt::arg("path", place.path),
+                                      fmt::arg("lines", counted(split_lines(content).size(), "line")));
   return result;
 }
 

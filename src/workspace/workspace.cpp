@@ -78,6 +78,7 @@ fs::path Workspace::make_folder(std::string_view title) const {
 void Workspace::open(const fs::path& root) {
   root_ = root;
   protection_.emplace(settings_, root_);
+  secrets_.open(root_, needs_own_folder(), writable_folders());
   if (!needs_own_folder()) return;
   make_work_folder(root_);
   if (root_ == settings_.workdir) return;

@@ -3,7 +3,6 @@
 #include <array>
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +10,8 @@
 #include "automata/settings.hpp"
 #include "os/open_folder.hpp"
 #include "workspace/protection.hpp"
+#include "workspace/secret_masker.hpp"
+#include "workspace/seen_files.hpp"
 
 namespace automata {
 
@@ -32,7 +33,7 @@ class Workspace {
  public:
   enum class Intent { read, write };
 
-  explicit Workspace(const Settings& settings) : settings_(settings) {}
+  explicit Workspace(const Settings& settings) : settings_(settings), secrets_(settings) {}
 
   bool needs_own_folder() const { return !settings_.in_place && !settings_.tools.empty(); }
 
@@ -58,8 +59,9 @@ class Workspace {
   /// Up to `most` paths of files, the shallow ones first, leaving out .git and generated folders.
   std::vector<std::string> list_files(std::size_t most, bool hidden = false) const;
 
-  /// The files whose content the model has been shown or has written.
-  std::set<std::string>& seen() { return seen_; }
+  SeenFiles& seen() { return seen_; }
+  /// Whatever is read from the files for the model goes through this.
+  SecretMasker& secrets() { return secrets_; }
 
  private:
   bool has_shared_folder() const;
@@ -67,7 +69,8 @@ class Workspace {
   const Settings& settings_;
   std::filesystem::path root_;
   std::optional<Protection> protection_;
-  std::set<std::string> seen_;
+  SeenFiles seen_;
+  SecretMasker secrets_;
 };
 
 /// Matches `<date-time>_<title>`.

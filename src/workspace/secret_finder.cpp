@@ -1,0 +1,121 @@
+#include "workspace/secret_finder.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <chrono>
+#include <deque>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/workspace.hpp"
+
+namespace automata {
+namespace {
+
+std::vector<fs::path> folders_above(const fs::path& root, bool is_own_folder) {
+  if (is_own_folder) return {root.parent_path(), root.parent_path().parent_path()};
+  std::vector<fs::path> folders;
+  std::error_code ignored;
+  for (fs::path folder = root; !fs::exists(folder / ".git", ignored); folders.push_back(folder)) {
+    if (folder == folder.parent_path()) return {};
+    folder = folder.parent_path();
+  }
+  return folders;
+}
+
+// A folder can change again within one tick of the disk's clock, so a fresh time proves nothing.
+bool is_past_its_tick(fs::file_time_type changed) {
+  using namespace std::chrono_literals;
+  const bool counts_whole_seconds = changed.time_since_epoch() % 1s == 0s;
+  return fs::file_time_type::clock::now() - changed > (counts_whole_seconds ? 2000ms : 30ms);
+}
+
+}  // namespace
+
+bool matches_secret_files(const std::vector<std::string>& patterns, std::string_view path) {
+  const std::string whole(path);
+  const char* name = whole.c_str() + (whole.rfind('/') + 1);
+  if (std::string_view(name).starts_with("attached-.")) name += std::string_view("attached-").size();
+  bool matches = false;
+  for (const std::string& given : patterns) {
+    std::string_view pattern = given;
+    const bool is_exception = consume(pattern, "!");
+    if (is_exception != matches) continue;
+    const bool is_anchored = consume(pattern, "/") || consume(pattern, "./");
+    const bool at_any_depth = consume(pattern, "**/");
+    const char* subject = is_anchored || contains(pattern, "/") ? whole.c_str() : name;
+    const auto fits = [&](const char* text) {
+      return ::fnmatch(given.c_str() + (given.size() - pattern.size()), text, FNM_CASEFOLD) == 0;
+    };
+    bool is_match = fits(subject);
+    for (const char* at = subject; at_any_depth && !is_match && *at != '\0'; ++at)
+      is_match = *at == '/' && fits(at + 1);
+    if (is_match) matches = !is_exception;
+  }
+  return matches;
+}
+
+SecretFinder::SecretFinder(const std::vector<std::string>& patterns, fs::path root, bool is_own_folder)
+    : patterns_(patterns),
+      root_(std::move(root)),
+      is_own_folder_(is_own_folder),
+      above_(folders_above(root_, is_own_folder)) {}
+
+std::vector<fs::path> SecretFinder::find() {
+  constexpr int kMostFolders = 50'000;
+  std::vector<fs::path> files;
+  std::deque<std::string> pending = {root_};
+  for (int visited = 0; !pending.empty() && visited < kMostFolders; ++visited, pending.pop_front()) {
+    const Listing& listing = listing_of(pending.front());
+    files.insert(files.end(), listing.secrets.begin(), listing.secrets.end());
+    pending.insert(pending.end(), listing.folders.begin(), listing.folders.end());
+  }
+  for (const fs::path& folder : above_) {
+    const Listing& listing = listing_of(folder);
+    files.insert(files.end(), listing.secrets.begin(), listing.secrets.end());
+  }
+  return files;
+}
+
+const SecretFinder::Listing& SecretFinder::listing_of(const std::string& folder) {
+  std::error_code failure;
+  const fs::file_time_type changed = fs::last_write_time(folder, failure);
+  const auto stamp = static_cast<std::int64_t>(changed.time_since_epoch().count());
+  Listing& known = listings_[folder];
+  if (failure) return known = {};
+  if (known.stamp == stamp && stamp != 0) return known;
+  const bool is_settled = is_past_its_tick(changed);
+  known = list(folder);
+  known.stamp = is_settled ? stamp : 0;
+  return known;
+}
+
+SecretFinder::Listing SecretFinder::list(const std::string& folder) const {
+  const bool is_inside = folder.size() >= root_.native().size();
+  const bool is_top = folder == root_.native();
+  Listing listing;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    const std::string& path = entry->path().native();
+    const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+    // Build output, or a Python environment under any name.
+    if (is_inside && !is_top && (name == "CACHEDIR.TAG" || name == "pyvenv.cfg")) return {};
+    std::error_code ignored;
+    const bool is_link = entry->is_symlink(ignored);
+    const bool is_shared =
+        is_link && is_top && is_own_folder_ && fs::read_symlink(path, ignored) == fs::path("..") / name;
+    if ((!is_link || is_shared) && entry->is_directory(ignored)) {
+      if (name != ".git" && !is_generated_folder(name)) listing.folders.push_back(path);
+    } else if (matches_secret_files(patterns_, is_inside ? path.c_str() + root_.native().size() + 1 : name)) {
+      listing.secrets.push_back(path);
+    }
+  }
+  // So that a value gets the same mask in each run.
+  std::ranges::sort(listing.secrets);
+  std::ranges::sort(listing.folders);
+  return listing;
+}
+
+}  // namespace automata

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bitset>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace automata {
+
+/// Finds any of many secrets in a text, in one pass.
+class SecretIndex {
+ public:
+  enum class Standing { unchecked, secret, committed };
+
+  struct Secret {
+    std::string mask;
+    Standing standing = Standing::unchecked;
+  };
+  using Item = std::map<std::string, Secret, std::less<>>::value_type;
+
+  struct Match {
+    std::size_t offset = 0;
+    std::size_t size = 0;  ///< Less than the secret's, if that was cut short.
+    Item* item = nullptr;
+  };
+
+  bool empty() const { return secrets_.empty(); }
+  bool contains(std::string_view value) const { return secrets_.contains(value); }
+  /// `value` has at least four bytes.
+  void add(const std::string& value, std::string mask);
+
+  /// In order, the longest at each place; they may overlap. Those that are committed are passed over. With
+  /// `or_cut_short`, a long beginning counts too, where the line ends or an ellipsis follows.
+  std::vector<Match> find(std::string_view text, bool or_cut_short);
+
+ private:
+  Match longest_at(std::string_view text, std::size_t at, bool or_cut_short);
+
+  std::map<std::string, Secret, std::less<>> secrets_;
+  std::bitset<std::size_t{1} << 16> openings_;  ///< A hash of each one's first four bytes.
+};
+
+}  // namespace automata

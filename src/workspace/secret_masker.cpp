@@ -1,0 +1,170 @@
+#include "workspace/secret_masker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/secret_listing.hpp"
+#include "workspace/secret_values.hpp"
+
+namespace automata {
+namespace {
+
+constexpr std::size_t kMostSecretBytes = std::size_t{1} << 20;
+
+// Sorts them, and makes those that overlap follow each other, so that every byte stays covered.
+std::vector<MaskSpan> without_overlaps(std::vector<MaskSpan> spans) {
+  std::ranges::stable_sort(spans, {}, &MaskSpan::offset);
+  std::vector<MaskSpan> apart;
+  std::size_t covered = 0;
+  for (MaskSpan& span : spans) {
+    const std::size_t end = span.offset + span.size;
+    if (end <= covered) continue;
+    span.offset = std::max(span.offset, covered);
+    span.size = end - span.offset;
+    covered = end;
+    apart.push_back(std::move(span));
+  }
+  return apart;
+}
+
+}  // namespace
+
+void SecretMasker::open(const fs::path& root, bool is_own_folder, std::vector<fs::path> writable) {
+  writable_ = std::move(writable);
+  is_fresh_ = false;
+  if (finder_ && finder_->root() == root) return;
+  finder_.emplace(settings_.secret_files, root, is_own_folder);
+  committed_.reset();
+}
+
+void SecretMasker::refresh() {
+  is_fresh_ = true;
+  if (!finder_ || settings_.secret_files.empty()) return;
+  const std::map<fs::path, std::string> known = std::exchange(contents_, {});
+  for (const fs::path& found : finder_->find()) {
+    std::error_code failure;
+    const fs::path file = fs::canonical(found, failure);
+    // A password manager may serve the file through a named pipe, and ask the person at each read.
+    if (failure || !fs::is_regular_file(file, failure)) continue;
+    const std::string& content = contents_[file] = read_file_head(file, kMostSecretBytes).value_or("");
+    if (const auto old = known.find(file); old != known.end() && old->second == content) continue;
+    if (content.starts_with("\xFF\xFE")) {  // UTF-16, as PowerShell writes it.
+      learn(replace_all(content.substr(2), std::string_view("\0", 1), ""));
+    } else if (content.find('\0') == std::string::npos) {
+      learn(content);
+    }
+  }
+  if (!committed_ && !index_.empty()) committed_.emplace(finder_->root(), Git(writable_));
+}
+
+bool SecretMasker::is_secret_file(const std::string& path) {
+  if (!is_fresh_) refresh();
+  // A secret file may be a link to one of any name.
+  return matches_secret_files(settings_.secret_files, path) ||
+         (finder_ && contents_.contains(finder_->root() / path));
+}
+
+bool SecretMasker::may_mask(const std::string& path) { return is_secret_file(path) || !index_.empty(); }
+
+MaskedText SecretMasker::mask_file(const std::string& path, std::string content) {
+  std::vector<MaskSpan> spans;
+  // A binary file has no keys, and masks would hide that it is not text.
+  if (is_secret_file(path) && content.find('\0') == std::string::npos) {
+    spans = learn(content);
+    // A comment may repeat a value.
+    for (const SecretIndex::Match& match : index_.find(content, /*or_cut_short=*/false)) {
+      const auto next = std::ranges::upper_bound(
+          spans, match.offset, {}, [](const MaskSpan& span) { return span.offset + span.size; });
+      const bool is_key = content.substr(match.offset + match.size, 1) == "=";
+      if (!is_key && (next == spans.end() || next->offset >= match.offset + match.size))
+        spans.insert(next, {match.offset, match.size, match.item->second.mask});
+    }
+  } else {
+    spans = find_secrets(content, /*or_cut_short=*/false);
+    // What is left of one that another overlaps must have a mask of its own, to be put back rightly.
+    for (MaskSpan& span : spans) {
+      const std::string_view value = std::string_view(content).substr(span.offset, span.size);
+      if (!index_.contains(value)) span.mask = mask_for("", value);
+    }
+  }
+  return {std::move(content), std::move(spans)};
+}
+
+std::string SecretMasker::mask_output(std::string_view text, std::string_view source, std::size_t from,
+                                      std::size_t to) {
+  if (!is_fresh_) refresh();
+  std::vector<MaskSpan> spans = find_listed_values(text, source);
+  std::ranges::move(find_secrets(text, /*or_cut_short=*/true), std::back_inserter(spans));
+  return with_masks(text, without_overlaps(std::move(spans)), from, to);
+}
+
+std::vector<MaskSpan> SecretMasker::learn(std::string_view content) {
+  std::vector<MaskSpan> spans;
+  for (const ValueSpan& found : find_values(content)) {
+    const std::string_view value = content.substr(found.offset, found.size);
+    if (find_mask(value) == value) continue;
+    spans.push_back({found.offset, found.size, mask_for(found.key, value), can_be_secret(found.key, value)});
+    for (const std::string& form : secret_forms(found.key, value)) {
+      if (!index_.contains(form)) index_.add(form, mask_for(found.key, form));
+    }
+  }
+  return spans;
+}
+
+const std::string& SecretMasker::mask_for(const std::string& key, std::string_view value) {
+  auto& by_value = masks_[mask_named(key, 1)];
+  return by_value.try_emplace(std::string(value), mask_named(key, static_cast<int>(by_value.size()) + 1))
+      .first->second;
+}
+
+std::vector<MaskSpan> SecretMasker::find_secrets(std::string_view text, bool or_cut_short) {
+  while (true) {
+    std::vector<MaskSpan> spans;
+    std::set<SecretIndex::Item*> unchecked;
+    for (const auto& [offset, size, item] : index_.find(text, or_cut_short)) {
+      spans.push_back({offset, size, item->second.mask});
+      if (item->second.standing == SecretIndex::Standing::unchecked) unchecked.insert(item);
+    }
+    if (unchecked.empty()) return without_overlaps(std::move(spans));
+    check_against_commit(unchecked);
+  }
+}
+
+// Only now that they have turned up, since it reads the whole repository.
+void SecretMasker::check_against_commit(const std::set<SecretIndex::Item*>& items) {
+  std::vector<std::string> values;
+  for (SecretIndex::Item* item : items) {
+    item->second.standing = SecretIndex::Standing::secret;
+    if (first_line(item->first) == item->first) values.push_back(item->first);
+  }
+  if (!committed_) return;
+  committed_->find(values, [&](std::string_view path, std::string_view line) {
+    if (is_secret_file(std::string(path))) return;
+    for (const SecretIndex::Match& match : index_.find(line, /*or_cut_short=*/false))
+      match.item->second.standing = SecretIndex::Standing::committed;
+  });
+}
+
+// Their values need not be known: a diff shows those that the file once had.
+std::vector<MaskSpan> SecretMasker::find_listed_values(std::string_view text, std::string_view source) {
+  std::vector<MaskSpan> spans;
+  for (const ListedValue& listed : find_listed(text, source, settings_.secret_files)) {
+    const std::string& key = listed.value.key;
+    const std::string_view value = text.substr(listed.value.offset, listed.value.size);
+    if (!find_mask(value).empty()) continue;
+    if (const auto by_value = masks_.find(mask_named(key, 1)); by_value != masks_.end()) {
+      const auto known = by_value->second.lower_bound(value);  // The command may have cut it short.
+      if (known != by_value->second.end() && known->first.starts_with(value)) {
+        spans.push_back({listed.value.offset, value.size(), known->second});
+        continue;
+      }
+    }
+    if (listed.is_whole_line && can_be_secret(key, value))
+      spans.push_back({listed.value.offset, value.size(), mask_for(key, value)});
+  }
+  return spans;
+}
+
+}  // namespace automata
