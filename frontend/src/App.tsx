@@ -9,7 +9,7 @@ import { DialogHost } from "./controls/Dialog";
 import { Toasts } from "./controls/Toasts";
 import { Locked } from "./Locked";
 import { Sidebar } from "./sidebar/Sidebar";
-import { InfoContext } from "./state/app";
+import { InfoContext, useInfo } from "./state/app";
 import { focusSoon, isDrawerOpen, isNarrow, showSidebar, useSidebarShown } from "./state/layout";
 import { follow } from "./state/live";
 import { type Route, chatLink, go, route } from "./state/route";
@@ -32,7 +32,8 @@ function onShortcut(event: KeyboardEvent) {
 
 function Workspace({ at }: { at: Route }) {
   const id = at.view === "chat" ? at.id : null;
-  useLayoutEffect(() => follow(id), [id]);
+  const { main } = useInfo();
+  useLayoutEffect(() => follow(id, id !== null && id === main), [id]);
   useEffect(() => {
     addEventListener("keydown", onShortcut);
     return () => removeEventListener("keydown", onShortcut);

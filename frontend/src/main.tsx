@@ -1,8 +1,10 @@
 import { render } from "preact";
 
 import { connection, get, messageOf } from "./api/http";
+import { takeKeyFromAddress } from "./api/key";
 import type { Info } from "./api/types";
 import { App } from "./App";
+import { holdUnsettledControls } from "./controls/settling";
 import { Locked, Unreachable } from "./Locked";
 import { followTheme, language } from "./state/preferences";
 import { setLanguage } from "./words";
@@ -19,5 +21,7 @@ async function start() {
   }
 }
 
+takeKeyFromAddress();
+holdUnsettledControls();
 followTheme();
 void start();

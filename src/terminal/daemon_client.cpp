@@ -28,6 +28,11 @@ Json DaemonClient::act(const std::string& action, const Json& body, const std::s
               patience, stop);
 }
 
+void DaemonClient::discard_unsent(const std::string& id, const std::stop_token& stop) {
+  send(fmt::format("/api/conversations/{}/unsent/{}", kMainConversation, id), {.method = "DELETE"},
+       kUsualPatience, stop);
+}
+
 void DaemonClient::listen(const std::function<void(const Json&)>& on_event, const std::stop_token& stop) {
   constexpr int kLatest = 50;  // The whole of a lasting conversation would pass the limit on one event.
   EventStream events([&](std::string_view data) {

@@ -27,6 +27,9 @@ class DaemonClient {
   Json act(const std::string& action, const Json& body, const std::stop_token& stop,
            Seconds patience = kUsualPatience);
 
+  /// Of a message that a stop has set aside.
+  void discard_unsent(const std::string& id, const std::stop_token& stop);
+
   /// Passes on the main conversation's events until the stream ends.
   void listen(const std::function<void(const Json&)>& on_event, const std::stop_token& stop);
 

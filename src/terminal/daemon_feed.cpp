@@ -52,6 +52,16 @@ void DaemonFeed::expect_undo(bool expected) {
   view_.expect_undo(expected);
 }
 
+std::int64_t DaemonFeed::last_turn() const {
+  const std::scoped_lock lock(mutex_);
+  return view_.last_turn();
+}
+
+void DaemonFeed::await_turn_other_than(std::int64_t turn, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, stop, Seconds(5), [&] { return view_.last_turn() != turn || !is_connected_; });
+}
+
 DaemonFeed::Result DaemonFeed::result() const {
   const std::scoped_lock lock(mutex_);
   return result_;

@@ -41,6 +41,10 @@ class DaemonFeed {
   /// Before a message is sent, so that its work counts as under way. With none, takes that back.
   void expect_request(const std::optional<std::string>& text);
   void expect_undo(bool expected);
+  /// The last that the person has seen; 0 for none.
+  std::int64_t last_turn() const;
+  /// Waits briefly for the snapshot that follows an undo, so that the next command names the right turn.
+  void await_turn_other_than(std::int64_t turn, const std::stop_token& stop);
   Result result() const;
   std::string folder() const;
   int tokens_used() const;

@@ -128,10 +128,23 @@ class JoinedChat final : public ChatLoop {
     editor_->give_back(message);
   }
 
+  // The editor holds no files, so a message that has some stays with the daemon.
   void stop_work() {
     const Json answer = act_for_keys("stop", Json::object()).value_or(Json());
-    const std::vector<std::string> unsent = texts_from_json(member(answer, "unsent"));
-    if (!unsent.empty()) editor_->give_back(fmt::format("{}", fmt::join(unsent, "\n\n")));
+    std::vector<std::string> texts;
+    for (const Json& message : member(answer, "messages")) {
+      if (!member(message, "attachments").empty()) {
+        display_.print({Line(words_(phrase::kKeptInBrowser), kDim).wrap_words()});
+        continue;
+      }
+      texts.push_back(text_at(message, "text"));
+      try {
+        client_.discard_unsent(text_at(message, "id"), stop_);
+      } catch (const Error& error) {
+        display_.print(error_lines(error.what(), words_));
+      }
+    }
+    if (!texts.empty()) editor_->give_back(fmt::format("{}", fmt::join(texts, "\n\n")));
   }
 
   // Empty after a failure, which must not end the editor's loop.
@@ -149,15 +162,17 @@ class JoinedChat final : public ChatLoop {
   Lines context() override { return {context_line(feed_->tokens_used(), loaded_model().window, words_)}; }
 
   std::optional<UndoReport> undo() override {
+    const std::int64_t turn = feed_->last_turn();
     feed_->expect_undo(true);
     Json report;
     try {
-      report = client_.act("undo", Json::object(), stop_, Seconds(0));
+      report = client_.act("undo", {{"turn", turn == 0 ? Json() : Json(turn)}}, stop_, Seconds(0));
     } catch (const Error&) {
       feed_->expect_undo(false);
       throw;
     }
     if (member(report, "request").is_null()) return std::nullopt;
+    if (turn != 0) feed_->await_turn_other_than(turn, stop_);
     return UndoReport{text_at(report, "request"), changes_from_json(member(report, "reverted")),
                       texts_from_json(member(report, "kept")), texts_from_json(member(report, "not_saved"))};
   }

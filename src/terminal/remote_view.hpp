@@ -27,6 +27,8 @@ class RemoteView {
   void expect_request(std::optional<std::string> text) { own_request_ = std::move(text); }
   void expect_undo(bool expected) { is_own_undo_ = expected; }
 
+  /// The last that the person has seen; 0 for none.
+  std::int64_t last_turn() const { return told_turn_; }
   /// By the last reply's count.
   int tokens_used() const { return tokens_used_; }
 

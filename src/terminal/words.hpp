@@ -209,6 +209,9 @@ inline constexpr Phrase kAttachWhat{
     "ファイルか URL を指定してください。例: /img photo.png 依頼内容、/file paper.pdf 依頼内容"};
 inline constexpr Phrase kNotSent{"Nothing was sent. Up brings the line back.",
                                  "送信していません。↑ キーで入力を呼び戻せます。"};
+inline constexpr Phrase kKeptInBrowser{
+    "A message with attachments was not sent. It is kept in the browser chat.",
+    "添付ファイル付きのメッセージは送信していません。ブラウザーのチャットに残してあります。"};
 inline constexpr Phrase kWasReset{"Started a new conversation.", "新しい会話を始めました。"};
 inline constexpr Phrase kNothingToUndo{"There is nothing to undo.", "取り消せるターンはありません。"};
 inline constexpr Phrase kUndone{"Took back: {}", "取り消しました: {}"};

@@ -54,6 +54,14 @@ std::optional<bool> Call::optional_flag(const std::string& key) {
   return value.get<bool>();
 }
 
+std::optional<std::int64_t> Call::optional_id(const std::string& key) {
+  const Json& value = member(body(), key);
+  if (value.is_null()) return std::nullopt;
+  if (!value.is_number_integer() || value.get<std::int64_t>() < 1)
+    throw UsageError(fmt::format("`{}` must be a whole number, as an event gave it.", key));
+  return value.get<std::int64_t>();
+}
+
 void Call::answer(const Json& value, int status) {
   take_reply().send(status, data_headers("application/json"), dump(value));
 }

@@ -4,6 +4,7 @@
 #include "api/replay.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "store/store.hpp"
 #include "web/markdown_export.hpp"
 #include "web/site_routes.hpp"
@@ -11,10 +12,22 @@
 namespace automata::web {
 namespace {
 
+// Those of which no message has reached the model, so that the store knows nothing of them.
+std::vector<ConversationInfo> unsent_conversations(const Profiles& profiles, std::string_view wanted) {
+  std::vector<ConversationInfo> found = UnsentPosts::conversations(profiles.first().workdir);
+  std::erase_if(found, [&](const ConversationInfo& info) {
+    return !contains(ascii_lower(fold_width(info.title)), ascii_lower(fold_width(wanted))) ||
+           find_conversation(info.id);
+  });
+  return found;
+}
+
 void list_or_search(const Profiles& profiles, Rooms& rooms, Call& call) {
   const int limit = call.number_in_query("limit", 100, 10000);
   const std::string wanted = call.query("q");
-  std::vector<ConversationInfo> found;
+  std::vector<ConversationInfo> found = unsent_conversations(profiles, trim(wanted));
+  std::set<std::string> unstored;
+  for (const ConversationInfo& info : found) unstored.insert(info.id);
   for (const Settings& place : profiles.places()) {
     std::ranges::move(
         trim(wanted).empty() ? list_conversations(place, limit) : search_conversations(place, wanted, limit),
@@ -25,7 +38,10 @@ void list_or_search(const Profiles& profiles, Rooms& rooms, Call& call) {
   std::set<std::string> busy;
   for (const auto& room : rooms.busy_ones()) busy.insert(room->id());
   Json list = Json::array();
-  for (const ConversationInfo& info : found) list.push_back(conversation_json(info, busy.contains(info.id)));
+  for (const ConversationInfo& info : found) {
+    list.push_back(conversation_json(info, busy.contains(info.id)));
+    if (unstored.contains(info.id)) list.back()["unsent"] = true;
+  }
   call.answer({{"conversations", std::move(list)}});
 }
 

@@ -1,5 +1,7 @@
 #include "web/guard.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/digest.hpp"
@@ -22,6 +24,19 @@ bool is_same_secret(std::string_view offered, std::string_view secret) {
   return !secret.empty() && sha256(offered) == sha256(secret);
 }
 
+bool has_cookie(const IncomingRequest& request, const std::string& name, std::string_view secret) {
+  const std::string cookies = request.header("cookie");
+  return std::ranges::any_of(split(cookies, ';'), [&](std::string_view cookie) {
+    cookie = trim(cookie);
+    return consume(cookie, name + "=") && is_same_secret(cookie, secret);
+  });
+}
+
+std::string cookie_header(const std::string& name, const std::string& value, int seconds, bool is_secure) {
+  return fmt::format("{}{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Strict{}",
+                     is_secure ? kSecurePrefix : "", name, value, seconds, is_secure ? "; Secure" : "");
+}
+
 }  // namespace
 
 std::string name_in(const std::string& authority) {
@@ -34,6 +49,8 @@ Guard::Guard(std::string token, const std::string& host, const std::vector<std::
              std::vector<std::string> device_origins)
     : token_(std::move(token)),
       cookie_name_("local_automata_" + sha256(token_).substr(0, 8)),
+      cookie_value_(sha256("cookie:" + token_)),
+      page_key_(sha256("page key:" + token_)),
       loopback_only_(is_loopback_only(host)),
       device_origins_(std::move(device_origins)) {
   names_.push_back(name_in(host_in_url(host)));
@@ -77,8 +94,7 @@ std::optional<HttpRefusal> Guard::check_device(const IncomingRequest& request) c
         403,
         "That page may not connect. If it is yours, add its origin to `origins` under [edge] in agent.toml."};
   }
-  // A browser sends the cookie for any page of this host, so it speaks only for our own.
-  if (has_bearer(request) || has_token_in_query(request) || (!is_foreign && has_cookie(request)))
+  if (has_bearer(request) || has_token_in_query(request) || (!is_foreign && is_signed_in(request)))
     return std::nullopt;
   return HttpRefusal{401,
                      "The access token is missing or wrong. Send what `local-automata token` prints as "
@@ -87,7 +103,7 @@ std::optional<HttpRefusal> Guard::check_device(const IncomingRequest& request) c
 
 std::optional<HttpRefusal> Guard::check_token(const IncomingRequest& request) const {
   if (has_bearer(request)) return std::nullopt;
-  if (!has_cookie(request)) {
+  if (!is_signed_in(request)) {
     return HttpRefusal{401,
                        "The access token is missing or wrong. Open the link that the server printed, or send "
                        "what `local-automata token` prints as `Authorization: Bearer`."};
@@ -111,13 +127,11 @@ bool Guard::has_token_in_query(const IncomingRequest& request) const {
   return is_token(trim(request.parameter("token")));
 }
 
-bool Guard::has_cookie(const IncomingRequest& request) const {
-  const std::string cookies = request.header("cookie");
-  return std::ranges::any_of(split(cookies, ';'), [&](std::string_view cookie) {
-    cookie = trim(cookie);
-    consume(cookie, kSecurePrefix);
-    return consume(cookie, cookie_name_ + "=") && is_token(cookie);
-  });
+bool Guard::is_signed_in(const IncomingRequest& request) const {
+  const bool has_key = is_same_secret(request.header("x-page-key"), page_key_) ||
+                       is_same_secret(request.parameter("key"), page_key_);
+  return has_key && (has_cookie(request, cookie_name_, cookie_value_) ||
+                     has_cookie(request, kSecurePrefix + cookie_name_, cookie_value_));
 }
 
 std::string Guard::issue_ticket() {
@@ -127,15 +141,21 @@ std::string Guard::issue_ticket() {
   return ticket_ = random_id(kLength);
 }
 
-std::string Guard::cookie_for(const std::string& offered, bool over_tls) {
+std::optional<Guard::SignIn> Guard::sign_in(const std::string& offered, bool over_tls) {
   constexpr Seconds kTicketLife{120};
+  constexpr int kYear = 365 * 24 * 3600;
   const std::scoped_lock lock(mutex_);
   const bool is_ticket = is_same_secret(offered, ticket_) && ticket_age_.elapsed() < kTicketLife;
   if (is_ticket) ticket_.clear();
-  if (!is_ticket && !is_token(offered)) return "";
-  const std::string cookie =
-      cookie_name_ + "=" + token_ + "; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict";
-  return over_tls ? kSecurePrefix + cookie + "; Secure" : cookie;
+  if (!is_ticket && !is_token(offered)) return std::nullopt;
+  return SignIn{cookie_header(cookie_name_, cookie_value_, kYear, over_tls), page_key_};
+}
+
+std::string Guard::cookie_removal(const IncomingRequest& request) const {
+  if (has_cookie(request, cookie_name_, token_)) return cookie_header(cookie_name_, "", 0, false);
+  if (has_cookie(request, kSecurePrefix + cookie_name_, token_))
+    return cookie_header(cookie_name_, "", 0, true);
+  return "";
 }
 
 }  // namespace automata::web

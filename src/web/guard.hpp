@@ -10,6 +10,10 @@
 namespace automata::web {
 
 /// Decides who may ask. Being on this machine counts for nothing, since a proxy or any web page may be.
+///
+/// A browser is given two secrets in place of the token, and needs both. The cookie goes to every port of
+/// the host. The key stays in the page's storage, which no other port can read, but it shows in the
+/// addresses of pictures and downloads. Neither tells the other, or the token.
 class Guard {
  public:
   /// `host` is the address that we listen on. The pages of `device_origins` may be edge devices.
@@ -26,8 +30,16 @@ class Guard {
   /// Stands in for the token, once and briefly, where others could see it: on a browser's command line.
   std::string issue_ticket();
 
-  /// The Set-Cookie value that the token or the ticket buys; empty for anything else.
-  std::string cookie_for(const std::string& offered, bool over_tls);
+  struct SignIn {
+    std::string cookie;  ///< The value of Set-Cookie.
+    std::string key;
+  };
+  /// What the token or the ticket buys; empty for anything else.
+  std::optional<SignIn> sign_in(const std::string& offered, bool over_tls);
+
+  /// The value of Set-Cookie that removes a cookie which holds the token itself, as the first release set
+  /// them. Empty if the request has none.
+  std::string cookie_removal(const IncomingRequest& request) const;
 
  private:
   std::optional<HttpRefusal> check_host(const IncomingRequest& request) const;
@@ -35,10 +47,12 @@ class Guard {
   bool is_named(const std::string& host) const;
   bool is_token(std::string_view offered) const;
   bool has_bearer(const IncomingRequest& request) const;
-  bool has_cookie(const IncomingRequest& request) const;
+  bool is_signed_in(const IncomingRequest& request) const;
 
   const std::string token_;
   const std::string cookie_name_;
+  const std::string cookie_value_;
+  const std::string page_key_;
   const bool loopback_only_;
   const std::vector<std::string> device_origins_;
   std::vector<std::string> names_;

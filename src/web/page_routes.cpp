@@ -16,11 +16,13 @@ const Asset* find_asset(std::string_view path) {
   return found == assets().end() ? nullptr : &*found;
 }
 
-void send_asset(Call& call, const Asset& asset, int status) {
+void send_asset(const Guard& guard, Call& call, const Asset& asset, int status) {
   const IncomingRequest& request = call.request();
   HttpHeaders headers = page_headers(std::string(asset.content_type), request.header("host"));
   headers["ETag"] = "W/\"" + std::string(asset.digest) + "\"";
   headers["Vary"] = "Accept-Encoding";
+  if (std::string removal = guard.cookie_removal(request); !removal.empty())
+    headers["Set-Cookie"] = std::move(removal);
   if (status == 200 && request.header("if-none-match") == headers["ETag"])
     return call.take_reply().send(304, headers, "");
   const bool packs = !asset.gzipped.empty() && contains(request.header("accept-encoding"), "gzip");
@@ -30,18 +32,18 @@ void send_asset(Call& call, const Asset& asset, int status) {
 
 void send_page(Guard& guard, const std::string& path, Call& call) {
   const std::string offered = call.query("token");
-  const std::string cookie =
-      offered.empty() ? "" : guard.cookie_for(std::string(trim(offered)), call.request().secure);
-  // The redirect takes the token out of the address bar.
-  if (!cookie.empty() || (offered.empty() && call.request().path() != path)) {
+  const std::optional<Guard::SignIn> signed_in =
+      guard.sign_in(std::string(trim(offered)), call.request().secure);
+  // The redirect takes the token out of the address bar, and the page then takes out the key.
+  if (signed_in || (offered.empty() && call.request().path() != path)) {
     HttpHeaders headers = data_headers("text/plain");
-    headers["Location"] = path;
-    if (!cookie.empty()) headers["Set-Cookie"] = cookie;
+    headers["Location"] = signed_in ? path + "?key=" + signed_in->key : path;
+    if (signed_in) headers["Set-Cookie"] = signed_in->cookie;
     return call.take_reply().send(303, headers, "");
   }
   const Asset* page = find_asset(path);
   if (page == nullptr) throw Error("This program was built without its page.");
-  send_asset(call, *page, offered.empty() ? 200 : 401);  // The page itself says what to do.
+  send_asset(guard, call, *page, offered.empty() ? 200 : 401);  // The page itself says what to do.
 }
 
 }  // namespace
@@ -59,7 +61,8 @@ void add_page_routes(Routes& routes, Guard& guard, PortKind port) {
              [&guard, port](Call& call) { send_page(guard, port == PortKind::web ? "/" : "/voice", call); });
   routes.add("GET", "/voice", [&guard](Call& call) { send_page(guard, "/voice", call); });
   for (const Asset& asset : assets())
-    routes.add("GET", std::string(asset.path), [&asset](Call& call) { send_asset(call, asset, 200); });
+    routes.add("GET", std::string(asset.path),
+               [&guard, &asset](Call& call) { send_asset(guard, call, asset, 200); });
 }
 
 }  // namespace automata::web

@@ -4,19 +4,31 @@
 
 #include <algorithm>
 
+#include "agent/conversation.hpp"
+#include "base/digest.hpp"
 #include "memory/agent_memory.hpp"
+#include "store/store.hpp"
 #include "web/routes.hpp"
 
 namespace automata::web {
+namespace {
+
+std::int64_t last_stored_turn(const std::string& conversation) {
+  Database store = open_store();
+  const Tail tail = read_tail(store, conversation);
+  const Entry* last = last_entry<entry::Prompt>(tail.entries);
+  return last == nullptr ? 0 : last->id;
+}
+
+}  // namespace
 
 Room::Room(std::string id, std::string profile, const House& house)
     : id_(std::move(id)),
       profile_(std::move(profile)),
       house_(house),
       feed_(id_, profile_),
-      unsent_(id_, profile_) {
-  if (std::optional<UnsentPosts::Left> left = UnsentPosts::left_in(id_))
-    refused_ = {std::move(left->post), "local-automata was stopped before this reached the model."};
+      unsent_(id_, profile_, house.profiles.first().workdir) {
+  take_up_unsent();
   tell_state();
 }
 
@@ -59,18 +71,6 @@ void Room::refuse_if_busy() const {
   if (is_busy()) throw Refusal(409, "A turn is under way. Wait for it, or stop it first.");
 }
 
-// Not those of /chat, whose client has had no answer yet.
-void Room::keep_unsent(const Post* added) {
-  std::vector<const Post*> posts;
-  if (refused_ && !refused_->post.is_empty() && added == nullptr) posts.push_back(&refused_->post);
-  for (const Post& post : steering_) posts.push_back(&post);
-  for (const Job& job : jobs_) {
-    if (job.kind == Job::Kind::message && (!has_begun_ || &job != &jobs_.front())) posts.push_back(&job.post);
-  }
-  if (added != nullptr) posts.push_back(added);
-  unsent_.keep(posts);
-}
-
 void Room::tell_state() {
   try {
     keep_unsent();
@@ -83,10 +83,13 @@ void Room::tell_state() {
     const bool has_post = job.kind == Job::Kind::message || job.kind == Job::Kind::chat;
     if (has_post && (!has_begun_ || &job != &jobs_.front())) waiting.push_back(state_json(job.post));
   }
+  Json unsent = Json::array();
+  for (const Post& post : set_aside_) unsent.push_back(state_json(post));
   feed_.set_state({{"busy", is_busy()},
                    {"waiting", waiting},
                    {"question", state_json(question_)},
-                   {"refused", state_json(refused_)}});
+                   {"refused", state_json(refused_)},
+                   {"unsent", unsent}});
 }
 
 void Room::send(Post post, const std::string& key) {
@@ -99,8 +102,10 @@ void Room::send(Post post, const std::string& key) {
                       !stop_.stop_requested() && std::ranges::count_if(jobs_, &Job::is_turn) == 1 &&
                       steering_.size() < kMostSteering;
   if (!steers) refuse_if_full();
+  post.id = random_id(8);
   keep_unsent(&post);
-  refused_.reset();
+  set_refused_aside();
+  drop_repeats_of(post);
   if (steers) {
     agent_->steer(post.text);
     steering_.push_back(std::move(post));
@@ -119,26 +124,38 @@ Outcome Room::chat(Post post) {
   return done.get();
 }
 
-void Room::retry() {
+void Room::retry(std::int64_t turn) {
+  const bool is_stale = turn != 0 && last_stored_turn(id_) != turn;
   const std::scoped_lock lock(mutex_);
   refuse_if_busy();
-  std::optional<RefusedPost> refused = std::exchange(refused_, std::nullopt);
-  const bool has_post = refused && !refused->post.is_empty();
-  enqueue(has_post ? Job{Job::Kind::message, std::move(refused->post)} : Job{Job::Kind::retry});
+  if (is_stale) throw StaleTurn();
+  if (turn == 0 && refused_ && !refused_->post.is_empty()) {
+    enqueue({Job::Kind::message, take_unsent(refused_->post.id)});
+  } else {
+    set_refused_aside();
+    enqueue({.kind = Job::Kind::retry, .turn = turn});
+  }
 }
 
-std::vector<std::string> Room::stop() {
+Json Room::stop() {
   std::unique_lock lock(mutex_);
-  if (jobs_.empty()) return {};
-  std::vector<std::string> unsent =
-      is_steerable_ ? agent_->take_unused_steering() : std::vector<std::string>();
+  Json stopped = Json::array();
+  if (jobs_.empty()) return stopped;
+  const auto hold_back = [&](Post post) {
+    stopped.push_back(state_json(post));
+    set_aside(std::move(post));
+  };
+  if (is_steerable_) {
+    for (std::string& text : agent_->take_unused_steering())
+      hold_back({.text = std::move(text), .id = random_id(8)});
+  }
   steering_.clear();
   for (auto job = std::next(jobs_.begin()); job != jobs_.end();) {
     if (!job->is_turn()) {
       ++job;
       continue;
     }
-    if (job->kind == Job::Kind::message) unsent.push_back(job->post.text);
+    if (job->kind == Job::Kind::message) hold_back(std::move(job->post));
     job->done.set_value({.status = Outcome::Status::interrupted, .reason = Cancelled().what()});
     job = jobs_.erase(job);
   }
@@ -146,7 +163,7 @@ std::vector<std::string> Room::stop() {
   std::stop_source under_way = jobs_.front().kind == Job::Kind::chore ? std::stop_source() : stop_;
   lock.unlock();
   under_way.request_stop();
-  return unsent;
+  return stopped;
 }
 
 void Room::answer(const std::string& question, bool yes) {
@@ -165,12 +182,12 @@ void Room::perform(Job::Kind kind, std::function<void(const std::stop_token&)> c
   done.get();
 }
 
-std::optional<UndoReport> Room::undo() {
+std::optional<UndoReport> Room::undo(std::int64_t turn) {
   std::optional<UndoReport> report;
   perform(Job::Kind::chore, [&](const std::stop_token& stop) {
-    report = agent(stop).undo();
+    report = agent(stop).undo(turn);
     const std::scoped_lock lock(mutex_);
-    refused_.reset();
+    set_refused_aside();
     feed_.restart_at();
   });
   return report;
@@ -191,6 +208,7 @@ void Room::erase() {
     }
     const std::scoped_lock lock(mutex_);
     refused_.reset();
+    set_aside_.clear();
     feed_.audience().tell({{"type", "deleted"}});
     feed_.audience().dismiss();
   });

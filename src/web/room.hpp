@@ -41,13 +41,19 @@ class Room {
   void send(Post post, const std::string& key);
   /// Waits for a turn of its own, and for its end.
   Outcome chat(Post post);
-  void retry();
-  /// Returns the texts that were still waiting.
-  std::vector<std::string> stop();
+  /// With no `turn`, a refused post comes before the last turn.
+  void retry(std::int64_t turn);
+  /// Sets aside the posts that were still waiting, and returns them as `state` has them.
+  Json stop();
   void answer(const std::string& question, bool yes);
 
+  // Of a post that was refused or set aside. Each refuses if it has been sent or discarded since.
+  Post unsent(const std::string& id);
+  void resend(const std::string& id);
+  void discard(const std::string& id);
+
   // These refuse while a turn is under way, and wait for their own end.
-  std::optional<UndoReport> undo();
+  std::optional<UndoReport> undo(std::int64_t turn);
   bool compact();
   void erase();
 
@@ -77,6 +83,7 @@ class Room {
     enum class Kind { message, chat, retry, summary, chore };
     Kind kind = Kind::chore;
     Post post;
+    std::int64_t turn = 0;                              ///< That a retry names.
     std::function<void(const std::stop_token&)> chore;  ///< Of a summary too.
     std::promise<Outcome> done;
 
@@ -89,8 +96,16 @@ class Room {
   void refuse_if_busy() const;
   void refuse_if_full() const;
   void tell_state();
-  /// Those that wait, and the refused one unless a new one replaces it.
+
+  // With the lock held, too: room_unsent.cpp.
+  void take_up_unsent();
+  /// Writes to the disk all that has not reached the model.
   void keep_unsent(const Post* added = nullptr);
+  void set_aside(Post post);
+  void set_refused_aside();
+  void drop_repeats_of(const Post& post);
+  Post& find_unsent(const std::string& id);
+  Post take_unsent(const std::string& id);
 
   void perform(Job::Kind kind, std::function<void(const std::stop_token&)> chore);
 
@@ -119,6 +134,7 @@ class Room {
   std::vector<Post> steering_;
   std::deque<std::string> seen_keys_;
   std::optional<RefusedPost> refused_;
+  std::vector<Post> set_aside_;  ///< Stopped, or refused and passed over. The person decides on each.
   UnsentPosts unsent_;
   std::optional<OpenQuestion> question_;
   Stopwatch idle_;

@@ -1,13 +1,25 @@
 #include "web/room_state.hpp"
 
 #include "api/wire_names.hpp"
+#include "base/base64.hpp"
 
 namespace automata::web {
+
+Json attachments_json(const std::vector<Attachment>& attachments) {
+  Json files = Json::array();
+  for (const Attachment& file : attachments)
+    files.push_back({{"name", file.source}, {"data", file.bytes ? encode_base64(*file.bytes) : ""}});
+  return files;
+}
+
+Json whole_json(const Post& post) {
+  return {{"id", post.id}, {"text", post.text}, {"attachments", attachments_json(post.attachments)}};
+}
 
 Json state_json(const Post& post) {
   Json names = Json::array();
   for (const Attachment& attachment : post.attachments) names.push_back(attachment.source);
-  return {{"text", post.text}, {"attachments", names}};
+  return {{"id", post.id}, {"text", post.text}, {"attachments", names}};
 }
 
 Json state_json(const std::optional<RefusedPost>& refused) {

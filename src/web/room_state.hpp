@@ -13,6 +13,7 @@ namespace automata::web {
 struct Post {
   std::string text;
   std::vector<Attachment> attachments;
+  std::string id;  ///< By which clients name it until it has reached the model.
 
   bool is_empty() const { return text.empty() && attachments.empty(); }
 };
@@ -29,6 +30,10 @@ struct OpenQuestion {
   Question question;
   std::optional<bool> answer;
 };
+
+// With the files' bytes, as a client sends them.
+Json attachments_json(const std::vector<Attachment>& attachments);
+Json whole_json(const Post& post);
 
 // The parts of the `state` event.
 Json state_json(const Post& post);

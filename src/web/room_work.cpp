@@ -53,7 +53,7 @@ Outcome Room::take_turn(Job& job, const std::stop_token& stop) {
     if (stop.stop_requested()) throw Cancelled();
     with_feed(&Feed::begin_work);
     Agent& worker = connected_agent(stop);
-    outcome = job.kind == Job::Kind::retry ? worker.retry(stop)
+    outcome = job.kind == Job::Kind::retry ? worker.retry(stop, {.turn = job.turn})
                                            : worker.run_with(job.post.text, job.post.attachments, stop);
   } catch (const std::exception& error) {
     no_server = dynamic_cast<const ServerGone*>(&error) != nullptr;
@@ -70,7 +70,8 @@ void Room::after_turn(Job& job, const Outcome& outcome, bool no_server) {
   if (std::exchange(is_steerable_, false)) {
     steering_.clear();
     const std::string unheard = fmt::format("{}", fmt::join(agent_->take_unused_steering(), "\n\n"));
-    if (!unheard.empty()) jobs_.insert(std::next(jobs_.begin()), {Job::Kind::message, {unheard}});
+    if (!unheard.empty())
+      jobs_.insert(std::next(jobs_.begin()), {Job::Kind::message, {.text = unheard, .id = random_id(8)}});
   }
   if (has_begun_ || job.kind == Job::Kind::chat) return;
   RefusedPost refused = std::exchange(refused_, std::nullopt).value_or(RefusedPost());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "agent/stored_conversations.hpp"
+#include "automata/agent.hpp"
 #include "base/text.hpp"
 #include "net/url.hpp"
 
@@ -30,6 +31,7 @@ std::optional<Parts> match_path(std::string_view pattern, std::string_view path)
 int status_for(const std::exception& error) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status;
   if (dynamic_cast<const OpenElsewhere*>(&error) != nullptr) return 409;
+  if (dynamic_cast<const StaleTurn*>(&error) != nullptr) return 409;
   if (dynamic_cast<const Cancelled*>(&error) != nullptr) return 503;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? 400 : 500;
 }

@@ -38,6 +38,8 @@ class Call {
   std::string text(const std::string& key);
   std::optional<std::string> optional_text(const std::string& key);
   std::optional<bool> optional_flag(const std::string& key);
+  /// A whole number from 1 on.
+  std::optional<std::int64_t> optional_id(const std::string& key);
 
   void answer(const Json& value, int status = 200);
   /// As a file that the browser saves.

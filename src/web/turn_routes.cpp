@@ -63,13 +63,25 @@ void cancel_turns(Rooms& rooms, Call& call) {
   call.answer({{"cancelled", cancelled}});
 }
 
+void stop_turn(Rooms& rooms, Call& call) {
+  const Json messages = rooms.find(call.part("id"))->stop();
+  Json texts = Json::array();
+  for (const Json& message : messages) texts.push_back(message.at("text"));
+  call.answer({{"unsent", texts}, {"messages", messages}});
+}
+
+// 0 from a client that names none, and so means whichever is last.
+std::int64_t named_turn(Call& call) { return call.optional_id("turn").value_or(0); }
+
 void undo_turn(Rooms& rooms, Call& call) {
-  const std::optional<UndoReport> undone = rooms.find(call.part("id"))->undo();
+  const std::optional<UndoReport> undone = rooms.find(call.part("id"))->undo(named_turn(call));
   const UndoReport report = undone.value_or(UndoReport());
   call.answer({{"request", undone ? Json(report.request) : Json()},
                {"reverted", to_json(event::TurnFinished{{.changes = report.reverted}}).at("changes")},
                {"kept", report.kept},
-               {"not_saved", report.not_saved}});
+               {"not_saved", report.not_saved},
+               {"attachments", attachments_json(report.attachments)},
+               {"corrections", report.corrections}});
 }
 
 void answer_question(Rooms& rooms, Call& call) {
@@ -85,6 +97,19 @@ void stream_events(Rooms& rooms, Call& call) {
   rooms.join(id, [&] { return call.take_reply(); }, last);
 }
 
+void add_unsent_routes(Routes& routes, Rooms& rooms) {
+  constexpr auto kUnsentPath = "/api/conversations/{id}/unsent/{message}";
+  routes.add("GET", kUnsentPath, [&](Call& call) {
+    call.answer(whole_json(rooms.find(call.part("id"))->unsent(call.part("message"))));
+  });
+  routes.add("POST", kUnsentPath,
+             [&](Call& call) { rooms.find_for_work(call.part("id"))->resend(call.part("message")); });
+  routes.add("DELETE", kUnsentPath, [&](Call& call) {
+    rooms.find(call.part("id"))->discard(call.part("message"));
+    rooms.tell_list_changed();
+  });
+}
+
 }  // namespace
 
 void add_turn_routes(Routes& routes, Rooms& rooms) {
@@ -97,12 +122,12 @@ void add_turn_routes(Routes& routes, Rooms& rooms) {
   post("/api/conversations/{id}/undo", undo_turn);
   post("/api/conversations/{id}/answer", answer_question);
   post("/api/conversations/{id}/retry",
-       [](Rooms& all, Call& call) { all.find_for_work(call.part("id"))->retry(); });
-  post("/api/conversations/{id}/stop",
-       [](Rooms& all, Call& call) { call.answer({{"unsent", all.find(call.part("id"))->stop()}}); });
+       [](Rooms& all, Call& call) { all.find_for_work(call.part("id"))->retry(named_turn(call)); });
+  post("/api/conversations/{id}/stop", stop_turn);
   post("/api/conversations/{id}/compact", [](Rooms& all, Call& call) {
     call.answer({{"compacted", all.find_for_work(call.part("id"))->compact()}});
   });
+  add_unsent_routes(routes, rooms);
   routes.add("GET", "/api/events", std::bind_front(stream_events, std::ref(rooms)));
 }
 

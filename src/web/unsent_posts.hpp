@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "automata/conversations.hpp"
 #include "automata/json.hpp"
 #include "web/room_state.hpp"
 
@@ -13,22 +14,27 @@ namespace automata::web {
 /// meanwhile, so that it outlives us.
 class UnsentPosts {
  public:
-  UnsentPosts(std::string conversation, std::string profile);
+  UnsentPosts(std::string conversation, std::string profile, std::filesystem::path workdir);
 
   /// Replaces what is kept. Throws Error if the disk refuses.
-  void keep(std::span<const Post* const> posts);
+  void keep(std::span<const Post* const> due, std::span<const Post> set_aside);
 
   struct Left {
     std::string profile;
-    Post post;  ///< All of them, as one.
+    Post due;  ///< All of them, as one.
+    std::vector<Post> set_aside;
   };
   /// What an earlier process had kept.
   static std::optional<Left> left_in(const std::string& conversation);
 
+  /// The conversations for which something is kept by servers of that `workdir`, stored ones too.
+  static std::vector<ConversationInfo> conversations(const std::filesystem::path& workdir);
+
  private:
   std::string conversation_;
   std::string profile_;
-  Json outline_ = Json::array();  ///< Of what is kept, without the attachments' bytes.
+  std::filesystem::path workdir_;
+  Json outline_;  ///< Of what is kept, without the attachments' bytes. Null for nothing.
 };
 
 /// Several that could not be sent are offered again as one.

@@ -48,9 +48,8 @@ class EdgeSite(Site):
             response = connection.getresponse()
             return Answer(response.status, response.headers, response.read())
 
-    def cookie(self, tls=False):
-        answer = self.ask(self.edge_port, f"/voice?token={self.token}", tls=tls)
-        return {"Cookie": answer.headers["Set-Cookie"].split(";")[0]}
+    def sign_in(self, tls=False):
+        return self.ask(self.edge_port, f"/voice?token={self.token}", tls=tls).sign_in
 
     def device(self, port=None, path="/", headers=None, tls=False):
         """`headers` replace the token's."""

@@ -3,6 +3,8 @@
 `visit` fails any test in which the page asks another origin, or in which its policy has to step in.
 """
 
+import hashlib
+
 from playwright.sync_api import expect
 
 from bench.scripted_server import Reply, call, say
@@ -71,8 +73,10 @@ def test_html_and_svg_files_never_run(visit, server):
     expect_loaded(tab.turns.get_by_alt_text("drawing.svg"), 70)
     tab.button("the page").click()
     expect(tab.dialog).to_contain_text(MARKUP)
+    key = tab.page.evaluate("localStorage.getItem('page-key')")
     for name in ("page.html", "drawing.svg"):
-        alone = tab.another(f"{tab.site.url}/api/conversations/{tab.conversation}/files/{name}")
+        alone = tab.another(f"{tab.site.url}/api/conversations/{tab.conversation}/files/{name}?key={key}")
+        assert "localStorage" in alone.page.content()
         assert alone.page.evaluate("origin") == "null"
     assert not has_run(tab)
 
@@ -120,3 +124,35 @@ def test_a_page_on_another_port_cannot_use_the_cookie(visit, server):
         foreign.evaluate(post, f"{tab.site.url}/chat")
     assert not server.received
     assert tab.site.get("/api/conversations")["conversations"] == []
+
+
+def test_what_another_port_is_sent_opens_nothing(visit, server):
+    tab = visit()
+    expect(tab.box).to_be_visible()
+    with tab.page.context.browser.new_context(storage_state=tab.page.context.storage_state()) as context:
+        foreign = context.new_page()
+        cookie = foreign.goto(f"http://127.0.0.1:{server.port}/health").request.all_headers()["cookie"]
+        assert foreign.evaluate("localStorage.length") == 0
+        foreign.goto(tab.site.url)
+        expect(foreign.locator("#message")).to_be_visible()
+    assert tab.site.token not in cookie
+    assert tab.site.request("GET", "/api/info", headers={"Cookie": cookie}).status == 401
+
+
+def test_a_link_with_a_wrong_key_signs_nobody_out(visit):
+    tab = visit()
+    expect(tab.box).to_be_visible()
+    assert tab.page.url == f"{tab.site.url}/"
+    tab.page.goto(f"{tab.site.url}/?key=wrong")
+    expect(tab.page.get_by_label("Access token")).to_be_visible()
+    tab.page.reload()
+    expect(tab.box).to_be_visible()
+
+
+def test_a_cookie_that_holds_the_token_is_removed(visit):
+    tab = visit(path="/")
+    name = f"local_automata_{hashlib.sha256(tab.site.token.encode()).hexdigest()[:8]}"
+    tab.page.context.add_cookies([{"name": name, "value": tab.site.token, "url": tab.site.url}])
+    tab.page.reload()
+    expect(tab.page.get_by_label("Access token")).to_be_visible()
+    assert tab.page.context.cookies() == []

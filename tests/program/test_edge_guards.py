@@ -39,9 +39,9 @@ def places(site):
 @over_both
 def test_the_token_is_needed_in_one_of_three_forms(site, tls):
     assert site.second_line == f"Edge devices: ws://127.0.0.1:{site.edge_port}/"
-    cookie = site.cookie(tls)
+    signed_in = site.sign_in(tls)
     for port, path in places(site):
-        for query, headers in [("", site.authorised), (f"?a=1&token={site.token}", {}), ("", cookie)]:
+        for query, headers in [("", site.authorised), (f"?a=1&token={site.token}", {}), ("", signed_in)]:
             with site.device(port, path + query, headers, tls) as device:
                 assert is_served(device)
         for query, headers in [
@@ -49,7 +49,9 @@ def test_the_token_is_needed_in_one_of_three_forms(site, tls):
             ("?token=", {}),
             (f"?token={site.token}x", {}),
             ("", {"Authorization": "Bearer wrong"}),
-            ("", {"Cookie": cookie["Cookie"] + "x"}),
+            ("", signed_in | {"Cookie": signed_in["Cookie"] + "x"}),
+            ("", {"Cookie": signed_in["Cookie"]}),
+            (f"?key={signed_in['X-Page-Key']}", {}),
         ]:
             assert site.handshake_status(port, path + query, headers, tls) == 401
 
@@ -57,13 +59,14 @@ def test_the_token_is_needed_in_one_of_three_forms(site, tls):
 @over_both
 def test_only_our_own_page_and_listed_origins_connect(site, tls):
     scheme, other_scheme = ("https", "http") if tls else ("http", "https")
-    cookie = site.cookie(tls)
+    signed_in = site.sign_in(tls)
     for port, path in places(site):
         assert (
-            site.handshake_status(port, path, cookie | {"Origin": f"{scheme}://127.0.0.1:{port}"}, tls) == 101
+            site.handshake_status(port, path, signed_in | {"Origin": f"{scheme}://127.0.0.1:{port}"}, tls)
+            == 101
         )
         assert site.handshake_status(port, f"{path}?token={site.token}", {"Origin": FRIEND}, tls) == 101
-        assert site.handshake_status(port, path, cookie | {"Origin": FRIEND}, tls) == 401
+        assert site.handshake_status(port, path, signed_in | {"Origin": FRIEND}, tls) == 401
         for origin in [
             f"{other_scheme}://127.0.0.1:{port}",
             f"{scheme}://127.0.0.1:{port + 1}",
@@ -110,7 +113,7 @@ def test_the_edge_port_serves_the_page_and_nothing_of_the_chat(site, server):
 def test_the_voice_page_signs_in_and_may_reach_only_our_own_socket(site):
     for port in [site.port, site.edge_port]:
         signed = site.ask(port, f"/voice?token={site.token}")
-        assert (signed.status, signed.headers["Location"]) == (303, "/voice")
+        assert (signed.status, signed.headers["Location"].split("?")[0]) == (303, "/voice")
         wrong = site.ask(port, "/voice?token=wrong")
         assert (wrong.status, wrong.headers["Set-Cookie"]) == (401, None)
         page = site.ask(port, "/voice")

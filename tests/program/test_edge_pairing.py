@@ -55,7 +55,7 @@ def test_the_link_signs_a_device_in_over_tls_with_that_certificate(site):
     assert pairing["fingerprint"] == fingerprint(site.certificate())
     issuer = site.ask(site.edge_port, pairing["certificate_url"].removeprefix(root), tls=True)
     assert pairing["issuer_fingerprint"] == fingerprint(issuer.content)
-    with site.device(path="/edge", headers=site.cookie(tls=True) | {"Origin": root}, tls=True) as device:
+    with site.device(path="/edge", headers=site.sign_in(tls=True) | {"Origin": root}, tls=True) as device:
         assert is_served(device)
     assert site.request("GET", "/api/pairing", headers={}).status == 401
 

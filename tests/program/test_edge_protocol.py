@@ -25,13 +25,13 @@ def test_speech_is_answered_once_with_text_emotion_and_audio(rig):
 
 
 @pytest.mark.parametrize("way", ["query", "cookie"])
-def test_the_token_may_come_in_the_query_or_the_cookie(rig, way):
+def test_the_token_may_come_in_the_query_or_as_a_sign_in(rig, way):
     site = rig.start()
     if way == "query":
         device = Device(f"{rig.url}?token={site.token}")
     else:
-        cookie = site.request("GET", f"/?token={site.token}", headers={}).headers["Set-Cookie"].split(";")[0]
-        device = Device(f"ws://127.0.0.1:{site.port}/edge", {"Cookie": cookie, "Origin": site.url})
+        cookie, key = site.request("GET", f"/?token={site.token}", headers={}).sign_in.values()
+        device = Device(f"ws://127.0.0.1:{site.port}/edge?key={key}", {"Cookie": cookie, "Origin": site.url})
     device.activate().end()
     device.close()
 

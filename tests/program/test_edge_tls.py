@@ -80,7 +80,7 @@ def test_a_cookie_set_over_tls_is_secure_and_leaves_the_plain_one_alone(user):
         )
         assert "Secure" in secure and "HttpOnly" in secure and "Secure" not in plain
         assert secure[0] == f"__Host-{plain[0]}"
-        own = {"Cookie": secure[0], "Origin": f"https://127.0.0.1:{site.port}"}
+        own = site.sign_in(tls=True) | {"Origin": f"https://127.0.0.1:{site.port}"}
         assert site.ask(site.port, "/api/info", own, tls=True).status == 200
 
 

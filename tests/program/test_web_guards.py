@@ -29,11 +29,9 @@ def site(user):
         yield started
 
 
-def cookie_from(site):
-    return {
-        "Cookie": "other=1; "
-        + site.request("GET", f"/?token={site.token}", headers={}).headers["Set-Cookie"].split(";")[0]
-    }
+def sign_in(site):
+    headers = site.request("GET", f"/?token={site.token}", headers={}).sign_in
+    return headers | {"Cookie": f"other=1; {headers['Cookie']}"}
 
 
 def test_every_route_needs_the_token_even_from_this_machine(site, server):
@@ -54,9 +52,28 @@ def test_every_route_needs_the_token_even_from_this_machine(site, server):
 def test_the_printed_link_sets_a_cookie_that_scripts_cannot_read(site):
     assert site.printed == site.link
     answer = site.request("GET", f"/?token={site.token}", headers={})
-    assert (answer.status, answer.headers["Location"]) == (303, "/")
+    assert (answer.status, answer.headers["Location"].split("?")[0]) == (303, "/")
+    assert site.token not in str(answer.headers)
     assert "HttpOnly" in answer.headers["Set-Cookie"] and "SameSite=Strict" in answer.headers["Set-Cookie"]
-    assert site.request("GET", "/api/info", headers=cookie_from(site)).status == 200
+    assert site.request("GET", "/api/info", headers=sign_in(site)).status == 200
+
+
+def test_neither_half_of_a_sign_in_opens_anything_alone(site):
+    cookie, key = site.request("GET", f"/?token={site.token}", headers={}).sign_in.values()
+    value = cookie.split("=")[1]
+    halves = [
+        {"Cookie": cookie, "Origin": site.url, "Sec-Fetch-Site": "same-origin"},
+        {"Cookie": cookie, "X-Page-Key": value},
+        {"Authorization": f"Bearer {value}"},
+        {"X-Page-Key": key},
+        {"Authorization": f"Bearer {key}"},
+    ]
+    for method, path in GUARDED:
+        assert [site.request(method, path, {}, headers).status for headers in halves] == [401] * 5, path
+    for secret in (value, key):
+        assert site.request("GET", f"/?token={secret}", headers={"Cookie": cookie}).status == 401
+    page = site.request("GET", "/", headers={"Cookie": cookie})
+    assert key not in str(page.headers) + page.content.decode()
 
 
 def test_a_wrong_link_sets_no_cookie(site):
@@ -89,7 +106,7 @@ def test_only_the_exact_origin_is_taken(site):
 
 
 def test_a_page_on_another_port_cannot_ride_on_the_cookie(site):
-    cookie = cookie_from(site)
+    cookie = sign_in(site)
     assert site.request("GET", "/api/info", headers=cookie | {"Sec-Fetch-Site": "same-site"}).status == 403
     assert site.request("GET", "/api/info", headers=cookie | {"Sec-Fetch-Site": "same-origin"}).status == 200
 

@@ -237,3 +237,20 @@ def test_sigterm_ends_a_turn_cleanly_and_keeps_what_was_said(user, server):
     with Site(user) as site:
         events = site.snapshot(conversation)["events"]
     assert of_type(events, "text")[0]["text"].startswith("word0") and events[-1]["status"] == "interrupted"
+
+
+@pytest.mark.parametrize("action", ["undo", "retry"])
+def test_a_command_that_names_a_turn_which_is_not_the_last_does_nothing(site, server, action):
+    conversation, stream = begin(site, "First.")
+    stream.until_idle()
+    site.do(conversation, "messages", text="Second.")
+    turn = stream.until("turn_started")["turn"]
+    stream.until_idle()
+    assert site.do(conversation, "undo", turn=turn)["request"] == "Second."
+
+    place = f"/api/conversations/{conversation}/{action}"
+    statuses = [site.request("POST", place, {"turn": named}).status for named in (turn, "1", 0)]
+
+    assert statuses == [409, 400, 400]
+    assert len(server.steps) == 2
+    assert site.do(conversation, "undo")["request"] == "First."

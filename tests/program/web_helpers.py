@@ -48,6 +48,14 @@ class Answer:
     def json(self):
         return json.loads(self.content)
 
+    @property
+    def sign_in(self):
+        """The two headers with which a page goes on after its link."""
+        return {
+            "Cookie": self.headers["Set-Cookie"].split(";")[0],
+            "X-Page-Key": self.headers["Location"].split("?key=")[1],
+        }
+
 
 class Stream:
     """An event stream, read on a thread of its own. `seen` holds the events taken so far."""

@@ -86,12 +86,14 @@ export type AgentEvent =
 
 export interface Question {
   id: string;
-  kind: "trust" | "start_server" | "download" | "unsandboxed" | "tool";
+  kind: "trust" | "start_server" | "download" | "unsandboxed" | "tool" | "irreversible" | "changed_server";
   subject: string;
   details: string[];
 }
 
 export interface Unsent {
+  /** Empty for a retry that was refused, which has no message of its own. */
+  id: string;
   text: string;
   attachments: string[];
 }
@@ -106,6 +108,7 @@ export interface SessionState {
   waiting: Unsent[];
   question: Question | null;
   refused: Refused | null;
+  unsent: Unsent[];
 }
 
 /** Some turns and announcements of a conversation, and the `before` of those that precede them. */

@@ -1,5 +1,6 @@
 import { Store } from "../state/store";
 import { t } from "../words";
+import { keepKey, pageKey, withKey } from "./key";
 
 export const connection = new Store<"online" | "offline" | "unauthorized">("online");
 
@@ -18,10 +19,15 @@ export function messageOf(error: unknown): string {
 
 /** Throws an error whose message is for the person, unless the server says yes. */
 export async function request(url: string, options: RequestInit = {}): Promise<Response> {
-  const response = await fetch(url, options).catch(() => {
+  const headers = new Headers(options.headers);
+  headers.set("X-Page-Key", encodeURIComponent(pageKey()));
+  const response = await fetch(url, { ...options, headers }).catch(() => {
     throw new Error(t.unreachable);
   });
-  if (response.ok) return response;
+  if (response.ok) {
+    keepKey();
+    return response;
+  }
   if (response.status === 401) connection.set("unauthorized");
   const body = (await response.json().catch(() => ({}))) as { error?: string };
   throw new Refusal(body.error ?? `HTTP ${response.status}`, response.status);
@@ -42,5 +48,5 @@ export async function send<Answer = unknown>(
 }
 
 export function download(url: string) {
-  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+  Object.assign(document.createElement("a"), { href: withKey(url), download: "" }).click();
 }

@@ -5,51 +5,52 @@ import { withQuery } from "./urls";
 /** So many turns and announcements come at a time. */
 export const PART_SIZE = 40;
 
+const DATA = "data: ";
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 4000;
 
-/** EventSource does not say why it failed, so the same request is made once more, and dropped. */
-async function refusalOf(url: string): Promise<Refusal | null> {
-  try {
-    await (await request(url)).body?.cancel();
-    return null;
-  } catch (error) {
-    return error instanceof Refusal ? error : null;
+/** In place of EventSource, which can send no header and does not say why it failed. */
+async function readEvents({ body }: Response, handle: (event: StreamEvent) => void, stop: AbortSignal) {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    const [first = "", ...others] = piece.value.split("\n");
+    const lines = [unfinished + first, ...others];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line.startsWith(DATA) && !stop.aborted) handle(JSON.parse(line.slice(DATA.length)) as StreamEvent);
+    }
   }
 }
 
 /** Listens, and connects again whenever the stream breaks, until `stop` is triggered. */
 export function listen(conversation: string | null, handle: (event: StreamEvent) => void, stop: AbortSignal) {
   const url = withQuery("/api/events", { conversation, last: conversation && PART_SIZE });
-  let source: EventSource | undefined;
   let pause = FIRST_PAUSE_MS;
 
-  async function recover() {
-    source?.close();
-    const refusal = await refusalOf(url);
-    if (stop.aborted || refusal?.status === 401) return;
-    if (refusal?.status === 404) {
+  async function connect() {
+    const response = await request(url, { signal: stop, cache: "no-store" });
+    pause = FIRST_PAUSE_MS;
+    connection.set("online");
+    handle({ type: "conversations_changed" }); // It may have, while nobody listened.
+    await readEvents(response, handle, stop);
+  }
+
+  function recover(failure: unknown) {
+    const status = failure instanceof Refusal ? failure.status : 0;
+    if (stop.aborted || status === 401) return;
+    if (status === 404) {
       connection.set("online");
       handle({ type: "deleted" });
       return;
     }
     if (pause > FIRST_PAUSE_MS) connection.set("offline");
-    setTimeout(connect, pause);
+    setTimeout(begin, pause);
     pause = Math.min(pause * 2, LONGEST_PAUSE_MS);
   }
 
-  function connect() {
-    if (stop.aborted) return;
-    source = new EventSource(url);
-    source.onopen = () => {
-      pause = FIRST_PAUSE_MS;
-      connection.set("online");
-      handle({ type: "conversations_changed" }); // It may have, while nobody listened.
-    };
-    source.onmessage = (message: MessageEvent<string>) => handle(JSON.parse(message.data) as StreamEvent);
-    source.onerror = () => void recover();
+  function begin() {
+    connect().then(recover, recover);
   }
-
-  stop.addEventListener("abort", () => source?.close());
-  connect();
+  begin();
 }

@@ -37,10 +37,20 @@ export interface Conversation {
   updated: string;
   busy: boolean;
   excerpt?: string;
+  /** None of its messages has reached the model, so it is not stored. */
+  unsent?: boolean;
+}
+
+export interface WholeFile {
+  name: string;
+  /** In base64. */
+  data: string;
 }
 
 export interface Undone {
   request: string | null;
+  attachments: WholeFile[];
+  corrections: string[];
   reverted: Change[];
   kept: string[];
   not_saved: string[];

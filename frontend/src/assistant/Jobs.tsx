@@ -9,15 +9,19 @@ import { TextField } from "../controls/fields";
 import { Icon } from "../controls/Icon";
 import { useInfo } from "../state/app";
 import { useResource } from "../state/resource";
+import { useSavedText } from "../state/saved";
 import { tell } from "../state/toasts";
 import { t } from "../words";
 import { dateAndTime, fromNow } from "../words/format";
 import { DeleteButton } from "./buttons";
 
-const BLANK = { text: "", when: "", repeat: "" };
-
 function NewJob({ onAdded }: { onAdded: () => void }) {
-  const [job, setJob] = useState(BLANK);
+  const fields = {
+    text: useSavedText("job-text"),
+    when: useSavedText("job-when"),
+    repeat: useSavedText("job-repeat"),
+  };
+  const job = { text: fields.text[0], when: fields.when[0], repeat: fields.repeat[0] };
   const [kind, setKind] = useState("reminder");
   const [error, setError] = useState("");
   const [isSending, setSending] = useState(false);
@@ -31,7 +35,7 @@ function NewJob({ onAdded }: { onAdded: () => void }) {
     try {
       const { due } = await send<Job>("POST", "/api/schedule", { ...job, kind });
       tell(t.scheduled(dateAndTime(due)));
-      setJob(BLANK);
+      for (const [, setText] of Object.values(fields)) setText("");
       setError("");
       onAdded();
     } catch (failure) {
@@ -40,14 +44,14 @@ function NewJob({ onAdded }: { onAdded: () => void }) {
     setSending(false);
   }
 
-  const field = (name: keyof typeof BLANK, label: string, hint: string) => (
+  const field = (name: keyof typeof fields, label: string, hint: string) => (
     <label>
       {label}
       <TextField
         label={label}
         placeholder={hint}
         value={job[name]}
-        onChange={(value) => setJob((last) => ({ ...last, [name]: value }))}
+        onChange={fields[name][1]}
         onEnter={() => void add()}
       />
     </label>

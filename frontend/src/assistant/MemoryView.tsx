@@ -11,6 +11,7 @@ import { TopBar } from "../controls/TopBar";
 import { chosenProfile } from "../state/app";
 import { listVersion } from "../state/live";
 import { useResource, useSettled } from "../state/resource";
+import { saved, useSavedText } from "../state/saved";
 import { useStore } from "../state/store";
 import { attempt, tell } from "../state/toasts";
 import { t } from "../words";
@@ -84,7 +85,7 @@ function Page(props: {
 }
 
 function Memories({ profile }: { profile: string | null }) {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useSavedText("new-memory");
   const [search, setSearch] = useState("");
   const [kind, setKind] = useState("");
   const [changes, setChanges] = useState(0);
@@ -97,7 +98,7 @@ function Memories({ profile }: { profile: string | null }) {
     if (!text) return;
     setTyped("");
     send("POST", withQuery("/api/memories", { profile }), { text }).then(reload, (error: unknown) => {
-      setTyped(text);
+      setTyped([text, saved("new-memory", "sessionStorage")].join(" ").trim()); // With what was typed meanwhile.
       tell(messageOf(error), "warning");
     });
   }

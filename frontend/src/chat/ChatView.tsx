@@ -10,6 +10,7 @@ import { focusSoon, isNarrow } from "../state/layout";
 import { type Live, live } from "../state/live";
 import { usePart, useStore } from "../state/store";
 import { attempt } from "../state/toasts";
+import { type Entry, entriesOf } from "../state/transcript";
 import { t } from "../words";
 import { compact } from "./commands";
 import { Composer } from "./Composer";
@@ -24,17 +25,25 @@ import { Gone, Welcome } from "./Welcome";
 function phaseOf({ id, conversation, isGone, state, transcript }: Live) {
   if (isGone) return "gone";
   if (id !== null && !conversation) return "opening";
-  const isEmpty = transcript.past.length + state.waiting.length === 0 && !transcript.open;
+  const isEmpty =
+    transcript.past.length + state.waiting.length + state.unsent.length === 0 && !transcript.open;
   return isEmpty && !state.busy && !state.refused ? "empty" : "talking";
 }
 
+function isStored({ kind }: Entry): boolean {
+  return kind === "turn" || kind === "announcement";
+}
+
 function ChatMenu({ conversation, isMain }: { conversation: Conversation; isMain: boolean }) {
+  const hasEntries = usePart(live, ({ transcript }) => entriesOf(transcript).some(isStored));
+  const unsent = !hasEntries && !conversation.folder;
   const summarise = {
     icon: "fold",
     label: t.compact,
     action: () => attempt(compact(conversation.id)),
   } as const;
-  return <Menu label={t.chatActions} items={[summarise, ...conversationMenu(conversation, isMain)]} />;
+  const items = conversationMenu({ ...conversation, unsent }, isMain);
+  return <Menu label={t.chatActions} items={unsent ? items : [summarise, ...items]} />;
 }
 
 export function ChatView() {
@@ -69,9 +78,11 @@ export function ChatView() {
               onClick={toggleFiles}
             />
           )}
-          {conversation && folder && <ChatMenu conversation={conversation} isMain={isMain} />}
+          {conversation && (folder || phase === "talking") && (
+            <ChatMenu conversation={conversation} isMain={isMain} />
+          )}
         </TopBar>
-        {phase === "gone" && <Gone />}
+        {phase === "gone" && <Gone id={id} />}
         {phase === "opening" && <div class="transcript" />}
         {phase === "empty" && <Welcome id={id} model={model} />}
         {phase === "talking" && id !== null && <TranscriptView key={id} id={id} />}

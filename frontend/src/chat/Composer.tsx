@@ -79,7 +79,7 @@ export function Composer({ id, model }: { id: string | null; model: Model | unde
       {attachments.length > 0 && (
         <ul class="attached">
           {attachments.map((file) => (
-            <AttachmentChip id={id} file={file} />
+            <AttachmentChip key={file} id={id} file={file} />
           ))}
         </ul>
       )}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { messageOf, request } from "../api/http";
+import { withKey } from "../api/key";
 import { fileUrl } from "../api/urls";
 import { Callout } from "../controls/Callout";
 import { CopyButton } from "../controls/CopyButton";
@@ -34,7 +35,7 @@ async function previewOf(url: string): Promise<Preview> {
 }
 
 export function DownloadLink({ conversation, path }: FileProps) {
-  const url = fileUrl(conversation, path, { download: 1 });
+  const url = withKey(fileUrl(conversation, path, { download: 1 }));
   return (
     <a class="icon-button" href={url} download="" title={t.download} aria-label={t.downloadFile(path)}>
       <Icon name="download" />
@@ -63,7 +64,7 @@ export function PictureViewer({ url, name, file }: { url: string; name: string; 
   if (isBroken && file) return <TextViewer {...file} />; // Which says what is wrong with it.
   return (
     <Dialog title={name} class="viewer" tools={file && <DownloadLink {...file} />}>
-      <img src={url} alt={name} onError={() => setBroken(true)} />
+      <img src={withKey(url)} alt={name} onError={() => setBroken(true)} />
     </Dialog>
   );
 }

@@ -10,13 +10,13 @@ import type { Reach } from "../state/earlier";
 import { fetchEarlier, live } from "../state/live";
 import { useStore } from "../state/store";
 import { attempt } from "../state/toasts";
-import { type Entry, entriesOf } from "../state/transcript";
+import { type Entry, entriesOf, lastTurnOf } from "../state/transcript";
 import { Markdown } from "../text/Markdown";
 import { t } from "../words";
 import { moment } from "../words/format";
 import { sentCount } from "./commands";
 import { useFollowing } from "./following";
-import { RefusedView, UnsentView } from "./pending";
+import { RefusedView, SetAsideView, UnsentView } from "./pending";
 import { TurnView } from "./TurnView";
 
 const ENTRIES_A_BATCH = 20;
@@ -97,8 +97,8 @@ export function TranscriptView({ id }: { id: string }) {
   const { scroller, isAway, jumpToEnd } = useFollowing();
   const { first, earlier } = useEarlier(now, entries.length, scroller);
   useLayoutEffect(jumpToEnd, [useStore(sentCount)]);
-  // While a request is refused, it is that one which the server would retry.
-  const lastTurn = state.busy || state.refused ? undefined : entries.findLast(({ kind }) => kind === "turn");
+  // While a request is refused, Retry is for that one.
+  const lastTurn = state.busy || state.refused ? undefined : lastTurnOf(transcript);
   return (
     <div class="transcript">
       <div ref={scroller} class="scroller" tabIndex={0} role="region" aria-label={t.transcript}>
@@ -115,12 +115,15 @@ export function TranscriptView({ id }: { id: string }) {
           {state.waiting.map((message, index) => (
             <UnsentView message={message} note={transcript.open || index > 0 ? t.waiting : ""} />
           ))}
-          {state.refused && <RefusedView id={id} refused={state.refused} />}
+          {state.unsent.map((message) => (
+            <SetAsideView key={message.id} id={id} message={message} />
+          ))}
+          {state.refused && <RefusedView key={state.refused.id} id={id} refused={state.refused} />}
         </div>
       </div>
       {isAway && <IconButton class="to-latest" icon="down" label={t.latest} onClick={jumpToEnd} />}
       <p class="unseen" aria-live="polite">
-        {lastTurn?.kind === "turn" && lastTurn.outcome?.answer.slice(0, 1000)}
+        {lastTurn?.outcome?.answer.slice(0, 1000)}
       </p>
     </div>
   );

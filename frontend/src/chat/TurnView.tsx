@@ -11,8 +11,8 @@ import type { Turn } from "../state/transcript";
 import { picturesAmong } from "../text/paths";
 import { t } from "../words";
 import { dateAndTime, moment } from "../words/format";
-import { retry, takeBack, undo } from "./commands";
 import { AttachedPicture, FileLink, FolderContext, PictureVersion, ShownPictures } from "./files";
+import { takeBack } from "./takingBack";
 import { Pictures, WorkView, picturesOf } from "./WorkView";
 
 const MOST_CHANGES = 8;
@@ -89,28 +89,17 @@ function OutcomeView({ outcome: { status, reason, failed_command, changes } }: {
   );
 }
 
-function changedFiles({ outcome, work }: Turn): number {
-  const changes =
-    outcome?.changes ?? work.blocks.flatMap((block) => (block.kind === "call" && block.end?.changes) || []);
-  return new Set(changes.map(({ path }) => path)).size;
-}
-
 function Footer({ turn, canTakeBack }: { turn: Turn; canTakeBack: boolean }) {
   const { conversation } = useContext(FolderContext);
   const said = turn.work.blocks.flatMap((block) => (block.kind === "text" ? [block.text.trim()] : []));
   const speed = turn.usage?.tokens_per_second ?? 0;
-  const action = (icon: "retry" | "undo", command: (id: string) => Promise<void>) => (
-    <IconButton
-      class="small"
-      icon={icon}
-      label={t[icon]}
-      onClick={() => takeBack(changedFiles(turn), t[icon], () => command(conversation))}
-    />
+  const action = (how: "retry" | "undo") => (
+    <IconButton class="small" icon={how} label={t[how]} onClick={() => takeBack(conversation, turn, how)} />
   );
   return (
     <footer>
       {said.length > 0 && <CopyButton text={said.join("\n\n")} />}
-      {canTakeBack && [action("retry", retry), action("undo", undo)]}
+      {canTakeBack && [action("retry"), action("undo")]}
       <time dateTime={turn.request.time} title={dateAndTime(turn.request.time)}>
         {moment(turn.request.time)}
       </time>

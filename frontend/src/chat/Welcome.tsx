@@ -1,8 +1,10 @@
+import { useLayoutEffect } from "preact/hooks";
+
 import type { Model } from "../api/types";
 import { Callout, Snippet } from "../controls/Callout";
 import { Icon, Logo } from "../controls/Icon";
 import { useInfo } from "../state/app";
-import { draftOf } from "../state/drafts";
+import { draftOf, moveDraft } from "../state/drafts";
 import { focusSoon } from "../state/layout";
 import { chatLink } from "../state/route";
 import { t } from "../words";
@@ -26,7 +28,9 @@ export function Welcome({ id, model }: { id: string | null; model: Model | undef
       ? [t.worksInPlace(workdir), t.ideasInPlace]
       : [t.worksApart, t.ideas];
   function suggest(text: string) {
-    draftOf(id).update((draft) => ({ ...draft, text }));
+    // It replaces another idea, but nothing that was typed.
+    draftOf(id).update((draft) => (ideas.includes(draft.text) ? { ...draft, text: "" } : draft));
+    draftOf(id).giveBack({ text, attachments: [] });
     focusSoon("message");
   }
   return (
@@ -52,7 +56,13 @@ export function Welcome({ id, model }: { id: string | null; model: Model | undef
   );
 }
 
-export function Gone() {
+/** What was typed for it goes to the new chat's message box. */
+export function Gone({ id }: { id: string | null }) {
+  useLayoutEffect(() => {
+    const move = () => moveDraft(id, null);
+    move();
+    return draftOf(id).subscribe(move); // Saved attachments come later.
+  }, [id]);
   return (
     <div class="welcome">
       <Logo />

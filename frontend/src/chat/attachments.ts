@@ -1,4 +1,4 @@
-import type { Info } from "../api/types";
+import type { Info, WholeFile } from "../api/types";
 import { t } from "../words";
 
 export interface Attachment {
@@ -13,6 +13,8 @@ const MIB = 1024 * 1024;
 const ROOM_FOR_TEXT = MIB;
 const READ_BY_SERVER = /^image\/(png|jpeg|gif|bmp)$/;
 const READ_BY_BROWSERS = /^image\/(webp|avif|heic|heif|tiff|jxl)$/;
+/** In base64. */
+const PICTURE_BEGINNINGS = { "image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD" };
 
 /** If this browser cannot decode it either, the file goes as it is, and the server names the remedy. */
 async function asPng(file: File): Promise<File> {
@@ -32,6 +34,12 @@ function base64Of(file: File): Promise<string> {
     reader.onerror = () => reject(new Error(t.unreadable(file.name)));
     reader.readAsDataURL(file);
   });
+}
+
+/** Of one that the server gives back, which tells no type. */
+export function asAttachment({ name, data }: WholeFile): Attachment {
+  const pictureType = Object.entries(PICTURE_BEGINNINGS).find(([, start]) => data.startsWith(start))?.[0];
+  return { name, data, pictureType: pictureType ?? null };
 }
 
 /** Throws, before anything is read, if the file would take the message over a limit. */

@@ -3,6 +3,7 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 
+import { withKey } from "../api/key";
 import { fileUrl } from "../api/urls";
 import { openDialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
@@ -50,7 +51,7 @@ export function Picture({ path, label, version = "" }: { path: string; label?: s
   }
   return (
     <FileLink path={path} class="picture">
-      <img src={url} alt={label || path} onError={() => setBroken(url)} />
+      <img src={withKey(url)} alt={label || path} onError={() => setBroken(url)} />
     </FileLink>
   );
 }
@@ -58,7 +59,7 @@ export function Picture({ path, label, version = "" }: { path: string; label?: s
 export function AttachedPicture({ url, name }: { url: string; name: string }) {
   return (
     <button class="picture" title={name} onClick={() => openDialog(<PictureViewer url={url} name={name} />)}>
-      <img src={url} alt={name} />
+      <img src={withKey(url)} alt={name} />
     </button>
   );
 }

@@ -2,13 +2,15 @@
 
 import type { Question, Refused, Unsent } from "../api/events";
 import { Callout, Explanation } from "../controls/Callout";
+import { Confirm, openDialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
-import { giveBack } from "../state/drafts";
-import { focusSoon } from "../state/layout";
 import { attempt } from "../state/toasts";
 import { revealed } from "../text/output";
 import { t } from "../words";
-import { answer, retry } from "./commands";
+import { answer, discard, edit, resend } from "./commands";
+import { takeBackLastTurn } from "./takingBack";
+
+const MOST_QUOTED = 300;
 
 export function UnsentView({ message, note }: { message: Unsent; note: string }) {
   return (
@@ -29,27 +31,53 @@ export function UnsentView({ message, note }: { message: Unsent; note: string })
   );
 }
 
+function Choices({ id, message }: { id: string; message: Unsent }) {
+  const text = [message.text, ...message.attachments].join("\n").trim().slice(0, MOST_QUOTED);
+  const askToDiscard = () =>
+    openDialog(
+      <Confirm title={t.discardMessage} text={text} verb={t.discard} action={() => discard(id, message)} />,
+    );
+  return (
+    <div class="row">
+      <button class="button" onClick={() => attempt(resend(id, message))}>
+        {t.retry}
+      </button>
+      <button class="button" onClick={() => attempt(edit(id, [message]))}>
+        {t.edit}
+      </button>
+      <button class="button" onClick={askToDiscard}>
+        {t.discard}
+      </button>
+    </div>
+  );
+}
+
+/** One that was refused or stopped earlier. It stays until the person decides. */
+export function SetAsideView({ id, message }: { id: string; message: Unsent }) {
+  return (
+    <div class="set-aside">
+      <UnsentView message={message} note={t.notSent} />
+      <Choices id={id} message={message} />
+    </div>
+  );
+}
+
 export function RefusedView({ id, refused }: { id: string; refused: Refused }) {
-  function edit() {
-    giveBack(id, [refused.text]);
-    focusSoon("message");
-  }
   return (
     <div class="turn refused">
-      <UnsentView message={refused} note={t.notSent} />
+      {refused.id && <UnsentView message={refused} note={t.notSent} />}
       <Callout level="error">
         {refused.no_server && !refused.reason.startsWith(t.noServer) && <strong>{t.noServer}</strong>}
         <Explanation text={refused.reason || t.interrupted} />
-        <div class="row">
-          <button class="button" onClick={() => attempt(retry(id))}>
-            {t.retry}
-          </button>
-          {refused.text && (
-            <button class="button" onClick={edit}>
-              {t.edit}
+        {refused.id ? (
+          <Choices id={id} message={refused} />
+        ) : (
+          <div class="row">
+            <button class="button" onClick={() => takeBackLastTurn("retry")}>
+              {t.retry}
             </button>
-          )}
-        </div>
+          </div>
+        )}
       </Callout>
     </div>
   );

@@ -28,10 +28,12 @@ interface DialogProps {
   title: string;
   class?: string;
   tools?: ComponentChildren;
+  /** A click beside it then does not close it. */
+  hasEdits?: boolean;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, tools, children, class: kind }: DialogProps) {
+export function Dialog({ title, tools, hasEdits, children, class: kind }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const own = useRef(shown.value);
   useLayoutEffect(() => {
@@ -47,7 +49,7 @@ export function Dialog({ title, tools, children, class: kind }: DialogProps) {
       aria-label={title}
       onClose={() => shown.update((now) => (now === own.current ? null : now))}
       onMouseDown={(event) => {
-        if (event.target === dialog.current) closeDialog();
+        if (event.target === dialog.current && !hasEdits) closeDialog();
       }}
     >
       <div class="dialog-frame">
@@ -113,7 +115,7 @@ export function EditText({ title, label, text: original, multiline, action }: Ed
   const { submit, complaint } = useSubmit(() => action(text.trim()));
   const Field = multiline ? TextArea : TextField;
   return (
-    <Dialog title={title}>
+    <Dialog title={title} hasEdits={text !== original}>
       <Field label={label} value={text} onChange={setText} onEnter={text.trim() ? submit : undefined} />
       {complaint}
       <footer>

@@ -3,7 +3,7 @@ import type { Conversation } from "../api/types";
 import { conversationUrl, withQuery } from "../api/urls";
 import { Confirm, EditText, openDialog } from "../controls/Dialog";
 import type { MenuItem } from "../controls/Menu";
-import { draftOf } from "../state/drafts";
+import { moveDraft } from "../state/drafts";
 import { live, retitle } from "../state/live";
 import { chatLink, go } from "../state/route";
 import { t } from "../words";
@@ -19,13 +19,25 @@ function askForTitle({ id, title }: Conversation) {
 function askToDelete({ id, title }: Conversation) {
   async function remove() {
     await send("DELETE", conversationUrl(id));
-    draftOf(id).set({ text: "", attachments: [] });
+    moveDraft(id, null);
     if (live.value.id === id) go(chatLink(null));
   }
-  openDialog(<Confirm title={t.deleteChat} text={t.deleteChatHelp(title)} verb={t.delete} action={remove} />);
+  openDialog(
+    <Confirm
+      title={t.deleteChat}
+      text={t.deleteChatHelp(title || t.newChat)}
+      verb={t.delete}
+      action={remove}
+    />,
+  );
 }
 
-/** The main conversation keeps its name, and lasts. */
+function askToClear({ id }: Conversation) {
+  const clear = () => send("DELETE", conversationUrl(id));
+  openDialog(<Confirm title={t.clearChat} text={t.clearChatHelp} verb={t.clear} action={clear} />);
+}
+
+/** The main conversation keeps its name, and begins anew when it is cleared. */
 export function conversationMenu(conversation: Conversation, isMain: boolean): MenuItem[] {
   const exportAs = (format: string) =>
     download(withQuery(conversationUrl(conversation.id, "export"), { format }));
@@ -33,10 +45,10 @@ export function conversationMenu(conversation: Conversation, isMain: boolean): M
     { icon: "download", label: t.exportMarkdown, action: () => exportAs("markdown") },
     { icon: "download", label: t.exportJson, action: () => exportAs("json") },
   ];
-  if (isMain) return exports;
-  return [
-    { icon: "pencil", label: t.rename, action: () => askForTitle(conversation) },
-    ...exports,
-    { icon: "trash", label: t.delete, action: () => askToDelete(conversation), dangerous: true },
-  ];
+  const removal: MenuItem = isMain
+    ? { icon: "trash", label: t.clear, action: () => askToClear(conversation), dangerous: true }
+    : { icon: "trash", label: t.delete, action: () => askToDelete(conversation), dangerous: true };
+  if (conversation.unsent) return [removal];
+  if (isMain) return [...exports, removal];
+  return [{ icon: "pencil", label: t.rename, action: () => askForTitle(conversation) }, ...exports, removal];
 }

@@ -21,7 +21,7 @@ export interface Live extends Reach {
   filesVersion: number;
 }
 
-const IDLE: SessionState = { busy: false, waiting: [], question: null, refused: null };
+const IDLE: SessionState = { busy: false, waiting: [], question: null, refused: null, unsent: [] };
 
 function unopened(id: string | null): Live {
   return {
@@ -40,6 +40,8 @@ export const listVersion = new Store(0);
 
 let latest = live.value;
 let frame = 0;
+/** The followed conversation is the main one, which begins anew when it is deleted. */
+let lasts = false;
 let stream = new AbortController();
 
 function withAgentEvent(now: Live, event: AgentEvent): Live {
@@ -80,7 +82,7 @@ function handle(event: StreamEvent) {
       latest = withState(latest, event);
       break;
     case "deleted":
-      latest = { ...unopened(latest.id), isGone: true };
+      latest = { ...unopened(latest.id), isGone: !lasts };
       connect();
       break;
     default:
@@ -113,7 +115,8 @@ function connect() {
 }
 
 /** Follows that conversation, or none, until the returned function is called. */
-export function follow(id: string | null): () => void {
+export function follow(id: string | null, isMain: boolean): () => void {
+  lasts = isMain;
   latest = unopened(id);
   live.set(latest);
   connect();

@@ -1,18 +1,43 @@
 // What this browser keeps. Storage may be full or switched off, which only costs the keeping.
 
-export function saved(name: string): string {
+import { useState } from "preact/hooks";
+
+/** Local storage is for all tabs, and lasts. A session's is for this tab, and outlives its reloads. */
+type Shelf = "localStorage" | "sessionStorage";
+
+export function saved(name: string, shelf: Shelf = "localStorage"): string {
   try {
-    return localStorage.getItem(name) ?? "";
+    return window[shelf].getItem(name) ?? "";
   } catch {
     return "";
   }
 }
 
-export function save(name: string, value: string) {
+/** Whether it worked. */
+export function save(name: string, value: string, shelf: Shelf = "localStorage"): boolean {
   try {
-    if (value) localStorage.setItem(name, value);
-    else localStorage.removeItem(name);
+    if (value) window[shelf].setItem(name, value);
+    else window[shelf].removeItem(name);
+    return true;
   } catch {
-    // See above.
+    return false;
   }
+}
+
+export function savedNames(): string[] {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+/** The text of a field, which outlives a change of view and a reload. */
+export function useSavedText(name: string): [string, (text: string) => void] {
+  const [text, setText] = useState(() => saved(name, "sessionStorage"));
+  function change(typed: string) {
+    save(name, typed, "sessionStorage");
+    setText(typed);
+  }
+  return [text, change];
 }

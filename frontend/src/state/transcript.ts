@@ -30,6 +30,10 @@ export function entriesOf({ past, open }: Transcript): Entry[] {
   return open ? [...past, open] : past;
 }
 
+export function lastTurnOf({ past, open }: Transcript): Turn | undefined {
+  return open ?? past.findLast((entry) => entry.kind === "turn");
+}
+
 function finish(turn: Turn, outcome: Outcome): Turn {
   const { blocks } = turn.work;
   const said = blocks.findLastIndex(({ kind }) => kind === "text");

@@ -1,7 +1,9 @@
 import { render } from "preact";
 
 import { get } from "../api/http";
+import { takeKeyFromAddress } from "../api/key";
 import type { Info } from "../api/types";
+import { holdUnsettledControls } from "../controls/settling";
 import { followTheme, language } from "../state/preferences";
 import { attempt } from "../state/toasts";
 import { loadPictures } from "./avatar/pictures";
@@ -21,5 +23,7 @@ async function start() {
   render(<VoicePage hasChat={info?.chat ?? false} />, document.body);
 }
 
+takeKeyFromAddress();
+holdUnsettledControls();
 followTheme();
 void start();

@@ -1,4 +1,5 @@
 import { get } from "../api/http";
+import { withKey } from "../api/key";
 import type { Info } from "../api/types";
 import { Store } from "../state/store";
 import type { Incoming, Outgoing } from "./protocol";
@@ -20,7 +21,7 @@ export function send(message: Outgoing): boolean {
 
 /** Keeps a connection for as long as the page is open. */
 export function connect(receive: (message: Incoming) => void, retryMs = FIRST_RETRY_MS) {
-  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/edge`);
+  socket = new WebSocket(withKey(`${location.origin.replace(/^http/, "ws")}/edge`));
   socket.onopen = () => {
     retryMs = FIRST_RETRY_MS;
     link.set("online");

@@ -53,9 +53,13 @@ export const en = {
   compacted: "The older history is summarised.",
   notCompacted: "There is too little to summarise.",
   terminalCommand:
-    "That is a command of the terminal, so it was not sent. Here, attach with the clip, undo under the last turn, and summarise from the ⋯ menu.",
+    "That is a command of the terminal, so it was not sent. Here, attach with the clip, and summarise from the ⋯ menu.",
   deleteChat: "Delete this chat?",
   deleteChatHelp: (title: string) => `“${title}” is deleted for good. The files in its folder stay.`,
+  clear: "Clear",
+  clearChat: "Clear this chat?",
+  clearChatHelp:
+    "All its messages are deleted for good, from memory too, and its turns can no longer be undone. Saved facts, reminders, lists and the files in its folder stay.",
   gone: "This chat does not exist any more.",
 
   preferences: "Preferences",
@@ -122,6 +126,8 @@ export const en = {
   latest: "Go to the latest",
   waiting: "Waits for the agent",
   notSent: "Not sent",
+  discard: "Discard",
+  discardMessage: "Discard this message?",
   reasoning: "Reasoning",
   plan: "Plan",
   states: { pending: "To do", active: "Under way", done: "Done" },
@@ -171,6 +177,7 @@ export const en = {
   changes: { created: "New", modified: "Changed", deleted: "Deleted" },
   moreFiles: (files: number) => `and ${files} more`,
   undo: "Undo",
+  noTurn: "There is no turn to take back.",
   takeBack: "Take back this turn?",
   takeBackHelp: (files: number) =>
     `Its messages are removed, and its changes to ${counted(files, "file")} are reverted.`,
@@ -184,6 +191,14 @@ export const en = {
     download: { ask: "Download this model?", yes: "Download" },
     unsandboxed: { ask: "No sandbox is available. Run this with all your permissions?", yes: "Run" },
     tool: { ask: "Allow this tool call?", yes: "Allow" },
+    irreversible: {
+      ask: "Undo cannot save these files, so a change to them would be final. Let the model change them?",
+      yes: "Allow",
+    },
+    changed_server: {
+      ask: "This MCP server runs outside the sandbox, and its files have changed. Start it as it is now?",
+      yes: "Start",
+    },
   },
   no: "No",
 

@@ -59,9 +59,13 @@ export const ja: typeof en = {
   compacted: "古い履歴を要約しました。",
   notCompacted: "要約するほどの履歴がありません。",
   terminalCommand:
-    "ターミナル用のコマンドのため、送信していません。この画面では、添付はクリップ、取り消しは最後の応答の下のボタン、要約は ⋯ メニューから行えます。",
+    "ターミナル用のコマンドのため、送信していません。この画面では、添付はクリップ、要約は ⋯ メニューから行えます。",
   deleteChat: "このチャットを削除しますか？",
   deleteChatHelp: (title) => `「${title}」を削除します。元には戻せません。フォルダー内のファイルは残ります。`,
+  clear: "消去",
+  clearChat: "このチャットの内容を消去しますか？",
+  clearChatHelp:
+    "すべてのメッセージを記憶からも削除します。元には戻せず、これまでのターンも取り消せなくなります。保存した事実、リマインダー、リスト、フォルダー内のファイルは残ります。",
   gone: "このチャットはもうありません。",
 
   preferences: "設定",
@@ -128,6 +132,8 @@ export const ja: typeof en = {
   latest: "最新へ移動",
   waiting: "順番待ち",
   notSent: "送信されませんでした",
+  discard: "破棄",
+  discardMessage: "このメッセージを破棄しますか？",
   reasoning: "思考過程",
   plan: "計画",
   states: { pending: "未着手", active: "進行中", done: "完了" },
@@ -178,6 +184,7 @@ export const ja: typeof en = {
   changes: { created: "新規", modified: "変更", deleted: "削除" },
   moreFiles: (files) => `ほか ${files} 件`,
   undo: "元に戻す",
+  noTurn: "取り消せるターンがありません。",
   takeBack: "このターンを取り消しますか？",
   takeBackHelp: (files) => `メッセージを削除し、${files} 個のファイルへの変更を元に戻します。`,
   undone: (files) =>
@@ -190,6 +197,14 @@ export const ja: typeof en = {
     download: { ask: "このモデルをダウンロードしますか？", yes: "ダウンロード" },
     unsandboxed: { ask: "サンドボックスを使えません。あなたの権限でそのまま実行しますか？", yes: "実行する" },
     tool: { ask: "このツールの使用を許可しますか？", yes: "許可する" },
+    irreversible: {
+      ask: "次のファイルは取り消し用に保存できず、変更すると元に戻せません。モデルによる変更を許可しますか？",
+      yes: "許可する",
+    },
+    changed_server: {
+      ask: "この MCP サーバーはサンドボックスの外で動きます。そのファイルが変更されています。現在の内容で起動しますか？",
+      yes: "起動する",
+    },
   },
   no: "いいえ",
 

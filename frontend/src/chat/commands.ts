@@ -1,20 +1,19 @@
 // What the person can do to a conversation. The page learns what came of it from the event stream.
 
-import { messageOf, send } from "../api/http";
-import type { Info, Undone } from "../api/types";
+import type { Unsent } from "../api/events";
+import { Refusal, get, messageOf, send } from "../api/http";
+import type { Info, WholeFile } from "../api/types";
 import { conversationUrl } from "../api/urls";
-import { Confirm, openDialog } from "../controls/Dialog";
 import { chosenProfile } from "../state/app";
-import { type MessageDraft, draftOf, giveBack } from "../state/drafts";
+import { type MessageDraft, draftOf, moveDraft } from "../state/drafts";
 import { focusSoon } from "../state/layout";
 import { live } from "../state/live";
 import { chatLink, go } from "../state/route";
 import { Store } from "../state/store";
-import { attempt, tell } from "../state/toasts";
+import { tell } from "../state/toasts";
 import { t } from "../words";
-import { readAttachment } from "./attachments";
-
-const NOTHING: MessageDraft = { text: "", attachments: [] };
+import { asAttachment, readAttachment } from "./attachments";
+import { takeBackLastTurn } from "./takingBack";
 
 export const sentCount = new Store(0);
 
@@ -45,26 +44,36 @@ async function deliver(id: string | null, { text, attachments }: MessageDraft): 
     inDoubt = { content, key: randomKey(), to: id ?? (await createConversation()) };
   const { key, to } = inDoubt;
   const files = attachments.map(({ name, data }) => ({ name, data }));
-  await send("POST", conversationUrl(to, "messages"), { text, key, attachments: files });
+  await send("POST", conversationUrl(to, "messages"), { text, key, attachments: files }).catch(
+    (error: unknown) => {
+      if (error instanceof Refusal && error.status === 404) inDoubt = null; // A restart forgets an empty chat.
+      throw error;
+    },
+  );
   inDoubt = null;
   return to;
 }
 
 function moveToChat(id: string) {
-  draftOf(id).set(draftOf(null).value); // What was typed meanwhile.
-  draftOf(null).set(NOTHING);
+  moveDraft(null, id); // What was typed meanwhile.
   if (live.value.id === null) go(chatLink(id));
 }
 
-/** Whether it was a command of the terminal, which a model would only pretend to obey. */
+const SLASH_COMMANDS = new Map([
+  ["/reset", () => go(chatLink(null))],
+  ["/undo", () => takeBackLastTurn("undo")],
+]);
+
+/** Whether it was a command, ours or the terminal's, which a model would only pretend to obey. */
 function tookAsCommand(id: string | null, text: string): boolean {
   const typed = text.normalize("NFKC").trim().toLowerCase();
-  if (typed === "/reset") {
+  const command = SLASH_COMMANDS.get(typed);
+  if (command) {
     draftOf(id).update((draft) => ({ ...draft, text: "" }));
-    go(chatLink(null));
+    command();
     return true;
   }
-  if (!/^\/(help|undo|compact|context)$|^\/(img|file)(\s|$)/.test(typed)) return false;
+  if (!/^\/(help|compact|context)$|^\/(img|file)(\s|$)/.test(typed)) return false;
   tell(t.terminalCommand);
   return true;
 }
@@ -72,22 +81,24 @@ function tookAsCommand(id: string | null, text: string): boolean {
 export function sendDraft(id: string | null) {
   if (id === null && isStartingChat) return;
   const draft = draftOf(id);
-  const { text } = draft.value;
-  if (tookAsCommand(id, text)) return;
+  const message: MessageDraft = { text: draft.value.text, attachments: [] };
+  if (tookAsCommand(id, message.text)) return;
+  const release = draft.keepWhileSent(message);
   draft.set({ ...draft.value, text: "" });
   isStartingChat = id === null;
   sentCount.update((count) => count + 1);
   enqueue(async () => {
-    const { attachments } = draft.value; // Only now, since some may still have been read.
+    message.attachments = draft.value.attachments; // Only now, since some may still have been read.
     draft.set({ ...draft.value, attachments: [] });
     try {
-      if (!text.trim() && attachments.length === 0) return;
-      const to = await deliver(id, { text, attachments });
+      if (!message.text.trim() && message.attachments.length === 0) return;
+      const to = await deliver(id, message);
       if (id === null) moveToChat(to);
     } catch (error) {
-      giveBack(id, [text], attachments);
+      draft.giveBack(message);
       throw error;
     } finally {
+      release();
       isStartingChat = false;
     }
   });
@@ -103,37 +114,35 @@ export function attach(id: string | null, files: File[], limits: Info["limits"])
   }
 }
 
+export async function resend(id: string, message: Unsent) {
+  await send("POST", conversationUrl(id, "unsent", message.id));
+  focusSoon("message");
+}
+
+export async function discard(id: string, message: Unsent) {
+  await send("DELETE", conversationUrl(id, "unsent", message.id));
+}
+
+/** Moves them into the message box. The server lets go of them only when they are there. */
+export async function edit(id: string, messages: Unsent[]) {
+  const fetchWhole = async (message: Unsent): Promise<MessageDraft> => {
+    const url = conversationUrl(id, "unsent", message.id);
+    const { text, attachments } = await get<{ text: string; attachments: WholeFile[] }>(url);
+    return { text, attachments: attachments.map(asAttachment) };
+  };
+  draftOf(id).giveBack(...(await Promise.all(messages.map(fetchWhole))));
+  focusSoon("message");
+  await Promise.all(messages.map((message) => discard(id, message)));
+}
+
 export async function stop(id: string) {
-  giveBack(id, (await send<{ unsent: string[] }>("POST", conversationUrl(id, "stop"))).unsent);
+  const { messages } = await send<{ messages: Unsent[] }>("POST", conversationUrl(id, "stop"));
+  if (messages.length > 0) await edit(id, messages);
 }
 
 export async function answer(id: string, question: string, yes: boolean) {
   focusSoon("message");
   await send("POST", conversationUrl(id, "answer"), { question, yes });
-}
-
-export async function retry(id: string) {
-  await send("POST", conversationUrl(id, "retry"));
-  focusSoon("message");
-}
-
-export async function undo(id: string) {
-  const { request, reverted, kept, not_saved } = await send<Undone>("POST", conversationUrl(id, "undo"));
-  if (request === null) return;
-  giveBack(id, [request]);
-  focusSoon("message");
-  tell(t.undone(reverted.length));
-  if (kept.length > 0) tell(t.kept(kept.join(", ")), "warning");
-  if (not_saved.length > 0) tell(t.notSaved(not_saved.join(", ")), "warning");
-}
-
-/** Nothing brings back files that were reverted, so that is asked first. */
-export function takeBack(changedFiles: number, verb: string, action: () => Promise<void>) {
-  if (changedFiles === 0) attempt(action());
-  else
-    openDialog(
-      <Confirm title={t.takeBack} text={t.takeBackHelp(changedFiles)} verb={verb} action={action} />,
-    );
 }
 
 export async function compact(id: string) {
