@@ -24,7 +24,11 @@ function Row({ memory, profile, reload }: { memory: Memory; profile: string | nu
   const { text, kind, speaker, source, pinned, time } = memory;
   const url = withQuery(itemUrl("memories", memory.id), { profile });
   const change = (fields: object) => send("PATCH", url, fields).then(reload);
-  const erase = () => send("DELETE", url).then(reload);
+  async function erase() {
+    const { similar } = await send<{ similar: string[] }>("DELETE", url);
+    if (similar.length > 0) tell(t.similarFactStays, "warning");
+    reload();
+  }
   return (
     <li>
       <div class="item-text">

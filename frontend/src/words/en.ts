@@ -245,4 +245,5 @@ export const en = {
   pin: "Pin, so that each conversation starts with it",
   pinned: "Pinned",
   forget: "Erase this memory?",
+  similarFactStays: "Another fact says much the same. It stays until you erase it too.",
 };

@@ -251,4 +251,5 @@ export const ja: typeof en = {
   pin: "ピン留めして、毎回の会話の最初に伝える",
   pinned: "ピン留め",
   forget: "この記憶を消去しますか？",
+  similarFactStays: "ほぼ同じ内容の記憶がほかにもあります。そちらは消去するまで残ります。",
 };
