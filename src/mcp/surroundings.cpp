@@ -9,7 +9,7 @@
 #include "net/url.hpp"
 #include "os/files.hpp"
 #include "os/programs.hpp"
-#include "workspace/secrets.hpp"
+#include "workspace/variables.hpp"
 
 namespace automata::mcp {
 namespace {
@@ -45,9 +45,14 @@ Launch launch_of(const McpServer& server, const Surroundings& around) {
   const Environment ours = current_environment();
   Environment theirs = ours;
   std::erase_if(theirs, [&](const auto& variable) {
-    return std::ranges::count(around.key_variables, variable.first) > 0 || is_secret_variable(variable.first);
+    if (is_proxy_variable(variable.first)) return false;
+    return std::ranges::count(around.key_variables, variable.first) > 0 ||
+           !is_harmless_variable(variable.first, variable.second);
   });
   theirs["PATH"] = path_outside(theirs["PATH"], around.writable);  // As npx calls node by name.
+  for (const char* name : {"DYLD_LIBRARY_PATH", "LD_LIBRARY_PATH", "NODE_PATH", "PYTHONPATH", "RUBYLIB"}) {
+    if (theirs.contains(name)) theirs[name] = folders_outside(theirs[name], around.writable);
+  }
   for (const auto& [name, value] : server.env) theirs[name] = expand_variables(value, ours);
 
   Launch launch{.argv = {program_of(server, around)}, .environment = std::move(theirs)};

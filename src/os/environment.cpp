@@ -4,6 +4,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 
 #include "os/files.hpp"
@@ -39,9 +40,16 @@ std::string environment_variable(const std::string& name) {
 }
 
 fs::path home_folder() {
-  if (std::string home = environment_variable("HOME"); !home.empty()) return home;
-  const passwd* account = ::getpwuid(::getuid());
-  return account == nullptr ? "/" : account->pw_dir;
+  const std::string home = environment_variable("HOME");
+  return home.empty() ? account_home_folder() : fs::path(home);
+}
+
+fs::path account_home_folder() {
+  passwd account{};
+  passwd* found = nullptr;
+  std::array<char, 16384> texts{};
+  ::getpwuid_r(::getuid(), &account, texts.data(), texts.size(), &found);
+  return found == nullptr ? "/" : account.pw_dir;
 }
 
 fs::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }

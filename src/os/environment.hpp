@@ -15,6 +15,8 @@ Environment current_environment();
 std::string environment_variable(const std::string& name);
 
 std::filesystem::path home_folder();
+/// The one in the list of accounts, whatever $HOME says.
+std::filesystem::path account_home_folder();
 
 // Our own folders under the XDG ones. They may not exist yet.
 std::filesystem::path data_folder();

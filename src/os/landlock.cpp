@@ -54,16 +54,17 @@ void grant(const Fd& ruleset, const fs::path& path, std::uint64_t rights) {
 }
 
 // A grant covers all that is below it, so a folder that holds something hidden is granted entry by entry.
+// That also allows the `read_only` ones among its entries to be left out.
 void grant_around(const Fd& ruleset, const fs::path& path, std::uint64_t rights,
-                  const std::vector<fs::path>& hidden) {
-  if (std::ranges::count(hidden, path) > 0) return;
+                  const std::vector<fs::path>& hidden, const std::vector<fs::path>& read_only = {}) {
+  if (std::ranges::count(hidden, path) > 0 || std::ranges::count(read_only, path) > 0) return;
   if (std::ranges::none_of(hidden, [&](const fs::path& secret) { return is_within(secret, path); })) {
     grant(ruleset, path, rights);
     return;
   }
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(path, ignored))
-    grant_around(ruleset, entry, rights, hidden);
+    grant_around(ruleset, entry, rights, hidden, read_only);
 }
 
 Fd make_ruleset(const SandboxPolicy& policy) {
@@ -72,13 +73,16 @@ Fd make_ruleset(const SandboxPolicy& policy) {
   if (!ruleset) throw_system_error("Cannot set up Landlock");
 
   std::vector<fs::path> hidden = {"/dev"};  // The person's terminal is there.
-  for (const PathRule& rule : policy.rules) {
-    if (rule.access == PathRule::Access::hidden) hidden.push_back(rule.path);
+  std::vector<fs::path> read_only;
+  for (const auto& [path, access] : policy.rules) {
+    if (access != PathRule::Access::write)
+      (access == PathRule::Access::hidden ? hidden : read_only).push_back(path);
   }
   grant(ruleset, "/", LANDLOCK_ACCESS_FS_READ_DIR);
   grant_around(ruleset, "/", kReadRights, hidden);
   for (const auto& [path, access] : policy.rules) {
-    grant_around(ruleset, path, access == PathRule::Access::write ? kWriteRights : kReadRights, hidden);
+    if (access == PathRule::Access::write) grant_around(ruleset, path, kWriteRights, hidden, read_only);
+    if (access == PathRule::Access::read) grant_around(ruleset, path, kReadRights, hidden);
   }
   for (const char* device : {"null", "zero", "full", "random", "urandom", "tty", "shm"}) {
     grant(ruleset, fs::path("/dev") / device, kWriteRights);

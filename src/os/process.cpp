@@ -29,6 +29,15 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   return pointers;
 }
 
+// A helper such as ripgrep starts in the project, where an empty or relative entry would find a planted
+// library.
+Environment inherited_environment() {
+  Environment variables = current_environment();
+  if (const auto found = variables.find("LD_LIBRARY_PATH"); found != variables.end())
+    found->second = folders_outside(found->second, {});
+  return variables;
+}
+
 void close_on_exec_from(int first) {
 #ifdef SYS_close_range
   constexpr unsigned kCloseOnExec = 1U << 2;
@@ -82,7 +91,7 @@ bool readable_now(int descriptor) {
 Process::Process(const Launch& launch) {
   std::vector<std::string> arguments = launch.argv;
   std::vector<std::string> variables;
-  for (const auto& [name, value] : launch.environment ? *launch.environment : current_environment()) {
+  for (const auto& [name, value] : launch.environment ? *launch.environment : inherited_environment()) {
     variables.emplace_back(name).append("=").append(value);
   }
   std::vector<char*> argv = pointers_to(arguments);

@@ -28,12 +28,17 @@ std::optional<fs::path> find_program_outside(std::string_view name, const std::v
   return std::nullopt;
 }
 
-std::string path_outside(std::string_view path, const std::vector<fs::path>& writable) {
-  std::vector<std::string_view> folders = split(path, ':');
+std::string folders_outside(std::string_view list, const std::vector<fs::path>& writable) {
+  std::vector<std::string_view> folders = split(list, ':');
   std::erase_if(folders, [&](const fs::path& folder) {
     return !folder.is_absolute() || may_be_planted(folder, writable);
   });
-  return folders.empty() ? "/usr/bin:/bin" : join(folders, ":");
+  return join(folders, ":");
+}
+
+std::string path_outside(std::string_view path, const std::vector<fs::path>& writable) {
+  const std::string folders = folders_outside(path, writable);
+  return folders.empty() ? "/usr/bin:/bin" : folders;
 }
 
 }  // namespace automata

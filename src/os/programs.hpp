@@ -17,7 +17,10 @@ inline std::optional<std::filesystem::path> find_program(std::string_view name) 
   return find_program_outside(name, {});
 }
 
-/// A value for PATH without those folders, for a child that calls other programs by name.
+/// A list such as LD_LIBRARY_PATH without those folders.
+std::string folders_outside(std::string_view list, const std::vector<std::filesystem::path>& writable);
+
+/// The same for PATH, never empty, for a child that calls other programs by name.
 std::string path_outside(std::string_view path, const std::vector<std::filesystem::path>& writable);
 
 }  // namespace automata

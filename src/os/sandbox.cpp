@@ -27,7 +27,53 @@ std::string scheme_string(const fs::path& path) {
   return '"' + replace_all(replace_all(path.string(), "\\", "\\\\"), "\"", "\\\"") + '"';
 }
 
+std::string regex_literal(std::string_view text) {
+  std::string escaped;
+  for (const char byte : text) {
+    if (contains(R"(\^$.|?*+()[]{})", std::string_view(&byte, 1))) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
+void put_in_order(std::vector<PathRule>& rules) {
+  std::ranges::reverse(rules);
+  std::ranges::stable_sort(rules, {},
+                           [](const PathRule& rule) -> const std::string& { return rule.path.native(); });
+  const auto overruled = std::ranges::unique(rules, {}, &PathRule::path);
+  rules.erase(overruled.begin(), overruled.end());
+}
+
+// bwrap itself starts outside the sandbox, where it must not load a library from the project.
+std::vector<std::string> take_loader_variables(Environment& variables) {
+  std::vector<std::string> arguments;
+  std::erase_if(variables, [&](const auto& variable) {
+    if (!variable.first.starts_with("LD_")) return false;
+    arguments.insert(arguments.end(), {"--setenv", variable.first, variable.second});
+    return true;
+  });
+  return arguments;
+}
+
 }  // namespace
+
+PathRule::Access SandboxPolicy::access_at(const fs::path& path) const {
+  const PathRule* deepest = nullptr;
+  for (const PathRule& rule : rules) {
+    const bool is_deeper = deepest == nullptr || rule.path.native().size() >= deepest->path.native().size();
+    if (is_deeper && path.native().starts_with(rule.path.native()) && is_within(path, rule.path))
+      deepest = &rule;
+  }
+  return deepest == nullptr ? PathRule::Access::read : deepest->access;
+}
+
+// With a rule of its own, a folder is a mount point.
+void SandboxPolicy::pin(fs::path path) {
+  for (; path.has_relative_path() && access_at(path.parent_path()) == PathRule::Access::write;
+       path = path.parent_path()) {
+    if (access_at(path) == PathRule::Access::write) rules.push_back({path, PathRule::Access::write});
+  }
+}
 
 SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<fs::path>& writable) {
   const auto allowed = [&](SandboxMode mode) { return wanted == mode || wanted == SandboxMode::automatic; };
@@ -65,6 +111,9 @@ std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
       add({"--ro-bind", "/dev/null", path});
     }
   }
+  for (const auto& [path, target] : policy.links) {
+    if (policy.access_at(path) == PathRule::Access::hidden) add({"--symlink", target, path});
+  }
   // Last, because deeper rules need their mount points made first.
   for (const fs::path& path : emptied) add({"--remount-ro", path});
   add({"--setenv", "TMPDIR", "/tmp", "--chdir", policy.folder, "--"});
@@ -88,15 +137,25 @@ std::string seatbelt_profile(const SandboxPolicy& policy) {
                            access == PathRule::Access::hidden ? "deny" : "allow",
                            access == PathRule::Access::write ? "allow" : "deny", scheme_string(path));
   }
+  for (const fs::path& home : policy.homes) {
+    profile += fmt::format("(deny file-write* (regex {}))\n",
+                           scheme_string("^" + regex_literal(home.native()) + R"(/\.[^/]+$)"));
+  }
+  // Some programs list each folder above the one that they work in. Metadata is never denied.
+  for (fs::path above = policy.folder; above.has_relative_path(); above = above.parent_path()) {
+    if (policy.access_at(above) == PathRule::Access::hidden)
+      profile += fmt::format("(allow file-read-data (literal {}))\n", scheme_string(above));
+  }
   return profile +
-         fmt::format("(allow file-read* file-write* (subpath {}))\n", scheme_string(policy.temporary));
+         fmt::format("(allow file-read-data file-write* (subpath {}))\n", scheme_string(policy.temporary));
 }
 
 RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
                         const std::function<bool(std::string_view)>& on_output) {
-  std::ranges::stable_sort(policy.rules, {}, [](const PathRule& rule) { return rule.path.native().size(); });
+  put_in_order(policy.rules);
   if (mode == SandboxMode::bubblewrap) {
-    const std::vector<std::string> arguments = bubblewrap_arguments(policy);
+    std::vector<std::string> arguments = take_loader_variables(*launch.environment);
+    std::ranges::move(bubblewrap_arguments(policy), std::back_inserter(arguments));
     launch.argv.insert(launch.argv.begin(), arguments.begin(), arguments.end());
     std::vector<fs::path> writable;
     for (const auto& [path, access] : policy.rules) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "automata/settings.hpp"
+#include "os/links.hpp"
 #include "os/process.hpp"
 
 namespace automata {
@@ -17,12 +18,22 @@ struct PathRule {
   Access access = Access::read;
 };
 
-/// Everything is readable and nothing writable, except as the rules say. The deepest rule wins.
+/// Everything is readable and nothing writable, except as the rules say. The deepest rule wins, and of two
+/// for one path the later.
 struct SandboxPolicy {
   std::vector<PathRule> rules;
+  std::vector<SymbolicLink> links;  ///< They can be followed, though their folders may be hidden.
+  /// Writable home folders, in which no dot-file may be made. Only Seatbelt can prevent that.
+  std::vector<std::filesystem::path> homes;
   std::filesystem::path folder;     ///< Where the command starts.
   std::filesystem::path temporary;  ///< Writable, and the command's TMPDIR.
   bool network = false;
+
+  /// For a real path.
+  PathRule::Access access_at(const std::filesystem::path& path) const;
+
+  /// Keeps a writable folder from being renamed, so that what is hidden in it stays where its rule is.
+  void pin(std::filesystem::path path);
 };
 
 struct SandboxChoice {
@@ -44,7 +55,7 @@ std::string sandbox_limits(SandboxMode mode);
 RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
                         const std::function<bool(std::string_view)>& on_output);
 
-// The sandboxes' own languages. The rules must be sorted from shallow to deep.
+// The sandboxes' own languages. The rules must be sorted from shallow to deep, and be one for each path.
 std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy);
 std::string seatbelt_profile(const SandboxPolicy& policy);
 

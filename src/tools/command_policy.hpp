@@ -6,12 +6,14 @@
 
 namespace automata {
 
-/// What a command may read and write.
-SandboxPolicy command_policy(const Settings& settings, const Workspace& workspace,
-                             const std::filesystem::path& temporary);
+/// What a sandboxed command may read, write and inherit.
+struct CommandSandbox {
+  SandboxPolicy policy;
+  Environment environment;
+  std::vector<std::string> withheld;  ///< The names of our variables that it does not get.
+};
 
-/// Ours, with nothing that waits for a person, the workspace's Python environment if it has one, and in a
-/// sandbox with no keys and with caches that can be written.
-Environment command_environment(const Settings& settings, const Workspace& workspace, bool sandboxed);
+CommandSandbox command_sandbox(const Settings& settings, const Workspace& workspace,
+                               const std::filesystem::path& temporary);
 
 }  // namespace automata

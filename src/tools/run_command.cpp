@@ -8,9 +8,11 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
+#include "tools/command_environment.hpp"
 #include "tools/command_output.hpp"
 #include "tools/command_policy.hpp"
 #include "tools/installs.hpp"
+#include "tools/sandbox_hints.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -42,7 +44,9 @@ class CommandRunner {
 
     ToolResult result{output.for_model(), run.succeeded(), summary_of(run, timeout)};
     if (result.ok) {
+      const std::string hint = hint_on_what_is_closed(sandbox_, command, result.text, /*failed=*/false);
       if (result.text.empty()) result.text = prompt("command.silent");
+      if (!hint.empty()) result.text += "\n" + hint;
       return result;
     }
     const std::string hint = hint_for(command, result.text, run.status, mode);
@@ -79,14 +83,15 @@ class CommandRunner {
   RunResult execute(SandboxMode mode, const std::string& command, int timeout, CommandOutput& output,
                     const ToolContext& context) {
     if (!temporary_) temporary_.emplace();
-    const bool sandboxed = mode != SandboxMode::off;
+    sandbox_ = mode == SandboxMode::off
+                   ? CommandSandbox{.environment = command_environment(kit_.settings, kit_.workspace)}
+                   : command_sandbox(kit_.settings, kit_.workspace, temporary_->path());
     const OpenFolder folder(kit_.workspace.root());
     const Launch launch{.argv = {find_program("bash").value_or("/bin/sh"), "-c", command},
-                        .environment = command_environment(kit_.settings, kit_.workspace, sandboxed),
+                        .environment = sandbox_.environment,
                         .folder = folder.descriptor()};
-    return run_sandboxed(
-        mode, sandboxed ? command_policy(kit_.settings, kit_.workspace, temporary_->path()) : SandboxPolicy(),
-        launch, {Seconds(timeout), context.stop}, [&](std::string_view piece) { return output.add(piece); });
+    return run_sandboxed(mode, sandbox_.policy, launch, {Seconds(timeout), context.stop},
+                         [&](std::string_view piece) { return output.add(piece); });
   }
 
   static std::string summary_of(const RunResult& run, int timeout) {
@@ -127,6 +132,8 @@ class CommandRunner {
     if (const std::string shared = misnamed_shared_file(output); !shared.empty())
       return prompt("command.respell", fmt::arg("path", shared));
     if (mode == SandboxMode::off) return "";
+    if (std::string hint = hint_on_what_is_closed(sandbox_, command, output, /*failed=*/true); !hint.empty())
+      return hint;
     constexpr int kNotExecutable = 126;
     const bool write_refused =
         mode == SandboxMode::bubblewrap
@@ -143,6 +150,7 @@ class CommandRunner {
   ToolKit kit_;
   std::optional<SandboxChoice> choice_;
   std::optional<TemporaryFolder> temporary_;
+  CommandSandbox sandbox_;  // That of the last command.
 };
 
 }  // namespace

@@ -7,42 +7,19 @@
 #include "config/memory_files.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "workspace/secrets.hpp"
+#include "workspace/git_settings.hpp"
+#include "workspace/toolchains.hpp"
 
 namespace automata {
 namespace {
-
-struct GitSetting {
-  /// "section.name" in lower case, without the subsection. Empty for a line not understood.
-  std::string key;
-  std::string value;
-};
-
-std::vector<GitSetting> git_settings(std::string_view text) {
-  std::vector<GitSetting> settings;
-  std::string section;
-  for (std::string_view line : split_lines(text)) {
-    line = trim(line);
-    if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
-    const std::size_t equals = line.find('=');
-    if (line.starts_with('[') && line.find(']') == line.size() - 1) {
-      section = line.substr(1, line.find_first_of(" ]") - 1);
-    } else if (equals == std::string_view::npos || line.ends_with('\\')) {
-      settings.emplace_back();
-    } else {
-      settings.push_back({ascii_lower(section + "." + std::string(trim(line.substr(0, equals)))),
-                          replace_all(trim(line.substr(equals + 1)), "\"", "")});
-    }
-  }
-  return settings;
-}
 
 // Hooks and further settings may be kept among the project's own files, as husky does.
 std::vector<fs::path> paths_that_git_trusts(const fs::path& root) {
   std::vector<fs::path> paths;
   std::error_code ignored;
   if (!fs::is_regular_file(root / ".git/config", ignored)) return paths;
-  for (const auto& [key, value] : git_settings(read_file_head(root / ".git/config", 1 << 20).value_or(""))) {
+  for (const auto& [key, subsection, value] :
+       parse_git_settings(read_file_head(root / ".git/config", 1 << 20).value_or(""))) {
     if (key == "core.hookspath") paths.push_back(root / (value.ends_with("/_") ? value + "/.." : value));
     if (key == "include.path" || key == "includeif.path") paths.push_back(root / ".git" / value);
   }
@@ -84,7 +61,10 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
   add_those_below(root, maybe_links, locked_);
   add_those_below(root, settings.sources, locked_);
   add_those_below(root, paths_that_git_trusts(root), locked_);
-  add_those_below(root, secret_paths(), secret_);
+  // We run it, with the scripts beside it, when an engine or a model is missing.
+  if (settings.provision_script.is_absolute())
+    add_those_below(root, {settings.provision_script, settings.provision_script.parent_path()}, locked_);
+  protect_homes(settings, root);
   add_those_below(root, {data_folder(), config_folder(), cache_folder()}, secret_);
   if (!settings.edge.tls_key.empty()) add_those_below(root, {settings.edge.tls_key}, secret_);
   if (settings.memory.path.empty()) return;
@@ -93,8 +73,41 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
   add_those_below(root, memory_store_files(settings.memory), secret_);
 }
 
+void Protection::protect_homes(const Settings& settings, const fs::path& root) {
+  std::error_code ignored;
+  for (const fs::path& ours : {data_folder(), config_folder(), cache_folder()}) {
+    // Made now, or their coming would be taken for a command's doing.
+    if (is_within(real_path(home_folder()), root)) fs::create_directories(ours.parent_path(), ignored);
+  }
+  const Homes homes = find_homes();
+  add_those_below(root, key_paths(homes), secret_);
+  for (const fs::path& home : homes.own) {
+    // A repository of dot-files is there to be edited, whatever links lead into it.
+    std::vector<fs::path> start_up = start_up_paths(home);
+    if (!is_within(home, root))
+      std::erase_if(start_up, [](const fs::path& path) { return real_path(path) != path; });
+    std::erase_if(start_up, [&](const fs::path& path) {
+      return is_within(home, root) && is_within_any(path, homes.dot_files);
+    });
+    add_those_below(root, start_up, locked_);
+    if (is_within(home, root))
+      homes_.push_back(home == root ? "" : home.lexically_relative(root).string() + "/");
+  }
+  if (homes_.empty()) return;
+  add_those_below(root, homes.dot_files, secret_);
+  std::vector<fs::path> programs = Toolchains(homes, {}, current_environment()).paths();
+  if (!settings.program.empty()) programs.push_back(settings.program);
+  std::erase_if(programs,
+                [&](const fs::path& path) { return is_secret(path.lexically_relative(root).native()); });
+  add_those_below(root, programs, locked_);
+}
+
 bool Protection::is_locked(std::string_view path, bool is_folder) const {
   if (is_below_any(path, locked_) || is_secret(path)) return true;
+  for (const std::string& home : homes_) {
+    std::string_view inside = path;
+    if (consume(inside, home) && is_home_dot_file(inside.substr(0, inside.find('/')))) return true;
+  }
   if (!is_inside_git(path) || is_folder) return false;
   const std::string lower = "/" + ascii_lower(path) + "/";
   const std::string inside = lower.substr(lower.find("/.git/"));
@@ -130,7 +143,7 @@ bool is_plain_git_config(std::string_view text) {
                                  "remote.fetch",
                                  "branch.remote",
                                  "branch.merge"};
-  return std::ranges::all_of(git_settings(text), [&](const GitSetting& setting) {
+  return std::ranges::all_of(parse_git_settings(text), [&](const GitSetting& setting) {
     return std::ranges::count(kPlain, setting.key) > 0 && !contains(setting.value, "::");
   });
 }

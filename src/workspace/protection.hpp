@@ -28,6 +28,10 @@ class Protection {
   const std::vector<std::string>& locked_paths() const { return locked_; }
 
  private:
+  void protect_homes(const Settings& settings, const std::filesystem::path& root);
+
+  std::vector<std::string>
+      homes_;  ///< Those in the working folder, each as the beginning of its files' paths.
   std::vector<std::string> locked_;
   std::vector<std::string> secret_;
 };

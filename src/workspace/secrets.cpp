@@ -1,114 +1,91 @@
 #include "workspace/secrets.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.hpp"
-#include "os/environment.hpp"
-#include "os/files.hpp"
 
 namespace automata {
 namespace {
 
-// Listing what may be seen is safer than listing the places where keys might be.
-std::vector<fs::path> toolchain_paths(const fs::path& home) {
-  std::vector<fs::path> paths;
-  for (const char* name : {".asdf",
-                           ".bun",
-                           ".cargo",
-                           ".conda",
-                           ".config/git",
-                           ".gem",
-                           ".ghcup",
-                           ".gitconfig",
-                           ".gradle",
-                           ".julia",
-                           ".local/bin",
-                           ".local/include",
-                           ".local/lib",
-                           ".local/pipx",
-                           ".local/share/fonts",
-                           ".local/share/mise",
-                           ".local/share/pipx",
-                           ".local/share/uv",
-                           ".m2",
-                           ".nvm",
-                           ".opam",
-                           ".pyenv",
-                           ".rbenv",
-                           ".rustup",
-                           ".sdkman",
-                           ".virtualenvs",
-                           ".volta",
-                           "Library/Developer",
-                           "Library/Fonts",
-                           "Library/Python"}) {
-    paths.push_back(real_path(home / name));  // Often a link into a hidden folder of dot-files.
+bool is_ascii_alphanumeric(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0; }
+
+// The runs of letters, digits and `joiners`.
+std::vector<std::string_view> runs_of_text(std::string_view text, std::string_view joiners = "") {
+  const auto belongs = [&](char byte) {
+    return is_ascii_alphanumeric(byte) || joiners.find(byte) != std::string_view::npos;
+  };
+  std::vector<std::string_view> runs;
+  for (auto at = text.begin(); (at = std::find_if(at, text.end(), belongs)) != text.end();) {
+    const auto end = std::find_if_not(at, text.end(), belongs);
+    runs.emplace_back(at, end);
+    at = end;
   }
-  const std::string search_path = environment_variable("PATH");
-  for (const std::string_view entry : split(search_path, ':')) {
-    const fs::path folder = real_path(entry.empty() ? "/" : entry);
-    if (!is_within(folder, home) || folder == home) continue;
-    // Programs in NAME/bin need NAME/lib.
-    const fs::path prefix = folder.parent_path();
-    const bool own_prefix = folder.filename() == "bin" && prefix != home && prefix != home / ".local" &&
-                            prefix != home / ".config";
-    paths.push_back(own_prefix ? prefix : folder);
-  }
-  std::erase_if(paths, [](const fs::path& path) {
-    std::error_code ignored;
-    return !fs::exists(path, ignored);
-  });
-  return paths;
+  return runs;
 }
 
-void hide_all_but(const fs::path& path, const std::vector<fs::path>& shown, std::vector<fs::path>& hidden) {
-  std::error_code ignored;
-  if (std::ranges::count(shown, path) > 0 || fs::is_symlink(path, ignored)) return;
-  if (std::ranges::none_of(shown, [&](const fs::path& kept) { return is_within(kept, path); })) {
-    hidden.push_back(path);
-    return;
+bool is_secret_word(std::string_view word) {
+  return word.ends_with("key") || word.ends_with("keys") || word.ends_with("token") ||
+         (word.ends_with("pass") && !word.ends_with("bypass")) || contains(word, "secret") ||
+         contains(word, "passw") || contains(word, "passphrase") || contains(word, "credential") ||
+         is_among(word, "auth authorization pat pin pw");
+}
+
+bool holds_url_login(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find("://", at)) != std::string_view::npos; at += 3) {
+    const std::string_view rest = text.substr(at + 3);
+    const std::string_view authority = rest.substr(0, rest.find_first_of("/ \t\n"));
+    if (!contains(authority, "@")) continue;
+    // Over HTTP a token may stand for the user. Elsewhere, as in ssh://git@host, a bare name is only that.
+    const std::string_view before = text.substr(0, at);
+    if (before.ends_with("http") || before.ends_with("https") ||
+        contains(authority.substr(0, authority.rfind('@')), ":") || holds_random_word(authority)) {
+      return true;
+    }
   }
-  for (const auto& entry : fs::directory_iterator(path, ignored)) hide_all_but(entry, shown, hidden);
+  return false;
+}
+
+// `rest` follows the name, as in name=value, "name": "value", <name>value and --name value.
+bool is_given_a_value(std::string_view name, std::string_view rest) {
+  const std::size_t start = rest.find_first_not_of("\"' \t=:>");
+  if (start == std::string_view::npos || !is_ascii_alphanumeric(rest[start])) return false;
+  if (!name.starts_with("--") && rest.substr(0, start).find_first_of("=:>") == std::string_view::npos)
+    return false;
+  const std::string_view value = rest.substr(start, rest.find_first_of("\"' \t\r\n,<", start) - start);
+  const bool is_version = contains(value, ".") && value.find_first_not_of("0123456789.") == std::string::npos;
+  return !is_version && !is_among(value, "true false");
 }
 
 }  // namespace
 
-std::vector<fs::path> secret_paths() {
-  const fs::path home = real_path(home_folder());
-  const std::vector<fs::path> shown = toolchain_paths(home);
-  std::vector<fs::path> hidden;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(home, ignored)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "Library" || name == "snap") hide_all_but(entry, shown, hidden);
-  }
-  // These may be links, or lie inside a toolchain or outside the home folder.
-  std::vector<fs::path> named = {data_folder(), config_folder(), "/etc/shadow", "/etc/gshadow",
-                                 "/etc/ssl/private"};
-  for (const char* name : {".ssh", ".gnupg", ".aws", ".netrc", ".git-credentials", ".config/gh",
-                           ".config/git/credentials", ".cargo/credentials", ".cargo/credentials.toml",
-                           ".gem/credentials", ".gradle/gradle.properties", ".m2/settings.xml"}) {
-    named.push_back(home / name);
-  }
-  for (const fs::path& path : named) {
-    const fs::path real = fs::canonical(path, ignored);
-    const auto covers = [&](const fs::path& known) { return is_within(real, known); };
-    if (!real.empty() && !is_within(real, "/dev") && std::ranges::none_of(hidden, covers))
-      hidden.push_back(real);
-  }
-  return hidden;
-}
-
 bool is_secret_variable(std::string_view name) {
   const std::string lower = ascii_lower(name);
-  const auto is_secret_word = [](std::string_view word) {
-    return word.ends_with("key") || word.ends_with("keys") || word.ends_with("token") ||
-           contains(word, "secret") || contains(word, "passw") || contains(word, "credential") ||
-           word == "auth" || word == "pass" || word == "pat";
+  return lower.ends_with("_pwd") || std::ranges::any_of(runs_of_text(lower), is_secret_word);
+}
+
+bool holds_credential(std::string_view text) {
+  if (contains(text, "PRIVATE KEY-----") || holds_url_login(text)) return true;
+  const std::string lower = ascii_lower(text);
+  return std::ranges::any_of(runs_of_text(lower, "_-."), [&](std::string_view name) {
+    // By its last word, as `credential-provider` names a program.
+    const std::string_view rest = std::string_view(lower).substr(name.data() - lower.data() + name.size());
+    return is_given_a_value(name, rest) && is_secret_word(name.substr(name.find_last_of("_-.") + 1));
+  });
+}
+
+bool holds_random_word(std::string_view text) {
+  const auto is_random = [](std::string_view word) {
+    constexpr std::size_t kShortest = 16;
+    const auto digits = std::ranges::count_if(word, [](char byte) { return byte >= '0' && byte <= '9'; });
+    const auto capitals = std::ranges::count_if(word, [](char byte) { return byte >= 'A' && byte <= 'Z'; });
+    return word.size() >= kShortest && (digits >= 2 || capitals * 3 >= std::ssize(word));
   };
-  // These settings for git may hold a token, and git fails if only a part of them is there.
-  if (lower == "git_config_count" || lower.starts_with("git_config_value_")) return true;
-  return lower.ends_with("_pwd") || std::ranges::any_of(split(lower, '_'), is_secret_word);
+  const auto is_uuid = [](std::string_view word) {
+    return word.size() == 36 && word.find_first_not_of("0123456789abcdefABCDEF-") == std::string_view::npos;
+  };
+  return std::ranges::any_of(runs_of_text(text), is_random) ||
+         std::ranges::any_of(runs_of_text(text, "-"), is_uuid);
 }
 
 }  // namespace automata

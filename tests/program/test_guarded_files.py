@@ -37,7 +37,7 @@ def test_a_store_in_the_working_folder_can_be_neither_read_nor_changed(user):
 def test_a_store_elsewhere_cannot_be_read_by_commands(user):
     store = put(user.home / "assistant/memory.sqlite", "the pin is 4471")
     put(store.with_name("notes.txt"), "in sight")
-    user.configure(**{"memory.path": str(store)})
+    user.configure(**{"memory.path": str(store)}, sandbox_readable=["~/assistant"])
     (result,) = user.results(sh("cat ~/assistant/*"))
     assert "in sight" in result["result"]
     assert "4471" not in result["result"]

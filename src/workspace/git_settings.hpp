@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace automata {
+
+/// One variable of a git config file.
+struct GitSetting {
+  std::string key;  ///< "section.name" in lower case. Empty for a line that git would not understand.
+  std::optional<std::string> subsection;
+  std::string value;
+};
+
+std::vector<GitSetting> parse_git_settings(std::string_view text);
+
+/// The text of a config file with these settings.
+std::string format_git_settings(const std::vector<GitSetting>& settings);
+
+/// Whether it is of a kind that commands need, and holds no secret.
+bool is_shareable(const GitSetting& setting);
+
+/// The person's global settings, as commands get them.
+struct SharedGitSettings {
+  std::filesystem::path file;                ///< For GIT_CONFIG_GLOBAL.
+  std::vector<std::filesystem::path> named;  ///< What git reads with them: ignore rules, templates, hooks.
+  /// The person's own files that hold no secret. libgit2 reads these instead, and fails at one that it may not.
+  std::vector<std::filesystem::path> harmless;
+};
+
+/// Writes the shareable part of each global and included file into `folder`, unless it is there already.
+SharedGitSettings share_git_settings(const std::filesystem::path& folder);
+
+}  // namespace automata

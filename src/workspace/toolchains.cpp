@@ -1,0 +1,268 @@
+#include "workspace/toolchains.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/secrets.hpp"
+#include "workspace/toolchain_table.hpp"
+
+namespace automata {
+namespace {
+
+std::vector<fs::path> paths_in_variable(const Environment& variables, std::string_view name) {
+  std::vector<fs::path> paths;
+  const auto found = variables.find(std::string(name));
+  if (found == variables.end()) return paths;
+  for (const std::string_view entry : split(found->second, ':')) {
+    if (entry.starts_with('/')) paths.emplace_back(entry);
+  }
+  return paths;
+}
+
+bool has_entry(const fs::path& folder, std::string_view name) {
+  return ::access((folder.native() + "/").append(name).c_str(), F_OK) == 0;
+}
+
+bool is_program_file(const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  return fs::is_regular_file(status) && (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+}
+
+bool has_login_inside(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return false;
+  const std::string text = read_file_head(file, 1 << 18).value_or("");
+  if (contains(text, "-----BEGIN CERTIFICATE")) return contains(text, "PRIVATE KEY-----");
+  return text.find('\0') == std::string::npos && holds_credential(text);
+}
+
+bool is_credential_file(const fs::path& file) {
+  const std::string name = file.filename();
+  const std::string extension = file.extension();
+  if (is_among(name, kToolchainSettings) || extension == ".pem" || name == "go.env")
+    return has_login_inside(file);
+  if (name == ".netrc" || name == ".env" || name.starts_with(".env.") || extension == ".env") return true;
+  const bool is_data =
+      extension.empty() || is_among(extension, ".conf .ini .json .key .toml .txt .xml .yaml .yml");
+  return is_data && is_secret_variable(name) && !is_program_file(file);
+}
+
+}  // namespace
+
+Toolchains::Toolchains(const Homes& homes, std::vector<fs::path> writable, const Environment& variables)
+    : homes_(homes), writable_(std::move(writable)) {
+  // Where a whole home folder is writable, its toolchains are protected in it.
+  std::erase_if(writable_, [&](const fs::path& folder) {
+    return std::ranges::any_of(homes.own, [&](const fs::path& home) { return is_within(home, folder); });
+  });
+  personal_ = {config_folder().parent_path(), data_folder().parent_path()};
+  for (const fs::path& home : homes.own) {
+    for (const char* name :
+         {".cache", ".config", ".local/share", "Desktop", "Documents", "Downloads", "Library"})
+      personal_.push_back(home / name);
+  }
+  add_known_folders(variables);
+  add("/home/linuxbrew/.linuxbrew");
+  for (const fs::path& folder : paths_in_variable(variables, "PATH")) add_search_folder(folder);
+  for (const std::string_view name : split(kSearchPathVariables, ' ')) {
+    for (const fs::path& path : paths_in_variable(variables, name)) add(path);
+  }
+  for (const ToolchainFolder& cached : kCachedPrograms) {
+    for (const fs::path& path : paths_in_variable(variables, cached.variable)) add(path);
+  }
+  for (const char* name : {"CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CUDA_HOME"}) {
+    for (const fs::path& prefix : paths_in_variable(variables, name)) {
+      if (const auto real = reach(prefix)) add_prefix(*real);
+    }
+  }
+  for (const char* name : {"CC", "CXX", "RUSTC_WRAPPER"}) {
+    for (const fs::path& program : paths_in_variable(variables, name)) add_program(program);
+  }
+}
+
+void Toolchains::add_known_folders(const Environment& variables) {
+  for (const auto& [usual, variable, parts] : kToolchainFolders) {
+    std::vector<fs::path> places = paths_in_variable(variables, variable);
+    for (const fs::path& home : homes_.own) {
+      if (!usual.empty() && has_entry(home, usual) && std::ranges::count(places, home / usual) == 0)
+        places.push_back(home / usual);
+    }
+    for (const fs::path& place : places) {
+      for (const std::string_view part : split(parts, ' ')) {
+        if (part == "bin") {
+          add_search_folder(place / part);
+        } else if (has_entry(place, part)) {
+          add(place / part);
+        }
+      }
+    }
+  }
+}
+
+void Toolchains::note(const std::vector<SymbolicLink>& links) {
+  for (const SymbolicLink& link : links) {
+    if (std::ranges::count(links_, link) == 0) links_.push_back(link);
+  }
+}
+
+std::optional<fs::path> Toolchains::reach(const fs::path& path) {
+  const auto resolved = resolve_links(path);
+  const auto may_be_planted = [&](const SymbolicLink& link) { return is_within_any(link.path, writable_); };
+  if (!resolved || std::ranges::any_of(resolved->links, may_be_planted)) return std::nullopt;
+  note(resolved->links);
+  return resolved->path;
+}
+
+bool Toolchains::needs_opening(const fs::path& real) const {
+  return is_within_any(real, homes_.closed) && !is_within_any(real, paths_) &&
+         !is_within_any(real, writable_);
+}
+
+bool Toolchains::holds_personal_files(const fs::path& real) const {
+  return std::ranges::any_of(personal_, [&](const fs::path& folder) { return is_within(folder, real); });
+}
+
+void Toolchains::add(const fs::path& path) {
+  const auto real = reach(path);
+  if (!real || !needs_opening(*real) || holds_personal_files(*real) || has_login_inside(*real)) return;
+  paths_.push_back(*real);
+  // Elsewhere such names are those of code, as token.h is.
+  if (!is_among(real->filename().native(), "include lib lib64 node_modules")) hide_credentials_in(*real);
+}
+
+void Toolchains::hide_credentials_in(const fs::path& folder) {
+  const auto hide = [&](const fs::path& file) {
+    if (std::ranges::count(credentials_, file) == 0) credentials_.push_back(file);
+  };
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (!entry.is_symlink(ignored) && entry.is_regular_file(ignored) && is_credential_file(entry))
+      hide(entry);
+  }
+  for (const char* name : {"etc/npmrc", "conda-meta/state"}) {
+    if (has_entry(folder, name) && has_login_inside(folder / name)) hide(real_path(folder / name));
+  }
+}
+
+void Toolchains::add_search_folder(const fs::path& given) {
+  constexpr int kMostPrograms = 200;
+  const auto folder = reach(given);
+  if (!folder) return;
+  const bool is_bin = is_among(folder->filename().native(), "bin sbin shims");
+  const bool is_closed = needs_opening(*folder);
+  if (is_bin) add_prefix(folder->parent_path());
+  // People link programs from their home folders into this one of the system's.
+  if (!is_closed && *folder != "/usr/local/bin") return;
+  if (is_bin) add(*folder);
+  int programs = 0;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(*folder, ignored)) {
+    const bool is_link = entry.is_symlink(ignored);
+    if (!is_link && (!is_closed || !is_program_file(entry))) continue;
+    if (is_link && is_bin && !fs::read_symlink(entry, ignored).has_parent_path()) continue;
+    if (++programs > kMostPrograms) return;
+    if (is_link || !is_bin) {
+      add_program(entry);
+    } else {
+      add_interpreter_of(entry);
+    }
+  }
+}
+
+void Toolchains::add_program(const fs::path& given) {
+  const auto program = reach(given);
+  if (!program || !is_program_file(*program) || !needs_opening(*program)) return;
+  const fs::path folder = program->parent_path();
+  if (const std::size_t at = program->native().find("/node_modules/"); at != std::string::npos) {
+    add(program->native().substr(0, at) + "/node_modules");
+  } else if (folder.filename() == "bin") {
+    add_prefix(folder.parent_path());
+    add(folder);
+  } else if (!holds_personal_files(folder)) {
+    add_prefix(folder);  // As an unpacked archive has its libraries beside its program.
+  }
+  if (needs_opening(*program)) paths_.push_back(*program);
+  add_interpreter_of(*program);
+}
+
+void Toolchains::add_interpreter_of(const fs::path& script) {
+  const std::string head = read_file_head(script, 256).value_or("");
+  std::string_view line = first_line(head);
+  if (!consume(line, "#!")) return;
+  const fs::path interpreter = split(trim(line), ' ').front();
+  if (!is_within_any(interpreter, homes_.closed)) return;
+  // Its folder first, since the Python of a virtual environment is a link out of it.
+  if (const auto folder = reach(interpreter.parent_path()); folder && has_entry(*folder, "../pyvenv.cfg"))
+    add_python_environment(folder->parent_path());
+  add_program(interpreter);
+}
+
+void Toolchains::add_prefix(const fs::path& prefix) {
+  if (!is_within_any(prefix, homes_.closed) || is_within_any(prefix, writable_) ||
+      std::ranges::count(prefixes_, prefix) > 0) {
+    return;
+  }
+  prefixes_.push_back(prefix);
+  const bool is_personal = holds_personal_files(prefix);
+  const auto has = [&](std::string_view name) { return has_entry(prefix, name); };
+  if (!is_personal && needs_opening(prefix) && std::ranges::any_of(split(kInstallationMarks, ' '), has))
+    add(prefix);
+  if (has("pyvenv.cfg")) add_base_python(prefix);
+  if (!needs_opening(prefix)) {
+    hide_credentials_in(prefix);
+    return;
+  }
+  for (const std::string_view part : split(kPrefixParts, ' ')) {
+    if (has(part) && !(is_personal && part == "share")) add(prefix / part);
+  }
+}
+
+void Toolchains::add_python_environment(const fs::path& folder) {
+  if (const auto real = reach(folder)) {
+    add_prefix(*real);
+    add(*real / "bin");
+  }
+  add_base_python(folder);
+}
+
+// A command can write both the link and the file, so they count only if they lead to a Python.
+void Toolchains::add_base_python(const fs::path& environment) {
+  std::vector<fs::path> candidates = {environment / "bin/python"};
+  std::error_code ignored;
+  const fs::path file = environment / "pyvenv.cfg";
+  const std::string settings =
+      fs::is_regular_file(file, ignored) ? read_file_head(file, 4096).value_or("") : "";
+  for (std::string_view line : split_lines(settings)) {
+    if (consume(line, "home = ")) candidates.push_back(fs::path(trim(line)) / "python3");
+  }
+  for (const fs::path& candidate : candidates) {
+    const auto python = resolve_links(candidate);
+    if (!python || !is_program_file(python->path)) continue;
+    const std::string name = python->path.filename();
+    const fs::path folder = python->path.parent_path();
+    if (folder.filename() != "bin" || !(name.starts_with("python") || name.starts_with("pypy"))) continue;
+    note(python->links);
+    if (!needs_opening(folder)) continue;
+    add_prefix(folder.parent_path());
+    add(folder);
+  }
+}
+
+void Toolchains::add_inherited_files(const fs::path& project) {
+  std::vector<fs::path> folders = homes_.own;
+  for (fs::path folder = project.parent_path(); needs_opening(folder); folder = folder.parent_path()) {
+    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+  }
+  const std::vector<std::string_view> names = split(kInheritedFiles, ' ');
+  for (const fs::path& folder : folders) {
+    for (const std::string_view name : names) {
+      if (has_entry(folder, name) && !is_within_any(folder, writable_)) add(folder / name);
+    }
+  }
+}
+
+}  // namespace automata
