@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "automata/agent.hpp"
+#include "config/code_trust.hpp"
 #include "edge/hub.hpp"
 #include "launcher/connection.hpp"
 #include "net/hosts.hpp"
@@ -25,7 +26,8 @@ void print_debug(const Event& happened) {
     terminal::write_aside({terminal::Line(notice->text)});
 }
 
-void announce_site(web::Site& site, const web::SiteOptions& options, const Greeting& greeting) {
+void announce_site(web::Site& site, const Settings& settings, const web::SiteOptions& options,
+                   const Greeting& greeting) {
   terminal::print_line(greeting.hides_token
                            ? site.url() + "/ (`local-automata token` prints the token that it asks for)"
                            : site.link());
@@ -35,7 +37,7 @@ void announce_site(web::Site& site, const web::SiteOptions& options, const Greet
         "Other machines can reach this server, and HTTP is not encrypted. Anyone who learns the token can "
         "run commands here.");
   }
-  if (!greeting.no_browser) open_in_browser(site.one_time_link());
+  if (!greeting.no_browser) open_in_browser(site.one_time_link(), folders_open_to_commands(settings));
 }
 
 // Starts the model server, if that is ours to do, where the terminal can show it. The result keeps it alive.
@@ -105,7 +107,7 @@ int run_daemon(const Settings& settings, const SettingsRequest& request, web::Si
   };
   links.trace = print_debug;
   if (devices) link_to_devices(links, *devices);
-  announce_site(site, options, greeting);
+  announce_site(site, settings, options, greeting);
   const Resident resident(settings, std::move(links));
   wait_until_stopped(stop);
   if (devices) devices->close();  // While they can still be told.
@@ -120,7 +122,7 @@ int serve_site(const Settings& settings, const SettingsRequest& request, web::Si
   options.trace = print_debug;
   if (options.is_daemon) return run_daemon(settings, request, options, greeting, stop);
   web::Site site(settings, request, options);
-  announce_site(site, options, greeting);
+  announce_site(site, settings, options, greeting);
   const std::optional<Connection> model = start_model(settings, stop);
   if (is_terminal(kStdin)) warm_up_for(site, settings, stop);  // A script has no pause to use.
   wait_until_stopped(stop);

@@ -34,7 +34,7 @@ Toolbox::Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_erra
       notify_(kit.notify),
       run_errand_(std::move(run_errand)),
       own_(joined_tools(built_in_tools(kit), std::move(added))),
-      servers_(kit.settings, kit.notify) {
+      servers_(kit.settings, kit.notify, kit.approve) {
   for (const std::string& name : settings_.ask) unconfirmed_.push_back({"ask", name});
   for (const std::string& name : settings_.subagent_tools) {
     if (name != "all") unconfirmed_.push_back({"subagent_tools", name});

@@ -8,6 +8,7 @@
 #include "automata/error.hpp"
 #include "automata/settings.hpp"
 #include "base/text.hpp"
+#include "config/code_trust.hpp"
 #include "config/draft.hpp"
 #include "config/skills.hpp"
 #include "config/text_file.hpp"
@@ -82,6 +83,22 @@ void require_trust(const SettingsFiles& files, const SettingsRequest& request) {
         file.path.string(), fmt::join(question.details, "\n  ")));
   }
   remember_trust(file);
+}
+
+// Also those of other profiles and those that are switched off, since they may be started later.
+std::vector<McpServer> every_mcp_server(const SettingsFiles& files) {
+  std::set<std::string> profiles = profile_names(files);
+  profiles.insert("");
+  std::vector<McpServer> servers;
+  for (const std::string& profile : profiles) {
+    const SettingsDraft draft = merge(files, profile);
+    for (const auto* list : {&draft.settings.mcp_servers, &draft.disabled_mcp_servers}) {
+      for (const McpServer& server : *list) {
+        if (std::ranges::count(servers, server) == 0) servers.push_back(server);
+      }
+    }
+  }
+  return servers;
 }
 
 void require_profile(const SettingsFiles& files, const std::string& profile) {
@@ -185,6 +202,8 @@ Settings load_settings(const SettingsRequest& request) {
   settings.provision_script = request.provision_script;
   if (!request.provision_script.empty() && !draft.names_server) settings.auto_start = true;
   settle_workdir(settings, request);
+  for (const McpServer& server : every_mcp_server(files))
+    watch_server_code(server, folders_open_to_commands(settings));
   settle_voice(settings.speech);
   read_instructions(draft, request);
   if (draft.wants_skills && !settings.tools.empty()) {
@@ -199,7 +218,12 @@ std::vector<std::string> trust_settings(const fs::path& file) {
   SettingsFiles files = user_wide_files();
   files.push_back(read_settings_file(fs::absolute(file)));
   remember_trust(files.back());
-  return all_powers_of_last(files);
+  std::vector<std::string> powers = all_powers_of_last(files);
+  for (const McpServer& server : every_mcp_server(files)) {
+    for (const std::string& path : trust_server_code(server, real_path(files.back().path.parent_path())))
+      powers.push_back(fmt::format("mcp.servers.{} runs {}, which has changed", server.name, path));
+  }
+  return powers;
 }
 
 }  // namespace automata

@@ -60,12 +60,6 @@ std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon) {
   return {role_by_model(model, for_images, /*apple_silicon=*/true)};
 }
 
-std::vector<fs::path> folders_open_to_commands(const Settings& settings) {
-  std::vector<fs::path> folders = settings.sandbox_writable;
-  folders.push_back(settings.workdir);
-  return folders;
-}
-
 std::optional<fs::path> find_engine(Engine engine, const std::vector<fs::path>& writable) {
   const EngineNames names = names_of(engine);
   if (auto program = find_program_outside(names.program, writable)) return program;

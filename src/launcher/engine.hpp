@@ -8,6 +8,7 @@
 
 #include "automata/server.hpp"
 #include "automata/settings.hpp"
+#include "config/code_trust.hpp"
 
 // The programs that serve a model, and which of them a backend stands for.
 namespace automata {
@@ -31,8 +32,6 @@ struct Role {
 
 /// One, or for the router the text model's and then the vision model's. Throws UsageError.
 std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon);
-
-std::vector<std::filesystem::path> folders_open_to_commands(const Settings& settings);
 
 /// On PATH, or else where the provisioning script puts it. An engine runs outside the sandbox, so one in a
 /// folder that commands can write is passed over.

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "config/code_trust.hpp"
 #include "mcp/server.hpp"
 #include "mcp/tool_namer.hpp"
 #include "os/files.hpp"
@@ -41,18 +42,18 @@ void McpServers::State::gather_tools() {
   }
 }
 
-McpServers::McpServers(const Settings& settings, const Listener& notify) {
+McpServers::McpServers(const Settings& settings, const Listener& notify, const Approver& approve) {
   if (settings.mcp_servers.empty()) return;
   state_ = std::make_unique<State>();
   state_->folder = real_path(settings.workdir);
   std::error_code ignored;
   state_->has_folder = !settings.tools.empty() || fs::is_directory(state_->folder, ignored);
-  mcp::Surroundings around{
-      state_->folder, {state_->folder}, {settings.api_key_env, settings.speech.api_key_env}};
-  for (const fs::path& folder : settings.sandbox_writable) around.writable.push_back(real_path(folder));
+  const mcp::Surroundings around{state_->folder,
+                                 folders_open_to_commands(settings),
+                                 {settings.api_key_env, settings.speech.api_key_env}};
   for (const McpServer& server : settings.mcp_servers)
     state_->servers.push_back(
-        std::make_unique<mcp::Server>(server, around, settings.mcp_call_timeout, notify));
+        std::make_unique<mcp::Server>(server, around, settings.mcp_call_timeout, notify, approve));
 }
 
 McpServers::~McpServers() {

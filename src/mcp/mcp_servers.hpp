@@ -14,7 +14,8 @@ namespace automata {
 class McpServers {
  public:
   /// Begins to start them, side by side, and returns at once. With none it starts no thread.
-  McpServers(const Settings& settings, const Listener& notify);
+  /// One whose code has changed waits for refresh() to ask `approve`.
+  McpServers(const Settings& settings, const Listener& notify, const Approver& approve);
   ~McpServers();
   McpServers(const McpServers&) = delete;
   McpServers& operator=(const McpServers&) = delete;

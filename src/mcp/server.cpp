@@ -5,19 +5,40 @@
 #include <algorithm>
 
 #include "base/prompts.hpp"
+#include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "config/code_trust.hpp"
 #include "mcp/connect.hpp"
 #include "mcp/errors.hpp"
 #include "mcp/result.hpp"
 
 namespace automata::mcp {
 
-Server::Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify)
+Server::Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify,
+               Approver approve)
     : settings_(std::move(settings)),
       around_(around),
       timeout_(settings_.timeout.value_or(usual_timeout)),
-      notify_(std::move(notify)) {
-  begin_start();
+      notify_(std::move(notify)),
+      approve_(std::move(approve)) {
+  watch_server_code(settings_, around_.writable);
+  awaits_trust_ = !CodeChanges(settings_).paths().empty();
+  if (!awaits_trust_) begin_start();
+}
+
+void Server::require_trusted_code(const std::stop_token& stop) const {
+  constexpr std::size_t kMostShown = 20;
+  const CodeChanges changes(settings_);
+  std::vector<std::string> paths = changes.paths();
+  if (paths.empty()) return;
+  if (paths.size() > kMostShown) {
+    paths.resize(kMostShown);
+    paths.push_back(fmt::format("(+{})", changes.paths().size() - kMostShown));
+  }
+  if (approve_ && approve_({Question::Kind::changed_server, settings_.name, paths}, stop))
+    return changes.accept();
+  if (stop.stop_requested()) throw Cancelled();
+  throw Error(prompt("server.changed", fmt::arg("paths", join(paths, ", "))));
 }
 
 void Server::begin_start() {
@@ -53,6 +74,11 @@ bool Server::finish_start(const std::stop_token& stop) {
 bool Server::refresh(const std::filesystem::path& folder, const std::stop_token& stop) {
   around_.folder = folder;
   try {
+    if (awaits_trust_) {
+      require_trusted_code(stop);
+      awaits_trust_ = false;
+      begin_start();
+    }
     if (starting_.valid() && !finish_start(stop) && !std::exchange(said_late_, true))
       report("has not started yet, so the work goes on without its tools until it has." + log_.quoted());
     if (connection_) update(stop);
@@ -60,6 +86,7 @@ bool Server::refresh(const std::filesystem::path& folder, const std::stop_token&
     if (connection_) connection_->mailbox().mark_tools_stale();
     throw;
   } catch (const std::exception& error) {
+    awaits_trust_ = false;
     report(
         connection_
             ? fmt::format("could not list its tools again, so they stay as they were. {}", error.what())
@@ -152,6 +179,7 @@ void Server::revive(const std::stop_token& stop) {
     if (restarts_.size() == kMaxRestarts)
       throw unavailable("It was started again 3 times in the last minute.");
     restarts_.emplace_back();
+    require_trusted_code(stop);
     begin_start();
   }
   try {

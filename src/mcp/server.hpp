@@ -15,8 +15,9 @@ namespace automata::mcp {
 /// thread at a time.
 class Server {
  public:
-  /// Begins to start it.
-  Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify);
+  /// Begins to start it, unless its code has changed and the person must be asked first.
+  Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify,
+         Approver approve);
 
   /// True if tools() has changed. Throws only Cancelled.
   bool refresh(const std::filesystem::path& folder, const std::stop_token& stop);
@@ -33,6 +34,7 @@ class Server {
     ToolList list;
   };
 
+  void require_trusted_code(const std::stop_token& stop) const;
   void begin_start();
   bool finish_start(const std::stop_token& stop);
   void revive(const std::stop_token& stop);
@@ -46,6 +48,8 @@ class Server {
   Surroundings around_;
   const double timeout_;  ///< 0 or less is none.
   Listener notify_;
+  Approver approve_;
+  bool awaits_trust_ = false;
   LogTail log_;
   std::unique_ptr<Connection> connection_;
   ToolList list_;

@@ -119,7 +119,9 @@ fs::path path_in_git_setting(std::string_view value, const fs::path& folder) {
 
 // Whether commands may see the file itself, of which they need only a part.
 bool has_nothing_to_hide(std::string_view text, const std::vector<GitSetting>& settings) {
-  const auto shows_secret = [](std::string_view part) { return holds_credential(part) || holds_random_word(part); };
+  const auto shows_secret = [](std::string_view part) {
+    return holds_credential(part) || holds_random_word(part);
+  };
   for (const std::string_view line : split_lines(text)) {
     if (shows_secret(line.substr(std::min(line.find_first_of("#;"), line.size())))) return false;
   }
@@ -128,7 +130,8 @@ bool has_nothing_to_hide(std::string_view text, const std::vector<GitSetting>& s
     if (is_shareable(setting) || (key == "user.signingkey" && !holds_credential(value))) return true;
     if (key.empty() || shows_secret(subsection.value_or("")) || shows_secret(value)) return false;
     if (key == "credential.helper") return !value.starts_with('!') || value.ends_with(" git-credential");
-    return is_among(key.substr(0, key.find('.')), "core delta difftool gpg interactive mergetool pager url") ||
+    return is_among(key.substr(0, key.find('.')),
+                    "core delta difftool gpg interactive mergetool pager url") ||
            is_harmless_variable(replace_all(key, ".", "_"), value);
   });
 }

@@ -27,7 +27,8 @@ bool is_shareable(const GitSetting& setting);
 struct SharedGitSettings {
   std::filesystem::path file;                ///< For GIT_CONFIG_GLOBAL.
   std::vector<std::filesystem::path> named;  ///< What git reads with them: ignore rules, templates, hooks.
-  /// The person's own files that hold no secret. libgit2 reads these instead, and fails at one that it may not.
+  /// The person's own files that hold no secret. libgit2 reads these instead, and fails at one that it may
+  /// not.
   std::vector<std::filesystem::path> harmless;
 };
 

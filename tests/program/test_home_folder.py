@@ -198,7 +198,9 @@ def test_git_has_the_persons_settings_and_none_of_their_tokens(user):
 
 
 def test_git_settings_with_no_secret_stay_readable_for_libraries_that_ask_for_them_by_name(user):
-    text = "[user]\nsigningKey = 3AA5C34371567BD2\n[core]\neditor = code --wait\n[credential]\nhelper = store\n"
+    text = (
+        "[user]\nsigningKey = 3AA5C34371567BD2\n[core]\neditor = code --wait\n[credential]\nhelper = store\n"
+    )
     link(user.home / ".gitconfig", put(user.home / "dotfiles/git", text))
     assert texts(user.results(sh("cat ~/.gitconfig"))) == [text.strip()]
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "automata/settings.hpp"
+
+// An MCP server runs outside the sandbox, so its code is watched from the first time that it lies in a folder
+// which commands can write, and then wherever the agent works.
+namespace automata {
+
+/// The folder that the agent works in or below, and those of `sandbox_writable`, as real paths.
+std::vector<std::filesystem::path> folders_open_to_commands(const Settings& settings);
+
+/// Begins to watch what lies in `writable`. Code that has not been seen before is trusted as it stands.
+void watch_server_code(const McpServer& server, const std::vector<std::filesystem::path>& writable);
+
+/// What has become of a server's watched code since it was trusted.
+class CodeChanges {
+ public:
+  explicit CodeChanges(const McpServer& server);
+
+  const std::vector<std::string>& paths() const { return paths_; }
+
+  /// Trusts the code as it stood when this object was made.
+  void accept() const;
+
+ private:
+  std::vector<std::string> paths_;
+  std::map<std::filesystem::path, std::string> new_records_;
+};
+
+/// Trusts the code as it stands, also that in `project`, where the agent may work later. Returns the watched
+/// files that had changed.
+std::vector<std::string> trust_server_code(const McpServer& server, const std::filesystem::path& project);
+
+}  // namespace automata
