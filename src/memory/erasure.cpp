@@ -68,6 +68,13 @@ Contact Erasure::contact_of(const std::vector<MemoryRef>& refs) const {
   return closest;
 }
 
+bool Erasure::may_touch(std::string_view text) const {
+  const std::string folded = fold_for_search(text);
+  const auto is_there = [&](const std::string& word) { return contains(folded, word); };
+  return std::ranges::any_of(
+      traces, [&](const Trace& trace) { return std::ranges::any_of(trace.statement.words(), is_there); });
+}
+
 bool Erasure::may_be_in(std::string_view text) const {
   if (std::ranges::none_of(traces, &Trace::counts_anywhere)) return false;
   const std::string folded = fold_for_search(text);

@@ -38,6 +38,8 @@ struct Erasure {
   Contact contact_of(const std::vector<MemoryRef>& refs) const;
   /// A quick test, before a text is taken apart.
   bool may_be_in(std::string_view text) const;
+  /// The same, for where it was in view: whether the text has any of its words.
+  bool may_touch(std::string_view text) const;
 
   std::vector<Memory> erased;
   std::vector<Words> facts;  ///< Of each version of each erased fact.

@@ -10,12 +10,17 @@
 namespace automata::memory {
 namespace {
 
-// In bytes; 0 if no clause ends here.
-std::size_t gap_at(std::string_view rest) {
+// The first in the text, or an empty one at its end.
+std::string_view first_gap(std::string_view text) {
   constexpr auto kGaps = std::to_array<std::string_view>(
       {"\n", ". ", "! ", "? ", ", ", "; ", " and ", " but ", "。", "、", "！", "？", "，"});
-  const auto found = std::ranges::find_if(kGaps, [&](std::string_view gap) { return rest.starts_with(gap); });
-  return found == kGaps.end() ? 0 : found->size();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] >= 'A' && text[at] <= 'z') continue;
+    for (const std::string_view gap : kGaps) {
+      if (gap.front() == text[at] && text.substr(at).starts_with(gap)) return text.substr(at, gap.size());
+    }
+  }
+  return text.substr(text.size());
 }
 
 std::size_t digits_in(std::string_view word) {
@@ -29,20 +34,19 @@ bool is_code(const std::string& word) {
 
 }  // namespace
 
+Words Clause::words() const { return content_words(folded); }
+
 bool Clause::has(const std::string& word) const {
-  return is_cjk(first_code_point(word).value) ? contains(folded, word)
-                                              : std::ranges::binary_search(words, word);
+  return contains(folded, word) &&
+         (is_cjk(first_code_point(word).value) || std::ranges::binary_search(words(), word));
 }
 
 Passage::Passage(std::string_view text) {
   while (!text.empty()) {
-    std::size_t end = 0;
-    while (end < text.size() && gap_at(text.substr(end)) == 0) ++end;
-    Clause clause{text.substr(0, end), text.substr(end, gap_at(text.substr(end))),
-                  fold_for_search(text.substr(0, end))};
-    clause.words = content_words(clause.folded);
-    text.remove_prefix(end + clause.gap.size());
-    clauses_.push_back(std::move(clause));
+    const std::string_view gap = first_gap(text);
+    const std::string_view clause(text.begin(), gap.begin());
+    clauses_.push_back({clause, gap, fold_for_search(clause)});
+    text.remove_prefix(clause.size() + gap.size());
   }
 }
 
@@ -94,7 +98,9 @@ bool Statement::is_said_by(std::span<const Clause> run) const {
   };
   if (!is_enough(has)) return false;
   // "Lives in Nara" is not said by "My sister lives in Nara".
-  const auto says_no_more = [&](const Clause& clause) { return std::ranges::includes(words_, clause.words); };
+  const auto says_no_more = [&](const Clause& clause) {
+    return std::ranges::includes(words_, clause.words());
+  };
   return words_.size() > 2 || !numbers_.empty() || std::ranges::all_of(run, says_no_more);
 }
 

@@ -17,9 +17,9 @@ struct Clause {
   std::string_view text;
   std::string_view gap;  ///< The punctuation, space or "and" after it.
   std::string folded;
-  Words words;
   bool is_cut = false;
 
+  Words words() const;
   bool has(const std::string& word) const;
 };
 

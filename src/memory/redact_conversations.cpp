@@ -68,11 +68,13 @@ class EntryRedactor {
 
   void redact(entry::Response& response) {
     Message& message = response.message;
-    const std::string before = encode_entry(response).body;
+    const Message before = message;
     message.text = is_erased_ && is_answer_ ? mark_ : redactor_.from_model(message.text);
     for (ToolCall& call : message.calls) redact_strings(call.arguments);
     const auto has_it = [&](const std::string& text) { return redactor_.from_model(text) != text; };
-    if (encode_entry(response).body == before && !has_it(message.reasoning) && !has_it(message.written))
+    if (message.text == before.text &&
+        std::ranges::equal(message.calls, before.calls, {}, &ToolCall::arguments, &ToolCall::arguments) &&
+        !has_it(message.reasoning) && !has_it(message.written))
       return;
     message.reasoning.clear();
     message.written.clear();

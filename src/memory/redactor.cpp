@@ -65,6 +65,7 @@ void Redactor::enter(std::size_t turn) {
   drops_message_ = contact_ == Contact::told && !has_share_of_fact(outline.message, kAllWords);
   if (drops_message_ && outline.message != mark_) erasure_.add_wording(outline.message);
   if (contact_ == Contact::none || contact_ == Contact::told) return;
+  if (contact_ == Contact::in_view && !erasure_.may_touch(outline.message)) return;
   Passage message(outline.message);
   cut_statements(message, /*is_in_view=*/true);
   if (message.has_cut()) return;
@@ -126,6 +127,7 @@ std::string Redactor::from_person(const std::string& text) {
 std::string Redactor::from_model(const std::string& text) const {
   if (contact_ == Contact::none || trim(text).empty()) return from_elsewhere(text);
   if (drops_message_) return mark_;
+  if (contact_ == Contact::in_view && !erasure_.may_touch(text)) return text;
   Passage passage(text);
   cut_statements(passage, /*is_in_view=*/true);
   cut_allusions(passage, contact_ == Contact::told ? std::set<std::string>() : persons_words_);
@@ -151,7 +153,7 @@ std::string Redactor::from_summary(const std::string& text) const {
 }
 
 std::string Redactor::from_elsewhere(const std::string& text) const {
-  if (contact_ == Contact::none && !erasure_.may_be_in(text)) return text;
+  if (!(contact_ == Contact::none ? erasure_.may_be_in(text) : erasure_.may_touch(text))) return text;
   Passage passage(text);
   cut_statements(passage, contact_ != Contact::none);
   return passage.joined(mark_);
