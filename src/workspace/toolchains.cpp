@@ -85,6 +85,8 @@ Toolchains::Toolchains(const Homes& homes, std::vector<fs::path> writable, const
 }
 
 void Toolchains::add_known_folders(const Environment& variables) {
+  // Last, so that the programs in them are mostly found to be open already.
+  std::vector<fs::path> search_folders;
   for (const auto& [usual, variable, parts] : kToolchainFolders) {
     std::vector<fs::path> places = paths_in_variable(variables, variable);
     for (const fs::path& home : homes_.own) {
@@ -94,13 +96,14 @@ void Toolchains::add_known_folders(const Environment& variables) {
     for (const fs::path& place : places) {
       for (const std::string_view part : split(parts, ' ')) {
         if (part == "bin") {
-          add_search_folder(place / part);
+          search_folders.push_back(place / part);
         } else if (has_entry(place, part)) {
           add(place / part);
         }
       }
     }
   }
+  for (const fs::path& folder : search_folders) add_search_folder(folder);
 }
 
 void Toolchains::note(const std::vector<SymbolicLink>& links) {

@@ -75,16 +75,22 @@ bool is_plain_value(std::string_view value) {
 
 // A path may hold a digest, as all of Nix's do, and so may a compiler's flag that names one.
 bool shows_a_key(std::string_view value) {
-  return std::ranges::any_of(split(value, ' '), [](std::string_view word) {
+  const auto is_key = [](std::string_view part) {
+    const std::size_t slash = std::min(part.find('/'), part.size());
+    return holds_random_word(names_a_path(part.substr(slash)) ? part.substr(0, slash) : part);
+  };
+  return std::ranges::any_of(split(value, ' '), [&](std::string_view word) {
     if (contains(word, "://")) return holds_random_word(word);
-    const std::size_t slash = std::min(word.find('/'), word.size());
-    return holds_random_word(names_a_path(word.substr(slash)) ? word.substr(0, slash) : word);
+    const std::string_view user = word.substr(0, word.find('@'));
+    const bool has_login = user != word && contains(user, ":") && !contains(user, "/");
+    return has_login || std::ranges::any_of(split(word, ':'), is_key);
   });
 }
 
 }  // namespace
 
 bool is_harmless_variable(std::string_view name, std::string_view value) {
+  if (is_among(name, "HOME PATH PWD")) return true;
   const std::string lower = ascii_lower(name);
   // These settings for git may hold a token, and git fails if only a part of them is there.
   if (is_among(lower, "git_config_count git_config_parameters") || lower.starts_with("git_config_value_"))

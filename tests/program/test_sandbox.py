@@ -200,7 +200,7 @@ def test_with_allow_install_a_later_command_imports_the_package(user):
         wheel.writestr("greetenv-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greetenv\nVersion: 1\n")
         wheel.writestr("greetenv-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         wheel.writestr("greetenv-1.dist-info/RECORD", "")
-    user.configure(allow_install=True)
+    user.configure(allow_install=True, sandbox_readable=[sys.prefix])
     pip = "pip"
     if user.sandbox == "landlock":  # an environment with its own pip takes seconds, so only one case gets it
         pytest.importorskip("pip")
