@@ -33,18 +33,20 @@ constexpr auto kSynonyms =
                                                                   {"include", "glob"},
                                                                   {"start_line", "offset"}});
 
-// A second word that leaves the meaning alone, as "append" in `append_content` or "base64" would not.
-bool is_plain_qualifier(std::string_view word) {
-  return is_among(word, "file target full relative new str string text shell bash s sec secs seconds");
+// Whether a second word changes the meaning, as in `append_content`, `content_base64` or `new_path`.
+bool has_telling_word(const std::string& given, const std::string& wanted) {
+  const std::string name = snake_case(given);
+  const std::vector<std::string_view> words = split(name, '_');
+  if (words.size() != 2 || std::ranges::count(words, wanted) == 0 || name == "new_content") return false;
+  return !is_among(words[words[0] == wanted ? 1 : 0],
+                   "file target full relative str string text content code value shell bash s sec secs seconds");
 }
 
-bool could_mean(const std::string& given, const std::string& wanted, bool must_be_sure) {
+bool could_mean(const std::string& given, const std::string& wanted) {
   const std::string name = snake_case(given);
   const std::vector<std::string_view> words = split(name, '_');
   if (words[0] == "exclude" || words[0] == "skip" || words[0] == "ignore") return name == wanted;
-  const bool is_qualified = words.size() == 2 && std::ranges::count(words, wanted) > 0 && words[1] != "ms" &&
-                            (!must_be_sure || is_plain_qualifier(words[words[0] == wanted ? 1 : 0]));
-  return name == wanted || is_qualified ||
+  return name == wanted || (words.size() == 2 && std::ranges::count(words, wanted) > 0 && words[1] != "ms") ||
          (wanted.size() > 3 && name.size() < 64 && edit_distance(name, wanted) == 1) ||
          std::ranges::count(kSynonyms, std::pair<std::string_view, std::string_view>(name, wanted)) > 0;
 }
@@ -117,13 +119,12 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
   const bool is_open = others == true || others.is_object();
   for (const SchemaField& parameter : parameters) {
     std::string key = parameter.name;
-    const auto stands_for_it = [&](const std::string& name) {
-      return could_mean(name, parameter.name, !only_looks(tool.name));
-    };
+    const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
     // To an open schema, a like name may be an argument in its own right.
     const bool may_rename = repair && (parameter.required || !is_open);
     if (may_rename && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
-      key = *std::ranges::find_if(result.ignored, stands_for_it);
+      const std::string& other = *std::ranges::find_if(result.ignored, stands_for_it);
+      if (only_looks(tool.name) || !has_telling_word(other, key)) key = other;
       std::erase(result.ignored, key);
     }
     const Json& value = member(given, key);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "automata/tool.hpp"
+#include "workspace/secret_masker.hpp"
 
 namespace automata {
 
@@ -15,10 +16,12 @@ class CommandOutput {
   /// False once the command has written so much that it should be stopped.
   bool add(std::string_view piece);
 
-  std::string for_model() const;
+  /// A secret that a cut would split is masked here, and all others in the gate.
+  std::string for_model(std::string_view command, SecretMasker& secrets) const;
 
  private:
   const ToolContext& context_;
+  // Each with a margin beyond what is shown, in which a secret may go on. They may overlap.
   std::string head_;
   std::string tail_;
   std::string unshown_;  ///< A character that the last piece cut short.

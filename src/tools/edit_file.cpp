@@ -86,7 +86,11 @@ ToolResult edit_text(Workspace& workspace, const Json& arguments, const ToolCont
   if (after.real() == before.real()) throw Error(prompt("edit.unchanged", fmt::arg("path", place.path)));
 
   ToolResult result = save_text(place, before, after);
-  workspace.seen().note_edited(place.path, before.text(), after.text());
+  if (trim(old) == trim(body)) {
+    workspace.seen().note_written(place.path, after.text());
+  } else {
+    workspace.seen().note_edited(place.path, before.text(), after.text());
+  }
   result.text = respelling_note(place) + prompt(old.empty() ? "edit.appended" : "edit.done",
                                                 fmt::arg("path", place.path),
                                                 fmt::arg("places", counted(matches.splices.size(), "place")));

@@ -42,7 +42,8 @@ class CommandRunner {
       execute(mode, "python3 -m venv --system-site-packages .venv", kDefaultTimeout, output, context);
     const RunResult run = execute(mode, command, timeout, output, context);
 
-    ToolResult result{output.for_model(), run.succeeded(), summary_of(run, timeout)};
+    ToolResult result{output.for_model(command, kit_.workspace.secrets()), run.succeeded(),
+                      summary_of(run, timeout)};
     if (result.ok) {
       const std::string hint = hint_on_what_is_closed(sandbox_, command, result.text, /*failed=*/false);
       if (result.text.empty()) result.text = prompt("command.silent");

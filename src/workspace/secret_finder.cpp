@@ -3,7 +3,9 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
+#include <cstring>
 #include <deque>
 
 #include "base/text.hpp"
@@ -31,6 +33,18 @@ bool is_past_its_tick(fs::file_time_type changed) {
   return fs::file_time_type::clock::now() - changed > (counts_whole_seconds ? 2000ms : 30ms);
 }
 
+// Most names differ from most patterns at one end, which is quicker to see than to ask fnmatch.
+bool fits_pattern(const char* pattern, const char* name) {
+  const auto differs = [](unsigned char wanted, unsigned char byte) {
+    return wanted < 0x80 && std::strchr("*?[]\\", wanted) == nullptr &&
+           std::tolower(wanted) != std::tolower(byte);
+  };
+  if (*pattern == '\0' || *name == '\0' || differs(*pattern, *name) ||
+      differs(std::string_view(pattern).back(), std::string_view(name).back()))
+    return false;
+  return ::fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+}
+
 }  // namespace
 
 bool matches_secret_files(const std::vector<std::string>& patterns, std::string_view path) {
@@ -46,7 +60,7 @@ bool matches_secret_files(const std::vector<std::string>& patterns, std::string_
     const bool at_any_depth = consume(pattern, "**/");
     const char* subject = is_anchored || contains(pattern, "/") ? whole.c_str() : name;
     const auto fits = [&](const char* text) {
-      return ::fnmatch(given.c_str() + (given.size() - pattern.size()), text, FNM_CASEFOLD) == 0;
+      return fits_pattern(given.c_str() + (given.size() - pattern.size()), text);
     };
     bool is_match = fits(subject);
     for (const char* at = subject; at_any_depth && !is_match && *at != '\0'; ++at)

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "os/files.hpp"
 #include "workspace/secret_listing.hpp"
 #include "workspace/secret_values.hpp"
@@ -110,7 +111,25 @@ std::vector<MaskSpan> SecretMasker::learn(std::string_view content) {
       if (!index_.contains(form)) index_.add(form, mask_for(found.key, form));
     }
   }
+  learn_lines(content, spans);
   return spans;
+}
+
+void SecretMasker::learn_lines(std::string_view content, const std::vector<MaskSpan>& spans) {
+  auto first = spans.begin();
+  for (std::string_view line : split_lines(content)) {
+    consume(line, kByteOrderMark);
+    line = trim(line);
+    const std::size_t from = line.data() - content.data();
+    const std::size_t to = from + line.size();
+    first = std::find_if(first, spans.end(),
+                         [&](const MaskSpan& span) { return span.offset + span.size > from; });
+    const auto last =
+        std::find_if(first, spans.end(), [&](const MaskSpan& span) { return span.offset >= to; });
+    // A shorter one, such as a lone quote, could be anybody's.
+    if (first != last && line.size() >= 3)
+      masked_lines_.insert_or_assign(std::string(line), with_masks(content, {first, last}, from, to));
+  }
 }
 
 const std::string& SecretMasker::mask_for(const std::string& key, std::string_view value) {
@@ -147,24 +166,35 @@ void SecretMasker::check_against_commit(const std::set<SecretIndex::Item*>& item
   });
 }
 
-// Their values need not be known: a diff shows those that the file once had.
 std::vector<MaskSpan> SecretMasker::find_listed_values(std::string_view text, std::string_view source) {
   std::vector<MaskSpan> spans;
-  for (const ListedValue& listed : find_listed(text, source, settings_.secret_files)) {
-    const std::string& key = listed.value.key;
-    const std::string_view value = text.substr(listed.value.offset, listed.value.size);
-    if (!find_mask(value).empty()) continue;
-    if (const auto by_value = masks_.find(mask_named(key, 1)); by_value != masks_.end()) {
-      const auto known = by_value->second.lower_bound(value);  // The command may have cut it short.
-      if (known != by_value->second.end() && known->first.starts_with(value)) {
-        spans.push_back({listed.value.offset, value.size(), known->second});
-        continue;
-      }
+  for (const std::string_view line : listed_lines(text, source, settings_.secret_files)) {
+    if (std::optional<MaskSpan> span = mask_in_listed_line(line)) {
+      span->offset += line.data() - text.data();
+      spans.push_back(*std::move(span));
     }
-    if (listed.is_whole_line && can_be_secret(key, value))
-      spans.push_back({listed.value.offset, value.size(), mask_for(key, value)});
   }
   return spans;
+}
+
+std::optional<MaskSpan> SecretMasker::mask_in_listed_line(std::string_view line) {
+  for (const std::string_view reading : readings_of(line)) {
+    if (const auto known = masked_lines_.find(reading); known != masked_lines_.end())
+      return MaskSpan{line.size() - reading.size(), reading.size(), known->second};
+  }
+  const std::optional<ListedValue> listed = listed_value(line);
+  if (!listed) return std::nullopt;
+  const auto& [key, offset, size] = listed->value;
+  const std::string_view value = line.substr(offset, size);
+  if (!find_mask(value).empty()) return std::nullopt;
+  if (const auto by_value = masks_.find(mask_named(key, 1)); by_value != masks_.end()) {
+    const auto known = by_value->second.lower_bound(value);  // The command may have cut it short.
+    if (known != by_value->second.end() && known->first.starts_with(value))
+      return MaskSpan{offset, size, known->second};
+  }
+  // A diff also shows the values that the file once had.
+  if (!listed->is_whole_line || !can_be_secret(key, value)) return std::nullopt;
+  return MaskSpan{offset, size, mask_for(key, value)};
 }
 
 }  // namespace automata

@@ -45,10 +45,12 @@ class SecretMasker {
  private:
   bool is_secret_file(const std::string& path);
   std::vector<MaskSpan> learn(std::string_view content);
+  void learn_lines(std::string_view content, const std::vector<MaskSpan>& spans);
   const std::string& mask_for(const std::string& key, std::string_view value);
   std::vector<MaskSpan> find_secrets(std::string_view text, bool or_cut_short);
   void check_against_commit(const std::set<SecretIndex::Item*>& items);
   std::vector<MaskSpan> find_listed_values(std::string_view text, std::string_view source);
+  std::optional<MaskSpan> mask_in_listed_line(std::string_view line);
 
   const Settings& settings_;
   std::vector<std::filesystem::path> writable_;
@@ -57,6 +59,7 @@ class SecretMasker {
   std::map<std::filesystem::path, std::string> contents_;  ///< Of the secret files, by real path.
   /// By the key's first mask, and then by value. A mask keeps its meaning for as long as we run.
   std::map<std::string, std::map<std::string, std::string, std::less<>>> masks_;
+  std::map<std::string, std::string, std::less<>> masked_lines_;  ///< By a secret file's own line.
   SecretIndex index_;
   /// As it was when the first secret was met, so that committing one does not show it.
   std::optional<CommittedText> committed_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -209,7 +210,10 @@ void add_inner_secrets(std::string_view line, std::vector<std::string>& forms) {
     forms.emplace_back(password);
     forms.push_back(decode_url_path(password));
   }
+  std::string_view previous;
   for (const std::string_view pair : pieces_between(line, ";&? \t")) {
+    if (std::exchange(previous, pair) == "password" && can_be_secret("password", pair))
+      forms.emplace_back(pair);  // As in .netrc.
     const std::size_t equals = pair.find('=');
     if (equals != kNotFound && names_a_secret(pair.substr(0, equals)) &&
         can_be_secret("password", pair.substr(equals + 1)))
@@ -232,7 +236,9 @@ bool can_be_secret(std::string_view key, std::string_view value) {
   if (names_a_secret(key) && !is_address) {
     const bool is_simple =
         std::ranges::all_of(value, is_digit_byte) || std::ranges::all_of(value, is_lower_byte);
-    return value.size() >= 6 || !is_simple;
+    // AUTH_PROVIDER or TOKEN_EXPIRY more often says something about a secret than is one.
+    const bool ends_so = names_a_secret(key.substr(key.find_last_of("_.-") + 1)) || !is_secret_variable(key);
+    return !is_simple || value.size() >= (ends_so ? 6U : 8U);
   }
   if (value.size() < 8) return false;
   const bool has_odd_signs = value.find_first_of("!#$%^*~") != kNotFound && !contains(value, "${");

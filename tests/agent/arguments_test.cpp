@@ -24,6 +24,7 @@ TEST(FitArguments, ReadsJsonInStringsByTheSchema) {
 TEST(FitArguments, TakesAnotherNameOnlyIfItCanMeanNothingElse) {
   EXPECT_EQ(fitted_text(R"({"file_path":"a"})"), R"({"path":"a"})");
   EXPECT_EQ(fitted_text(R"({"old_path":"a","new_path":"b"})"), "{}");
+  EXPECT_EQ(fitted_text(R"({"new_path":"b"})"), "{}");
   EXPECT_EQ(fitted_text(R"({"exclude_path":"a"})"), "{}");
 }
 

@@ -78,7 +78,12 @@ def test_an_open_schema_keeps_the_arguments_that_it_does_not_name(user):
     mock = with_mock(
         user, tools=[tool("open", path, additionalProperties={"type": "string"}), tool("closed", path)]
     )
-    user.results(call("mock_open", file="a", other="b"), call("mock_closed", file="a", other="b"))
+    _, refused, _ = user.results(
+        call("mock_open", file="a", other="b"),
+        call("mock_closed", file="a", other="b"),
+        call("mock_closed", file="a"),
+    )
+    assert "has no argument other" in refused["result"]
     sent = [message["params"]["arguments"] for message in mock.got("tools/call")]
     assert sent == [{"file": "a", "other": "b"}, {"path": "a"}]
 

@@ -48,9 +48,10 @@ def test_following_the_notes_gives_every_line_once_even_of_a_page_that_is_too_lo
 
 def test_a_pdf_that_has_changed_is_read_afresh(user):
     user.write("a.pdf", pdf("Old"))
+    user.write("b.pdf", pdf("New"))
     results = user.results(
         call("read_file", path="a.pdf"),
-        call("write_file", path="a.pdf", content=pdf("New").decode()),
+        call("run_command", command="cp b.pdf a.pdf"),
         call("read_file", path="a.pdf"),
     )
     assert "Old" in results[0]["result"] and "New" in results[2]["result"]
