@@ -122,6 +122,10 @@ class Agent {
   /// False if one with that key is there already.
   bool announce(const event::Announcement& announcement);
 
+  /// A short question beside the conversation, which stays as it is. A tool may ask one during its call.
+  /// Empty if the reply is neither yes nor no, or the model is not connected or fails.
+  std::optional<bool> ask_yes_or_no(const std::string& question, const std::stop_token& stop = {});
+
   /// Lets others open the conversation. The next call that needs it takes it back, with what they added.
   void release();
 

@@ -43,12 +43,13 @@ FilesPreface preface_for(const TurnParts& parts, const std::string& request) {
 std::string run_aided_turn(const TurnParts& parts, FilesPreface preface,
                            const std::vector<TurnHook*>& further, const std::stop_token& stop) {
   Conversation& conversation = parts.conversation;
+  const AskYesOrNo ask = side_questions(parts.context, stop);
   LoopGuard loop_guard(conversation);
-  StepAdvisor advisor(conversation, parts.workspace, std::move(preface));
+  StepAdvisor advisor(conversation, parts.workspace, std::move(preface), ask);
   SyntaxCheck syntax_check(conversation, parts.workspace);
   AddressHold address_hold(conversation, parts.gate.specs());
   MemoryHold memory_hold(conversation);
-  Nudger nudger(conversation, aid_is_on(parts.settings, Aid::nudges), !parts.gate.specs().empty());
+  Nudger nudger(conversation, aid_is_on(parts.settings, Aid::nudges), !parts.gate.specs().empty(), ask);
   std::vector<TurnHook*> hooks;
   if (aid_is_on(parts.settings, Aid::loop_guard)) hooks.push_back(&loop_guard);
   if (scaffolds(parts, Aid::steer_grammar)) hooks.push_back(&advisor);

@@ -23,7 +23,6 @@ constexpr auto kIdioms = std::to_array<Idiom>({
     {Wish::Kind::handle_files, "extension extensions 拡張子", "for f in "},
     {Wish::Kind::handle_files, "move moved rename renamed called named 名前 移動", "mv ", true},
     {Wish::Kind::handle_files, "backup copies copy duplicate コピー", "cp ", true},
-    {Wish::Kind::handle_files, "delete erase remove 削除", "rm "},
     {Wish::Kind::handle_files, "sort sorted ソート", "sort "},
     {Wish::Kind::handle_files, "combine concatenate join merge 結合", "cat "},
     {Wish::Kind::count, "biggest largest", "ls -S "},

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/side_question.hpp"
 #include "agent/turn_loop.hpp"
 
 // The features that take part in a turn. Each object lives for one turn, but for the inbox.
@@ -27,8 +28,11 @@ class BeforeEachStep : public TurnHook {
 /// Tells the model, a bounded number of times, what was wrong with a reply that did nothing.
 class Nudger : public TurnHook {
  public:
-  Nudger(Conversation& conversation, bool enabled, bool has_tools)
-      : conversation_(conversation), most_in_a_row_(enabled ? 2 : 0), has_tools_(has_tools) {}
+  Nudger(Conversation& conversation, bool enabled, bool has_tools, AskYesOrNo ask)
+      : conversation_(conversation),
+        most_in_a_row_(enabled ? 2 : 0),
+        has_tools_(has_tools),
+        ask_(std::move(ask)) {}
   void after_step(const Reply& reply) override;
 
  private:
@@ -38,9 +42,10 @@ class Nudger : public TurnHook {
   int most_in_a_row_;
   int in_a_row_ = 0;
   bool has_tools_;
+  AskYesOrNo ask_;
 };
 
-/// Whether a reply ends by saying what the model is about to do.
+/// Whether a reply seems to end by saying what the model is about to do. So does many a translation or draft.
 bool announces_work(std::string_view text);
 
 /// Warns of a call that keeps giving the same result, and then stops the turn.

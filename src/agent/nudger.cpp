@@ -29,7 +29,9 @@ void Nudger::after_step(const Reply& reply) {
   if (reply.stop == Reply::Stop::length) {
     throw LimitReached("The answer was cut off at the token limit. Ask it to go on, or raise `max_tokens`.");
   }
-  if (has_tools_ && announces_work(message.text)) nudge("nudge.announced");
+  if (has_tools_ && in_a_row_ < most_in_a_row_ && announces_work(message.text) &&
+      ask_(prompt("nudge.has_work_left")) == true)
+    nudge("nudge.announced");
 }
 
 bool Nudger::nudge(std::string_view note) {

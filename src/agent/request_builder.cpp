@@ -7,6 +7,20 @@
 #include "base/prompts.hpp"
 
 namespace automata {
+namespace {
+
+// A tool may ask during its own call, and servers refuse a call that has no result.
+void answer_open_calls(std::vector<Message>& messages) {
+  const auto step = std::find_if(messages.rbegin(), messages.rend(),
+                                 [](const Message& message) { return message.role != Message::Role::tool; });
+  if (step == messages.rend()) return;
+  const std::vector<ToolCall> calls = step->calls;
+  for (auto at = static_cast<std::size_t>(step - messages.rbegin()); at < calls.size(); ++at)
+    messages.push_back(
+        {.role = Message::Role::tool, .text = prompt("side.pending"), .call_id = calls[at].id});
+}
+
+}  // namespace
 
 std::string system_prompt(const Settings& settings, const std::vector<ToolSpec>& tools) {
   std::string text = !settings.instructions.empty() ? settings.instructions
@@ -62,6 +76,7 @@ std::vector<Message> messages_of(std::span<const Entry> entries) {
 }
 
 Request with_side_question(Request request, const std::string& question, int max_tokens) {
+  answer_open_calls(request.messages);
   if (!request.messages.empty() && request.messages.back().role != Message::Role::assistant) {
     request.messages.push_back({.role = Message::Role::assistant, .text = prompt("turn.bridge")});
   }

@@ -101,23 +101,6 @@ bool derives_a_file(Words words, const NamedFiles& files) {
          (has_any(words, kLineVerbs) || has_any(words, "above below filter over sorted than under where"));
 }
 
-// To misread this would lose a file: "remove the file header", "delete a.txt from list.txt".
-bool removes_whole_files(Words after_verb, const NamedFiles& files) {
-  const auto place = std::ranges::find_if(
-      after_verb, [](const std::string& word) { return is_among(word, "from in inside of under"); });
-  const auto is_present = [&](const std::string& word) {
-    return std::ranges::any_of(files.present,
-                               [&](const std::string& path) { return ascii_lower(path).ends_with(word); });
-  };
-  const auto is_file = [&](const std::string& word) {
-    return is_file_name(word) || (word.size() > 3 && is_present(word));
-  };
-  if (place == after_verb.begin() || std::any_of(place, after_verb.end(), is_file)) return false;
-  const std::string& last = *(place - 1);
-  return is_file(last) || last.ends_with('/') || is_among(last, "directory file files folder") ||
-         std::ranges::count(files.folders, last) > 0;
-}
-
 std::optional<WishKind> kind_of_order(Words words, const NamedFiles& files) {
   const std::string& verb = words.front();
   const Words rest = words.subspan(1);
@@ -125,11 +108,8 @@ std::optional<WishKind> kind_of_order(Words words, const NamedFiles& files) {
   if (verb == "rename" || (verb == "call" && has_any(rest, "everywhere instead")))
     return has_files_as_object(rest, files) ? WishKind::handle_files : WishKind::rename_inside;
   if (verb == "call" || (verb == "get" && !has_any(rest, "rid"))) return std::nullopt;
-  if (is_among(verb, "delete erase remove")) {
-    // Where it is unclear, there is no wish, and the model is left to choose.
-    if (!has_files_as_object(rest, files)) return WishKind::write;
-    return removes_whole_files(rest, files) ? std::optional(WishKind::handle_files) : std::nullopt;
-  }
+  if (is_among(verb, "delete erase remove"))
+    return has_files_as_object(rest, files) ? WishKind::remove : WishKind::write;
   if (is_among(verb, kFileVerbs))
     return has_files_as_object(rest, files) || has_any(rest, "folder directory") ? WishKind::handle_files
                                                                                  : WishKind::write;
@@ -157,8 +137,8 @@ std::optional<WishKind> kind_in_japanese(std::string_view text, const NamedFiles
   if (has_part(text, "名前,リネーム") && has_part(text, "変更,変え,リネーム"))
     return has_two || has_part(text, "ファイル名,フォルダ") ? WishKind::handle_files
                                                             : WishKind::rename_inside;
-  if (has_part(text, "コピーし,移動し,フォルダを,ファイルを削除,ファイルを消") ||
-      (has_two && has_part(text, "並べ替,ソート,結合")))
+  if (has_part(text, "ファイルを削除,ファイルを消,フォルダを削除,フォルダを消")) return WishKind::remove;
+  if (has_part(text, "コピーし,移動し,フォルダを") || (has_two && has_part(text, "並べ替,ソート,結合")))
     return WishKind::handle_files;
   if (has_part(text,
                "作って,作成し,書いて,書き込,書き換,直し,修正し,変更し,変えて,追加し,追記し,削除し,消して,"
@@ -176,7 +156,6 @@ std::optional<WishKind> kind_of(std::string_view clause, const NamedFiles& files
     return has_any(all, kQuestionWords) ? std::optional(WishKind::ask) : std::nullopt;
   }
   if (const auto kind = kind_of_order(words, files)) return kind;
-  if (is_among(words.front(), "delete erase remove")) return std::nullopt;
   if (const auto kind = kind_in_japanese(text, files)) return kind;
   const bool orders_answer = is_among(words.front(), kAskVerbs) || has_part(text, "let me know,and list");
   if (!orders_answer && asks_a_favour(text))

@@ -13,7 +13,8 @@ struct Wish {
   enum class Kind {
     write,          ///< A file's content is to change.
     rename_inside,  ///< A name in the files, and not of one.
-    handle_files,   ///< Whole files are to be moved, copied, removed, sorted or joined.
+    handle_files,   ///< Whole files are to be moved, copied, sorted or joined.
+    remove,         ///< Whole files, or perhaps something in them.
     run,
     // The rest are questions.
     count,

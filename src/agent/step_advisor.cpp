@@ -29,8 +29,9 @@ const entry::Result* last_result(const Conversation& conversation) {
 
 }  // namespace
 
-StepAdvisor::StepAdvisor(const Conversation& conversation, const Workspace& workspace, FilesPreface preface)
-    : conversation_(conversation), workspace_(workspace), preface_(std::move(preface)) {
+StepAdvisor::StepAdvisor(const Conversation& conversation, const Workspace& workspace, FilesPreface preface,
+                         AskYesOrNo ask)
+    : conversation_(conversation), workspace_(workspace), preface_(std::move(preface)), ask_(std::move(ask)) {
   std::ranges::move(plan_steps(preface_), std::back_inserter(plan_));
 }
 
@@ -51,11 +52,30 @@ void StepAdvisor::before_step(StepGuide& guide) {
   }
   const bool command_failed = last != nullptr && last->tool == "run_command" && !last->ok;
   if (note != nullptr && !note->from_person) return;  // A fault has been pointed out, which comes first.
+  confirm_next_step();
   if (!plan_.empty()) return follow(plan_.front(), guide);
   if (command_failed && !reading.only_asks) bar_tools(guide, {"run_command"});  // It would only be run again.
   if (steps_ == 0) hold_writes(guide, likely_targets(preface_));
   quote_output(guide);
   if (is_finished_) hold_to_answer(guide);
+}
+
+void StepAdvisor::confirm_next_step() {
+  constexpr std::size_t kMostQuoted = 300;
+  if (plan_.empty() || plan_.front().question.empty()) return;
+  const PlannedStep step = plan_.front();
+  plan_.front().question.clear();
+  // With the request before its eyes, a weak model answers by that, and not at random.
+  const std::string& request = conversation_.last_turn().front().as<entry::Prompt>()->text;
+  const std::optional<bool> is_wanted =
+      ask_(prompt("plan.question", fmt::arg("request", utf8_head(request, kMostQuoted)),
+                  fmt::arg("question", step.question)));
+  if (is_wanted == true) return;
+  plan_.clear();
+  preface_.reading = {};
+  if (is_wanted == false && step.kind == PlannedStep::Kind::write && !step.subjects.empty())
+    plan_.push_back(
+        {PlannedStep::Kind::any, prompt("thought.leave", fmt::arg("paths", join(step.subjects, " and ")))});
 }
 
 // It would find itself more to do, in files that are none of its business, and then make up a report.
@@ -66,19 +86,17 @@ void StepAdvisor::hold_to_answer(StepGuide& guide) const {
   const std::string language = count_kana(turn.front().as<entry::Prompt>()->text) > 0 ? "_ja" : "";
   if (!failed_command(turn).empty()) {
     guide.answer_opening = prompt("answer.failed" + language);
-  } else if (guide.answer_opening.empty() &&
-             std::ranges::none_of(preface_.reading.wishes, &Wish::is_question)) {
-    const bool is_unchanged = changed_nothing(*last_result(conversation_));
-    guide.answer_opening = prompt((is_unchanged ? "answer.unchanged" : "answer.done") + language);
+  } else if (changed_nothing(*last_result(conversation_))) {
+    guide.answer_opening = prompt("answer.unchanged" + language);
   }
 }
 
 void StepAdvisor::follow(const PlannedStep& step, StepGuide& guide) const {
   if (tries_ == 0) guide.thought = step.thought;
-  guide.may_answer = step.kind == PlannedStep::Kind::answer;
+  if (step.kind == PlannedStep::Kind::any) return;
   if (step.kind == PlannedStep::Kind::command || step.kind == PlannedStep::Kind::run) {
     if (tries_ == 0 && !step.subjects.empty()) guide.subjects["run_command"] = step.subjects;
-    bar_tools(guide, {"write_file", "edit_file", "read_file", "grep", "list_dir", "glob"});
+    bar_tools(guide, {"write_file", "edit_file"});
   } else if (step.kind == PlannedStep::Kind::write) {
     hold_writes(guide, step.subjects);
     if (!step.subjects.empty()) bar_tools(guide, {"run_command"});
@@ -161,6 +179,7 @@ void StepAdvisor::after_step(const Reply& reply) {
     const Kind kind = plan_.front().kind;
     // A program that was to be run has been, even if it failed; a file that was to be moved has not.
     is_met = kind == Kind::write ? wrote : result.tool == "run_command" && (result.ok || kind == Kind::run);
+    if (kind == Kind::any) is_met = wrote || (result.tool == "run_command" && result.ok);
     if (is_met || kind == Kind::answer || ++tries_ == kMostHeldSteps) {
       plan_.pop_front();
       tries_ = 0;

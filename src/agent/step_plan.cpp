@@ -41,6 +41,19 @@ std::vector<std::string> targets_among(const NamedFiles& named, const FilesPrefa
   return paths;
 }
 
+bool are_all_new(const std::vector<std::string>& paths, const FilesPreface& preface) {
+  return !paths.empty() && std::ranges::none_of(paths, [&](const std::string& path) {
+    return std::ranges::count(preface.names, path) > 0;
+  });
+}
+
+std::string question_for(const PlannedStep& step, const FilesPreface& preface) {
+  if (step.kind == StepKind::command) return prompt("plan.changes_files");
+  if (step.kind != StepKind::write || are_all_new(step.subjects, preface)) return "";
+  if (step.subjects.empty()) return prompt("plan.changes_files");
+  return prompt("plan.changes_file", fmt::arg("paths", join(step.subjects, " or ")));
+}
+
 // Its own thought is mostly noise, which it then acts on. But a fault has first to be found.
 std::string thought_for_write(const Wish& wish, const std::vector<std::string>& paths,
                               const FilesPreface& preface) {
@@ -108,7 +121,8 @@ PlannedStep plan_question(const Wish& wish, const FilesPreface& preface) {
 }  // namespace
 
 std::vector<std::string> likely_targets(const FilesPreface& preface) {
-  return targets_among(preface.reading.files, preface);
+  std::vector<std::string> paths = targets_among(preface.reading.files, preface);
+  return are_all_new(paths, preface) ? paths : std::vector<std::string>();
 }
 
 std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
@@ -127,6 +141,8 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
     if (wish.kind == Wish::Kind::rename_inside) plan_renaming(wish, renaming, preface, steps);
     if (wish.kind == Wish::Kind::handle_files)
       steps.push_back({StepKind::command, prompt("thought.shell"), command_openings(wish)});
+    // No reading of words is sure enough to point to a deletion.
+    if (wish.kind == Wish::Kind::remove) steps.push_back({StepKind::any});
     if (wish.kind == Wish::Kind::run) steps.push_back({StepKind::run, prompt("thought.run")});
     if (steps.size() != before + 1) continue;
     // "And update b.py, which uses it" is done by then.
@@ -140,10 +156,11 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
     };
     if (wish.kind == Wish::Kind::write && std::any_of(steps.begin(), steps.end() - 1, does_the_same)) {
       steps.pop_back();
-    } else if (has_several && wish.kind == Wish::Kind::handle_files) {
+    } else if (has_several && (wish.kind == Wish::Kind::handle_files || wish.kind == Wish::Kind::remove)) {
       steps.back().thought = prompt("thought.part", fmt::arg("clause", wish.clause));
     }
   }
+  for (PlannedStep& step : steps) step.question = question_for(step, preface);
   return steps;
 }
 

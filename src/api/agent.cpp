@@ -1,5 +1,6 @@
 #include "automata/agent.hpp"
 
+#include "agent/side_question.hpp"
 #include "api/session.hpp"
 #include "base/unicode.hpp"
 
@@ -43,6 +44,11 @@ Outcome Agent::retry(const std::stop_token& stop, const RetryOptions& options) {
 }
 
 bool Agent::announce(const event::Announcement& announcement) { return session_->announce(announcement); }
+
+std::optional<bool> Agent::ask_yes_or_no(const std::string& question, const std::stop_token& stop) {
+  ContextKeeper* keeper = session_->context();
+  return keeper == nullptr ? std::nullopt : side_questions(*keeper, stop)(escape_invalid_utf8(question));
+}
 
 void Agent::release() { session_->conversation().release(); }
 

@@ -50,13 +50,13 @@ struct FileShape {
 };
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
+/// It cannot take the answer away.
 /// A subject or a thought that ends in a space is only a beginning.
 struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
   std::map<std::string, FileShape> shapes;  ///< By path, for those among the subjects of write_file.
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
-  bool may_answer = true;
   std::string answer_opening;
   std::string thought;  ///< Put into the model's mouth, to set it on its way.
 };

@@ -20,10 +20,10 @@ Json closed_object(Json properties) {
 
 Json step_schema(const Request& request) {
   const StepGuide& guide = request.guide;
-  const auto text_or = [](const std::string& given, const Json& any) {
-    return given.empty() || given.ends_with(' ') ? any : Json{{"enum", Json::array({given})}};
-  };
-  const Json thought = text_or(guide.thought, {{"type", "string"}, {"maxLength", 300}});
+  // A schema can fix a whole text, but not its beginning. So what would open the answer is only thought.
+  const std::string& given = guide.answer_opening.empty() ? guide.thought : guide.answer_opening;
+  const Json thought = given.empty() || given.ends_with(' ') ? Json{{"type", "string"}, {"maxLength", 300}}
+                                                             : Json{{"enum", Json::array({given})}};
   Json choices = Json::array();
   for (const ToolSpec& tool : request.tools) {
     if (!request.allow_calls || std::ranges::count(guide.barred_tools, tool.name) > 0) continue;
@@ -41,11 +41,9 @@ Json step_schema(const Request& request) {
     choices.push_back(closed_object(
         {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));
   }
-  const Json answer = text_or(guide.answer_opening, {{"type", "string"}});
+  const Json answer = {{"type", "string"}};
   if (!request.allow_calls) return closed_object({{"answer", answer}});
-  if (guide.may_answer || choices.empty()) {
-    choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
-  }
+  choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
   return {{"anyOf", choices}};
 }
 

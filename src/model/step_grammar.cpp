@@ -119,17 +119,15 @@ std::string step_grammar(const Request& request) {
   const std::string answer =
       literal(kAnswerLabel) + (opening.empty() ? " answer" : " " + literal(opening) + R"( ("\n" [^\x00]*)?)");
   if (!request.allow_calls) return fmt::format("root ::= {}{}", answer, kSharedRules);
-  std::vector<std::string> choices;
+  std::vector<std::string> choices = {answer};
   for (const ToolSpec& tool : request.tools) {
     const std::string rule = action_rule(tool, request.guide);
     if (rule.empty() || std::ranges::count(request.guide.barred_tools, tool.name) > 0) continue;
     choices.push_back(literal(kActionLabel) + " " + rule);
   }
-  const bool may_answer = request.guide.may_answer || choices.empty();
-  if (may_answer) choices.push_back(answer);
   // A weak model will think "Done." and then act again, so that thought leads only to the answer.
   return fmt::format(R"(root ::= {} ({}{} "\n" ({})){})", literal(kThoughtLabel),
-                     may_answer && request.guide.thought.empty() ? R"("Done.\n" )" + answer + " | " : "",
+                     request.guide.thought.empty() ? R"("Done.\n" )" + answer + " | " : "",
                      request.guide.thought.empty() ? "thought" : given_text(request.guide.thought),
                      fmt::join(choices, " | "), kSharedRules);
 }

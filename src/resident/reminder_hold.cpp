@@ -12,22 +12,17 @@ namespace {
 class ReminderHold : public TurnHook {
  public:
   ReminderHold(const TurnParts& parts, std::string time)
-      : conversation_(parts.conversation), gate_(parts.gate), time_(std::move(time)) {}
+      : conversation_(parts.conversation), time_(std::move(time)) {}
 
   void before_step(StepGuide& guide) override {
     if (conversation_.last_turn().size() > 1) return;
-    guide = {.subjects = {{"remind", {time_}}},
-             .barred_arguments = {"repeat"},  // Any rule is in the time.
-             .may_answer = false,
-             .thought = prompt("thought.remind")};
-    for (const ToolSpec& tool : gate_.specs()) {
-      if (tool.name != "remind") guide.barred_tools.push_back(tool.name);
-    }
+    guide.subjects["remind"] = {time_};
+    guide.barred_arguments.emplace_back("repeat");  // Any rule is in the time.
+    guide.thought = prompt("thought.remind");
   }
 
  private:
   const Conversation& conversation_;
-  const Gate& gate_;
   std::string time_;
 };
 

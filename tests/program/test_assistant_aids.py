@@ -168,21 +168,25 @@ def test_what_is_typed_during_a_question_lifts_its_holds(user, server):
     assert ['"remind" (" " ("list"))' in root_rule(step) for step in server.steps] == [True, False]
 
 
-@pytest.mark.parametrize("others", [[], ["read_file", "write_file", "run_command", "manage_state"]])
-def test_an_order_for_a_reminder_is_held_to_it_for_one_step(user, server, others):
+@pytest.mark.parametrize("others", [[], ["run_command", "manage_state"]])
+def test_an_order_for_a_reminder_gives_the_first_step_its_time(user, server, others):
     user.configure(tools=["remind", *others])
     server.script.append(action("remind in 30 minutes\ntext: Stretch."))
     events = user.events(task="Remind me in 30 minutes to stretch.")
     assert of_type(events, "tool_finished")[0]["ok"]
     first, second = server.steps
-    assert choices(first) == {"remind"} and '"remind" (" " ("in 30 minutes"))' in root_rule(first)
-    assert "repeat" not in root_rule(first) and "answer" in choices(second)
+    assert choices(first) >= {
+        "remind",
+        "answer",
+        *others,
+    } and '"remind" (" " ("in 30 minutes"))' in root_rule(first)
+    assert "repeat" not in root_rule(first) and "in 30 minutes" not in root_rule(second)
 
 
 @pytest.mark.parametrize("settings", [{"aids_off": ["steer_grammar"]}, {"subagent_tools": ["remind"]}])
 def test_it_is_not_held_without_the_aid_or_the_real_tool(user, settings):
     user.configure(tools=["remind"], **settings)
-    assert "answer" in choices(first_step(user, "Remind me in 30 minutes to stretch."))
+    assert "in 30 minutes" not in root_rule(first_step(user, "Remind me in 30 minutes to stretch."))
 
 
 @pytest.mark.parametrize(

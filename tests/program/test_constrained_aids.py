@@ -5,6 +5,7 @@ import json
 import pytest
 
 import model_servers
+from bench.scripted_server import say
 from grammar_steps import action, choices, first_step, message_of, root_rule, writable, write
 
 pytestmark = pytest.mark.usefixtures("without_native_calls")
@@ -73,21 +74,23 @@ def test_a_first_write_is_held_to_a_new_name_only_if_that_is_certain(user, task,
     assert writable(first_step(user, task)) == paths
 
 
-def test_the_answer_waits_for_the_change_and_for_the_run_that_were_asked_for(user, server):
+def test_the_change_and_the_run_that_were_asked_for_each_get_a_step(user, server):
     server.script = [write("a.py"), action("run_command python3 a.py")]
     user.events(task="Write a.py and run it.")
-    assert ["answer" in choices(step) for step in server.steps] == [False, False, True]
+    open_to = [choices(step) & {"write_file", "run_command"} for step in server.steps]
+    assert open_to == [{"write_file"}, {"run_command"}, set()]
 
 
 def test_quoted_words_are_not_read_as_wishes(user, server):
     server.script = [action("write_file a.txt\n```\nTrains run late\n```")]
     user.events(task='Write "Trains run late" to a.txt.')
-    assert "answer" in choices(server.steps[1])
+    assert choices(server.steps[1]) == {"answer"}
 
 
 def test_a_sum_is_computed_and_not_guessed(user):
     user.write("a.csv", "n\n1\n2\n")
-    assert choices(first_step(user, "What is the total in a.csv?")) == {"run_command"}
+    step = first_step(user, "What is the total in a.csv?")
+    assert "run_command" in choices(step) and "This needs arithmetic" in root_rule(step)
 
 
 def test_a_repeated_action_is_barred_for_one_step(user, server):
@@ -122,8 +125,18 @@ def test_a_schema_is_steered_too(user, server):
     server.routes = model_servers.ollama()
     user.configure(tool_mode="constrained", tools=["read_file", "write_file"])
     step = first_step(user, "Create notes.md with a greeting.")
-    (only,) = step["response_format"]["json_schema"]["schema"]["anyOf"]
-    assert only["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
+    call, answer = step["response_format"]["json_schema"]["schema"]["anyOf"]
+    assert call["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
+    assert answer["properties"]["answer"] == {"type": "string"}
+
+
+def test_a_schema_never_fixes_the_answer(user, server):
+    server.routes = model_servers.ollama()
+    user.configure(tool_mode="constrained")
+    server.script = [say(json.dumps({"action": "run_command", "arguments": {"command": "echo 41"}}))]
+    user.events(task="Run it, and tell me what the output means.")
+    answer = server.steps[1]["response_format"]["json_schema"]["schema"]["anyOf"][-1]["properties"]
+    assert answer["answer"] == {"type": "string"} and answer["thought"] == {"enum": ["Output: 41"]}
 
 
 def test_a_schema_gets_the_worked_examples_as_json(user, server):

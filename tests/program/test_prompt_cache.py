@@ -1,6 +1,5 @@
 """Whatever the model and the server do, each request extends the last, and strict templates accept it."""
 
-import itertools
 import random
 import re
 import signal
@@ -9,7 +8,7 @@ import time
 
 import pytest
 
-from bench.scripted_server import Reply, call_delta, refuse, say
+from bench.scripted_server import SIDE_REQUEST_TOKENS, Reply, call_delta, refuse, say
 from model_servers import FORMS, assert_extends, assert_strict, last_text
 
 
@@ -55,10 +54,13 @@ def test_random_conversations(user, server, name, seed):
         turns = "".join(f"Request {run}.{n} on a.txt\n" for n in range(rng.randint(1, 3)))
         assert user.run(*(["--continue"] if run else []), input=turns).returncode in (0, 1, 3)
     assert len(server.steps) > 8
-    for earlier, later in itertools.pairwise(server.received):
+    earlier = server.received[0]
+    for later in server.received[1:]:
         assert_strict(later.body)
         assert_extends(later.body, earlier.body)
         assert later.raw.startswith(earlier.raw[: earlier.raw.rindex(b'],"temperature"')])
+        if later.body["max_tokens"] > SIDE_REQUEST_TOKENS:  # A side question leaves no trace.
+            earlier = later
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

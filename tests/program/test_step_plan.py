@@ -6,13 +6,22 @@ import subprocess
 
 import pytest
 
+from bench.scripted_server import say
 from grammar_steps import action, choices, first_step, message_of, root_rule, writable, write
 
 pytestmark = pytest.mark.usefixtures("without_native_calls")
 
 
+CHANGES = {"write_file", "edit_file", "run_command"}
+
+
+@pytest.fixture(autouse=True)
+def with_a_model_that_agrees(server):
+    server.aside = lambda _: say("Answer: Yes.")
+
+
 def commands(step):
-    rule = root_rule(step).split('"run_command" (" " ')[1]
+    rule = root_rule(step).split('"run_command" (" " ')[1].split('"Action: "')[0]
     return [json.loads(text) for text in re.findall(r'"(?:[^"\\]|\\.)*"', rule)]
 
 
@@ -20,7 +29,7 @@ def test_each_part_gets_its_step_in_order_and_then_the_turn_ends(user, server):
     user.write("a.ini", "size = 1\n")
     server.script = [action("run_command cp a.ini a.old"), write("a.ini", "size = 2")]
     user.events(task="Copy a.ini to a.old, then set size to 2 in a.ini.")
-    assert [choices(step) for step in server.steps] == [{"run_command"}, {"write_file"}, {"answer"}]
+    assert [choices(step) & CHANGES for step in server.steps] == [{"run_command"}, {"write_file"}, set()]
     assert commands(server.steps[0]) == ["cp a.ini "] and writable(server.steps[1]) == ["a.ini"]
 
 
@@ -30,7 +39,6 @@ def test_each_part_gets_its_step_in_order_and_then_the_turn_ends(user, server):
         ("Could you move a.txt to b.txt?", "mv a.txt "),
         ("a.txt の名前を 予定.txt に変更して", "mv a.txt "),
         ("Rename the folder old to new.", "mv old "),
-        ("Delete the .txt files.", "rm "),
         ("Sort the lines of a.txt and save the result as b.txt.", "sort "),
         ("How many times is fig in a.txt?", "grep -c "),
     ],
@@ -39,7 +47,7 @@ def test_work_on_whole_files_begins_with_the_program_for_it(user, task, opening)
     user.write("a.txt", "fig\n")
     user.write("old/c.md", "")
     step = first_step(user, task)
-    assert choices(step) == {"run_command"} and commands(step) == [opening]
+    assert choices(step) & CHANGES == {"run_command"} and commands(step) == [opening]
 
 
 @pytest.mark.parametrize(
@@ -52,17 +60,56 @@ def test_work_on_whole_files_begins_with_the_program_for_it(user, task, opening)
 )
 def test_the_same_verbs_about_a_files_content_never_lead_to_a_command(user, task):
     user.write("a.txt", "fig\n")
-    assert choices(first_step(user, task)) == {"write_file"}
+    assert choices(first_step(user, task)) == {"write_file", "answer"}
 
 
 @pytest.mark.parametrize(
-    "task", ["Remove the file header in a.txt.", "Delete b.txt from a.txt.", "Remove a.txt references."]
+    "task",
+    [
+        "Remove the file header in a.txt.",
+        "Delete b.txt from a.txt.",
+        "Remove a.txt references.",
+        "Remove duplicates within a.txt",
+        "Delete the .txt files.",
+        "a.txt のファイルを削除する行を直して",
+    ],
 )
-def test_a_file_is_never_removed_on_a_doubtful_reading(user, task):
+def test_no_words_point_to_a_deletion(user, task):
     user.write("a.txt", "b.txt\n")
     user.write("b.txt", "")
     step = first_step(user, task)
-    assert "write_file" in choices(step) and '"rm "' not in root_rule(step)
+    assert {"write_file", "answer"} <= choices(step) and '"rm ' not in root_rule(step)
+
+
+@pytest.mark.parametrize("verdict", ["No.", "Perhaps."])
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Can you review app.py?",
+        "Write one sentence about app.py.",
+        "app.py の感想を書いて",
+        "Translate app.py into Go.",
+        "Copy app.py into the chat.",
+        "Rename f to g in app.py, in your head only.",
+    ],
+)
+def test_without_the_models_yes_nothing_leads_to_a_change(user, server, task, verdict):
+    server.aside = lambda _: say(f"Answer: {verdict}")
+    user.write("app.py", "def f(): ...\n")
+    step = first_step(user, task)
+    assert {"answer", "write_file"} <= choices(step) and writable(step) is None
+    assert '"run_command" (" " line)' in root_rule(step) and "Now this part" not in root_rule(step)
+    assert len(server.requests) <= 2
+
+
+@pytest.mark.parametrize(
+    "task", ["Fix a.py.", "Move a.py to b.py.", "Run a.py.", "Create b.py.", "Count the lines of a.py."]
+)
+def test_every_step_may_be_an_answer_in_the_models_own_words(user, server, task):
+    user.write("a.py", "x = 0\n")
+    server.script = [write("a.py"), action("run_command true"), write("b.py")]
+    user.events(task=task)
+    assert ['"Answer: " answer' in root_rule(step) for step in server.steps] == [True] * 4
 
 
 @pytest.mark.parametrize("task", ["How do I delete a.txt?", "Don't delete a.txt. What is in it?"])
@@ -127,7 +174,7 @@ def test_a_hold_lasts_two_steps(user, server):
     user.write("a.txt", "fig\n")
     server.script = [action("run_command false"), action("run_command exit 2")]
     user.events(task="Move a.txt to b.txt.")
-    assert [{"answer", "write_file"} <= choices(step) for step in server.steps] == [False, False, True]
+    assert ["write_file" in choices(step) for step in server.steps] == [False, False, True]
 
 
 def test_a_request_taken_for_a_question_may_write_in_the_end(user, server):

@@ -14,6 +14,7 @@ THOUGHT_ONLY = Reply([{"reasoning_content": "Next I search."}])
     [say(""), say(" \n"), THOUGHT_ONLY, say("Let me read the file."), say("まずファイルを確認します。")],
 )
 def test_a_reply_that_does_nothing_is_nudged(user, server, idle):
+    server.aside = lambda _: say("Yes.")
     server.script = [call("list_dir"), idle, say("Nothing there.")]
     assert user.run("-p", "Look.").stdout == "Nothing there.\n"
     assert_strict(server.steps[2])
@@ -31,6 +32,19 @@ def test_a_reply_that_does_nothing_is_nudged(user, server, idle):
 def test_an_answer_or_an_offer_is_not_nudged(user, server, answer):
     server.script = [say(answer)]
     assert user.run("-p", "Look.").stdout == answer + "\n"
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("verdict", [say("No."), say("I am not sure."), refuse(400, "broken")])
+@pytest.mark.parametrize("answer", ["I will check tomorrow.", "明日確認します。"])
+def test_an_answer_that_only_sounds_like_an_announcement_stands(user, server, answer, verdict):
+    server.aside = lambda _: verdict
+    server.script = [say(answer)]
+    done = user.run("-p", "Translate it.")
+    assert (done.returncode, done.stdout) == (0, answer + "\n")
+    step, question = server.requests
+    assert server.steps == [step]
+    assert_extends(question, step)
 
 
 @pytest.mark.parametrize(("aids_off", "requests"), [([], 3), (["nudges"], 1)])
@@ -43,6 +57,7 @@ def test_a_model_that_never_answers_fails_the_turn(user, server, aids_off, reque
 
 
 def test_a_model_that_only_announces_gets_the_last_word(user, server):
+    server.aside = lambda _: say("yes")
     server.otherwise = lambda _: say("I will read the file.")
     assert (user.run("-p", "Look.").stdout, len(server.steps)) == ("I will read the file.\n", 3)
 
