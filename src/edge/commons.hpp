@@ -15,7 +15,7 @@ struct Commons {
   /// Asks every device's Playback, since two in one room hear each other.
   const std::function<bool(std::string_view heard, Instant began)> is_our_voice;
   const std::string language = primary_language(spoken_language(settings));
-  Remarks remarks{settings.timezone};
+  Remarks remarks;
   Archive archive{settings, log};
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
 #include "base/unicode.hpp"
 #include "resident/background_agent.hpp"
@@ -118,13 +119,24 @@ std::string Dialogue::remark_on(const std::string& picture, const std::stop_toke
     commons_.trace(happened);
     if (std::holds_alternative<event::ReplyFinished>(happened)) has_answered = true;
   };
-  const Outcome outcome =
-      Agent(std::move(settings),
-            {.on_event = on_event, .id = id, .background = true, .passing_pictures = true})
-          .run_with(prompt_in(commons_, "edge.look") + commons_.remarks.recent(), as_attached(picture), stop);
+  std::optional<Agent> looker(
+      std::in_place, std::move(settings),
+      AgentOptions{.on_event = on_event, .id = id, .background = true, .passing_pictures = true});
+  const Outcome outcome = looker->run_with(prompt_in(commons_, "edge.look") + commons_.remarks.recent(),
+                                           as_attached(picture), stop);
+  const auto ask = [&](const std::string& question) -> std::optional<bool> {
+    try {
+      return looker->ask_yes_or_no(question, stop);
+    } catch (const Cancelled&) {
+      return std::nullopt;  // The session sees the stop too, and says nothing.
+    }
+  };
+  const bool is_news = outcome.status == Outcome::Status::done &&
+                       commons_.remarks.is_news(MarkFilter().filter_all(outcome.answer), ask);
+  looker.reset();
   commons_.archive.discard(id);
   if (outcome.status == Outcome::Status::failed && !has_answered) throw Error(outcome.reason);
-  return outcome.status == Outcome::Status::done ? outcome.answer : "";
+  return is_news ? outcome.answer : "";
 }
 
 }  // namespace automata::edge

@@ -28,8 +28,8 @@ class Dialogue {
   /// Puts into the history what was said unasked, so that the person can answer it.
   void note_unasked(const std::string& text, Emotion emotion);
 
-  /// What the model says of a frame, marks and all. It is asked apart from the history, and without tools, so
-  /// a look that comes to nothing leaves no trace. Throws Error.
+  /// What the model says of a frame, marks and all; empty unless that is news. It is asked apart from the
+  /// history, and without tools, so a look that comes to nothing leaves no trace. Throws Error.
   std::string remark_on(const std::string& picture, const std::stop_token& stop);
 
  private:

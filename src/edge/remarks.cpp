@@ -5,56 +5,52 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "resident/near_repeat.hpp"
-#include "resident/report_reading.hpp"
 #include "speech/letters.hpp"
 
 namespace automata::edge {
 namespace {
 
-// A small model writes the word that it was given in any case, and with anything round it.
+// The word that the model was given for it, in any case and with any punctuation.
 bool is_silence(std::string_view remark) {
   const std::u32string letters = bare_letters(remark);
-  return letters.empty() || contains(remark, "SILENT") || letters == U"silent" || letters == U"silence" ||
-         letters == U"nothing" || letters == U"none";
-}
-
-std::set<std::string> subjects_of(std::string_view remark, resident::Moment now, const resident::Zone& zone) {
-  std::set<std::string> subjects;
-  for (const resident::Clause& clause : resident::read_report(remark, now, zone)) {
-    for (const resident::Term& term : clause.terms) {
-      if (term.kind != resident::Term::Kind::filler) subjects.insert(term.text);
-    }
-  }
-  return subjects;
+  return letters.empty() || letters == U"silent" || remark.ends_with("SILENT");
 }
 
 }  // namespace
 
-bool Remarks::admit(const std::string& remark) {
+bool Remarks::is_news(const std::string& remark, const AskYesOrNo& ask) const {
+  const std::vector<std::string> made = texts();
+  if (is_silence(remark) || (!made.empty() && made.back() == remark)) return false;
+  const auto like = std::find_if(made.rbegin(), made.rend(),
+                                 [&](const std::string& old) { return resident::resembles(remark, old); });
+  if (like != made.rend()) return resident::holds_news(remark, *like, ask);
+  const bool seems_empty = resident::seems_to_say_nothing(remark) || contains(remark, "SILENT");
+  return !seems_empty || resident::holds_news(remark, "", ask);
+}
+
+void Remarks::note(const std::string& remark) {
   constexpr std::size_t kMostKept = 500;
-  const resident::Moment now = resident::real_now();
-  if (is_silence(remark) || resident::is_all_clear(remark, now, zone_)) return false;
-  // Stricter than the check of reports, where one new word may be news: a remark that is dropped costs
-  // nothing, and a model that harps on the keyboard finds a new word for it each time.
-  std::set<std::string> subjects = subjects_of(remark, now, zone_);
-  const auto is_much_the_same = [&](const Made& earlier) {
-    const auto is_old = [&](const std::string& subject) { return earlier.subjects.contains(subject); };
-    if (subjects.empty()) return earlier.text == remark;
-    return std::ranges::count_if(subjects, is_old) * 2 >= std::ssize(subjects);
-  };
   const std::lock_guard lock(mutex_);
-  if (std::ranges::any_of(made_, is_much_the_same)) return false;
   if (made_.size() == kMostKept) made_.erase(made_.begin());
-  made_.push_back({remark, std::move(subjects)});
-  return true;
+  made_.push_back({remark, std::chrono::system_clock::now()});
+}
+
+std::vector<std::string> Remarks::texts() const {
+  const auto oldest = std::chrono::system_clock::now() - resident::kRepeatWindow;
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> found;
+  for (const Made& remark : made_) {
+    if (remark.time >= oldest) found.push_back(remark.text);
+  }
+  return found;
 }
 
 std::string Remarks::recent() const {
   constexpr std::size_t kShown = 3;
-  const std::lock_guard lock(mutex_);
+  const std::vector<std::string> made = texts();
   std::string lines;
-  for (std::size_t at = made_.size() - std::min(made_.size(), kShown); at < made_.size(); ++at)
-    lines.append("\n- ").append(made_[at].text);
+  for (std::size_t at = made.size() - std::min(made.size(), kShown); at < made.size(); ++at)
+    lines.append("\n- ").append(made[at]);
   return lines.empty() ? "" : "\n" + prompt("edge.earlier_remarks") + lines;
 }
 

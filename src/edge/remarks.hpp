@@ -1,21 +1,21 @@
 #pragma once
 
+#include <chrono>
 #include <mutex>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "resident/zone.hpp"
+#include "agent/side_question.hpp"
 
 namespace automata::edge {
 
-/// What the assistant has said while watching, on any device, since the daemon started. For any thread.
+/// What the assistant has lately said while watching, on any device. For any thread.
 class Remarks {
  public:
-  explicit Remarks(const std::string& zone_name) : zone_(zone_name) {}
+  /// False for silence, for the last remark over again, and for what the model says holds no news.
+  bool is_news(const std::string& remark, const AskYesOrNo& ask) const;
 
-  /// Notes it and returns true, unless it says nothing, or only what has been said.
-  bool admit(const std::string& remark);
+  void note(const std::string& remark);
 
   /// The last few, for the model. Empty if there are none.
   std::string recent() const;
@@ -23,10 +23,12 @@ class Remarks {
  private:
   struct Made {
     std::string text;
-    std::set<std::string> subjects;  ///< Its words, but for fillers.
+    std::chrono::system_clock::time_point time;
   };
 
-  const resident::Zone zone_;
+  /// The latest last.
+  std::vector<std::string> texts() const;
+
   mutable std::mutex mutex_;
   std::vector<Made> made_;
 };

@@ -165,8 +165,10 @@ void Session::look(const std::string& picture, const std::stop_token& stop) {
   MarkFilter marks;
   const std::string remark = marks.filter_all(dialogue_.remark_on(picture, stop));
   // Input that is still being heard has yet to stop us.
-  if (!stop.stop_requested() && unanswered_ == 0 && commons_.remarks.admit(remark))
+  if (!stop.stop_requested() && unanswered_ == 0 && !remark.empty()) {
+    commons_.remarks.note(remark);
     speak_unasked(remark, marks.first_emotion().value_or(Emotion::neutral), speech_.token());
+  }
   dialogue_.warm_up(stop, stop);  // The look has taken the talk's place in the server's cache.
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "agent/aided_turn.hpp"
+#include "agent/side_question.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -17,9 +18,9 @@ Settings with_assistant_tools(Settings settings);
 
 /// For one turn: catches a reminder that was ordered or promised, and not set. Null without any of these
 /// tools.
-std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation);
+std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation, AskYesOrNo ask = {});
 
-/// For one turn: holds its first step to the reminder that the request orders. Null if there is none to hold.
+/// For one turn: points its first step to the reminder that the request orders. Null if it orders none.
 std::unique_ptr<TurnHook> reminder_hold(const TurnParts& parts);
 
 }  // namespace automata

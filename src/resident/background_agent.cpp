@@ -1,17 +1,67 @@
 #include "resident/background_agent.hpp"
 
+#include <algorithm>
+
+#include "agent/conversation.hpp"
 #include "automata/agent.hpp"
+#include "base/prompts.hpp"
 #include "os/files.hpp"
 #include "resident/daemon_instance.hpp"
+#include "resident/reports.hpp"
+#include "store/store.hpp"
 
 namespace automata::resident {
 namespace {
 
-// Always the same, so that what a killed run left is cleared by the next.
-constexpr auto kBackgroundConversation = "background";
+constexpr auto kCheckInConversation = "background";
 
-void clear_background_conversation() {
-  if (find_conversation(kBackgroundConversation)) delete_conversation(kBackgroundConversation);
+std::string conversation_of(const TaskRun& run) {
+  return fmt::format("{}-{}-{}", kCheckInConversation, run.job, stored(run.due));
+}
+
+// Also those that a killed run left, or a task that has been cancelled since.
+void delete_finished_conversations() {
+  std::vector<std::string> ids;
+  Database store = open_store();
+  for (Rows rows = store.query(
+           "SELECT id FROM conversations WHERE workdir = '' AND (id = ?1 OR id GLOB ?1 || '-[0-9]*-[0-9]*')",
+           kCheckInConversation);
+       rows.next();)
+    ids.push_back(rows.text(0));
+  Database schedule = open_schedule();
+  for (const TaskRun& run : open_task_runs(schedule)) std::erase(ids, conversation_of(run));
+  for (const std::string& id : ids) delete_conversation(id);
+}
+
+// A call counts from when the model made it, since it may have run though we died before its result.
+bool has_made_a_call(const std::string& id) {
+  Database store = open_store();
+  Conversation conversation(store);
+  conversation.resume(id);
+  return std::ranges::any_of(conversation.read_all(), [](const Entry& item) {
+    const auto* response = item.as<entry::Response>();
+    return response != nullptr && !response->message.calls.empty();
+  });
+}
+
+void work_on(const Assignment& assignment, Settings settings, AgentOptions options,
+             const std::stop_token& stop) {
+  const bool has_begun = find_conversation(options.id).has_value();
+  const bool goes_on = has_begun && has_made_a_call(options.id);
+  if (has_begun && !goes_on) delete_conversation(options.id);
+
+  std::optional<Agent> agent;
+  const AskYesOrNo ask = [&](const std::string& question) { return agent->ask_yes_or_no(question, stop); };
+  Tool notify_user = notify_tool_outline();
+  notify_user.run = [&](const Json& arguments, const ToolContext&) {
+    return assignment.notify_user(arguments, ask);
+  };
+  options.tools.insert(options.tools.begin(), std::move(notify_user));
+  agent.emplace(std::move(settings), std::move(options));
+  agent->connect(stop);
+  const Outcome outcome = agent->run(goes_on ? prompt("task.go_on") : assignment.request, stop);
+  if (outcome.status == Outcome::Status::interrupted) throw Cancelled();
+  assignment.conclude(outcome, ask);
 }
 
 // The files that the person has talked about are in the main conversation's folder.
@@ -30,22 +80,15 @@ Settings in_main_folder(Settings settings) {
   return settings;
 }
 
-Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
-                          const Assignment& assignment, const std::stop_token& stop) {
+void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
+                       const Assignment& assignment, const std::stop_token& stop) {
   Settings settings = in_main_folder(given);
-  tools.insert(tools.begin(), assignment.notify_user);
   settings.max_steps = std::min(settings.max_steps, assignment.max_steps);
-  clear_background_conversation();
-  Outcome outcome;
-  {
-    Agent agent(
-        std::move(settings),
-        {.on_event = trace, .tools = std::move(tools), .id = kBackgroundConversation, .background = true});
-    agent.connect(stop);
-    outcome = agent.run(assignment.request, stop);
-  }
-  clear_background_conversation();
-  return outcome;
+  const std::string id = assignment.run ? conversation_of(*assignment.run) : kCheckInConversation;
+  delete_finished_conversations();
+  work_on(assignment, std::move(settings),
+          {.on_event = trace, .tools = std::move(tools), .id = id, .background = true}, stop);
+  delete_finished_conversations();
 }
 
 }  // namespace automata::resident

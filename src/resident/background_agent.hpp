@@ -7,9 +7,9 @@ namespace automata::resident {
 /// For an agent that is to make no folder of its own, but work where the main conversation does.
 Settings in_main_folder(Settings settings);
 
-/// Gives the assignment to a fresh agent that makes way for the person, and leaves no conversation behind.
-/// For one thread at a time. Throws as Surroundings::run_agent does.
-Outcome run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
-                          const Assignment& assignment, const std::stop_token& stop);
+/// Gives the assignment to an agent that makes way for the person. A task that was cut off goes on in its own
+/// conversation; no other is left behind. For one thread at a time. Throws as Surroundings::run_agent does.
+void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
+                       const Assignment& assignment, const std::stop_token& stop);
 
 }  // namespace automata::resident

@@ -13,9 +13,6 @@ namespace {
 constexpr int kCheckInSteps = 8;
 constexpr auto kCheckInWork = "check-in";
 
-// A finding that the model keeps bringing up is never sent again. One that comes back each week is.
-constexpr RepeatGuard kCheckInGuard{std::chrono::days(6), true};
-
 std::string open_tasks(Database& store, const Locale& locale) {
   constexpr std::size_t kMostBytes = 4000;
   std::vector<Item> tasks = list_items(store, kTasks);
@@ -48,17 +45,24 @@ std::string checklist_or_report(const Surroundings& world, UnaskedReports& repor
 }
 
 void check_in(const Surroundings& world, Database& store, const std::stop_token& stop) {
-  UnaskedReports reports(world, store, {kFromCheckIn, kCheckInGuard});
+  UnaskedReports reports(world, store, kFromCheckIn, world.clock());
   const std::string subjects = checklist_or_report(world, reports) + open_tasks(store, world.locale());
   if (!subjects.empty()) {
     const std::string request =
         prompt("check_in.request", fmt::arg("subjects", subjects),
                fmt::arg("reported", reports.recent(std::chrono::days(30))),
                fmt::arg("language", world.locale().is_japanese ? "Japanese" : "the language of the list"));
-    const Outcome outcome = world.run_agent({request, kCheckInSteps, reports.tool()}, stop);
-    if (outcome.status == Outcome::Status::interrupted) throw Cancelled();
-    if (outcome.status != Outcome::Status::done) world.warn("A check-in was not finished. " + outcome.reason);
+    const auto conclude = [&](const Outcome& outcome, const AskYesOrNo&) {
+      if (outcome.status != Outcome::Status::done)
+        world.warn("A check-in was not finished. " + outcome.reason);
+    };
+    world.run_agent({.request = request,
+                     .max_steps = kCheckInSteps,
+                     .notify_user = std::bind_front(&UnaskedReports::notify_user, &reports),
+                     .conclude = conclude},
+                    stop);
   }
+  reports.finish();
   // Counted from its end, so that slow ones never follow each other at once.
   mark_done(store, kCheckInWork, world.clock());
 }

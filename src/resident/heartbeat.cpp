@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/unicode.hpp"
+#include "resident/held_reports.hpp"
 #include "resident/jobs.hpp"
 #include "store/trouble.hpp"
 
@@ -38,6 +39,7 @@ Heartbeat::Beat Heartbeat::look(Moment now) {
   release_due(store_, channel_names_, now);
   if (std::chrono::abs(now - last_tidied_) > std::chrono::hours(24)) {
     drop_old_notifications(store_, now);
+    drop_old_held_reports(store_, now);
     store_.execute("PRAGMA shrink_memory");
     last_tidied_ = now;
   }

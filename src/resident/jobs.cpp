@@ -31,6 +31,10 @@ std::vector<Job> jobs_in(Rows rows) {
   return jobs;
 }
 
+TaskRun task_run_in(const Rows& row) {
+  return {row.integer(0), row.text(1), moment_in(row, 2), static_cast<int>(row.integer(3))};
+}
+
 void insert_job(Database& store, Job& job, const Locale& locale) {
   if (number_in(store.query("SELECT count(*) FROM jobs")) >= kMostJobs) {
     throw UsageError(locale.say({"There are {} reminders already, which is the limit. Cancel some.",
@@ -117,8 +121,14 @@ void fire_due_jobs(Database& store, Moment now, Moment awake_since) {
 
 std::optional<TaskRun> next_task_run(Database& store) {
   Rows row = store.query("SELECT job, text, due, failures FROM task_runs ORDER BY failures, due LIMIT 1");
-  if (!row.next()) return std::nullopt;
-  return TaskRun{row.integer(0), row.text(1), moment_in(row, 2), static_cast<int>(row.integer(3))};
+  return row.next() ? std::optional(task_run_in(row)) : std::nullopt;
+}
+
+std::vector<TaskRun> open_task_runs(Database& store) {
+  Rows rows = store.query("SELECT job, text, due, failures FROM task_runs");
+  std::vector<TaskRun> runs;
+  while (rows.next()) runs.push_back(task_run_in(rows));
+  return runs;
 }
 
 bool is_open(Database& store, const TaskRun& run) {

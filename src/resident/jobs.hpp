@@ -55,6 +55,7 @@ Moment next_job_due(Database& store);
 void fire_due_jobs(Database& store, Moment now, Moment awake_since);
 
 std::optional<TaskRun> next_task_run(Database& store);
+std::vector<TaskRun> open_task_runs(Database& store);
 bool is_open(Database& store, const TaskRun& run);
 void count_failure(Database& store, const TaskRun& run);
 void close_run(Database& store, const TaskRun& run);

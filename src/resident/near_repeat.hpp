@@ -1,20 +1,23 @@
 #pragma once
 
-#include <optional>
-#include <span>
+#include <chrono>
+#include <string_view>
 
-#include "resident/outbox.hpp"
+#include "agent/side_question.hpp"
 
+// Words decide only whether the model is asked about a message, never what becomes of it.
 namespace automata::resident {
 
-/// The earlier notifications that `text` only says again, or none if it has news.
-///
-/// It has news if one of its clauses does. A clause has none if an earlier report has all its numbers and
-/// names and most of its other words, unless it is that report with a word exchanged, or its denial.
-std::vector<Notification> repeated_by(std::string_view text, std::span<const Notification> earlier,
-                                      Moment now, const Zone& zone);
+/// A repeat is held back only within this time, so a daily task always reports.
+inline constexpr std::chrono::hours kRepeatWindow(20);
+
+/// Whether half of the key words of one are in the other.
+bool resembles(std::string_view text, std::string_view earlier);
 
 /// Such as "HEARTBEAT_OK", "Nothing to report." or "特にありません。".
-bool is_all_clear(std::string_view text, Moment now, const Zone& zone);
+bool seems_to_say_nothing(std::string_view text);
+
+/// True unless the model says no. `earlier` is what the person was last told, or empty.
+bool holds_news(std::string_view text, std::string_view earlier, const AskYesOrNo& ask);
 
 }  // namespace automata::resident

@@ -38,7 +38,7 @@ ToolResult run_notify_user(const ToolKit& kit, const Json& arguments, const Tool
   report.source = kFromChat;
   Database store = open_schedule();
   const std::vector<Notification> latest =
-      posted_since(store, kFromChat, report.time - std::chrono::minutes(1), 10);
+      posted_since(store, kFromChat, report.time - std::chrono::minutes(1), 1);
   if (std::ranges::count(latest, report.text, &Notification::text) > 0)
     return {.text = prompt("notify.repeat"), .summary = locale.say({"Sent already", "送信済みです"})};
   post(store, report);

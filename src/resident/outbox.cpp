@@ -121,15 +121,10 @@ void drop_old_notifications(Database& store, Moment now) {
 }
 
 std::vector<Notification> posted_since(Database& store, const std::string& source, Moment since, int limit) {
-  return notifications_in(
-      store.query(fmt::format("SELECT {} FROM notifications WHERE source = ? AND last_repeated >= ? "
-                              "ORDER BY last_repeated DESC, id DESC LIMIT ?",
-                              kNotificationColumns),
-                  source, stored(since), limit));
-}
-
-void mark_repeated(Database& store, const Notification& notification, Moment now) {
-  store.execute("UPDATE notifications SET last_repeated = ? WHERE id = ?", stored(now), notification.id);
+  return notifications_in(store.query(
+      fmt::format("SELECT {} FROM notifications WHERE source = ? AND time >= ? ORDER BY id DESC LIMIT ?",
+                  kNotificationColumns),
+      source, stored(since), limit));
 }
 
 std::vector<SentNotification> sent_notifications(Database& store, int limit) {

@@ -28,7 +28,7 @@ struct Notification {
   std::string text;
   std::string level = "info";
   Moment time;
-  Moment due;  ///< When it was meant for.
+  Moment due;  ///< When it was meant for. The reports of one run share it.
   bool is_late = false;
   std::int64_t id = 0;
 };
@@ -65,9 +65,8 @@ void resume_deliveries(Database& store, Moment now);
 /// them.
 void drop_old_notifications(Database& store, Moment now);
 
-/// Those from `source` that were posted or repeated since then, the latest first.
+/// Those from `source` that were posted since then, the latest first.
 std::vector<Notification> posted_since(Database& store, const std::string& source, Moment since, int limit);
-void mark_repeated(Database& store, const Notification& notification, Moment now);
 
 struct SentNotification {
   struct Undelivered {

@@ -10,34 +10,43 @@
 namespace automata {
 namespace {
 
-// Tells the model once. If it still sets nothing, the person is told.
+// Tells the model once, if it agrees that a reminder is wanted. If it still sets nothing, the person is told.
 class PromiseCheck : public TurnHook {
  public:
-  PromiseCheck(const ToolKit& kit, Conversation& conversation)
-      : settings_(kit.settings), notify_(kit.notify), conversation_(conversation) {}
+  PromiseCheck(const ToolKit& kit, Conversation& conversation, AskYesOrNo ask)
+      : settings_(kit.settings), notify_(kit.notify), conversation_(conversation), ask_(std::move(ask)) {}
 
   void after_step(const Reply& reply) override {
     if (!reply.message.calls.empty() || !conversation_.is_answered() || has_set_a_reminder()) return;
-    if (state_ == State::nudged) {
-      warn({"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
-            "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata remind add` "
-            "を使ってください。"});
-    } else if (state_ == State::watching && (is_ordered() || is_empty_promise(reply.message.text))) {
-      if (!has_tool(settings_, "remind")) {
-        return warn(
-            {"No reminder was set. The model can set one once you add \"remind\" to `tools` in agent.toml.",
-             "リマインダーは設定されていません。設定できるようにするには、agent.toml の `tools` に "
-             "\"remind\" を追加してください。"});
-      }
+    if (state_ == State::nudged) return warn();
+    if (state_ == State::warned) return;
+    const bool was_ordered = is_ordered();
+    if (!was_ordered && !is_empty_promise(reply.message.text)) return;
+    const bool is_wanted = ask_ && ask_(prompt("remind.is_wanted")) == true;
+    if (is_wanted && has_tool(settings_, "remind")) {
       conversation_.append(entry::Note{prompt("remind.promised")});
       state_ = State::nudged;
+    } else if (is_wanted || was_ordered) {  // The person's own order needs no word of the model's.
+      warn();
     }
   }
 
  private:
   enum class State { watching, nudged, warned };
 
-  void warn(const resident::Words& words) {
+  void warn() {
+    const resident::Words words =
+        has_tool(settings_, "remind")
+            ? resident::
+                  Words{"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
+                        "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata "
+                        "remind add` "
+                        "を使ってください。"}
+            : resident::Words{
+                  "No reminder was set. The model can set one once you add \"remind\" to `tools` in "
+                  "agent.toml.",
+                  "リマインダーは設定されていません。設定できるようにするには、agent.toml の `tools` に "
+                  "\"remind\" を追加してください。"};
     notify_(event::Notice{event::Notice::Level::warning, resident::locale_of(settings_).say(words)});
     state_ = State::warned;
   }
@@ -69,16 +78,17 @@ class PromiseCheck : public TurnHook {
   const Settings& settings_;
   Listener notify_;
   Conversation& conversation_;
+  AskYesOrNo ask_;
   State state_ = State::watching;
 };
 
 }  // namespace
 
-std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation) {
+std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation, AskYesOrNo ask) {
   const bool is_assistant = has_tool(kit.settings, "remind") || has_tool(kit.settings, "manage_state") ||
                             has_tool(kit.settings, "notify_user");
   if (kit.is_background || !is_assistant) return nullptr;
-  return std::make_unique<PromiseCheck>(kit, conversation);
+  return std::make_unique<PromiseCheck>(kit, conversation, std::move(ask));
 }
 
 }  // namespace automata

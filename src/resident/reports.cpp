@@ -4,7 +4,6 @@
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "resident/near_repeat.hpp"
 #include "resident/post_formats.hpp"
 #include "tools/tools.hpp"
 
@@ -38,19 +37,6 @@ std::optional<Moment> quiet_until(const HeartbeatSettings& settings, const Zone&
   if (!settings.quiet_hours) return std::nullopt;
   const Moment end = zone.next_time_of_day(settings.quiet_hours->until, now);
   return end < zone.next_time_of_day(settings.quiet_hours->from, now) ? std::optional(end) : std::nullopt;
-}
-
-bool post_if_news(Database& store, const Notification& report, const RepeatGuard& guard, const Zone& zone,
-                  std::optional<Moment> held_until) {
-  constexpr int kMostCompared = 500;
-  const std::vector<Notification> earlier =
-      posted_since(store, report.source, report.time - guard.memory, kMostCompared);
-  const std::vector<Notification> repeated = repeated_by(report.text, earlier, report.time, zone);
-  if (repeated.empty()) post(store, report, held_until);
-  for (const Notification& notification : repeated) {
-    if (guard.renews) mark_repeated(store, notification, report.time);
-  }
-  return repeated.empty();
 }
 
 }  // namespace automata::resident

@@ -17,14 +17,4 @@ Notification notification_in(const Json& arguments, const Locale& locale, Moment
 /// When the quiet hours that `now` is in will end.
 std::optional<Moment> quiet_until(const HeartbeatSettings& settings, const Zone& zone, Moment now);
 
-/// How long a source's reports are held against its new ones.
-struct RepeatGuard {
-  std::chrono::hours memory;
-  bool renews = false;  ///< Whether an attempt to repeat one starts that time again.
-};
-
-/// The only way in which work that nobody watches reaches the person. False if it was dropped as a repeat.
-bool post_if_news(Database& store, const Notification& report, const RepeatGuard& guard, const Zone& zone,
-                  std::optional<Moment> held_until = std::nullopt);
-
 }  // namespace automata::resident

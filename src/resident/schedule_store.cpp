@@ -12,7 +12,7 @@ namespace automata::resident {
 namespace {
 
 // Append only: a released migration never changes. Moments are milliseconds since 1970.
-constexpr std::array<std::string_view, 1> kScheduleMigrations = {R"(
+constexpr std::array<std::string_view, 2> kScheduleMigrations = {R"(
 CREATE TABLE jobs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   kind TEXT NOT NULL,
@@ -72,6 +72,19 @@ CREATE TABLE items (
 );
 
 CREATE TABLE work_done (work TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
+)",
+                                                                 R"(
+CREATE TABLE held_reports (
+  source TEXT NOT NULL,
+  title TEXT NOT NULL,
+  text TEXT NOT NULL,
+  level TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  earlier TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  due INTEGER NOT NULL,
+  UNIQUE (source, title, text, level, reason)
+);
 )"};
 
 }  // namespace

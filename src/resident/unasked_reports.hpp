@@ -1,44 +1,44 @@
 #pragma once
 
+#include "resident/held_reports.hpp"
 #include "resident/reports.hpp"
 #include "resident/surroundings.hpp"
 
 namespace automata::resident {
 
-/// The `notify_user` of one check-in, or of one run of a task.
+/// The reports of one check-in, or of one run of a task: the only way in which work that nobody watches
+/// reaches the person. A missed report is worse than a repeated one, so in doubt it is sent.
 class UnaskedReports {
  public:
-  struct Rules {
-    std::string source;
-    RepeatGuard guard;
-    /// Of a task, which is late if it reports long after. It keeps no quiet hours.
-    std::optional<Moment> due;
-  };
+  /// `due` tells the run from the source's others, also after a restart.
+  UnaskedReports(const Surroundings& world, Database& store, std::string source, Moment due)
+      : world_(world), store_(store), source_(std::move(source)), due_(due), began_(world.clock()) {}
 
-  UnaskedReports(const Surroundings& world, Database& store, Rules rules)
-      : world_(world), store_(store), rules_(std::move(rules)), began_(world.clock()) {}
+  /// A call of `notify_user`.
+  ToolResult notify_user(const Json& arguments, const AskYesOrNo& ask);
 
-  /// It must not outlive this object.
-  Tool tool();
+  /// False if it was held back. With no `ask`, only an exact repeat is.
+  bool send(Notification report, const AskYesOrNo& ask = {});
 
-  /// Whether the model has had its say, even if that was dropped.
-  bool was_used() const { return was_used_; }
+  /// As send(), unless the run has made a report already: then the answer mostly says just that.
+  void send_answer(Notification answer, const AskYesOrNo& ask);
 
-  /// As the tool does. False if it was dropped.
-  bool send(Notification report);
+  /// Makes this the source's previous run.
+  void finish() { mark_run_finished(store_, source_, due_); }
 
   /// For the request: the last reports, so that the model need not try them again. Empty if there are none.
   std::string recent(std::chrono::hours within) const;
 
  private:
-  ToolResult call(const Json& arguments);
+  bool is_check_in() const { return source_ == kFromCheckIn; }
+  Notification as_ours(Notification report) const;
+  std::optional<HeldReport> reason_to_hold(const Notification& report, const AskYesOrNo& ask) const;
 
   const Surroundings& world_;
   Database& store_;
-  Rules rules_;
+  std::string source_;
+  Moment due_;
   Moment began_;
-  int sent_ = 0;
-  bool was_used_ = false;
 };
 
 }  // namespace automata::resident

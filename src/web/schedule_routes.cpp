@@ -1,4 +1,5 @@
 #include "resident/daemon_instance.hpp"
+#include "resident/held_reports.hpp"
 #include "resident/jobs.hpp"
 #include "resident/lists.hpp"
 #include "resident/outbox.hpp"
@@ -35,16 +36,23 @@ void delete_job(Call& call, Database& store, const resident::Locale& /*locale*/)
 }
 
 void get_notifications(Call& call, Database& store, const resident::Locale& locale) {
+  const int limit = call.number_in_query("limit", 50, 1000);
   Json notifications = Json::array();
-  for (const auto& [notification, undelivered] :
-       resident::sent_notifications(store, call.number_in_query("limit", 50, 1000))) {
+  for (const auto& [notification, undelivered] : resident::sent_notifications(store, limit)) {
     Json shown = automata::to_json(resident::announcement_of(notification, locale));
     shown["undelivered"] = Json::array();
     for (const auto& [channel, error] : undelivered)
       shown["undelivered"].push_back({{"channel", channel}, {"error", error}});
     notifications.push_back(std::move(shown));
   }
-  call.answer({{"notifications", notifications}});
+  Json held = Json::array();
+  for (const auto& [report, reason, earlier] : resident::held_reports(store, limit)) {
+    Json shown = automata::to_json(resident::announcement_of(report, locale));
+    shown["reason"] = reason;
+    shown["earlier"] = earlier;
+    held.push_back(std::move(shown));
+  }
+  call.answer({{"notifications", notifications}, {"held", held}});
 }
 
 void get_list_items(Call& call, Database& store, const resident::Locale& /*locale*/) {

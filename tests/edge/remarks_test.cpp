@@ -5,24 +5,27 @@
 namespace automata::edge {
 namespace {
 
-TEST(Remarks, AreNotMadeTwiceEvenInOtherWords) {
-  Remarks remarks("UTC");
-  for (const char* news :
-       {"You have a new green keyboard!", "A cat has come in.", "Your tea must be cold by now.",
-        "素敵なキーボードですね。", "猫が来ましたよ。", "おつかれさま！"})
-    EXPECT_TRUE(remarks.admit(news)) << news;
-  for (const char* repeat :
-       {"Oh, you have a green keyboard, and it is new.", "Lovely keyboard!", "There is a cat!",
-        "ご主人様、そのキーボード、とても素敵です。", "おつかれさま！"})
-    EXPECT_FALSE(remarks.admit(repeat)) << repeat;
+AskYesOrNo saying(std::optional<bool> verdict) {
+  return [verdict](const std::string&) { return verdict; };
+}
+
+TEST(Remarks, InOtherWordsAreLeftUnsaidOnlyIfTheModelFindsNoNews) {
+  Remarks remarks;
+  remarks.note("The stove is on.");
+  EXPECT_FALSE(remarks.is_news("The stove is on.", saying(true)));
+  EXPECT_FALSE(remarks.is_news("Your stove is still on.", saying(false)));
+  EXPECT_FALSE(remarks.is_news("Nothing to report.", saying(false)));
+  EXPECT_TRUE(remarks.is_news("The stove is on fire.", saying(true)));
+  EXPECT_TRUE(remarks.is_news("The stove is on fire.", saying(std::nullopt)));
+  EXPECT_TRUE(remarks.is_news("Nothing is left in the pan.", saying(std::nullopt)));
+  EXPECT_TRUE(remarks.is_news("猫が来ましたよ。", saying(false)));
 }
 
 TEST(Remarks, MayBeSilence) {
-  Remarks remarks("UTC");
-  for (const char* silence :
-       {"", "...", "SILENT", "(silent)", "Reply: SILENT", "Nothing to report.", "特にありません。"})
-    EXPECT_FALSE(remarks.admit(silence)) << silence;
-  EXPECT_EQ(remarks.recent(), "");
+  const Remarks remarks;
+  for (const char* silence : {"", "...", "SILENT", "(silent)", "Reply: SILENT"})
+    EXPECT_FALSE(remarks.is_news(silence, saying(true))) << silence;
+  EXPECT_TRUE(remarks.is_news("The SILENT alarm is flashing.", saying(std::nullopt)));
 }
 
 }  // namespace

@@ -2,9 +2,10 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
-from bench.scripted_server import call
+from bench.scripted_server import call, say
 from harness import wait_for
 
 pytest_plugins = ["browser_helpers"]
@@ -38,6 +39,30 @@ def test_the_main_conversation_opens_first_and_a_reminder_arrives_in_it(visit):
     tab.go_to("Schedule")
     expect(tab.page.get_by_role("list", name="Recent notifications")).to_contain_text("Stretch")
     expect(tab.toasts).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("language", "view", "heading", "repeat", "no_news"),
+    [
+        ("en", "Schedule", "Held back", "The same as the last report", "The model found no news"),
+        ("ja", "スケジュール", "通知しなかった報告", "前回の報告と同じ", "新しい情報はない"),
+    ],
+)
+def test_the_schedule_lists_what_was_held_back_and_why(visit, user, language, view, heading, repeat, no_news):
+    user.configure(language=language)
+    user.server.script = [say("The disk is 91% full.")] * 2
+    user.server.otherwise = lambda _: say("The disk is <b>still</b> 91% full.")
+    user.server.aside = lambda _: say("no")
+    tab = visit("daemon")
+    tab.site.post("/api/schedule", when="1s", repeat="1s", text="Look at the disk", kind="task")
+    wait_for(lambda: len(tab.site.get("/api/notifications")["held"]) == 2)
+    tab.go_to(view)
+    reworded, repeated = (
+        tab.page.get_by_role("list", name=heading).get_by_role("listitem").nth(n) for n in (0, 1)
+    )
+    expect(repeated).to_contain_text(repeat)
+    for text in ("The disk is <b>still</b> 91% full.", no_news, "The disk is 91% full."):
+        expect(reworded).to_contain_text(text)
 
 
 def test_a_job_is_added_and_cancelled_and_a_bad_time_says_why(visit):

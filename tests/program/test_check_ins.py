@@ -2,8 +2,9 @@
 
 import pytest
 
-from bench.scripted_server import call, say
+from bench.scripted_server import call, refuse, say
 from harness import wait_for
+from model_servers import assert_extends, assert_strict, last_text
 from resident_helpers import add, announced, notifications, tool_names, wait_for_announced
 from web_helpers import Site, endless
 
@@ -21,6 +22,7 @@ def wait_for_next_check_in(user):
 
 
 def test_only_news_reaches_the_person(user):
+    user.server.aside = lambda body: say("Yes." if "97" in last_text(body) else "No.")
     user.server.script = [
         call("notify_user", message="ディスクの使用率が91%です。"),
         say("**HEARTBEAT_OK**"),
@@ -36,12 +38,35 @@ def test_only_news_reaches_the_person(user):
         stream.until("notification", lambda shown: "97" in shown["text"])
         assert wait_for_announced(daemon, 2) == ["ディスクの使用率が91%です。", "ディスクの使用率が97%です。"]
         assert len(notifications(daemon)) == 2
+        held = daemon.get("/api/notifications")["held"]
+    assert [(one["reason"], one["earlier"]) for one in held] == [
+        ("no_news", "ディスクの使用率が91%です。")
+    ] * 2
+    asked = user.server.requests[3]
+    assert (
+        asked not in user.server.steps
+        and "使用率が91%です" in last_text(asked)
+        and "９１％" in last_text(asked)
+    )
+    assert_extends(asked, user.server.steps[2])
+    assert_strict(asked)
     assert not {"text", "tool_started"} & {event["type"] for event in stream.seen}
     first, _, second, after_repeat, *_ = user.server.steps
     assert tool_names(first) == {"manage_state", "read_file", "notify_user"}
     assert "# 点検\n- ディスクの空き\n" in first["messages"][-1]["content"]
     assert len(second["messages"]) == 2 and "使用率が91%です" in second["messages"][-1]["content"]
     assert "told this already" in after_repeat["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("verdict", [say("Yes"), say("No idea."), refuse(400, "broken")])
+def test_a_near_repeat_is_sent_unless_the_model_says_no(user, verdict):
+    reports = ["The disk is almost full.", "The disk is full."]
+    user.server.aside = lambda _: verdict
+    user.server.script = [
+        reply for text in reports for reply in (call("notify_user", message=text), say("OK"))
+    ]
+    with Site(user, "daemon") as daemon:
+        assert wait_for_announced(daemon, 2) == reports
 
 
 def test_a_task_that_may_come_from_a_document_is_quoted(user):

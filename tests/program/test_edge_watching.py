@@ -44,6 +44,7 @@ def test_only_a_change_is_looked_at_and_only_news_is_said(rig):
         say("[Neutral] Silent."),
         say("[Happy] A cat has come in."),
     ]
+    rig.server.aside = lambda _: say("[Neutral] No.")
     device = watching(rig)
     show_until_looked_at(rig, device, png(7, 7, DIM_RED), png(8, 8, GREEN))
     device.until("agent_response", text="You have a new green keyboard!", emotion="Surprised", unasked=True)

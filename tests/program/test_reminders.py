@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bench.scripted_server import call, say
+from bench.scripted_server import call, refuse, say
 from harness import wait_for
+from model_servers import assert_extends, assert_strict, last_text
 from resident_helpers import add, announced, jobs, tool_names, wait_for_announced
-from web_helpers import Site, closed_url, held
+from store_helpers import file_of, sql
+from web_helpers import Site, closed_url, endless, held
 
 
 def test_a_time_is_local_and_is_echoed(user):
@@ -144,6 +146,70 @@ def test_a_task_cannot_schedule_and_leaves_only_its_answer(user):
     assert tool_names(user.server.steps[0]) == {"list_dir", "notify_user"}
     assert "お薬の時間です" not in json.dumps(user.server.steps[-1], ensure_ascii=False)
     assert [path.name for path in (user.folder / "work").iterdir()] == ["background"]
+
+
+def keep_a_ledger(user, *then):
+    """A model that adds a line unless it sees that it has. The replies `then` come after its first call."""
+    add_a_line = call("run_command", command="echo paid >> ledger.txt")
+    user.server.script = [add_a_line, *then]
+    user.server.otherwise = lambda body: say("Noted.") if "echo paid" in json.dumps(body) else add_a_line
+    add(user, "1s", "Add a line to the ledger.", "--task")
+
+
+def background_conversations(user):
+    return sql(file_of(user, "store"), "SELECT id FROM conversations WHERE id != 'main'")
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_task_that_is_cut_off_goes_on_after_a_restart(user, how):
+    keep_a_ledger(user, endless())
+    with Site(user, "daemon") as daemon:
+        wait_for(lambda: not user.server.script)
+        daemon.stop(how)
+    with Site(user, "daemon") as daemon:
+        assert wait_for_announced(daemon) == ["Noted."]
+        wait_for(lambda: not background_conversations(user))
+    assert (user.folder / "ledger.txt").read_text() == "paid\n"
+    assert_extends(user.server.steps[2], user.server.steps[1])
+    assert_strict(user.server.steps[2])
+
+
+def test_a_task_that_is_killed_within_a_command_knows_of_it(user):
+    keep_a_ledger(user)
+    user.server.script = [call("run_command", command="echo paid >> ledger.txt; sleep 5")]
+    with Site(user, "daemon") as daemon:
+        wait_for((user.folder / "ledger.txt").exists)
+        daemon.stop(signal.SIGKILL)
+    with Site(user, "daemon") as daemon:
+        assert wait_for_announced(daemon) == ["Noted."]
+    assert "outcome is unknown" in json.dumps(user.server.steps[-1])
+
+
+def test_a_task_goes_on_after_the_server_has_failed(user):
+    keep_a_ledger(user, refuse(400, "broken"))
+    with Site(user, "daemon") as daemon:
+        assert wait_for_announced(daemon) == ["Noted."]
+    assert (user.folder / "ledger.txt").read_text() == "paid\n"
+
+
+def test_a_task_that_had_done_nothing_begins_afresh(user):
+    user.server.script = [refuse(400, "broken")]
+    add(user, "1s", "Count the sheep.", "--task")
+    with Site(user, "daemon") as daemon:
+        wait_for_announced(daemon)
+    assert len(user.server.steps[1]["messages"]) == 2 and "sheep" in last_text(user.server.steps[1])
+
+
+def test_a_task_that_is_cancelled_while_cut_off_leaves_no_conversation(user):
+    keep_a_ledger(user, endless())
+    with Site(user, "daemon"):
+        wait_for(lambda: not user.server.script)
+    assert background_conversations(user) and user.run("remind", "cancel", "1").returncode == 0
+    user.server.script = [say("Hello.")]
+    add(user, "1s", "Say hello.", "--task")
+    with Site(user, "daemon") as daemon:
+        assert wait_for_announced(daemon) == ["Hello."]
+        wait_for(lambda: not background_conversations(user))
 
 
 def test_the_schedule_over_http(user):

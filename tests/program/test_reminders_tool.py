@@ -11,6 +11,7 @@ from web_helpers import Site
 @pytest.fixture(autouse=True)
 def with_remind(user):
     user.configure(tools=["remind", "read_file"], timezone="Asia/Tokyo")
+    user.server.aside = lambda _: say("yes")
 
 
 def warnings(events):
@@ -87,6 +88,23 @@ def test_an_order_that_sets_nothing_is_exposed_whatever_the_reply_says(user):
     assert "No reminder was set" in warnings(user.events(task="Remind me in an hour to feed the fish."))
     assert "Call remind now" in user.server.steps[1]["messages"][-1]["content"]
     assert warnings(user.events(task="Remind me what I said.")) == ""
+
+
+@pytest.mark.parametrize("verdict", ["No.", "It is a letter."])
+@pytest.mark.parametrize("tools", [["remind"], ["notify_user"]])
+def test_a_promise_in_a_drafted_letter_stands(user, verdict, tools):
+    user.configure(tools=tools)
+    user.server.aside = lambda _: say(verdict)
+    letter = "Dear Ken,\nI'll let you know tomorrow."
+    user.server.script = [say(letter)]
+    events = user.events(task="Draft a note to Ken.")
+    assert (events[-1]["answer"], warnings(events), len(user.server.steps)) == (letter, "", 1)
+
+
+def test_an_order_that_sets_nothing_is_exposed_even_if_the_model_denies_it(user):
+    user.server.aside = lambda _: say("no")
+    assert "No reminder was set" in warnings(user.events(task="Remind me in an hour to feed the fish."))
+    assert len(user.server.steps) == 1
 
 
 def test_a_promise_about_a_reminder_that_exists_is_left_alone(user):

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "base/text.hpp"
+#include "resident/held_reports.hpp"
 #include "resident/jobs.hpp"
 #include "resident/lists.hpp"
 #include "resident/moments.hpp"
@@ -34,7 +36,7 @@ class SimulatedDaemon : public testing::Test {
     world.run_agent = [this](const Assignment& assignment, const std::stop_token&) {
       if (model_is_down) throw Error("No server.");
       requests.push_back(assignment.request);
-      return model(assignment);
+      assignment.conclude(model(assignment), ask);
     };
     if (settings.memory.enabled) {
       world.summarize = [this](const std::stop_token&) {
@@ -75,10 +77,40 @@ class SimulatedDaemon : public testing::Test {
   }
 
   void have_model_report(const std::string& message) {
-    model = [message](const Assignment& assignment) {
-      assignment.notify_user.run({{"message", message}}, {});
+    model = [this, message](const Assignment& assignment) {
+      assignment.notify_user({{"message", message}}, ask);
       return Outcome{.answer = "I have told them."};
     };
+  }
+
+  // One run each half hour, which makes these reports; "|" parts those of one run.
+  void report_in_turn(bool as_task, const std::vector<std::string>& runs, const std::string& level = "info") {
+    if (as_task) {
+      add("every 30m", "Look round", Job::Kind::task);
+    } else {
+      check_in_on("- Look round");
+    }
+    model = [=, this](const Assignment& assignment) {
+      for (const std::string_view message : split(runs.at(requests.size() - 1), '|')) {
+        if (!message.empty()) assignment.notify_user({{"message", message}, {"level", level}}, ask);
+      }
+      return Outcome();
+    };
+    run_until(Zone(settings.timezone).format("%Y-%m-%d %H:%M", now + (30min * std::ssize(runs))));
+  }
+
+  std::vector<std::string> texts_heard() const {
+    std::vector<std::string> texts;
+    std::ranges::transform(heard, std::back_inserter(texts),
+                           [&](const std::string& line) { return line.substr(stamp().size()); });
+    return texts;
+  }
+
+  std::vector<std::string> held() {
+    std::vector<std::string> lines;
+    for (const HeldReport& one : held_reports(store, 50))
+      lines.push_back(one.reason + ": " + one.report.text);
+    return lines;
   }
 
   std::string stamp() const { return Zone(settings.timezone).format("%d %H:%M:%S ", now); }
@@ -92,6 +124,12 @@ class SimulatedDaemon : public testing::Test {
     return Outcome{.answer = "It is sunny."};
   };
   std::function<void(const event::Announcement&)> webhook = [](const event::Announcement&) {};
+  std::optional<bool> verdict;
+  std::vector<std::string> questions;
+  AskYesOrNo ask = [this](const std::string& question) {
+    questions.push_back(question);
+    return verdict;
+  };
   std::vector<std::string> heard;
   std::vector<std::string> logged;
   std::vector<std::string> requests;
@@ -218,36 +256,130 @@ TEST_F(SimulatedDaemon, WithNothingToLookAtTheModelIsNotCalled) {
   EXPECT_THAT(heard, IsEmpty());
 }
 
-TEST_F(SimulatedDaemon, AFindingIsReportedOnceUntilItChanges) {
+TEST_F(SimulatedDaemon, AnUnchangedFindingIsSentAgainAfterTwentyHours) {
   check_in_on("- Is the disk full?");
   settings.heartbeat.check_in_every = 6h;
   have_model_report("The disk is 91% full.");
-  run_until("2027-02-02 07:00");
-  stay_off_until("2027-02-02 08:00");
-  have_model_report("Warning: the disk is still 91% full!");
-  run_until("2027-03-10 07:00");
-  have_model_report("The disk is 97% full.");
-  run_until("2027-03-11 07:00");
-  EXPECT_THAT(heard, ElementsAre("01 13:00:00 The disk is 91% full.", "10 13:00:00 The disk is 97% full."));
+  run_until("2027-02-01 20:00");
+  stay_off_until("2027-02-01 21:00");
+  run_until("2027-02-02 14:00");
+  EXPECT_THAT(heard, ElementsAre("01 13:00:00 The disk is 91% full.", "02 13:00:00 The disk is 91% full."));
   EXPECT_THAT(requests.at(1), HasSubstr("Mon 2027-02-01 13:00 JST: The disk is 91% full."));
+  EXPECT_THAT(questions, IsEmpty());
+  EXPECT_THAT(held(), ElementsAre("repeat: The disk is 91% full."));
 }
 
-TEST_F(SimulatedDaemon, QuietHoursHoldCheckInsButNotReminders) {
+// Of a task, and of a check-in.
+class Reports : public SimulatedDaemon, public testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(Runs, Reports, testing::Bool());
+
+TEST_P(Reports, InDoubtAreAllSent) {
+  const std::vector<std::string> runs = {"The disk is almost full.",
+                                         "The disk is full.",
+                                         "The smoke alarm has a low battery.",
+                                         "The smoke alarm is going off.",
+                                         "The server is down.",
+                                         "The server is up.",
+                                         "The server is down.",
+                                         "Urgent: no heartbeat. Action required.",
+                                         "Nothing to report.",
+                                         "紙がありません。",
+                                         "紙が詰まっています。"};
+  report_in_turn(GetParam(), runs);
+  EXPECT_EQ(texts_heard(), runs);
+  EXPECT_THAT(held(), IsEmpty());
+}
+
+TEST_P(Reports, AreHeldBackIfTheModelFindsNoNewsBesideTheEarlierOne) {
+  verdict = false;
+  report_in_turn(GetParam(), {"The disk is 91% full.", "Disk usage is still at 91%.", "Nothing to report.",
+                              "The printer is jammed."});
+  EXPECT_THAT(texts_heard(), ElementsAre("The disk is 91% full.", "The printer is jammed."));
+  EXPECT_THAT(held(), ElementsAre("no_news: Nothing to report.", "no_news: Disk usage is still at 91%."));
+  EXPECT_THAT(questions, testing::AllOf(SizeIs(2), testing::Each(HasSubstr("The disk is 91% full."))));
+}
+
+TEST_P(Reports, ThatAreUrgentAreNeverJudged) {
+  verdict = false;
+  report_in_turn(GetParam(),
+                 {"The disk is almost full.", "The disk is full.", "The disk is full.", "Nothing works."},
+                 "urgent");
+  EXPECT_THAT(texts_heard(), ElementsAre("The disk is almost full.", "The disk is full.", "Nothing works."));
+  EXPECT_THAT(questions, IsEmpty());
+}
+
+TEST_P(Reports, OfAStateThatComesBackAreNotJudged) {
+  verdict = false;
+  report_in_turn(GetParam(),
+                 {"The server is down.", "It has recovered, the web shop sells.", "The server is down."});
+  EXPECT_THAT(heard, SizeIs(3));
+}
+
+TEST_P(Reports, AreExactRepeatsOnlyOfThePreviousRun) {
+  report_in_turn(GetParam(), {"The door is open.", "", "The door is open."});
+  EXPECT_THAT(heard, SizeIs(2));
+  EXPECT_THAT(questions, SizeIs(1));
+}
+
+TEST_P(Reports, OfOneRunAreAllSentOnce) {
+  verdict = false;
+  report_in_turn(GetParam(),
+                 {"Host 1 is down.|Host 2 is down.|Host 3 is down.|Host 4 is down.|Host 4 is down.",
+                  "Host 2 is down.|Host 1 is down."});
+  EXPECT_THAT(heard, SizeIs(4));
+  EXPECT_THAT(questions, IsEmpty());
+}
+
+TEST_F(SimulatedDaemon, AReportThatBecomesUrgentIsNoRepeat) {
+  check_in_on("- Is the disk full?");
+  model = [&](const Assignment& assignment) {
+    assignment.notify_user(
+        {{"message", "The disk is full."}, {"level", requests.size() > 1 ? "urgent" : "info"}}, ask);
+    return Outcome();
+  };
+  run_until("2027-02-01 09:00");
+  EXPECT_THAT(heard, SizeIs(2));
+}
+
+TEST_F(SimulatedDaemon, ATaskThatReportsAndThenFailsSaysThatToo) {
+  model = [&](const Assignment& assignment) {
+    assignment.notify_user({{"message", "I have begun."}}, ask);
+    return Outcome{.status = Outcome::Status::failed, .reason = "Too long."};
+  };
+  add("08:00", "Read it all", Job::Kind::task);
+  run_until("2027-02-02 00:00");
+  EXPECT_THAT(texts_heard(), ElementsAre("I have begun.", HasSubstr("was not finished")));
+}
+
+TEST_F(SimulatedDaemon, TheAnswerOfATaskThatHasReportedIsListed) {
+  have_model_report("It rains.");
+  add("08:00", "Look at the weather", Job::Kind::task);
+  run_until("2027-02-01 09:00");
+  EXPECT_THAT(texts_heard(), ElementsAre("It rains."));
+  EXPECT_THAT(held(), ElementsAre("after_report: I have told them."));
+  stay_off_until("2027-03-05 08:00");
+  run_until("2027-03-05 09:00");
+  EXPECT_THAT(held(), IsEmpty());
+}
+
+TEST_F(SimulatedDaemon, QuietHoursHoldCheckInsButNotRemindersOrWhatIsUrgent) {
   check_in_on("- Is the disk full?");
   settings.heartbeat.quiet_hours = {22h, 7h};
   model = [&](const Assignment& assignment) {
     now += 20min;
-    assignment.notify_user.run({{"message", "The disk is full."}, {"level", "urgent"}}, {});
+    assignment.notify_user({{"message", "The disk is full."}}, ask);
+    assignment.notify_user({{"message", "Fire!"}, {"level", "urgent"}}, ask);
     return Outcome();
   };
   sleep_until("2027-02-01 21:20");
   add("23:00", "go to bed");
   run_until("2027-02-02 06:59");
   EXPECT_THAT(requests, SizeIs(1));
-  EXPECT_THAT(heard, ElementsAre("01 23:00:00 go to bed"));
+  EXPECT_THAT(heard, ElementsAre("01 22:10:00 Fire!", "01 23:00:00 go to bed"));
+  EXPECT_THAT(held(), ElementsAre("quiet_hours: The disk is full."));
   run_until("2027-02-02 07:00");
   EXPECT_THAT(requests, SizeIs(2));
-  EXPECT_THAT(heard, ElementsAre(testing::_, "02 07:00:00 The disk is full."));
+  EXPECT_THAT(heard, ElementsAre(testing::_, testing::_, "02 07:00:00 The disk is full."));
 }
 
 TEST_F(SimulatedDaemon, AChecklistThatCannotBeReadIsReportedOnce) {

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/desktop.hpp"
@@ -14,100 +12,21 @@
 namespace automata::resident {
 namespace {
 
-using Reports = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-
-// The first was sent at 10:00, and the second is tried at 10:30.
-bool is_repeat(std::string_view earlier, std::string_view text) {
-  std::vector<Notification> sent;
-  for (const std::string_view one : split(earlier, '|'))
-    sent.push_back({.text = std::string(one), .time = at("2027-01-20 10:00")});
-  return !repeated_by(text, sent, at("2027-01-20 10:30"), Zone("Asia/Tokyo")).empty();
+TEST(NearRepeats, ShareHalfOfTheirKeyWords) {
+  EXPECT_TRUE(resembles("Disk usage is still at 91%. Please free up some space.", "The disk is 91% full."));
+  EXPECT_TRUE(resembles("ご主人様、ディスク使用率が９１％になっています。", "ディスクの使用率が91%です。"));
+  EXPECT_TRUE(resembles("おくすりですよ！", "おくすりですよ"));
+  EXPECT_FALSE(resembles("おふろですよ", "おくすりですよ"));
+  EXPECT_FALSE(resembles("The printer is jammed.", "The disk is 91% full."));
 }
 
-TEST(NearRepeats, RewordingIsNoNews) {
-  const Reports cases = {
-      {"The disk is 91% full.", "the disk is 91% full!!"},
-      {"The disk is 91% full.", "Heads up: your disk is almost full, at 91%."},
-      {"The disk is 91% full.", "Disk usage is still at 91%. Please free up some space."},
-      {"As of 10:00 the disk is 91% full.", "As of 10:29 the disk is 91% full."},
-      {"You have 3 unread emails from Alice.", "Reminder: three emails from Alice are still unread."},
-      {"The invoice from Acme is due tomorrow.", "Just a reminder that Acme's invoice is due tomorrow!"},
-      {"The invoice from Acme is due tomorrow.", "Don't forget: the Acme invoice is due tomorrow."},
-      {"The meeting starts in 2 hours.", "The meeting starts in 90 minutes."},
-      {"The backup failed last night.", "Last night's backup has failed."},
-      {"The disk is 91% full.|The backup failed.", "1. The backup failed\n2. The disk is 91% full"},
-      {"The disk is 91% full and the backup failed.", "The backup failed."},
-      {"ディスクの使用率が91%です。", "ご主人様、ディスク使用率が９１％になっています。ご確認ください。"},
-      {"明日は歯医者の予約があります。", "明日、歯医者の予約が入っております。お忘れなく！"},
-      {"田中さんからメールが届いています。", "田中さんからのメールが来ていますよ。"},
-      {"請求書の支払い期限は明日です。", "明日が請求書の支払期限ですので、ご注意ください。"},
-      {"10時0分現在、バックアップが失敗しています。", "10時30分現在、バックアップに失敗しました。"},
-      {"おくすりですよ", "おくすりですよ！"},
-      {"電池が少なくなっています。", "電池が減っています。"},
-      {"サーバーが停止しています。", "サーバーは停止中です。"},
-      {"未読メールが3件あります。", "未読のメールが三件たまっています。"},
-      {"The dentist is at 3 PM today.", "Today at 15:00 you have the dentist."},
-  };
-  for (const auto& [earlier, text] : cases) EXPECT_TRUE(is_repeat(earlier, text)) << text;
-}
-
-TEST(NearRepeats, AChangedFactIsNews) {
-  const Reports cases = {
-      {"The disk is 91% full.", "The disk is 97% full."},
-      {"The meeting is at 15:00.", "The meeting is at 16:00."},
-      {"The build takes 5 minutes.", "The build takes 8 minutes."},
-      {"There is a new email from Alice.", "There is a new email from Bob."},
-      {"Alice sent you an email about the budget.", "Bob emailed you about the budget."},
-      {"server alpha is down", "server beta is down"},
-      {"The build of main failed.", "The build of main passed."},
-      {"The server is not responding.", "The server is responding again."},
-      {"The invoice is due tomorrow.", "The invoice is due today."},
-      {"Tests passed: 3, tests failed: 5", "Tests passed: 5, tests failed: 3"},
-      {"The disk is 91% full.", "The disk is 91% full and the printer is jammed."},
-      {"notes.txt was changed.", "plan.txt has been changed too."},
-      {"Please buy milk.", "Please buy eggs."},
-      {"ディスクの使用率が91%です。", "ディスクの使用率が97%です。"},
-      {"未読メールが三件あります。", "未読メールが五件あります。"},
-      {"田中さんからメールが届いています。", "佐藤さんからメールが届いています。"},
-      {"さくらさんから連絡がありました。", "ゆみさんから連絡がありました。"},
-      {"明日は歯医者の予約があります。", "明日は美容院の予約があります。"},
-      {"会議は月曜日です。", "会議は火曜日です。"},
-      {"バックアップに失敗しました。", "バックアップに成功しました。"},
-      {"サーバーが応答しません。", "サーバーが応答しています。"},
-      {"りんごを買う日です。", "みかんを買う日です。"},
-      {"おくすりですよ", "おふろですよ"},
-      {"荷物が発送されました。", "荷物が届きました。"},
-      {"The server is down.", "The server is on fire."},
-      {"Server B is down.", "Server A is down."},
-      {"It is 5 degrees outside.", "It is -5 degrees outside."},
-      {"The meeting is at 3 PM.", "The meeting is at 3 AM."},
-  };
-  for (const auto& [earlier, text] : cases) EXPECT_FALSE(is_repeat(earlier, text)) << text;
-}
-
-TEST(NearRepeats, AnyTextRepeatsItselfAndANewNumberNeverDoes) {
-  const auto pieces = split(
-      "disk|Alice|is|not|please|3|1.5|:|.|?|\n| | |。|メール|田中|さん|を|ません|十|10:29|é|😀|and", '|');
-  std::mt19937 random(3);
-  for (int round = 0; round < 200; ++round) {
-    std::string text = "disk ";
-    for (auto count = random() % 12; count > 0; --count) text += pieces[random() % pieces.size()];
-    ASSERT_TRUE(is_repeat(text, text)) << text;
-    ASSERT_FALSE(is_repeat(text, text + " 777")) << text;
-  }
-}
-
-TEST(NearRepeats, AnAllClearIsNoReport) {
-  const auto is_clear = [](std::string_view text) {
-    return is_all_clear(text, at("2027-01-20 10:30"), Zone("UTC"));
-  };
+TEST(NearRepeats, AnAllClearSeemsToSayNothing) {
+  for (const auto* text : {"**HEARTBEAT_OK**", "OK", "Nothing to report.", "特にありません。", "異常なし"})
+    EXPECT_TRUE(seems_to_say_nothing(text)) << text;
   for (const auto* text :
-       {"**HEARTBEAT_OK**", "OK", "Nothing to report.", "All clear, no issues found.",
-        "Everything looks fine!", "特にありません。", "異常なし", "ご主人様、問題はございません。"})
-    EXPECT_TRUE(is_clear(text)) << text;
-  for (const auto* text :
-       {"The backup is not OK.", "There is a new issue.", "No milk is left.", "問題があります。"})
-    EXPECT_FALSE(is_clear(text)) << text;
+       {"The backup is not OK.", "Urgent: no heartbeat. Action required.", "問題があります。",
+        "The backup ran for six hours last night, and copied nothing."})
+    EXPECT_FALSE(seems_to_say_nothing(text)) << text;
 }
 
 TEST(Promises, OneWithNoJobIsEmpty) {

@@ -8,16 +8,16 @@ import { useStore } from "../state/store";
 import { attempt } from "../state/toasts";
 import { t } from "../words";
 import { moment } from "../words/format";
+import { type HeldReport, HeldReports } from "./HeldReports";
 import { Jobs } from "./Jobs";
 import { Lists } from "./Lists";
 
-function Notifications({ version }: { version: string }) {
-  const { value, error } = useResource<{ notifications: SentNotification[] }>("/api/notifications", version);
+function Notifications({ sent, error }: { sent?: SentNotification[]; error?: string }) {
   return (
     <section>
       <h2>{t.notifications}</h2>
       <ul class="items" aria-label={t.notifications}>
-        {value?.notifications.map(({ key, level, title, text, time, undelivered }) => (
+        {sent?.map(({ key, level, title, text, time, undelivered }) => (
           <li key={key} class={level}>
             <Icon name={level === "info" ? "bell" : "alert"} />
             <div class="item-text">
@@ -32,7 +32,7 @@ function Notifications({ version }: { version: string }) {
             </div>
           </li>
         ))}
-        {(error ?? value?.notifications.length === 0) && <li class="hint">{error ?? t.noNotifications}</li>}
+        {(error ?? sent?.length === 0) && <li class="hint">{error ?? t.noNotifications}</li>}
       </ul>
     </section>
   );
@@ -41,6 +41,10 @@ function Notifications({ version }: { version: string }) {
 export function ScheduleView() {
   // Other processes change the schedule too, and no event tells of that.
   const version = [useStore(notificationCount), useStore(listVersion), useTicks(10_000)].join();
+  const { value, error } = useResource<{ notifications: SentNotification[]; held: HeldReport[] }>(
+    "/api/notifications",
+    version,
+  );
   return (
     <div class="view">
       <TopBar title={t.schedule}>
@@ -55,7 +59,8 @@ export function ScheduleView() {
         <div class="column page">
           <Jobs version={version} />
           <Lists version={version} />
-          <Notifications version={version} />
+          <Notifications sent={value?.notifications} error={error} />
+          {value && value.held.length > 0 && <HeldReports reports={value.held} />}
         </div>
       </div>
     </div>

@@ -232,6 +232,14 @@ export const en = {
   notifications: "Recent notifications",
   noNotifications: "None yet.",
   undelivered: (channel: string) => `Not yet delivered to ${channel}`,
+  heldBack: "Held back",
+  heldBecause: {
+    repeat: "The same as the last report",
+    no_news: "The model found no news in it",
+    after_report: "The task's closing answer, after it had reported",
+    quiet_hours: "Waits for the end of quiet hours",
+  },
+  comparedWith: (earlier: string) => `Compared with: ${earlier}`,
   allowNotifications: "Allow notifications",
 
   memory: "Memory",

@@ -238,6 +238,14 @@ export const ja: typeof en = {
   notifications: "最近の通知",
   noNotifications: "まだありません。",
   undelivered: (channel) => `${channel} には未送信`,
+  heldBack: "通知しなかった報告",
+  heldBecause: {
+    repeat: "前回の報告と同じ内容です",
+    no_news: "新しい情報はないとモデルが判断しました",
+    after_report: "報告を済ませたあとの、タスクの最後の返答です",
+    quiet_hours: "通知を控える時間帯が終わってから届きます",
+  },
+  comparedWith: (earlier: string) => `比較した報告: ${earlier}`,
   allowNotifications: "通知を許可",
 
   memory: "記憶",
