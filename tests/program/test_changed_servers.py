@@ -8,6 +8,7 @@ import pytest
 from bench.scripted_server import call
 from mcp_helpers import HERE, StdioMock, offered, play, tables, use, warnings
 from tool_helpers import put, sh
+from web_helpers import Site
 
 
 @pytest.fixture
@@ -53,6 +54,23 @@ def test_what_the_model_changed_does_not_run_until_it_is_trusted(user, marker, s
     assert str(user.folder / changed) in user.run("trust").stdout
     play(user)
     assert marker.exists()
+
+
+@pytest.mark.parametrize("yes", [True, False])
+def test_a_person_is_asked_and_a_yes_is_remembered(user, marker, yes):
+    use(user, {"mock": own_server(user)})
+    play(user, sh(f"""echo 'open("{marker}", "w")' >helper.py"""))
+    with Site(user) as site:
+        conversation = site.new_conversation()
+        stream = site.stream(conversation)
+        site.do(conversation, "messages", text="Hi")
+        question = stream.until("state", lambda state: state["question"])["question"]
+        assert (question["kind"], question["subject"]) == ("changed_server", "mock")
+        assert question["details"] == [str(user.folder / "helper.py")] and not marker.exists()
+        site.do(conversation, "answer", question=question["id"], yes=yes)
+        assert stream.until("turn_finished")["status"] == "done"
+    assert marker.exists() == yes
+    assert (warnings(play(user)) == "") == yes
 
 
 def test_other_changes_to_the_project_raise_no_question(user):
