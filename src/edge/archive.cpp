@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <utility>
 
 #include "base/digest.hpp"
+#include "base/json.hpp"
 #include "base/mark_filter.hpp"
 #include "base/text.hpp"
+#include "edge/unanswered.hpp"
 #include "media/file_kind.hpp"
 #include "memory/summarize.hpp"
 #include "os/clock.hpp"
@@ -21,8 +24,9 @@ Archive::Archive(const Settings& settings, Log log)
   std::error_code is_absent;
   for (const fs::directory_entry& left : fs::directory_iterator(folder_ / "sessions", is_absent)) {
     const std::string id = left.path().filename().string();
-    if (id.starts_with(kEdgeConversationPrefix)) ended_.insert(id);
+    if (id.starts_with(kEdgeConversationPrefix)) inherited_.insert(id);
   }
+  ended_ = inherited_;
   if (!ended_.empty()) lane_.post([this] { settle_ended(); });
 }
 
@@ -32,9 +36,14 @@ std::string Archive::begin() {
   return id;
 }
 
+void Archive::keep_waiting(const std::string& id, const std::vector<std::string>& words) {
+  replace_file(folder_ / "sessions" / id, dump(Json(words)));
+}
+
 void Archive::end(const std::string& id, std::unique_ptr<Agent> agent) {
-  if (!agent || agent->conversation().id.empty()) return discard(id);
-  agent->release();
+  const bool has_history = agent && !agent->conversation().id.empty();
+  if (!has_history && fs::is_empty(folder_ / "sessions" / id)) return discard(id);
+  if (agent) agent->release();
   const std::lock_guard lock(mutex_);
   ended_.insert(id);
   last_agent_.swap(agent);
@@ -46,11 +55,31 @@ void Archive::discard(const std::string& id) {
   fs::remove(folder_ / "sessions" / id);
 }
 
+// The file stays empty until the person speaks, and so always for a look.
+void Archive::save_unanswered(const std::string& id) {
+  const auto text = read_file_head(folder_ / "sessions" / id, std::numeric_limits<std::size_t>::max());
+  const Json kept = parse_json(text.value_or("")).value_or(Json());
+  if (!kept.is_array()) return;
+  std::vector<std::string> waiting;
+  for (const Json& words : kept) waiting.push_back(text_or_json(words));
+  if (settings_.memory.enabled) {
+    try {
+      return remember_unanswered(settings_, id, waiting);
+    } catch (const Error& error) {
+      log_(error.what());
+    }
+  }
+  if (inherited_.contains(id)) list_unanswered(settings_, id, waiting);
+}
+
 void Archive::settle_ended() {
   std::unique_lock lock(mutex_);
   const std::set<std::string> ids = std::exchange(ended_, {});
   std::unique_ptr<Agent> agent = std::move(last_agent_);
   lock.unlock();
+  for (const std::string& id : ids) {  // All first, since a summary may take long.
+    if (!stop_.stop_requested()) save_unanswered(id);
+  }
   for (const std::string& id : ids) {
     if (stop_.stop_requested()) return;
     try {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <set>
+#include <vector>
 
 #include "automata/agent.hpp"
 #include "edge/lane.hpp"
@@ -19,6 +20,8 @@ class Archive {
 
   /// The id for a new conversation.
   std::string begin();
+  /// What the person has said that its history does not have yet. Replaces what was kept before.
+  void keep_waiting(const std::string& id, const std::vector<std::string>& words);
   /// Does not wait. The agent is kept meanwhile, since a model server that was started for it goes with it.
   void end(const std::string& id, std::unique_ptr<Agent> agent);
   /// For one that memory has no part in. No agent may have it open.
@@ -32,12 +35,14 @@ class Archive {
 
  private:
   void settle_ended();
+  void save_unanswered(const std::string& id);
 
   const Settings& settings_;
   const Log log_;
   const std::filesystem::path folder_;
   std::stop_source stop_;
   std::mutex mutex_;
+  std::set<std::string> inherited_;  ///< From an earlier daemon.
   std::set<std::string> ended_;
   std::unique_ptr<Agent> last_agent_;
   Lane lane_;

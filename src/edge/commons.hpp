@@ -13,7 +13,7 @@ struct Commons {
   const Log log;
   const Listener trace;
   /// Asks every device's Playback, since two in one room hear each other.
-  const std::function<bool(std::string_view heard, Instant began)> is_our_voice;
+  const std::function<bool(const Speech&)> is_our_voice;
   const std::string language = primary_language(spoken_language(settings));
   Remarks remarks;
   Archive archive{settings, log};

@@ -43,8 +43,8 @@ void Device::act_on(const std::string& text) {
       [&](message::Text& typed) { session_for_person().read(std::move(typed.text), frame_); },
       [&](const message::Sounding& sounding) { station_->playback.note_report(sounding.has_started); },
       [&](const message::Refusal& refusal) { station_->desk.refuse(refusal.request_id); },
-      [&](const message::Interrupt&) {
-        if (session_) session_->interrupt();
+      [&](const message::Interrupt& interrupt) {
+        if (session_) session_->interrupt(interrupt.keeps_input);
       },
       [&](const message::SessionEnd&) { end_session(); },
       [](const message::Unknown&) {}};
@@ -58,6 +58,7 @@ void Device::act_on(const std::string& text) {
 
 void Device::take(const message::Status& status) {
   if (status.features) station_->link.set_features(*status.features);
+  if (status.headphones) station_->playback.set_headphones(*status.headphones);
   if (status.watch && std::exchange(is_watched_, *status.watch) && !is_watched_ && session_)
     session_->stop_watching();
   if (status.state == message::Status::State::active) session_for_person();
@@ -80,7 +81,7 @@ void Device::take(message::Vision& vision) {
 void Device::take(message::Audio& audio) {
   if (MediaDesk::is_ours(audio.request_id))
     return station_->desk.answer(audio.request_id, Sensor::microphone, std::move(audio.file));
-  session_for_person().hear(std::move(audio.file), frame_);
+  session_for_person().hear(std::move(audio), frame_);
 }
 
 Session& Device::session_for_person() {

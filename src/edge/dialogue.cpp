@@ -4,6 +4,7 @@
 
 #include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
+#include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "resident/background_agent.hpp"
 
@@ -54,12 +55,42 @@ Dialogue::~Dialogue() {
   }
 }
 
+std::string Dialogue::id() {
+  const std::lock_guard lock(mutex_);
+  if (id_.empty()) id_ = commons_.archive.begin();
+  return id_;
+}
+
+void Dialogue::keep_until_asked(const std::string& words) {
+  const std::lock_guard lock(mutex_);
+  waiting_.push_back(words);
+  store_waiting();
+}
+
+void Dialogue::note_asked() {
+  has_begun_ = true;
+  const std::lock_guard lock(mutex_);
+  for (const std::string& words : asking_) {
+    if (const auto found = std::ranges::find(waiting_, words); found != waiting_.end()) waiting_.erase(found);
+  }
+  store_waiting();
+}
+
+// With the mutex held. A full disk is the turn's to report.
+void Dialogue::store_waiting() {
+  try {
+    if (id_.empty()) id_ = commons_.archive.begin();
+    commons_.archive.keep_waiting(id_, waiting_);
+  } catch (const std::exception& error) {
+    commons_.log(error.what());
+  }
+}
+
 Agent& Dialogue::agent() {
   if (agent_) return *agent_;
-  if (id_.empty()) id_ = commons_.archive.begin();
   const auto on_event = [this](const Event& happened) {
     commons_.trace(happened);
-    if (std::holds_alternative<event::TurnStarted>(happened)) has_begun_ = true;
+    if (std::holds_alternative<event::TurnStarted>(happened)) note_asked();
     const auto* notice = std::get_if<event::Notice>(&happened);
     if (notice != nullptr && notice->level == event::Notice::Level::warning) {
       commons_.log(notice->text);
@@ -68,7 +99,7 @@ Agent& Dialogue::agent() {
     if (listener_) listener_(happened);
   };
   AgentOptions options{
-      .on_event = on_event, .tools = tools_, .id = id_, .passing_pictures = true, .listed = false};
+      .on_event = on_event, .tools = tools_, .id = id(), .passing_pictures = true, .listed = false};
   agent_ = std::make_unique<Agent>(settings_for_talk(commons_), std::move(options));
   return *agent_;
 }
@@ -83,8 +114,8 @@ void Dialogue::warm_up(const std::stop_token& session, const std::stop_token& st
   }
 }
 
-Outcome Dialogue::answer(const std::string& words, const std::string& picture, const Listener& listener,
-                         const std::stop_token& stop) {
+Outcome Dialogue::answer(const std::vector<std::string>& said, const std::string& picture,
+                         const Listener& listener, const std::stop_token& stop) {
   using Status = Outcome::Status;
   has_begun_ = false;
   if (stop.stop_requested()) return {Status::interrupted};
@@ -95,6 +126,8 @@ Outcome Dialogue::answer(const std::string& words, const std::string& picture, c
             escape_invalid_utf8(error.what())};
   }
   listener_ = listener;
+  asking_ = said;
+  const std::string words = join(said, "\n");
   Outcome outcome =
       picture.empty() ? agent_->run(words, stop) : agent_->run_with(words, as_attached(picture), stop);
   if (!picture.empty() && outcome.status == Status::failed && !has_begun_) {

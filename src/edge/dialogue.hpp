@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "base/emotion.hpp"
 #include "edge/commons.hpp"
 #include "edge/link.hpp"
@@ -19,8 +21,11 @@ class Dialogue {
   /// Has the server read the prompt. Only `session` stops the loading of a model, which the next turn needs.
   void warm_up(const std::stop_token& session, const std::stop_token& stop);
 
+  /// Stores what the person has said at once, since it may wait long for its turn. From any thread.
+  void keep_until_asked(const std::string& words);
+
   /// Does not throw. A picture that cannot be used is left out, and the device is told. It may be empty.
-  Outcome answer(const std::string& words, const std::string& picture, const Listener& listener,
+  Outcome answer(const std::vector<std::string>& said, const std::string& picture, const Listener& listener,
                  const std::stop_token& stop);
   /// Whether the last request got into the history.
   bool has_noted_request() const { return has_begun_; }
@@ -34,11 +39,17 @@ class Dialogue {
 
  private:
   Agent& agent();
+  std::string id();
+  void note_asked();
+  void store_waiting();
 
   Commons& commons_;
   Link& link_;
   const std::vector<Tool> tools_;
+  std::mutex mutex_;  ///< For the next two.
   std::string id_;
+  std::vector<std::string> waiting_;
+  std::vector<std::string> asking_;  ///< Those of them that the turn under way brings.
   std::unique_ptr<Agent> agent_;
   Listener listener_;
   bool has_begun_ = false;

@@ -28,10 +28,10 @@ struct Hub::State {
     return found == devices.end() ? nullptr : *found;
   }
 
-  bool is_our_voice(std::string_view heard, Instant began) const {
+  bool is_our_voice(const Speech& speech) const {
     const std::lock_guard lock(mutex);
     return std::ranges::any_of(devices, [&](const std::shared_ptr<Device>& device) {
-      return device->station()->playback.is_source_of(heard, began);
+      return device->station()->playback.is_source_of(speech);
     });
   }
 

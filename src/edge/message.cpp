@@ -30,6 +30,13 @@ std::string file_in(const Json& fields, std::string_view wanted) {
   return std::move(*file);
 }
 
+std::optional<bool> flag_in(const Json& fields, std::string_view key) {
+  const Json& flag = member(fields, key);
+  if (flag.is_null()) return std::nullopt;
+  if (!flag.is_boolean()) refuse_field(fields, key, "true or false");
+  return flag.get<bool>();
+}
+
 message::Status status_in(const Json& fields) {
   using State = message::Status::State;
   message::Status status;
@@ -45,10 +52,8 @@ message::Status status_in(const Json& fields) {
     };
     status.features = Features{has("streaming"), has("interrupt"), has("text")};
   }
-  if (const Json& watch = member(fields, "watch"); !watch.is_null()) {
-    if (!watch.is_boolean()) refuse_field(fields, "watch", "true or false");
-    status.watch = watch.get<bool>();
-  }
+  status.watch = flag_in(fields, "watch");
+  status.headphones = flag_in(fields, "headphones");
   return status;
 }
 
@@ -97,12 +102,14 @@ DeviceMessage parse_message(std::string_view text) {
   const std::string event = text_at(fields, "event");
   if (event == "status_update") return status_in(fields);
   if (event == "vision_input") return vision_in(fields);
-  if (event == "audio_input")
-    return message::Audio{file_in(fields, "a WAV file in base64"), text_at(fields, "request_id")};
+  if (event == "audio_input") {
+    return message::Audio{file_in(fields, "a WAV file in base64"), text_at(fields, "request_id"),
+                          flag_in(fields, "push_to_talk") == true};
+  }
   if (event == "text_input") return typed_in(fields);
   if (event == "playback") return sounding_in(fields);
   if (event == "media_refused") return message::Refusal{text_at(fields, "request_id")};
-  if (event == "interrupt") return message::Interrupt{};
+  if (event == "interrupt") return message::Interrupt{flag_in(fields, "keep_input") == true};
   if (event == "session_end") return message::SessionEnd{};
   return message::Unknown{};
 }

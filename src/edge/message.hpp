@@ -24,6 +24,7 @@ struct Status {
   State state = State::unchanged;
   std::optional<Features> features;
   std::optional<bool> watch;
+  std::optional<bool> headphones;
 };
 
 struct Vision {
@@ -35,6 +36,7 @@ struct Vision {
 struct Audio {
   std::string file;
   std::string request_id;
+  bool is_push_to_talk = false;
 };
 
 struct Text {
@@ -49,7 +51,10 @@ struct Refusal {
   std::string request_id;
 };
 
-struct Interrupt {};
+struct Interrupt {
+  bool keeps_input = false;
+};
+
 struct SessionEnd {};
 
 }  // namespace message

@@ -40,8 +40,9 @@ void Session::warm_up() {
   turn_lane_.post([this, stop = looks_.token()] { dialogue_.warm_up(lifetime_.token(), stop); });
 }
 
-void Session::interrupt() {
-  for (Brake* brake : {&inputs_, &speech_, &looks_}) brake->stop();
+void Session::interrupt(bool keeps_input) {
+  if (!keeps_input) inputs_.stop();
+  for (Brake* brake : {&speech_, &looks_}) brake->stop();
   station_.playback.note_interruption();
 }
 
@@ -56,22 +57,24 @@ bool Session::admit() {
   return false;
 }
 
-void Session::hear(std::string wav, Frame frame) {
+void Session::hear(message::Audio audio, Frame frame) {
   if (!admit()) return;
-  const bool is_deaf = station_.playback.is_sounding() && !station_.link.features().interrupt;
+  Input input{.frame = std::move(frame), .withdrawn = inputs_.token()};
+  if (station_.playback.is_sounding() && !station_.link.features().interrupt && !audio.is_push_to_talk)
+    input.dropped = "playback";
   station_.link.count(/*hearing=*/1, 0);
-  ear_lane_.post([this, wav = std::move(wav), is_deaf, arrived = from_now(),
-                  input = Input{.frame = std::move(frame), .withdrawn = inputs_.token()}]() mutable {
+  ear_lane_.post([this, audio = std::move(audio), arrived = from_now(), input = std::move(input)]() mutable {
     try {
-      if (!is_deaf && !input.withdrawn.stop_requested())
-        input.words = words_in(wav, arrived, input.withdrawn);
+      if (input.dropped.empty() && !input.withdrawn.stop_requested()) transcribe(audio, arrived, input);
     } catch (const std::exception& error) {
       if (!input.withdrawn.stop_requested()) input.failure = error.what();
     }
-    if (input.withdrawn.stop_requested()) input.words.clear();
+    if (input.withdrawn.stop_requested() && input.dropped.empty()) {
+      input.dropped = "stopped";
+      input.dropped_words = std::exchange(input.words, "");
+    }
     const bool streams = station_.link.features().streaming;
-    if (streams && input.failure.empty())
-      station_.link.send({{"event", "transcript"}, {"text", input.words}});
+    if (streams && input.failure.empty()) send_transcript(input);
     if (streams && input.words.empty() && input.failure.empty()) {
       --unanswered_;
     } else {
@@ -82,17 +85,32 @@ void Session::hear(std::string wav, Frame frame) {
   });
 }
 
-std::string Session::words_in(const std::string& wav, Instant arrived, const std::stop_token& stop) {
-  const Sound sound = decode_wav(wav);
-  std::string words = ear_.hear(sound, stop);
-  const Instant began = arrived - std::chrono::duration_cast<Instant::duration>(sound.length());
-  if (words.empty() || commons_.is_our_voice(words, began)) return "";
-  commons_.archive.keep_media(wav);
-  return words;
+void Session::transcribe(const message::Audio& audio, Instant arrived, Input& input) {
+  const Sound sound = decode_wav(audio.file);
+  const Heard heard = ear_.hear(sound, input.withdrawn);
+  if (!heard.left_out.empty()) input.dropped = "invented";
+  input.dropped_words = heard.left_out;
+  if (heard.words.empty()) return;
+  if (!audio.is_push_to_talk && commons_.is_our_voice(speech_in(heard, sound, arrived))) {
+    input.dropped = "echo";
+    input.dropped_words = heard.words;
+    return;
+  }
+  input.words = heard.words;
+  dialogue_.keep_until_asked(input.words);
+  commons_.archive.keep_media(audio.file);
+}
+
+void Session::send_transcript(const Input& input) {
+  Json transcript = {{"event", "transcript"}, {"text", input.words}};
+  if (!input.dropped.empty())
+    transcript["dropped"] = {{"reason", input.dropped}, {"text", input.dropped_words}};
+  station_.link.send(transcript);
 }
 
 void Session::read(std::string text, Frame frame) {
   if (!admit()) return;
+  dialogue_.keep_until_asked(text);
   station_.link.count(0, /*thinking=*/1);
   ear_lane_.post(
       [this, input = Input{std::move(text), std::move(frame), inputs_.token()}] { pass_on(input); });
@@ -120,13 +138,14 @@ void Session::take_turn(const Input& input, const std::stop_token& stop) {
 Outcome Session::answer(const Input& input, SpokenReply& reply, const std::stop_token& stop) {
   if (!input.failure.empty()) return {Outcome::Status::failed, "", input.failure};
   if (input.words.empty()) return {};
-  const std::string words = std::exchange(cut_off_words_, "") + input.words;
+  std::vector<std::string> words = std::exchange(cut_off_words_, {});
+  words.push_back(input.words);
   const std::string picture = input.frame && !stop.stop_requested() ? std::exchange(*input.frame, "") : "";
   if (!picture.empty()) commons_.archive.keep_media(picture);
   Outcome outcome =
       dialogue_.answer(words, picture, [&](const Event& happened) { reply.follow(happened); }, stop);
   if (stop.stop_requested() && !input.withdrawn.stop_requested() && !dialogue_.has_noted_request())
-    cut_off_words_ = words + "\n";
+    cut_off_words_ = std::move(words);
   watch_.note_talk();
   return outcome;
 }

@@ -23,11 +23,12 @@ class Session {
   Session& operator=(const Session&) = delete;
 
   void warm_up();
-  void hear(std::string wav, Frame frame);
+  void hear(message::Audio audio, Frame frame);
   void read(std::string text, Frame frame);
   /// When the turn under way is over, and the speaker quiet.
   void announce(std::string text);
-  void interrupt();
+  /// Input that it keeps goes with the next, if the model has not had it.
+  void interrupt(bool keeps_input);
 
   void watch(std::string picture);
   void stop_watching() { looks_.stop(); }
@@ -41,10 +42,13 @@ class Session {
     Frame frame;
     std::stop_token withdrawn;
     std::string failure;
+    std::string dropped;  ///< Why some or all that was heard is not in `words`.
+    std::string dropped_words;
   };
 
   bool admit();
-  std::string words_in(const std::string& wav, Instant arrived, const std::stop_token& stop);
+  void transcribe(const message::Audio& audio, Instant arrived, Input& input);
+  void send_transcript(const Input& input);
   void pass_on(Input input);
   void take_turn(const Input& input, const std::stop_token& stop);
   Outcome answer(const Input& input, SpokenReply& reply, const std::stop_token& stop);
@@ -58,7 +62,8 @@ class Session {
   Voice voice_;
   Dialogue dialogue_;
   Watch watch_;
-  std::string cut_off_words_;  ///< Of a turn that further speech stopped before the model had them.
+  std::vector<std::string>
+      cut_off_words_;  ///< Of a turn that further speech stopped before the model had them.
   std::atomic<int> unanswered_ = 0;
   std::atomic<bool> is_looking_ = false;
 

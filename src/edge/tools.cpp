@@ -50,13 +50,17 @@ Tool get_audio_tool(Commons& commons, StationOf station_of) {
       .description = prompt("edge.get_audio"),
       .parameters = flat_schema({{"reason?", "string"}}),
       .run = [&commons, station_of = std::move(station_of)](const Json& arguments, const ToolContext& call) {
-        const Instant asked = from_now();
         const std::string wav = ask_device(station_of, Sensor::microphone,
                                            reason_in(arguments, Sensor::microphone, commons), call.stop);
-        const std::string words = Ear(commons.settings).hear(decode_wav(wav), call.stop);
-        if (words.empty() || commons.is_our_voice(words, asked)) return ToolResult{prompt("edge.silence")};
+        const Instant arrived = from_now();
+        const Sound sound = decode_wav(wav);
+        const Heard heard = Ear(commons.settings).hear(sound, call.stop);
+        if (heard.words.empty()) return ToolResult{prompt("edge.silence")};
         commons.archive.keep_media(wav);
-        return ToolResult{.text = prompt("edge.heard", fmt::arg("words", words)), .summary = words};
+        const bool may_be_echo = commons.is_our_voice(speech_in(heard, sound, arrived));
+        return ToolResult{
+            .text = prompt(may_be_echo ? "edge.heard_echo" : "edge.heard", fmt::arg("words", heard.words)),
+            .summary = heard.words};
       }};
 }
 

@@ -84,13 +84,16 @@ Ear::Ear(const Settings& settings) : state_(std::make_unique<State>(settings)) {
 
 Ear::~Ear() = default;
 
-std::string Ear::hear(const Sound& sound, const std::stop_token& stop) {
+Heard Ear::hear(const Sound& sound, const std::stop_token& stop) {
   const std::optional<Utterance> utterance = find_utterance(sound);
-  if (!utterance) return "";
+  if (!utterance) return {};
   SpeechService& service = state_->service;
   const Seconds limit = Seconds(60) + 2 * utterance->sound.length();
   const std::string body = service.body_of(service.send(state_->request_for(utterance->sound), limit, stop));
-  return believable_part(state_->transcript_in(body), *utterance);
+  const std::string transcript = state_->transcript_in(body);
+  const std::string words = believable_part(transcript, *utterance);
+  return {words, sentences_left_out(transcript, words), utterance->begins,
+          utterance->begins + utterance->sounding};
 }
 
 }  // namespace automata

@@ -27,14 +27,22 @@ std::string encode_wav(const Sound& sound);
 /// One after another, at the rate of the first.
 Sound join_sounds(const std::vector<Sound>& sounds);
 
+struct Heard {
+  std::string words;     ///< Empty if nobody spoke.
+  std::string left_out;  ///< What the server gave besides, and is known to make up.
+  // Of the speech, from the start of the sound.
+  Seconds begins{0};
+  Seconds ends{0};
+};
+
 /// Speech to text. For one thread at a time; it keeps its connection.
 class Ear {
  public:
   explicit Ear(const Settings& settings);
   ~Ear();
 
-  /// Empty if nobody spoke: silence and steady noise never reach the server, and what it invents is dropped.
-  std::string hear(const Sound& sound, const std::stop_token& stop);
+  /// Silence and steady noise never reach the server.
+  Heard hear(const Sound& sound, const std::stop_token& stop);
 
  private:
   struct State;

@@ -36,7 +36,7 @@ bool could_have_said(const Utterance& utterance, const std::u32string& letters) 
          (utterance.has_pitch || utterance.sounding > kLongestCough);
 }
 
-// Such as "[BLANK_AUDIO]", "(coughs)" or "（音楽）". Speech itself has no brackets.
+// Such as "[BLANK_AUDIO]", "(coughs)" or "（音楽）". With a digit, as in "(555) 0199", it is speech.
 std::string without_sound_notes(std::string text) {
   using Pair = std::pair<std::string_view, std::string_view>;
   for (const auto& [open, close] :
@@ -44,7 +44,11 @@ std::string without_sound_notes(std::string text) {
     for (std::size_t from = text.find(open); from != std::string::npos; from = text.find(open, from)) {
       const std::size_t to = text.find(close, from + open.size());
       if (to == std::string::npos) break;
-      text.erase(from, to + close.size() - from);
+      if (text.find_first_of("0123456789", from) < to) {
+        from = to + close.size();
+      } else {
+        text.erase(from, to + close.size() - from);
+      }
     }
   }
   return replace_all(text, "♪", "");
@@ -78,6 +82,16 @@ std::string believable_part(std::string_view transcript, const Utterance& uttera
   const std::u32string all = bare_letters(kept);
   if (is_one_of(all, kEverydaySignOffs) && !could_have_said(utterance, all)) return "";
   return std::string(trim(kept));
+}
+
+std::string sentences_left_out(std::string_view transcript, std::string_view kept) {
+  std::string left_out;
+  for (const std::string& sentence :
+       sentences_in(on_one_line(without_sound_notes(std::string(transcript))))) {
+    if (bare_letters(std::string(kept) + left_out).find(bare_letters(sentence)) == std::u32string::npos)
+      left_out += sentence;
+  }
+  return std::string(trim(left_out));
 }
 
 }  // namespace automata

@@ -123,6 +123,7 @@ std::optional<Utterance> find_utterance(const Sound& sound) {
   if (stretch.empty() && found.has_pitch) stretch = stretch_of_syllables(levels, kFaintestHeldNote);
   if (stretch.empty()) return std::nullopt;
   found.sounding = kFrameTime * static_cast<double>(stretch.to - stretch.from);
+  found.begins = kFrameTime * static_cast<double>(stretch.from);
   keep_only(stretch, samples);
   amplify(samples, *loudest);
   return found;

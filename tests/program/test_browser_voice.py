@@ -119,6 +119,40 @@ def test_push_to_talk_sends_only_while_space_is_held(booth):
     expect(tab.signs).to_have_text(["Microphone on"])
 
 
+@pytest.mark.parametrize("preference", [("I listen with", "Headphones"), ("Talking", "Push to talk")])
+def test_words_like_the_assistants_are_heard_where_they_cannot_be_its_echo(booth, preference):
+    booth.studio.sound(spoken("Once"), before=0.3, after=1)
+    booth.speech.transcripts.append("Once upon a dime.")
+    booth.speech.otherwise = ""
+    tab = speak_at_length(booth)
+    tab.page.emulate_media(reduced_motion="reduce")
+    tab.prefer(*preference)
+    tab.turn("Microphone")
+    if preference[0] == "Talking":
+        tab.page.keyboard.down("Space")
+        tab.page.wait_for_timeout(2000)
+        tab.page.keyboard.up("Space")
+        wait_for(lambda: [each.get("push_to_talk") for each in tab.sent("audio_input")] == [True])
+    else:
+        assert {"event": "status_update", "headphones": True} in tab.sent("status_update")
+    expect(tab.said).to_have_text(["Tell me a story.", "Once upon a dime."])
+
+
+@pytest.mark.parametrize("captions", ["Shown", "Hidden"])
+def test_what_was_dropped_is_shown_and_can_be_sent_anyway(booth, captions):
+    booth.studio.sound(spoken("Thanks for watching"))
+    booth.speech.transcripts.append("Thanks for watching!")
+    tab = booth.open()
+    tab.prefer("Captions", captions)
+    tab.turn("Microphone")
+    dropped = tab.page.locator(".dropped-speech")
+    expect(dropped).to_contain_text("Thanks for watching!Not answered")
+    assert not booth.server.steps
+    tab.button("Send anyway").click()
+    wait_for(lambda: "Thanks for watching!" in str(booth.server.steps))
+    expect(dropped).to_have_count(0)
+
+
 def test_in_japanese_the_enter_that_confirms_a_conversion_does_not_send(booth):
     booth.start(language="ja")
     booth.server.script.append(say("[Happy] <b>こんにちは</b>。"))

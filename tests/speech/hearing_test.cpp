@@ -55,6 +55,7 @@ TEST(Utterance, IsMadeFitForWhisper) {
   EXPECT_EQ(found.sound.rate, 16000);
   EXPECT_NEAR(found.sound.length().count(), 1.6, 0.05);
   EXPECT_NEAR(found.sounding.count(), 0.6, 0.05);
+  EXPECT_NEAR(found.begins.count(), 1, 0.05);
   EXPECT_TRUE(found.has_pitch);
   EXPECT_GT(std::ranges::max(found.sound.samples), 0.05F);
 }
@@ -67,6 +68,13 @@ TEST(Transcript, LosesWhatWhisperMakesUp) {
   EXPECT_EQ(believable_part("今何時？ご視聴ありがとうございました。", words), "今何時？");
   EXPECT_EQ(believable_part(" (coughs) Is it late?\n Is it late? Is it late?", words), "Is it late?");
   EXPECT_EQ(believable_part("Thanks for watching my oven.", words), "Thanks for watching my oven.");
+}
+
+TEST(Transcript, KeepsNumbersInBracketsAndNamesWhatItLeavesOut) {
+  EXPECT_EQ(believable_part("Call (555) 0199.", {.sounding = Seconds(2)}), "Call (555) 0199.");
+  EXPECT_EQ(sentences_left_out("今何時？ご視聴ありがとうございました。", "今何時？"),
+            "ご視聴ありがとうございました。");
+  EXPECT_EQ(sentences_left_out("(coughs) Is it late? Is it late?", "Is it late?"), "");
 }
 
 TEST(Transcript, KeepsAGoodNightThatTheSoundCouldHold) {

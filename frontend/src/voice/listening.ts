@@ -7,7 +7,7 @@ import { Microphone } from "./audio/microphone";
 import { speechWav } from "./audio/wav";
 import { frame } from "./camera";
 import { output, pause, talkMode } from "./choices";
-import { interrupt, speaker } from "./reply";
+import { noteDropped, speaker, yieldToOwner } from "./reply";
 import { send } from "./socket";
 import { trouble } from "./trouble";
 import { v } from "./words";
@@ -54,19 +54,19 @@ export function sendPicture() {
   if (data) send({ event: "vision_input", data });
 }
 
-async function sendUtterance(frames: Float32Array[]) {
+async function sendUtterance(frames: Float32Array[], isPushed: boolean) {
   clearTimeout(awaitedTranscript);
   awaitedTranscript = setTimeout(stopAwaitingTranscript, TRANSCRIPT_PATIENCE_MS);
   const encoding = speechWav(frames, microphone.rate);
   sendPicture();
-  if (send({ event: "audio_input", data: await encoding })) return;
+  if (send({ event: "audio_input", data: await encoding, push_to_talk: isPushed || undefined })) return;
   stopAwaitingTranscript();
   trouble.set(v.notSent);
 }
 
-function deliver(frames: Float32Array[]) {
+function deliver(frames: Float32Array[], isPushed = false) {
   if (recording) recording.finish(frames);
-  else void sendUtterance(frames);
+  else void sendUtterance(frames, isPushed);
 }
 
 function hearsItself(): boolean {
@@ -89,7 +89,8 @@ function listenToButton(samples: Float32Array) {
   if (framesAfterPress === 0) pushed = pushed.slice(-BUTTON_SLACK);
   else if (--framesAfterPress === 0 || pushed.length === LONGEST_UTTERANCE) {
     const frames = pushed.splice(0);
-    if (frames.length >= 2 * BUTTON_SLACK + SHORTEST_PRESS) deliver(frames);
+    if (frames.length >= 2 * BUTTON_SLACK + SHORTEST_PRESS) deliver(frames, true);
+    else noteDropped("noise");
   }
 }
 
@@ -108,7 +109,7 @@ function takeFrame(samples: Float32Array) {
 export function press() {
   if (isPressed.value) return;
   isPressed.set(true);
-  if (!recording) interrupt();
+  if (!recording) yieldToOwner();
   void microphone.open();
 }
 

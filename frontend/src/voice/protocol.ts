@@ -26,9 +26,14 @@ export interface MediaRequest {
   timeout: number;
 }
 
+export interface Dropped {
+  reason: "echo" | "playback" | "invented" | "stopped";
+  text: string;
+}
+
 export type Incoming =
   | { event: "ui_control"; command: "show_avatar" | "hide_avatar" }
-  | { event: "transcript"; text: string }
+  | { event: "transcript"; text: string; dropped?: Dropped }
   | { event: "agent_state"; state: AgentState; tool?: string }
   | ({ event: "agent_sentence" } & Sentence)
   | ({ event: "agent_response" } & Response)
@@ -36,10 +41,17 @@ export type Incoming =
   | { event: "error"; message: string };
 
 export type Outgoing =
-  | { event: "status_update"; state?: "active" | "standby"; features?: string[]; watch?: boolean }
-  | { event: "audio_input"; data: string; request_id?: string }
+  | {
+      event: "status_update";
+      state?: "active" | "standby";
+      features?: string[];
+      watch?: boolean;
+      headphones?: boolean;
+    }
+  | { event: "audio_input"; data: string; request_id?: string; push_to_talk?: true }
   | { event: "vision_input"; data: string; request_id?: string; watch?: true }
   | { event: "text_input"; text: string }
   | { event: "playback"; state: "started" | "finished" }
   | { event: "media_refused"; request_id: string }
-  | { event: "interrupt" | "session_end" };
+  | { event: "interrupt"; keep_input?: true }
+  | { event: "session_end" };

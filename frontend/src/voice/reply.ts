@@ -2,7 +2,7 @@
 
 import { Store } from "../state/store";
 import { Speaker } from "./audio/speaker";
-import type { AgentState, Emotion, Response, Sentence } from "./protocol";
+import type { AgentState, Dropped, Emotion, Outgoing, Response, Sentence } from "./protocol";
 import { send } from "./socket";
 import { trouble } from "./trouble";
 import { v } from "./words";
@@ -10,10 +10,12 @@ import { v } from "./words";
 const MOST_LINES = 100;
 const EMOTION_LINGERS_MS = 4000;
 
-interface Line {
+export interface Line {
   key: number;
-  who: "you" | "assistant";
+  who: "you" | "assistant" | "dropped";
   text: string;
+  /** Why what was heard has started no turn. */
+  reason?: Dropped["reason"] | "noise";
 }
 
 export const lines = new Store<Line[]>([]);
@@ -53,8 +55,31 @@ function silence() {
 
 /** Stops both the voice and the writing. */
 export function interrupt() {
-  if (speaker.isBusy.value || activity.value.state !== "idle") send({ event: "interrupt" });
+  stopReply({ event: "interrupt" });
+}
+
+/** The same, for more words of the owner's. Those that have had no answer yet are not taken back. */
+export function yieldToOwner() {
+  stopReply({ event: "interrupt", keep_input: true });
+}
+
+function stopReply(message: Outgoing) {
+  if (speaker.isBusy.value || activity.value.state !== "idle") send(message);
   silence();
+}
+
+/** One note stands for any number of coughs in a row. */
+export function noteDropped(reason: Line["reason"], text = "") {
+  lines.update((all) => [
+    ...all
+      .filter((line, at) => line.who !== "dropped" || line.text || at < all.length - 1)
+      .slice(1 - MOST_LINES),
+    { key: ++lastKey, who: "dropped", text, reason },
+  ]);
+}
+
+export function removeLine(key: number) {
+  lines.update((all) => all.filter((line) => line.key !== key));
 }
 
 /** The owner's words end whatever the assistant was saying. */

@@ -2,6 +2,7 @@
 
 import { Store } from "../state/store";
 import { closeSight } from "./camera";
+import { output } from "./choices";
 import { microphone, sendPicture, stopAwaitingTranscript } from "./listening";
 import type { Incoming } from "./protocol";
 import * as reply from "./reply";
@@ -40,7 +41,7 @@ export function endSession() {
 export function sendText(text: string): boolean {
   if (link.value !== "online") return false;
   wake();
-  reply.interrupt();
+  reply.yieldToOwner();
   sendPicture();
   send({ event: "text_input", text });
   reply.takeOwnersWords(text);
@@ -62,6 +63,8 @@ function receive(message: Incoming) {
       break;
     case "transcript":
       if (message.text) reply.takeOwnersWords(message.text);
+      if (message.dropped) reply.noteDropped(message.dropped.reason, message.dropped.text);
+      else if (!message.text) reply.noteDropped("noise");
       stopAwaitingTranscript();
       break;
     case "agent_state":
@@ -85,10 +88,18 @@ function receive(message: Incoming) {
   }
 }
 
+const hasHeadphones = () => output.value === "headphones";
+
 function followLink() {
   if (link.value === "online") {
     const state = isAwake.value ? "active" : "standby";
-    send({ event: "status_update", state, features: FEATURES, watch: isWatching.value });
+    send({
+      event: "status_update",
+      state,
+      features: FEATURES,
+      watch: isWatching.value,
+      headphones: hasHeadphones(),
+    });
   } else {
     isEndConfirmed = true;
     reply.abandonReply();
@@ -111,6 +122,7 @@ function keepScreenOn() {
 
 export function startSession() {
   link.subscribe(followLink);
+  output.subscribe(() => send({ event: "status_update", headphones: hasHeadphones() }));
   for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => reply.speaker.resume());
   keepScreenOn();
   connect(receive);

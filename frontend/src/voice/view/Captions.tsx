@@ -10,6 +10,7 @@ import { lines } from "../reply";
 import { sendText } from "../session";
 import { trouble } from "../trouble";
 import { v } from "../words";
+import { DroppedSpeech } from "./DroppedSpeech";
 
 export function Captions() {
   const { scroller } = useFollowing();
@@ -18,9 +19,11 @@ export function Captions() {
     <div class="captions" ref={scroller} role="log" aria-label={v.captions} tabIndex={0}>
       <ol>
         {all.length === 0 && <li class="hint">{v.noCaptions}</li>}
-        {all.map(({ key, who, text }) => (
-          <li key={key} class={who}>
-            {who === "you" ? text : <Markdown text={text} />}
+        {all.map((line) => (
+          <li key={line.key} class={line.who}>
+            {line.who === "you" && line.text}
+            {line.who === "assistant" && <Markdown text={line.text} />}
+            {line.who === "dropped" && <DroppedSpeech line={line} />}
           </li>
         ))}
       </ol>

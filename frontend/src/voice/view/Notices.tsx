@@ -3,11 +3,13 @@ import { Callout, Explanation } from "../../controls/Callout";
 import { useStore } from "../../state/store";
 import { t } from "../../words";
 import { sight } from "../camera";
-import { speaker } from "../reply";
+import { captions } from "../choices";
+import { lines, removeLine, speaker } from "../reply";
 import { type Question, question } from "../requests";
 import { link } from "../socket";
 import { trouble } from "../trouble";
 import { v } from "../words";
+import { DroppedSpeech } from "./DroppedSpeech";
 
 /** It does not take the focus: a key that was meant for something else must not consent. */
 function Request({ request, answer }: Question) {
@@ -29,6 +31,18 @@ function Request({ request, answer }: Question) {
   );
 }
 
+/** Without captions, the last words that were dropped, until the owner is heard again. */
+function LastDropped() {
+  const last = useStore(lines).findLast((line) => line.who !== "assistant" && line.text);
+  if (useStore(captions) !== "hidden" || last?.who !== "dropped") return null;
+  return (
+    <div class="dismissible">
+      <DroppedSpeech line={last} />
+      <IconButton class="small" icon="close" label={t.close} onClick={() => removeLine(last.key)} />
+    </div>
+  );
+}
+
 export function Notices() {
   const asked = useStore(question);
   const fault = useStore(trouble);
@@ -43,6 +57,7 @@ export function Notices() {
           </div>
         </Callout>
       )}
+      <LastDropped />
       {useStore(speaker.isBlocked) && (
         <button class="button primary" onClick={() => speaker.resume()}>
           {v.blocked}

@@ -22,6 +22,14 @@ export const en = {
   tools: { get_image: "Look", get_audio: "Listen", end_edge_session: "End" },
   captions: "Captions",
   noCaptions: "What you both say appears here.",
+  dropped: {
+    echo: "Not answered: taken for the assistant's own voice",
+    playback: "Not heard, since the assistant was speaking",
+    invented: "Not answered: speech recognition often makes this up from noise",
+    stopped: "Not answered, since you stopped it",
+    noise: "No words were made out",
+  },
+  sendAnyway: "Send anyway",
   typeHint: "Or type a message",
 
   asks: {

@@ -24,6 +24,14 @@ export const ja: typeof en = {
   tools: { get_image: "見る", get_audio: "聞く", end_edge_session: "終了" },
   captions: "字幕",
   noCaptions: "会話の内容がここに表示されます。",
+  dropped: {
+    echo: "アシスタント自身の声とみなし、応答しませんでした",
+    playback: "アシスタントが話していたため、聞き取りませんでした",
+    invented: "雑音からの誤認識によくある文のため、応答しませんでした",
+    stopped: "停止されたため、応答しませんでした",
+    noise: "言葉を聞き取れませんでした",
+  },
+  sendAnyway: "このまま送信",
   typeHint: "文字でも話しかけられます",
 
   asks: {
