@@ -12,7 +12,7 @@
 namespace automata {
 namespace {
 
-std::vector<SmallFile> small_files(const Workspace& workspace, const std::vector<std::string>& paths,
+std::vector<SmallFile> small_files(Workspace& workspace, const std::vector<std::string>& paths,
                                    std::size_t max_bytes) {
   std::vector<SmallFile> files;
   for (const std::string& path : paths) {
@@ -20,7 +20,8 @@ std::vector<SmallFile> small_files(const Workspace& workspace, const std::vector
     const Fd file = place.folder.open_file(place.name);
     if (!file || static_cast<std::size_t>(place.status->size) > max_bytes) continue;
     const std::string bytes = read_up_to(file.get(), max_bytes);
-    if (is_plain_text(bytes)) files.push_back({path, as_plain_lines(bytes)});
+    if (is_plain_text(bytes))
+      files.push_back({path, as_plain_lines(workspace.secrets().mask_file(place.path, bytes).text())});
   }
   return files;
 }
@@ -59,7 +60,7 @@ std::vector<SmallFile> files_to_show(FilesPreface& preface, Workspace& workspace
 }
 
 // A new program needs a long table's columns and not its rows, which cost nearly a token a byte.
-std::vector<SmallFile> table_heads(const RequestReading& reading, const Workspace& workspace) {
+std::vector<SmallFile> table_heads(const RequestReading& reading, Workspace& workspace) {
   constexpr std::size_t kLongTable = 2000;
   constexpr std::size_t kMostLines = 5;
   if (std::ranges::none_of(reading.files.absent, is_code_file)) return {};
@@ -74,7 +75,7 @@ std::vector<SmallFile> table_heads(const RequestReading& reading, const Workspac
     if (lines.size() < 2) continue;
     lines.resize(std::min(lines.size() - 1, kMostLines));  // The last one may be cut.
     const std::string head = join(lines, "\n");
-    if (is_plain_text(head)) heads.push_back({path, head});
+    if (is_plain_text(head)) heads.push_back({path, workspace.secrets().mask_file(place.path, head).text()});
   }
   return heads;
 }
