@@ -23,12 +23,14 @@ std::vector<std::string> osascript_arguments(const DesktopNote& note) {
           note.text};
 }
 
-void show_on_desktop(const DesktopNote& note, const std::stop_token& stop) {
+void show_on_desktop(const DesktopNote& note,
+                     [[maybe_unused]] const std::vector<std::filesystem::path>& writable,
+                     const std::stop_token& stop) {
 #ifdef __APPLE__
   const std::optional<std::filesystem::path> program = "/usr/bin/osascript";
   Launch launch{.argv = osascript_arguments(note)};
 #else
-  const std::optional<std::filesystem::path> program = find_program("notify-send");
+  const std::optional<std::filesystem::path> program = find_program_outside("notify-send", writable);
   Launch launch{.argv = notify_send_arguments(note), .environment = current_environment()};
   // A service often has no locale, and notify-send then refuses all but ASCII.
   (*launch.environment)["LC_ALL"] = "C.UTF-8";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ std::vector<std::string> notify_send_arguments(const DesktopNote& note);
 std::vector<std::string> osascript_arguments(const DesktopNote& note);
 
 /// Throws UsageError if the program for it is missing, Error if that fails, or Cancelled.
-void show_on_desktop(const DesktopNote& note, const std::stop_token& stop);
+/// The program is never taken from the `writable` folders.
+void show_on_desktop(const DesktopNote& note, const std::vector<std::filesystem::path>& writable,
+                     const std::stop_token& stop);
 
 }  // namespace automata

@@ -28,7 +28,7 @@ struct Channel {
 };
 
 /// Those of the desktop, ntfy and the webhook that the settings switch on.
-std::vector<Channel> outside_channels(const NotifySettings& settings);
+std::vector<Channel> outside_channels(const Settings& settings);
 
 /// Takes what a channel is owed to it, and notes how that went.
 struct Courier {

@@ -12,7 +12,7 @@ namespace {
 // With no daemon, each outside channel gets one try now, and the next daemon takes up the rest.
 ToolResult deliver_without_daemon(const ToolKit& kit, Database& store, const std::stop_token& stop) {
   const Locale locale = locale_of(kit.settings);
-  const std::vector<Channel> channels = outside_channels(kit.settings.notify);
+  const std::vector<Channel> channels = outside_channels(kit.settings);
   std::string trouble;
   if (!channels.empty()) {
     std::vector<std::string> names = {kScreen, kConversation};

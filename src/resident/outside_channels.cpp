@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "config/code_trust.hpp"
 #include "net/http_client.hpp"
 #include "os/desktop.hpp"
 #include "resident/channels.hpp"
@@ -47,11 +48,12 @@ void send_post(const Post& post, std::string_view setting, const std::stop_token
   throw Rejected(fmt::format("{} Check `{}`.", answer, setting));
 }
 
-void send_to_desktop(const event::Announcement& said, const std::stop_token& stop) {
+void send_to_desktop(const std::vector<std::filesystem::path>& writable, const event::Announcement& said,
+                     const std::stop_token& stop) {
   const DesktopNote note{said.title.empty() ? "local-automata" : fitted_to_bytes(said.title, 200),
                          fitted_to_bytes(said.text, 2000), said.level == "urgent"};
   try {
-    show_on_desktop(note, stop);
+    show_on_desktop(note, writable, stop);
   } catch (const UsageError& error) {
     throw Rejected(error.what());
   }
@@ -59,18 +61,19 @@ void send_to_desktop(const event::Announcement& said, const std::stop_token& sto
 
 }  // namespace
 
-std::vector<Channel> outside_channels(const NotifySettings& settings) {
+std::vector<Channel> outside_channels(const Settings& settings) {
   std::vector<Channel> channels;
-  if (settings.desktop) channels.push_back({"desktop", send_to_desktop});
-  if (!settings.ntfy_url.empty()) {
-    channels.push_back(
-        {"ntfy", [url = settings.ntfy_url](const event::Announcement& said, const std::stop_token& stop) {
-           send_post(ntfy_post(url, said), "notify.ntfy_url", stop);
-         }});
+  if (settings.notify.desktop)
+    channels.push_back({"desktop", std::bind_front(send_to_desktop, folders_open_to_commands(settings))});
+  if (!settings.notify.ntfy_url.empty()) {
+    channels.push_back({"ntfy", [url = settings.notify.ntfy_url](const event::Announcement& said,
+                                                                 const std::stop_token& stop) {
+                          send_post(ntfy_post(url, said), "notify.ntfy_url", stop);
+                        }});
   }
-  if (!settings.webhook_url.empty()) {
-    channels.push_back({"webhook", [url = settings.webhook_url](const event::Announcement& said,
-                                                                const std::stop_token& stop) {
+  if (!settings.notify.webhook_url.empty()) {
+    channels.push_back({"webhook", [url = settings.notify.webhook_url](const event::Announcement& said,
+                                                                       const std::stop_token& stop) {
                           send_post(webhook_post(url, said), "notify.webhook_url", stop);
                         }});
   }

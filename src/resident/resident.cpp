@@ -22,7 +22,7 @@ resident::Surroundings real_surroundings(const Settings& settings, const Residen
     links.log({event::Notice::Level::info, said.title.empty() ? said.text : said.title + ": " + said.text});
   };
   world.channels = {{resident::kScreen, show}, {resident::kConversation, links.record}, {"terminal", print}};
-  std::ranges::move(resident::outside_channels(settings.notify), std::back_inserter(world.channels));
+  std::ranges::move(resident::outside_channels(settings), std::back_inserter(world.channels));
   world.run_agent =
       std::bind_front(resident::run_in_background, std::cref(settings), links.tools, links.trace);
   if (!settings.memory.enabled) return world;
