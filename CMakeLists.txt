@@ -23,7 +23,7 @@ include(cmake/Prompts.cmake)
 include(cmake/Frontend.cmake)
 
 automata_sources(library_sources
-  src/base src/os src/net src/store src/config src/workspace src/media src/model src/agent src/tools src/mcp
+  src/base src/os src/net src/store src/config src/workspace src/undo src/media src/model src/agent src/tools src/mcp
   src/memory src/speech src/launcher src/resident src/api)
 automata_embed_prompts(prompt_source)
 add_library(automata STATIC ${library_sources} ${prompt_source})

@@ -14,9 +14,14 @@ namespace automata {
 /// What a command does once the settings are loaded. Returns the exit status, and may throw Error.
 using Action = std::function<int(const Settings&, const std::stop_token&)>;
 
+/// Adds to `group` a command that sets `chosen` to `work`, with status 0.
+CLI::App* add_action(CLI::App& group, Action& chosen, const std::string& name, const std::string& help,
+                     const std::function<void(const Settings&)>& work);
+
 // Each adds a command, which sets `chosen` if the command line names it.
 void add_memory_command(CLI::App& app, Action& chosen);
 void add_remind_command(CLI::App& app, Action& chosen);
+void add_conversations_command(CLI::App& app, Action& chosen);
 void add_speech_command(CLI::App& app, Action& chosen);
 void add_pair_command(CLI::App& app, Action& chosen);
 void add_join_command(CLI::App& app, Action& chosen);

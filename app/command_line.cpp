@@ -102,6 +102,7 @@ void add_commands(CLI::App& app, CommandLine& line) {
   add_speech_command(app, line.action);
   add_remind_command(app, line.action);
   add_memory_command(app, line.action);
+  add_conversations_command(app, line.action);
   add_server_options(*add_command(app, line, Command::server, "server", "Start a model server"), line);
   add_command(app, line, Command::init, "init", "Write a starter agent.toml");
   add_command(app, line, Command::trust, "trust", "Trust this folder's agent.toml as it now stands");
@@ -144,6 +145,16 @@ bool describe_commands(const CLI::App& app, std::span<const std::string> words) 
 }
 
 }  // namespace
+
+CLI::App* add_action(CLI::App& group, Action& chosen, const std::string& name, const std::string& help,
+                     const std::function<void(const Settings&)>& work) {
+  return group.add_subcommand(name, help)->fallthrough()->callback([&chosen, work] {
+    chosen = [work](const Settings& settings, const std::stop_token&) {
+      work(settings);
+      return 0;
+    };
+  });
+}
 
 std::variant<CommandLine, int> parse_command_line(const std::vector<std::string>& arguments) {
   CommandLine line;

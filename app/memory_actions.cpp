@@ -28,11 +28,6 @@ void report_memory_event(const Event& happened) {
     say_aside(fmt::format("Getting {} ready.", preparing->model));
 }
 
-// A program must get the text as it is stored, and a terminal nothing that could steer it.
-void print_json_text(std::string_view text) {
-  write_all(kStdout, is_terminal(kStdout) ? terminal::harmless(text) : std::string(text), "the output");
-}
-
 std::string memory_heading(const memory::Memory& one, const std::string& zone) {
   return fmt::format(
       "{}  {}  {}{}{}", one.id, memory::time_text("%Y-%m-%d %H:%M", one.time, zone),
@@ -66,7 +61,7 @@ void MemoryActions::print(const std::vector<memory::Memory>& memories, const std
   if (arguments_.json) {
     Json all = Json::array();
     for (const memory::Memory& one : memories) all.push_back(as_json(one, settings_.timezone));
-    print_json_text(dump(all) + "\n");
+    terminal::print_json(dump(all) + "\n");
     return;
   }
   if (memories.empty()) say_aside("No memories.");
@@ -172,7 +167,7 @@ void MemoryActions::import_file() {
 void MemoryActions::export_all() {
   export_memories(memory_.store, settings_.timezone, [&](std::string_view lines) {
     if (stop_.stop_requested()) throw Cancelled();
-    print_json_text(lines);
+    terminal::print_json(lines);
   });
 }
 

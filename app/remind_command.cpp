@@ -29,10 +29,7 @@ void print_reminders(const RemindOptions& options, const resident::Locale& local
   if (options.json) {
     Json list = Json::array();
     for (const resident::Job& job : jobs) list.push_back(resident::to_json(job, locale));
-    // What print_line would change must be JSON's own escapes already.
-    const std::string plain = list.dump();
-    terminal::print_line(terminal::harmless(plain) == plain ? plain
-                                                            : list.dump(-1, ' ', /*ensure_ascii=*/true));
+    terminal::print_json(list.dump() + "\n");
     return;
   }
   for (const resident::Job& job : jobs) terminal::print_line(resident::describe(job, locale));
@@ -60,16 +57,13 @@ void add_remind_command(CLI::App& app, Action& chosen) {
   const auto options = std::make_shared<RemindOptions>();
   CLI::App* remind =
       app.add_subcommand("remind", "Set, list and cancel reminders")->fallthrough()->require_subcommand(1);
-  const auto add_action = [&](const std::string& name, const std::string& help, auto work) {
-    return remind->add_subcommand(name, help)->fallthrough()->callback([&chosen, options, work] {
-      chosen = [options, work](const Settings& settings, const std::stop_token&) {
-        work(*options, resident::Locale(settings.language, settings.timezone));
-        return 0;
-      };
+  const auto add_own = [&](const std::string& name, const std::string& help, auto work) {
+    return add_action(*remind, chosen, name, help, [options, work](const Settings& settings) {
+      work(*options, resident::Locale(settings.language, settings.timezone));
     });
   };
 
-  CLI::App* add = add_action("add", "Set a reminder", add_reminder);
+  CLI::App* add = add_own("add", "Set a reminder", add_reminder);
   add->add_option("WHEN", options->request.when,
                   R"(Such as 10m, "tomorrow 8am", "2027-01-05 09:00" or 明日8時)")
       ->required();
@@ -80,11 +74,9 @@ void add_remind_command(CLI::App& app, Action& chosen) {
   add->add_flag_callback(
       "--task", [options] { options->request.kind = resident::Job::Kind::task; },
       "Have the agent do TEXT, and report");
-  add_action("list", "List them, the next first", print_reminders)
+  add_own("list", "List them, the next first", print_reminders)
       ->add_flag("--json", options->json, "As a JSON array");
-  add_action("cancel", "Cancel one", cancel_reminder)
-      ->add_option("ID", options->id, "Its number")
-      ->required();
+  add_own("cancel", "Cancel one", cancel_reminder)->add_option("ID", options->id, "Its number")->required();
 }
 
 }  // namespace automata

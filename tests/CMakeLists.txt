@@ -6,7 +6,7 @@ endif()
 find_package(GTest 1.12 REQUIRED CONFIG)
 include(GoogleTest)
 
-automata_sources(test_sources support base os net store config workspace media model agent tools mcp memory speech
+automata_sources(test_sources support base os net store config workspace undo media model agent tools mcp memory speech
   launcher resident api terminal web edge fuzz)
 add_executable(automata-tests ${test_sources})
 automata_configure(automata-tests <gmock/gmock.h>)

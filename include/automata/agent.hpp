@@ -14,6 +14,7 @@
 #include "automata/events.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
+#include "automata/undo.hpp"
 
 namespace automata {
 
@@ -38,17 +39,6 @@ struct ModelInfo {
   std::string name;
   int window = 0;  ///< In tokens; 0 when the server does not say.
   ToolMode tool_mode = ToolMode::native;
-};
-
-struct UndoReport {
-  std::string request;                 ///< What the person had asked in that turn.
-  std::vector<FileChange> reverted;    ///< Each with what the turn had done to it.
-  std::vector<std::string> kept;       ///< Changed by someone else since, and so left alone.
-  std::vector<std::string> not_saved;  ///< Too large to have been saved, and so left alone.
-  /// What came with the request, each with its bytes, ready for run_with(). A file that has no copy in the
-  /// working folder is as the model was shown it: a picture scaled down, and a PDF as its text.
-  std::vector<Attachment> attachments;
-  std::vector<std::string> corrections;  ///< The messages that steered the turn.
 };
 
 /// A command named a turn that is no longer the one to act on. Nothing was done.
@@ -110,9 +100,13 @@ class Agent {
   /// Takes back the messages given to steer() that no step has used.
   std::vector<std::string> take_unused_steering();
 
-  /// Takes back the last turn and its file changes. Empty when there is no turn left.
+  /// Takes back the last turn, and what it did to files and repositories. Empty when there is no turn left.
   /// Given the `turn` of an event::TurnStarted, it throws StaleTurn unless that is the last.
   std::optional<UndoReport> undo(std::int64_t turn = 0);
+
+  /// Takes back the last undo, or that of a retry. Empty when there is none. undone_turn() tells which turn
+  /// that is; given a `turn`, it throws StaleTurn unless it is that one.
+  std::optional<UndoReport> redo(std::int64_t turn = 0);
 
   /// Takes back the last turn, as undo() does, and works on its request again, with its attachments and
   /// the messages that steered it.

@@ -46,6 +46,9 @@ struct Tool {
   Effect effect = Effect::none;
   /// Gets arguments that fit `parameters`. The message of a std::exception becomes a failed result.
   std::function<ToolResult(const Json& arguments, const ToolContext&)> run;
+  /// It keeps off the files that undo cannot cover, as run_command does through its sandbox. Otherwise, if
+  /// there are such files and it has an `effect`, the person is asked before it runs.
+  bool spares_unsaved_files = false;
 };
 
 }  // namespace automata

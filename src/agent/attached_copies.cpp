@@ -83,10 +83,9 @@ void AttachedCopies::write(const Workspace& workspace, Journal* journal, std::in
     const Location place = workspace.locate(copy.path, Workspace::Intent::write);
     if (place.status)
       throw Error(fmt::format("{} appeared just as it was to be copied in. Attach it again.", copy.path));
-    const Journal::Scope scope = paths_touched_by(place);
-    if (journal != nullptr) journal->before_call(scope);
+    Journal::Call call = journal == nullptr ? Journal::Call() : journal->before_call(paths_touched_by(place));
     place.write(copy.bytes);
-    if (journal != nullptr) journal->after_call(scope, turn);
+    if (journal != nullptr) journal->after_call(std::move(call), turn);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "agent/entry.hpp"
 #include "media/source.hpp"
-#include "workspace/journal.hpp"
+#include "undo/journal.hpp"
 
 namespace automata {
 

@@ -101,7 +101,8 @@ void Conversation::append(Entry::Body body) {
                               stored.kind, stored.body);
     added.next();
     id = added.integer(0);
-    if (undoes_summary(body)) uncovered = read_tail(store_, info_.id);
+    if (undoes_summary(body) || std::holds_alternative<entry::Redo>(body))
+      uncovered = read_tail(store_, info_.id);
   });
   info_.updated = from_store_time(now);
   last_id_ = id;

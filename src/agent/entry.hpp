@@ -89,13 +89,20 @@ struct Summary {
 /// Takes back the turn that began with that entry, and all after it.
 struct Undo {
   std::int64_t turn = 0;
+  bool can_be_redone = false;  ///< Whether what it replaced in the folder was kept.
+};
+
+/// Takes back the undo with that id.
+struct Redo {
+  std::int64_t undo = 0;
+  bool files_only = false;  ///< The turn's entries stay undone, since others have taken their place.
 };
 
 }  // namespace entry
 
 struct Entry {
   using Body = std::variant<entry::Prompt, entry::Note, entry::Response, entry::Result, entry::Summary,
-                            entry::Undo, entry::Announcement>;
+                            entry::Undo, entry::Announcement, entry::Redo>;
   std::int64_t id = 0;
   Body body;
   std::chrono::system_clock::time_point time;

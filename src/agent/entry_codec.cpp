@@ -193,7 +193,12 @@ StoredEntry encode_entry(const Entry::Body& body) {
           [&](const entry::Result& result) { return stored("result", encode_result(result)); },
           [&](const entry::Announcement& said) { return stored("announcement", encode_announcement(said)); },
           [&](const entry::Summary& summary) { return stored("summary", encode_summary(summary)); },
-          [&](const entry::Undo& undo) { return stored("undo", {{"turn", undo.turn}}); }},
+          [&](const entry::Undo& undo) {
+            return stored("undo", {{"turn", undo.turn}, {"can_be_redone", undo.can_be_redone}});
+          },
+          [&](const entry::Redo& redo) {
+            return stored("redo", {{"undo", redo.undo}, {"files_only", redo.files_only}});
+          }},
       body);
 }
 
@@ -206,7 +211,8 @@ Entry::Body decode_entry(const StoredEntry& stored) {
   if (kind == "result") return decode_result(body);
   if (kind == "announcement") return decode_announcement(body);
   if (kind == "summary") return decode_summary(body);
-  if (kind == "undo") return entry::Undo{id_at(body, "turn")};
+  if (kind == "undo") return entry::Undo{id_at(body, "turn"), member(body, "can_be_redone") == true};
+  if (kind == "redo") return entry::Redo{id_at(body, "undo"), member(body, "files_only") == true};
   throw Error("This conversation holds an entry that cannot be read. It is left as it is; start a new one.");
 }
 

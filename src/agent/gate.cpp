@@ -189,15 +189,16 @@ void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::sto
 ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
                               const ToolContext& context, std::vector<FileChange>& changes) {
   if (tool.effect == Tool::Effect::none) return tool.run(arguments, context);
-  Journal::Scope scope;
+  Scope scope;
   if (tool.effect == Tool::Effect::writes_path) {
     scope = paths_touched_by(workspace_.locate(text_at(arguments, "path"), Workspace::Intent::write));
   }
-  journal_.before_call(scope);
+  Journal::Call call = journal_.before_call(scope, context.stop);
+  if (!tool.spares_unsaved_files) journal_.unsaved().require_waiver(/*is_for_folder=*/!scope, context.stop);
   ToolResult result = result_or_failure([&] { return tool.run(arguments, context); });
   Journal::CallReport report;
   try {
-    report = journal_.after_call(scope, turn);
+    report = journal_.after_call(std::move(call), turn);
   } catch (const Error& error) {
     throw ChangesNotNoted(error.what());
   }

@@ -9,7 +9,7 @@
 #include "agent/tool_offer.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
-#include "workspace/journal.hpp"
+#include "undo/journal.hpp"
 
 namespace automata {
 

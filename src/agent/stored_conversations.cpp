@@ -7,7 +7,7 @@
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
-#include "workspace/file_record.hpp"
+#include "undo/budget.hpp"
 
 namespace automata {
 namespace {
@@ -16,6 +16,12 @@ constexpr auto kSelectInfo = "SELECT id, title, folder, updated, profile FROM co
 
 ConversationInfo read_info(const Rows& rows) {
   return {rows.text(0), rows.text(1), rows.text(2), from_store_time(rows.integer(3)), rows.text(4)};
+}
+
+std::vector<ConversationInfo> read_infos(Rows rows) {
+  std::vector<ConversationInfo> found;
+  while (rows.next()) found.push_back(read_info(rows));
+  return found;
 }
 
 void require_conversation(Database& store, const std::string& id) {
@@ -27,17 +33,14 @@ constexpr auto kOwnEntries =
     "FROM entries WHERE conversation = ?1 OR (conversation > ?1 || '/' AND conversation < ?1 || '0')";
 
 void erase_undo_copies(Database& store, const ConversationInfo& info) {
-  const std::string own_changes = fmt::format("FROM file_changes WHERE turn IN (SELECT id {})", kOwnEntries);
-  const std::string folder = info.folder.string();
-  const bool shares_folder =
-      store.query("SELECT 1 FROM conversations WHERE folder = ? AND id != ?", folder, info.id).next();
-  std::vector<std::string> digests;
-  const auto take = [&](Rows rows) {
-    while (rows.next()) digests.push_back(rows.text(0));
-  };
-  take(store.query(fmt::format("DELETE {} RETURNING old_digest", own_changes), info.id));
-  if (!shares_folder) take(store.query("DELETE FROM known_files WHERE root = ? RETURNING digest", folder));
-  for (const std::string& digest : digests) drop_content_if_unused(store, digest);
+  std::vector<std::int64_t> turns;
+  for (Rows rows = store.query("SELECT id FROM entries WHERE conversation = ? AND kind = 'prompt'", info.id);
+       rows.next();)
+    turns.push_back(rows.integer(0));
+  for (const std::int64_t turn : turns) forget_turn(store, turn);
+  if (!store.query("SELECT 1 FROM conversations WHERE folder = ? AND id != ?", info.folder.string(), info.id)
+           .next())
+    forget_folder(store, info.folder);
 }
 
 }  // namespace
@@ -65,14 +68,33 @@ std::optional<ConversationInfo> find_conversation(const std::string& id) {
   return find_conversation(store, id);
 }
 
+bool has_changed_files(Database& store, const std::string& id) {
+  return store
+      .query("SELECT 1 FROM file_changes WHERE turn IN (SELECT id FROM entries WHERE conversation = ?)", id)
+      .next();
+}
+
+void change_conversation_id(Database& store, const std::string& id, const std::string& new_id) {
+  const ConversationLock lock(id);
+  store.transaction([&] {
+    store.execute(fmt::format("UPDATE entries SET conversation = ?2 || substr(conversation, length(?1) + 1)"
+                              " WHERE id IN (SELECT id {})",
+                              kOwnEntries),
+                  id, new_id);
+    store.execute("UPDATE conversations SET id = ? WHERE id = ?", new_id, id);
+  });
+}
+
+std::vector<ConversationInfo> list_all_conversations() {
+  Database store = open_store();
+  return read_infos(store.query(std::string(kSelectInfo) + "1 ORDER BY updated DESC"));
+}
+
 std::vector<ConversationInfo> list_conversations(const Settings& settings, int limit) {
   Database store = open_store();
-  Rows rows =
+  return read_infos(
       store.query(std::string(kSelectInfo) + "workdir = ? AND profile = ? ORDER BY updated DESC LIMIT ?",
-                  real_path(settings.workdir).string(), settings.profile, std::int64_t{limit});
-  std::vector<ConversationInfo> found;
-  while (rows.next()) found.push_back(read_info(rows));
-  return found;
+                  real_path(settings.workdir).string(), settings.profile, std::int64_t{limit}));
 }
 
 void rename_conversation(const std::string& id, const std::string& title) {
@@ -96,6 +118,7 @@ void delete_conversation(const std::string& id) {
     store.execute(fmt::format("DELETE {}", kOwnEntries), id);
     store.execute("DELETE FROM conversations WHERE id = ?", id);
   });
+  reclaim_space(store);
   // The log holds the old pages. A reader that keeps it from being emptied is not worth a long wait.
   store.execute("PRAGMA busy_timeout = 1000");
   store.execute("PRAGMA wal_checkpoint(TRUNCATE)");

@@ -31,4 +31,13 @@ class ConversationLock {
 
 std::optional<ConversationInfo> find_conversation(Database& store, const std::string& id);
 
+/// Whether any of its turns has changes that an undo could take back.
+bool has_changed_files(Database& store, const std::string& id);
+
+/// Throws OpenElsewhere while an agent has it open.
+void change_conversation_id(Database& store, const std::string& id, const std::string& new_id);
+
+/// Of every folder and profile, and those that are in no list too, the latest first.
+std::vector<ConversationInfo> list_all_conversations();
+
 }  // namespace automata

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "agent/entry.hpp"
+#include "automata/undo.hpp"
 #include "store/database.hpp"
 
 // Reads a conversation's entries, without what was undone. It reads from the end, so that the latest part
@@ -36,6 +37,14 @@ struct Tail {
 /// The shortest that reaches back to the entry `from`. It has the last turn, and all that the model is shown.
 /// A redacted entry is in the model's form here, and in the person's from read_entries().
 Tail read_tail(Database& store, const std::string& id, std::int64_t from = kAfterAllEntries);
+
+struct PendingUndo {
+  std::int64_t entry = 0;
+  UndoneTurn undone;
+};
+
+/// The latest undo that has not been redone, and of which a redo would bring something back.
+std::optional<PendingUndo> pending_undo(Database& store, const std::string& id);
 
 /// Grows with every change to the conversation; 0 if it has no entry.
 std::int64_t last_entry_id(Database& store, const std::string& id);

@@ -39,6 +39,8 @@ std::vector<std::string> Agent::take_unused_steering() { return session_->inbox(
 
 std::optional<UndoReport> Agent::undo(std::int64_t turn) { return session_->undo(turn); }
 
+std::optional<UndoReport> Agent::redo(std::int64_t turn) { return session_->redo(turn); }
+
 Outcome Agent::retry(const std::stop_token& stop, const RetryOptions& options) {
   return session_->retry(stop, options);
 }

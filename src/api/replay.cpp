@@ -33,6 +33,7 @@ class Replay {
  private:
   void show(const entry::Prompt& /*told_already*/) {}
   void show(const entry::Undo& /*never_listed*/) {}
+  void show(const entry::Redo& /*never_listed*/) {}
   void show(const entry::Summary& /*summary*/) {
     tell_(event::Notice{.text = "The older history was summarised, to make room."});
   }

@@ -3,7 +3,6 @@
 #include "agent/preface.hpp"
 #include "agent/request_builder.hpp"
 #include "agent/title.hpp"
-#include "agent/turn_input.hpp"
 #include "api/debug_trace.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -68,7 +67,7 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       store_(open_store()),
       conversation_(store_),
       workspace_(settings_),
-      journal_(store_, workspace_),
+      journal_(store_, workspace_, approve_),
       memory_(kit()),
       toolbox_(kit(), with_lasting_tools(memory_, kit(), std::move(options.tools)),
                [this](Errand errand, const ToolContext& call) {
@@ -88,7 +87,8 @@ Agent::Session::Session(Settings settings, AgentOptions options)
 }
 
 ToolKit Agent::Session::kit() {
-  return {settings_, workspace_, notify_, approve_, [this] { return exposure(); }, is_background_};
+  return {settings_,     workspace_, journal_.unsaved(), notify_, approve_, [this] { return exposure(); },
+          is_background_};
 }
 
 Exposure Agent::Session::exposure() {
@@ -160,36 +160,6 @@ void Agent::Session::offer_tools() {
 
 TurnParts Agent::Session::parts() {
   return {settings_, conversation_, link_->context, gate_, workspace_, journal_, link_->model.mode()};
-}
-
-std::optional<UndoReport> Agent::Session::undo(std::int64_t turn) {
-  take_conversation();
-  require_last_turn(turn);
-  if (conversation_.last_turn().empty()) return std::nullopt;
-  if (fs::is_directory(conversation_.info().folder)) workspace_.open(conversation_.info().folder);
-  return undo_last_turn();
-}
-
-void Agent::Session::require_last_turn(std::int64_t turn) const {
-  const std::span<const Entry> last = conversation_.last_turn();
-  if (turn != 0 && (last.empty() || last.front().id != turn)) throw StaleTurn();
-}
-
-// The conversation's folder is open, if it is there.
-UndoReport Agent::Session::undo_last_turn() {
-  const Entry first = conversation_.last_turn().front();
-  const bool has_folder = fs::is_directory(conversation_.info().folder);
-  AttachmentRecovery attachments(*first.as<entry::Prompt>());
-  if (has_folder) attachments.read_copies(workspace_);  // Undo may remove a copy,
-  UndoReport report = has_folder ? journal_.undo(first.id) : UndoReport();
-  if (has_folder) attachments.read_copies(workspace_);  // or put back one that the turn had changed.
-  report.request = first.as<entry::Prompt>()->text;
-  report.attachments = std::move(attachments).take();
-  report.corrections = corrections_in(conversation_.last_turn());
-  conversation_.append(entry::Undo{first.id});
-  workspace_.seen().clear();
-  memory_.keep_up_with(conversation_);
-  return report;
 }
 
 bool Agent::Session::compact(const std::stop_token& stop) {

@@ -21,6 +21,7 @@ class Agent::Session {
               const std::stop_token& stop);
   Outcome retry(const std::stop_token& stop, const RetryOptions& options);
   std::optional<UndoReport> undo(std::int64_t turn);
+  std::optional<UndoReport> redo(std::int64_t turn);
   bool compact(const std::stop_token& stop);
   bool announce(const event::Announcement& said);
   void reset();

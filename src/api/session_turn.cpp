@@ -10,6 +10,20 @@
 #include "resident/agent_tools.hpp"
 
 namespace automata {
+namespace {
+
+std::vector<std::string> names_left_by(const UndoReport& report) {
+  if (report.too_old) return {"The turn is too old for undo, so the working folder"};
+  std::vector<std::string> names = report.kept;
+  names.insert(names.end(), report.not_saved.begin(), report.not_saved.end());
+  for (const RepositoryChange& change : report.repository) {
+    if (change.result != RepositoryChange::Result::reverted)
+      names.push_back(change.git_folder + "/" + change.name);
+  }
+  return names;
+}
+
+}  // namespace
 
 Outcome Agent::Session::run(const std::string& request, const std::vector<Attachment>& attachments,
                             const std::stop_token& stop) {
@@ -36,11 +50,9 @@ Agent::Session::TurnInput Agent::Session::take_back_request(const RetryOptions& 
   if (options.on_undone) {
     options.on_undone(report);
   } else {
-    for (const auto* paths : {&report.kept, &report.not_saved}) {
-      for (const std::string& path : *paths)
-        notify_(event::Notice{event::Notice::Level::warning,
-                              path + " could not be put back as it was, and is left as it is."});
-    }
+    for (const std::string& name : names_left_by(report))
+      notify_(event::Notice{event::Notice::Level::warning,
+                            name + " could not be put back as it was, and is left as it is."});
   }
   copies_.drop_present(workspace_);
   return {std::move(asked), report.corrections, /*is_retry=*/true};

@@ -14,6 +14,9 @@ constexpr auto names(FileChange::Kind /*any*/) { return std::array{"created", "m
 constexpr auto names(Outcome::Status /*any*/) {
   return std::array{"done", "failed", "limited", "interrupted"};
 }
+constexpr auto names(RepositoryChange::Result /*any*/) {
+  return std::array{"reverted", "changed_since", "pushed", "not_saved"};
+}
 constexpr auto names(PlanItem::State /*any*/) { return std::array{"pending", "active", "done"}; }
 constexpr auto names(Question::Kind /*any*/) {
   return std::array{"trust", "start_server", "download",      "unsandboxed",

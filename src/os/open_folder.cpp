@@ -45,6 +45,16 @@ std::optional<OpenFolder> OpenFolder::enter(const std::string& name) const {
   return OpenFolder(std::move(inner));
 }
 
+std::optional<OpenFolder> OpenFolder::descend(const std::filesystem::path& path, bool make) const {
+  std::optional<OpenFolder> folder = OpenFolder(folder_.duplicate());
+  for (const std::filesystem::path& name : path) {
+    if (make && !folder->make_folder(name) && errno != EEXIST && !folder->status(name)) return std::nullopt;
+    folder = folder->enter(name);
+    if (!folder) break;
+  }
+  return folder;
+}
+
 std::optional<FileStatus> OpenFolder::status(const std::string& name) const {
   struct stat found{};
   if (::fstatat(descriptor(), name.c_str(), &found, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
@@ -57,8 +67,9 @@ std::optional<FileStatus> OpenFolder::status(const std::string& name) const {
 }
 
 std::vector<std::string> OpenFolder::names() const {
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::fdopendir(::openat(descriptor(), ".", kFolderFlags)),
-                                                    ::closedir);
+  const int opened = ::openat(descriptor(), ".", kFolderFlags);
+  if (opened < 0 && errno == EACCES) return {};
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opened < 0 ? nullptr : ::fdopendir(opened), ::closedir);
   if (!listing) throw_system_error("Cannot list a folder");
   std::vector<std::string> found;
   while (const dirent* entry = ::readdir(listing.get())) {
@@ -122,12 +133,24 @@ bool OpenFolder::set_permissions(mode_t permissions) const {
   return ::fchmod(descriptor(), permissions) == 0;
 }
 
+bool OpenFolder::set_permissions(const std::string& name, mode_t permissions) const {
+  return ::fchmodat(descriptor(), name.c_str(), permissions, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 bool OpenFolder::make_link(const std::string& name, const std::string& target) const {
   return ::symlinkat(target.c_str(), descriptor(), name.c_str()) == 0;
 }
 
 bool OpenFolder::rename(const std::string& from, const std::string& to) const {
-  return ::renameat(descriptor(), from.c_str(), descriptor(), to.c_str()) == 0;
+  return move(from, *this, to);
+}
+
+bool OpenFolder::move(const std::string& from, const OpenFolder& folder, const std::string& to) const {
+  return ::renameat(descriptor(), from.c_str(), folder.descriptor(), to.c_str()) == 0;
+}
+
+bool OpenFolder::hard_link(const std::string& from, const OpenFolder& folder, const std::string& to) const {
+  return ::linkat(descriptor(), from.c_str(), folder.descriptor(), to.c_str(), 0) == 0;
 }
 
 bool OpenFolder::remove(const std::string& name) const {

@@ -32,8 +32,10 @@ class OpenFolder {
   int descriptor() const { return folder_.get(); }
 
   std::optional<OpenFolder> enter(const std::string& name) const;
+  /// Enters one name after another of a relative path. With `make`, those that are missing are made.
+  std::optional<OpenFolder> descend(const std::filesystem::path& path, bool make = false) const;
   std::optional<FileStatus> status(const std::string& name) const;
-  /// Sorted, without "." and "..".
+  /// Sorted, without "." and "..". None if the folder may not be searched.
   std::vector<std::string> names() const;
   std::string link_target(const std::string& name) const;
   /// Empty, with errno, unless it is a regular file that can be read.
@@ -47,8 +49,11 @@ class OpenFolder {
   bool make_folder(const std::string& name) const;
   /// Of this folder itself.
   bool set_permissions(mode_t permissions) const;
+  bool set_permissions(const std::string& name, mode_t permissions) const;
   bool make_link(const std::string& name, const std::string& target) const;
   bool rename(const std::string& from, const std::string& to) const;
+  bool move(const std::string& from, const OpenFolder& folder, const std::string& to) const;
+  bool hard_link(const std::string& from, const OpenFolder& folder, const std::string& to) const;
   /// A file, a link or an empty folder.
   bool remove(const std::string& name) const;
 

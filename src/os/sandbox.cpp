@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -137,6 +138,17 @@ std::string seatbelt_profile(const SandboxPolicy& policy) {
                            access == PathRule::Access::hidden ? "deny" : "allow",
                            access == PathRule::Access::write ? "allow" : "deny", scheme_string(path));
   }
+  // Rules go by path, so what they guard would be free once a folder above it had another name.
+  std::set<fs::path> guarding;
+  for (const auto& [path, access] : policy.rules) {
+    for (fs::path above = path.parent_path();
+         access != PathRule::Access::write && above.has_relative_path() &&
+         policy.access_at(above) == PathRule::Access::write;
+         above = above.parent_path())
+      guarding.insert(above);
+  }
+  for (const fs::path& folder : guarding)
+    profile += fmt::format("(deny file-write-unlink (literal {}))\n", scheme_string(folder));
   for (const fs::path& home : policy.homes) {
     profile += fmt::format("(deny file-write* (regex {}))\n",
                            scheme_string("^" + regex_literal(home.native()) + R"(/\.[^/]+$)"));

@@ -4,6 +4,7 @@
 
 #include "agent/conversation.hpp"
 #include "automata/agent.hpp"
+#include "base/digest.hpp"
 #include "base/prompts.hpp"
 #include "os/files.hpp"
 #include "resident/daemon_instance.hpp"
@@ -19,8 +20,21 @@ std::string conversation_of(const TaskRun& run) {
   return fmt::format("{}-{}-{}", kCheckInConversation, run.job, stored(run.due));
 }
 
+// Under another id, since a check-in's is used again.
+void keep_for_undo(Database& store, const std::string& id) {
+  constexpr std::int64_t kMostKept = 100;
+  change_conversation_id(store, id, "task-" + random_id(8));
+  std::vector<std::string> oldest;
+  for (Rows rows = store.query("SELECT id FROM conversations WHERE workdir = '' AND id GLOB 'task-*'"
+                               " ORDER BY updated DESC LIMIT -1 OFFSET ?",
+                               kMostKept);
+       rows.next();)
+    oldest.push_back(rows.text(0));
+  for (const std::string& old : oldest) delete_conversation(old);
+}
+
 // Also those that a killed run left, or a task that has been cancelled since.
-void delete_finished_conversations() {
+void close_finished_conversations() {
   std::vector<std::string> ids;
   Database store = open_store();
   for (Rows rows = store.query(
@@ -30,7 +44,8 @@ void delete_finished_conversations() {
     ids.push_back(rows.text(0));
   Database schedule = open_schedule();
   for (const TaskRun& run : open_task_runs(schedule)) std::erase(ids, conversation_of(run));
-  for (const std::string& id : ids) delete_conversation(id);
+  for (const std::string& id : ids)
+    has_changed_files(store, id) ? keep_for_undo(store, id) : delete_conversation(id);
 }
 
 // A call counts from when the model made it, since it may have run though we died before its result.
@@ -85,10 +100,10 @@ void run_in_background(const Settings& given, std::vector<Tool> tools, const Lis
   Settings settings = in_main_folder(given);
   settings.max_steps = std::min(settings.max_steps, assignment.max_steps);
   const std::string id = assignment.run ? conversation_of(*assignment.run) : kCheckInConversation;
-  delete_finished_conversations();
+  close_finished_conversations();
   work_on(assignment, std::move(settings),
           {.on_event = trace, .tools = std::move(tools), .id = id, .background = true}, stop);
-  delete_finished_conversations();
+  close_finished_conversations();
 }
 
 }  // namespace automata::resident

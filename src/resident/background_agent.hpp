@@ -8,7 +8,8 @@ namespace automata::resident {
 Settings in_main_folder(Settings settings);
 
 /// Gives the assignment to an agent that makes way for the person. A task that was cut off goes on in its own
-/// conversation; no other is left behind. For one thread at a time. Throws as Surroundings::run_agent does.
+/// conversation; one that has changed files is kept for undo, and no other is left behind.
+/// For one thread at a time. Throws as Surroundings::run_agent does.
 void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
                        const Assignment& assignment, const std::stop_token& stop);
 

@@ -10,7 +10,7 @@ namespace automata {
 namespace {
 
 // Append only: a released migration never changes.
-constexpr std::array<std::string_view, 3> kMigrations = {R"(
+constexpr std::array<std::string_view, 4> kMigrations = {R"(
 CREATE TABLE conversations (
   id TEXT PRIMARY KEY,
   workdir TEXT NOT NULL,
@@ -66,6 +66,53 @@ CREATE TABLE outcomes (turn INTEGER PRIMARY KEY, body TEXT NOT NULL);
                                                          R"(
 CREATE INDEX announcements_by_key ON entries (conversation, json_extract(body, '$.key'))
   WHERE kind = 'announcement' AND json_valid(body);
+)",
+                                                         R"(
+CREATE INDEX undos_by_conversation ON entries (conversation) WHERE kind IN ('undo', 'redo');
+CREATE TABLE expired_turns (turn INTEGER PRIMARY KEY);
+DROP INDEX file_changes_by_turn;
+CREATE INDEX file_changes_by_turn ON file_changes (turn, path);
+CREATE INDEX file_changes_by_new_digest ON file_changes (new_digest) WHERE instr(path, '.git/');
+
+CREATE TABLE folders (root TEXT PRIMARY KEY, version INTEGER NOT NULL, used INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO folders SELECT DISTINCT root, 1, 0 FROM known_files;
+CREATE TABLE waived_files (root TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (root, path)) WITHOUT ROWID;
+
+ALTER TABLE known_files ADD COLUMN holder TEXT NOT NULL DEFAULT '';
+UPDATE known_files SET holder = 'store' WHERE digest IN (SELECT digest FROM contents);
+
+CREATE TABLE pruned_objects (
+  root TEXT NOT NULL,
+  path TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  PRIMARY KEY (root, path)
+) WITHOUT ROWID;
+CREATE INDEX pruned_objects_by_digest ON pruned_objects (digest);
+
+CREATE TABLE content_files (
+  digest TEXT PRIMARY KEY,
+  size INTEGER NOT NULL,
+  is_shared INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE content_total (bytes INTEGER NOT NULL);
+INSERT INTO content_total SELECT coalesce(sum(length(bytes)), 0) FROM contents;
+CREATE TRIGGER content_added AFTER INSERT ON contents
+  BEGIN UPDATE content_total SET bytes = bytes + length(new.bytes); END;
+CREATE TRIGGER content_removed BEFORE DELETE ON contents
+  BEGIN UPDATE content_total SET bytes = bytes - length(old.bytes); END;
+
+CREATE TABLE released_contents (digest TEXT NOT NULL);
+CREATE TRIGGER known_file_changed AFTER UPDATE ON known_files WHEN old.digest != new.digest
+  BEGIN INSERT INTO released_contents VALUES (old.digest); END;
+CREATE TRIGGER known_file_removed AFTER DELETE ON known_files
+  BEGIN INSERT INTO released_contents VALUES (old.digest); END;
+CREATE TRIGGER file_change_extended AFTER UPDATE ON file_changes
+  BEGIN INSERT INTO released_contents VALUES (old.new_digest); END;
+CREATE TRIGGER file_change_removed AFTER DELETE ON file_changes
+  BEGIN INSERT INTO released_contents VALUES (old.old_digest), (old.new_digest); END;
+CREATE TRIGGER pruned_object_removed AFTER DELETE ON pruned_objects
+  BEGIN INSERT INTO released_contents VALUES (old.digest); END;
 )"};
 
 }  // namespace

@@ -114,6 +114,7 @@ class Chat final : public ChatLoop {
   Lines help() override { return help_lines(words_); }
   Lines context() override { return context_lines(agent_.context(), words_); }
   std::optional<UndoReport> undo() override { return agent_.undo(); }
+  std::optional<UndoReport> redo() override { return agent_.redo(); }
 
   Lines reset() override {
     agent_.reset();

@@ -2,6 +2,7 @@
 
 #include "terminal/questions.hpp"
 #include "terminal/reports.hpp"
+#include "terminal/undo_report.hpp"
 
 namespace automata::terminal {
 
@@ -81,6 +82,11 @@ Lines ChatLoop::carry_out(const Command& command) {
       std::optional<UndoReport> report;
       wait_for(phrase::kWorking, [&](const std::stop_token&) { report = undo(); });
       return report ? undo_lines(*report, words_) : Lines{Line(words_(phrase::kNothingToUndo))};
+    }
+    case Command::Kind::redo: {
+      std::optional<UndoReport> report;
+      wait_for(phrase::kWorking, [&](const std::stop_token&) { report = redo(); });
+      return report ? redo_lines(*report, words_) : Lines{Line(words_(phrase::kNothingToRedo))};
     }
     case Command::Kind::compact:
       return compact();

@@ -38,6 +38,7 @@ class ChatLoop {
   virtual Lines compact() = 0;
   virtual Lines context() = 0;
   virtual std::optional<UndoReport> undo() = 0;
+  virtual std::optional<UndoReport> redo() = 0;
 
   void open_editor();
   Input& input() { return editor_ ? static_cast<Input&>(*editor_) : lines_; }

@@ -21,6 +21,7 @@ constexpr auto kCommandNames = std::to_array<CommandName>({
     {"/file", Command::Kind::attach},
     {"/reset", Command::Kind::reset},
     {"/undo", Command::Kind::undo},
+    {"/redo", Command::Kind::redo},
     {"/compact", Command::Kind::compact},
     {"/context", Command::Kind::context},
     {"/exit", Command::Kind::exit},

@@ -15,6 +15,7 @@ struct Command {
     help,
     reset,
     undo,
+    redo,
     compact,
     context,
     attach,

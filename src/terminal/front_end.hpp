@@ -38,6 +38,9 @@ Approver startup_approver(const std::string& language);
 /// Prints on stdout, with control characters made harmless.
 void print_line(const std::string& text);
 
+/// A program gets the text as it is, and a terminal nothing that could steer it.
+void print_json(std::string_view text);
+
 /// Prints on stderr, with control characters made harmless.
 void print_error(const std::string& message);
 void print_warning(const std::string& message);

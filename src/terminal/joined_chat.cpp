@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "api/event_from_json.hpp"
+#include "api/undo_json.hpp"
 #include "base/base64.hpp"
 #include "base/json.hpp"
 #include "terminal/chat_loop.hpp"
@@ -173,8 +174,12 @@ class JoinedChat final : public ChatLoop {
     }
     if (member(report, "request").is_null()) return std::nullopt;
     if (turn != 0) feed_->await_turn_other_than(turn, stop_);
-    return UndoReport{text_at(report, "request"), changes_from_json(member(report, "reverted")),
-                      texts_from_json(member(report, "kept")), texts_from_json(member(report, "not_saved"))};
+    return undo_report_from_json(report);
+  }
+
+  std::optional<UndoReport> redo() override {
+    const Json report = client_.act("redo", Json::object(), stop_, Seconds(0));
+    return member(report, "request").is_null() ? std::nullopt : std::optional(undo_report_from_json(report));
   }
 
   Lines compact() override {

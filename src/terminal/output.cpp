@@ -2,6 +2,7 @@
 
 #include "automata/error.hpp"
 #include "os/environment.hpp"
+#include "os/fd.hpp"
 #include "os/tty.hpp"
 #include "terminal/front_end.hpp"
 #include "terminal/reports.hpp"
@@ -36,6 +37,10 @@ void write_aside(const Lines& lines) {
 void print_error(const std::string& message) { write_aside(error_lines(message, Words())); }
 
 void print_line(const std::string& text) { write_lines(kStdout, {Line(text)}); }
+
+void print_json(std::string_view text) {
+  write_all(kStdout, is_terminal(kStdout) ? harmless(text) : std::string(text), "the output");
+}
 
 void print_warning(const std::string& message) {
   write_aside(notice_lines({event::Notice::Level::warning, message}, Words()));

@@ -162,6 +162,7 @@ Lines help_lines(const Words& words, bool with_reset) {
   add("/file", phrase::kHelpFile);
   if (with_reset) add("/reset", phrase::kHelpReset);
   add("/undo", phrase::kHelpUndo);
+  add("/redo", phrase::kHelpRedo);
   add("/compact", phrase::kHelpCompact);
   add("/context", phrase::kHelpContext);
   add("/exit", phrase::kHelpExit);
@@ -171,20 +172,6 @@ Lines help_lines(const Words& words, bool with_reset) {
   add("Ctrl-C", phrase::kHelpInterrupt);
   add("Up, Down", phrase::kHelpHistory);
   add("Tab", phrase::kHelpTab);
-  return lines;
-}
-
-Lines undo_lines(const UndoReport& report, const Words& words) {
-  Lines lines{Line(words(phrase::kUndone, abridged(report.request, 200)))};
-  for (const FileChange& change : report.reverted) {
-    const bool created = change.kind == FileChange::Kind::created;
-    lines.emplace_back("  " + words(created ? phrase::kUndoRemoved : phrase::kUndoRestored, change.path),
-                       kDim);
-  }
-  for (const std::string& path : report.kept)
-    lines.emplace_back("  " + words(phrase::kUndoKept, path), kYellow);
-  for (const std::string& path : report.not_saved)
-    lines.emplace_back("  " + words(phrase::kUndoNotSaved, path), kYellow);
   return lines;
 }
 

@@ -31,7 +31,6 @@ bool uses_a_folder(const Settings& settings);
 
 Lines greeting_lines(const Settings& settings, const ModelInfo& model, const Words& words);
 Lines help_lines(const Words& words, bool with_reset = true);
-Lines undo_lines(const UndoReport& report, const Words& words);
 Line context_line(int used, int window, const Words& words);
 Lines context_lines(const ContextReport& report, const Words& words);
 Lines finding_lines(const Finding& finding);

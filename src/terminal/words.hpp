@@ -36,7 +36,7 @@ class Words {
   bool japanese_;
 };
 
-// Everything that the terminal says in its own voice.
+// What the terminal says in its own voice.
 namespace phrase {
 
 // Greeting
@@ -184,6 +184,7 @@ inline constexpr Phrase kHelpFile{
 inline constexpr Phrase kHelpReset{"Start a new conversation", "新しい会話を始める"};
 inline constexpr Phrase kHelpUndo{"Take back the last turn and its file changes",
                                   "直前のターンとファイルの変更を取り消す"};
+inline constexpr Phrase kHelpRedo{"Bring back what the last undo took", "直前の取り消しを元に戻す"};
 inline constexpr Phrase kHelpCompact{"Summarise the history, to free context",
                                      "履歴を要約してコンテキストを空ける"};
 inline constexpr Phrase kHelpContext{"Show how much of the context is used",
@@ -214,13 +215,7 @@ inline constexpr Phrase kKeptInBrowser{
     "添付ファイル付きのメッセージは送信していません。ブラウザーのチャットに残してあります。"};
 inline constexpr Phrase kWasReset{"Started a new conversation.", "新しい会話を始めました。"};
 inline constexpr Phrase kNothingToUndo{"There is nothing to undo.", "取り消せるターンはありません。"};
-inline constexpr Phrase kUndone{"Took back: {}", "取り消しました: {}"};
-inline constexpr Phrase kUndoRemoved{"removed {}", "{} を削除しました"};
-inline constexpr Phrase kUndoRestored{"restored {}", "{} を元に戻しました"};
-inline constexpr Phrase kUndoKept{"left {}: it has been changed since",
-                                  "{} はその後に変更されているため、そのままにしました"};
-inline constexpr Phrase kUndoNotSaved{"left {}: a file of this turn was too large to save",
-                                      "保存できない大きさのファイルがあったため、{} はそのままにしました"};
+inline constexpr Phrase kNothingToRedo{"There is nothing to redo.", "やり直せるターンはありません。"};
 inline constexpr Phrase kCompacted{"Summarised the history: {} tokens, from {}.",
                                    "履歴を要約しました: {} トークン（要約前は {}）。"};
 inline constexpr Phrase kNothingToCompact{"There is too little history to summarise.",

@@ -12,7 +12,6 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "tools/text_files.hpp"
-#include "workspace/file_record.hpp"
 
 namespace automata {
 namespace {
@@ -26,7 +25,7 @@ class SpliceBudget {
     constexpr std::size_t kMostPlaces = 1'000'000;
     bytes_ += std::ssize(splice.text);
     ++places_;
-    if (places_ > kMostPlaces || (places_ > 1 && bytes_ > kMaxSavedFile))
+    if (places_ > kMostPlaces || (places_ > 1 && bytes_ > kLargestTextFile))
       throw Error(prompt("edit.too_many"));
     return splice;
   }

@@ -12,6 +12,7 @@
 #include "tools/command_output.hpp"
 #include "tools/command_policy.hpp"
 #include "tools/installs.hpp"
+#include "tools/locked_for_undo.hpp"
 #include "tools/sandbox_hints.hpp"
 #include "tools/tools.hpp"
 
@@ -34,16 +35,18 @@ class CommandRunner {
     if (!install.empty() && !kit_.settings.allow_install)
       throw Error(prompt("command.install", fmt::arg("what", install)));
     const SandboxMode mode = sandbox_for(command, context.stop);
+    const LockedForUndo locked(kit_.unsaved, mode, context.stop);
     const int asked = count_at(arguments, "timeout");
     const int timeout = asked == 0 ? kDefaultTimeout : std::min(asked, kLongestTimeout);
 
     CommandOutput output(context);
     if (needs_python_environment(install, command))
-      execute(mode, "python3 -m venv --system-site-packages .venv", kDefaultTimeout, output, context);
-    const RunResult run = execute(mode, command, timeout, output, context);
+      execute(mode, locked, "python3 -m venv --system-site-packages .venv", kDefaultTimeout, output, context);
+    const RunResult run = execute(mode, locked, command, timeout, output, context);
 
     ToolResult result{output.for_model(command, kit_.workspace.secrets()), run.succeeded(),
                       summary_of(run, timeout)};
+    if (locked.explain(command, result, context.stop)) return result;
     if (result.ok) {
       const std::string hint = hint_on_what_is_closed(sandbox_, command, result.text, /*failed=*/false);
       if (result.text.empty()) result.text = prompt("command.silent");
@@ -81,12 +84,13 @@ class CommandRunner {
            !fs::exists(root / ".venv") && !fs::exists(root / "venv");
   }
 
-  RunResult execute(SandboxMode mode, const std::string& command, int timeout, CommandOutput& output,
-                    const ToolContext& context) {
+  RunResult execute(SandboxMode mode, const LockedForUndo& locked, const std::string& command, int timeout,
+                    CommandOutput& output, const ToolContext& context) {
     if (!temporary_) temporary_.emplace();
     sandbox_ = mode == SandboxMode::off
                    ? CommandSandbox{.environment = command_environment(kit_.settings, kit_.workspace)}
                    : command_sandbox(kit_.settings, kit_.workspace, temporary_->path());
+    locked.add_to(sandbox_.policy);
     const OpenFolder folder(kit_.workspace.root());
     const Launch launch{.argv = {find_program("bash").value_or("/bin/sh"), "-c", command},
                         .environment = sandbox_.environment,
@@ -157,9 +161,12 @@ class CommandRunner {
 }  // namespace
 
 Tool run_command_tool(const ToolKit& kit) {
-  return {"run_command", prompt("tool.run_command"),
-          flat_schema({{"command", "string"}, {"timeout?", "integer"}}), Tool::Effect::writes_any,
-          std::bind_front(&CommandRunner::run, std::make_shared<CommandRunner>(kit))};
+  return {"run_command",
+          prompt("tool.run_command"),
+          flat_schema({{"command", "string"}, {"timeout?", "integer"}}),
+          Tool::Effect::writes_any,
+          std::bind_front(&CommandRunner::run, std::make_shared<CommandRunner>(kit)),
+          /*spares_unsaved_files=*/true};
 }
 
 }  // namespace automata

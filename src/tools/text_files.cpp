@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "media/file_kind.hpp"
 #include "tools/diff.hpp"
-#include "workspace/file_record.hpp"
 
 namespace automata {
 namespace {
@@ -44,8 +43,8 @@ void require_text(std::string_view bytes, const std::string& path) {
 
 MaskedText read_as_shown(Workspace& workspace, const Location& place) {
   const Fd file = open_regular(place);
-  if (place.status->size > kMaxSavedFile) refuse_file("file.too_large", place.path);
-  std::string bytes = read_up_to(file.get(), kMaxSavedFile);
+  if (place.status->size > kLargestTextFile) refuse_file("file.too_large", place.path);
+  std::string bytes = read_up_to(file.get(), kLargestTextFile);
   require_text(bytes, place.path);
   return workspace.secrets().mask_file(place.path, std::move(bytes));
 }
@@ -58,7 +57,7 @@ ToolResult save_text(const Location& place, const MaskedText& before, const Mask
     if (errno == EROFS) throw_system_error("Cannot write " + place.path);
     refuse_file("file.read_only", place.path);
   }
-  if (std::ssize(after.real()) > kMaxSavedFile) refuse_file("file.too_large", place.path);
+  if (std::ssize(after.real()) > kLargestTextFile) refuse_file("file.too_large", place.path);
   place.write(after.real());
   const Diff diff = diff_lines(before.text(), after.text());
   return {.summary = fmt::format("+{} -{}", diff.added, diff.removed), .diff = diff.hunks};

@@ -9,6 +9,9 @@
 // What the file tools share. Errors are worded for the model.
 namespace automata {
 
+/// The most that the tools write or edit, in bytes.
+inline constexpr std::int64_t kLargestTextFile = std::int64_t{16} << 20;
+
 /// Throws unless something is there; the message names a near name if there is one.
 void require_present(const Location& place);
 

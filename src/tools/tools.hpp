@@ -5,6 +5,7 @@
 #include "agent/exposure.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
+#include "undo/unsaved_files.hpp"
 #include "workspace/workspace.hpp"
 
 namespace automata {
@@ -13,6 +14,7 @@ namespace automata {
 struct ToolKit {
   const Settings& settings;
   Workspace& workspace;
+  UnsavedFiles& unsaved;
   Listener notify;
   Approver approve;
   std::function<Exposure()> exposure = [] { return Exposure::none; };

@@ -44,6 +44,7 @@ class Workspace {
   void open(const std::filesystem::path& root);
 
   const std::filesystem::path& root() const { return root_; }
+  const Settings& settings() const { return settings_; }
   const Protection& protection() const { return *protection_; }
 
   /// Throws Error, in words for the model, if the path leads outside or may not be used so.

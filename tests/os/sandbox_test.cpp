@@ -36,6 +36,13 @@ TEST(SeatbeltProfile, ListsOnlyTheClosedFoldersAboveTheProject) {
   }
 }
 
+TEST(SeatbeltProfile, LetsNoFolderAboveAReadOnlyFileBeRenamed) {
+  const std::string profile =
+      seatbelt_profile({.rules = {{"/p", PathRule::Access::write}, {"/p/data/big.bin"}}});
+  EXPECT_THAT(profile.substr(profile.find(R"((deny file-write* (subpath "/p/data/big.bin")))")),
+              HasSubstr(R"((deny file-write-unlink (literal "/p/data")))"));
+}
+
 TEST(SeatbeltProfile, LetsNoDotFileBeMadeInAWritableHome) {
   const std::string profile =
       seatbelt_profile({.rules = {{"/Users/a.b", PathRule::Access::write}}, .homes = {"/Users/a.b"}});

@@ -91,23 +91,22 @@ def test_what_could_not_be_stored_is_not_reported_as_finished(user, server, data
     assert events[-1]["status"] == "failed" and "Free some disk space" in events[-1]["reason"]
 
 
-def test_a_call_is_not_run_when_there_is_no_room_to_save_for_undo(user, server, data_disk):
+def test_a_file_is_not_removed_when_there_is_no_room_to_save_it(user, server, data_disk):
     data = user.write("data.bin", os.urandom(6 << 20))
     server.script.append(sh("rm data.bin"))
     with Site(user, "daemon") as daemon:
         daemon.chat("Remove it.")
         (result,) = of_type(daemon.snapshot()["events"], "tool_finished")
-        assert not result["ok"] and "Free some disk space" in result["summary"]
+        assert not result["ok"] and "free some disk space" in result["result"]
         assert data.exists()
         assert data_disk.free_bytes() > 3 << 20, "the half-made copy is given back"
 
 
-def test_a_turn_that_made_more_than_the_store_has_room_for_can_be_undone(user, data_disk):
-    user.write("a.txt", "mine")
-    before = snapshot(user.folder)
-    assert user.results(sh("head -c 6000000 /dev/urandom >a.txt"))[0]["ok"]
-    assert undo(user)[0] == 0
-    assert snapshot(user.folder) == before
+def test_undo_leaves_and_names_what_it_has_no_room_to_keep(user, data_disk):
+    assert user.results(sh("head -c 6000000 /dev/urandom >large; touch small"))[0]["ok"]
+    status, shown = undo(user)
+    assert status == 0 and "left large" in shown
+    assert os.listdir(user.folder) == ["large"]
 
 
 def test_a_change_that_could_not_be_noted_is_named_by_undo(user, server, data_disk):

@@ -1,17 +1,13 @@
 """/undo takes back a turn's file changes, and nothing of the user's."""
 
-import os
-
 import pytest
 
 from bench.scripted_server import call, say
-from tool_helpers import git, oks, repository, sh, snapshot
+from tool_helpers import git, oks, repository, sh, snapshot, typed
 
 
 def undo(user, times=1):
-    done = user.run("--continue", input="/undo\n" * times)
-    assert done.returncode == 0, done.stderr
-    return done.stdout + done.stderr
+    return typed(user, *["/undo"] * times)
 
 
 def next_turn(user, *replies, task="Go on."):
@@ -98,16 +94,6 @@ def test_the_users_git_state_and_hooks_are_untouched(user):
     assert oks(user.results(sh("echo x | tee tracked.txt ignored.txt new.txt"))) == [True]
     undo(user)
     assert snapshot(user.folder) == before
-
-
-@pytest.mark.parametrize("command", ["mv big.bin kept", "gzip -1 <big.bin >kept && rm big.bin"])
-def test_the_only_copy_of_a_file_too_large_to_save_is_not_removed(user, command):
-    os.truncate(user.write("big.bin", ""), 17 << 20)
-    user.results(sh(command))
-    shown = undo(user)
-    assert "left big.bin" in shown
-    assert "left kept" in shown
-    assert os.listdir(user.folder) == ["kept"]
 
 
 def test_undo_gives_a_shared_file_back(user):

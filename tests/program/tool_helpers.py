@@ -19,6 +19,13 @@ def sh(command, **more):
     return call("run_command", command=command, **more)
 
 
+def typed(user, *lines):
+    """What the last conversation prints for these lines."""
+    done = user.run("--continue", input="".join(f"{line}\n" for line in lines))
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
 def texts(results):
     return [result["result"] for result in results]
 

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "actions.hpp"
+#include "agent/stored_conversations.hpp"
+#include "base/json.hpp"
+#include "base/unicode.hpp"
+#include "memory/agent_memory.hpp"
+#include "os/clock.hpp"
+#include "terminal/front_end.hpp"
+#include "terminal/reports.hpp"
+
+namespace automata {
+namespace {
+
+struct ConversationsOptions {
+  bool json = false;
+  std::vector<std::string> ids;
+};
+
+void print_conversations(const ConversationsOptions& options, const Settings& settings) {
+  const std::vector<ConversationInfo> all = list_all_conversations();
+  Json list = Json::array();
+  for (const ConversationInfo& info : all) {
+    if (options.json) {
+      list.push_back({{"id", info.id},
+                      {"title", info.title},
+                      {"folder", escape_invalid_utf8(info.folder.string())},
+                      {"profile", info.profile},
+                      {"updated", iso_time(info.updated)}});
+    } else {
+      terminal::print_line(fmt::format("{:8}  {}  {}  {}", info.id,
+                                       format_time("%Y-%m-%d %H:%M", info.updated, settings.timezone),
+                                       terminal::short_path(info.folder), info.title));
+    }
+  }
+  if (options.json) {
+    terminal::print_json(dump(list) + "\n");
+  } else if (all.empty()) {
+    terminal::print_line(
+        terminal::Words(settings.language)({"No conversation is stored.", "保存された会話はありません。"}));
+  }
+}
+
+void delete_conversations(const ConversationsOptions& options, const Settings& settings) {
+  // All are checked first, so that a slip in one deletes none.
+  for (const std::string& id : options.ids) {
+    if (!find_conversation(id))
+      throw UsageError(
+          fmt::format("There is no conversation {}. `local-automata conversations list` shows them.", id));
+  }
+  for (const std::string& id : options.ids) {
+    const std::optional<ConversationInfo> info = find_conversation(id);
+    if (!info) continue;
+    delete_conversation(id);
+    forget_conversation(settings, id);
+    terminal::print_line(
+        terminal::Words(settings.language)({"Deleted {}: {}", "{} を削除しました: {}"}, id, info->title));
+  }
+}
+
+}  // namespace
+
+void add_conversations_command(CLI::App& app, Action& chosen) {
+  const auto options = std::make_shared<ConversationsOptions>();
+  CLI::App* group = app.add_subcommand("conversations", "List and delete stored conversations")
+                        ->fallthrough()
+                        ->require_subcommand(1);
+  add_action(*group, chosen, "list", "List those of all folders, the latest first",
+             [options](const Settings& settings) { print_conversations(*options, settings); })
+      ->add_flag("--json", options->json, "As a JSON array");
+  add_action(*group, chosen, "delete", "Delete some, with their copies for undo",
+             [options](const Settings& settings) { delete_conversations(*options, settings); })
+      ->add_option("ID", options->ids, "As the list shows it")
+      ->required();
+}
+
+}  // namespace automata

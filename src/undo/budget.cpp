@@ -1,0 +1,91 @@
+#include "undo/budget.hpp"
+
+#include "os/environment.hpp"
+#include "os/files.hpp"
+#include "undo/copy_store.hpp"
+
+namespace automata {
+namespace {
+
+fs::path copies_lock() { return data_folder() / "copies.lock"; }
+
+void forget_record(Database& store, const std::string& root) {
+  for (const std::string table : {"known_files", "pruned_objects", "folders"})
+    store.execute("DELETE FROM " + table + " WHERE root = ?", root);
+}
+
+bool drop_oldest(Database& store, const std::string& root, std::int64_t turn) {
+  if (store.query("SELECT 1 FROM pruned_objects").next()) {
+    store.execute("DELETE FROM pruned_objects WHERE 1");
+    return true;
+  }
+  std::string idle;
+  if (Rows rows = store.query("SELECT root FROM folders WHERE root != ? ORDER BY used LIMIT 1", root);
+      rows.next())
+    idle = rows.text(0);
+  if (!idle.empty()) {
+    forget_record(store, idle);
+    return true;
+  }
+  const std::int64_t oldest = number_in(
+      store.query("SELECT abs(turn) FROM file_changes WHERE abs(turn) != ? ORDER BY id LIMIT 1", turn));
+  if (oldest == 0) return false;
+  forget_turn(store, oldest);
+  store.execute("INSERT INTO expired_turns VALUES (?)", oldest);
+  return true;
+}
+
+// The first time takes a rewrite of the file, which also switches it to a form that needs none.
+void shrink(Database& store, std::int64_t least_bytes) {
+  if (number_in(store.query("PRAGMA freelist_count")) * number_in(store.query("PRAGMA page_size")) <
+      least_bytes)
+    return;
+  if (number_in(store.query("PRAGMA auto_vacuum")) == 0) {
+    if (!CopyStore::has_disk_for(number_in(store.query("PRAGMA page_count")) *
+                                 number_in(store.query("PRAGMA page_size"))))
+      return;
+    store.execute("PRAGMA auto_vacuum = INCREMENTAL");
+    store.execute("VACUUM");
+  }
+  for (Rows pages = store.query("PRAGMA incremental_vacuum"); pages.next();) {
+  }
+}
+
+}  // namespace
+
+Fd hold_copies() { return lock_shared(copies_lock()); }
+
+void keep_within_budget(Database& store, std::int64_t budget, const fs::path& root, std::int64_t turn) {
+  const Fd alone = try_lock(copies_lock());
+  if (!alone) return;
+  CopyStore copies(store);
+  copies.drop_released();
+  for (bool has_more = true; has_more && copies.size() > budget; copies.drop_released())
+    store.transaction([&] { has_more = drop_oldest(store, root, turn); });
+}
+
+bool is_expired(Database& store, std::int64_t turn) {
+  return store.query("SELECT 1 FROM expired_turns WHERE turn = ?", turn).next();
+}
+
+fs::path set_aside_folder(std::int64_t turn) { return data_folder() / "set-aside" / std::to_string(turn); }
+
+void forget_turn(Database& store, std::int64_t turn) {
+  store.execute("DELETE FROM file_changes WHERE turn IN (?1, -?1)", turn);
+  store.execute("DELETE FROM expired_turns WHERE turn = ?", turn);
+  std::error_code ignored;
+  fs::remove_all(set_aside_folder(turn), ignored);
+}
+
+void forget_folder(Database& store, const fs::path& root) {
+  forget_record(store, root);
+  store.execute("DELETE FROM waived_files WHERE root = ?", root.string());
+}
+
+void reclaim_space(Database& store) {
+  // Otherwise the call that is under way drops them when it ends.
+  if (const Fd alone = wait_for_lock(copies_lock(), {}, Seconds(1))) CopyStore(store).drop_all_unused();
+  shrink(store, std::int64_t{256} << 10);
+}
+
+}  // namespace automata

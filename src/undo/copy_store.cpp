@@ -1,0 +1,166 @@
+#include "undo/copy_store.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "base/digest.hpp"
+#include "os/environment.hpp"
+#include "os/file_copy.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+fs::path copies_folder() { return data_folder() / "copies"; }
+
+// Undo compares a repository's refs and index with how a turn left them, so those are kept too.
+constexpr auto kIsUnused =
+    "NOT EXISTS (SELECT 1 FROM known_files WHERE digest = it.digest)"
+    " AND NOT EXISTS (SELECT 1 FROM file_changes WHERE old_digest = it.digest)"
+    " AND NOT EXISTS (SELECT 1 FROM file_changes WHERE new_digest = it.digest AND instr(path, '.git/'))"
+    " AND NOT EXISTS (SELECT 1 FROM pruned_objects WHERE digest = it.digest)";
+
+}  // namespace
+
+OpenFolder CopyStore::files() const { return OpenFolder(private_folder(copies_folder())); }
+
+bool CopyStore::has(const std::string& digest) {
+  return waiting_.contains(digest) ||
+         store_.query("SELECT 1 FROM contents WHERE digest = ?", digest).next() || file_of(digest);
+}
+
+std::optional<fs::path> CopyStore::file_of(const std::string& digest) {
+  if (!store_.query("SELECT 1 FROM content_files WHERE digest = ?", digest).next()) return std::nullopt;
+  std::error_code ignored;
+  fs::path file = copies_folder() / digest;
+  return fs::exists(file, ignored) ? std::optional(std::move(file)) : std::nullopt;
+}
+
+void CopyStore::note_file(const std::string& digest, std::int64_t size, bool is_shared) {
+  store_.execute("REPLACE INTO content_files VALUES (?, ?, ?)", digest, size, std::int64_t{is_shared});
+}
+
+void CopyStore::add(const std::string& digest, std::string bytes) {
+  constexpr std::size_t kMostWaiting = std::size_t{8} << 20;
+  if (std::ssize(bytes) > kLargestRow) {
+    if (has(digest)) return;
+    files().write(digest, bytes, 0600);
+    note_file(digest, std::ssize(bytes), false);
+    return;
+  }
+  waiting_bytes_ += bytes.size();
+  waiting_.emplace(digest, std::move(bytes));
+  if (waiting_bytes_ > kMostWaiting) store_.transaction([&] { flush(); });
+}
+
+std::string CopyStore::add(std::string bytes) {
+  std::string digest = sha256(bytes);
+  add(digest, std::move(bytes));
+  return digest;
+}
+
+void CopyStore::flush() {
+  waiting_bytes_ = 0;
+  for (const auto& [digest, bytes] : std::exchange(waiting_, {}))
+    store_.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", digest, Blob{bytes});
+}
+
+bool CopyStore::is_shared(const std::string& digest) {
+  return number_in(store_.query("SELECT is_shared FROM content_files WHERE digest = ?", digest)) != 0;
+}
+
+bool CopyStore::has_disk_for(std::int64_t size) {
+  return std::cmp_less_equal(size, fs::space(data_folder()).available / 2);
+}
+
+void CopyStore::add_copy(const std::string& digest, const Fd& file, std::int64_t size,
+                         const std::stop_token& stop) {
+  copy_file(file, files(), digest, {.stop = stop});
+  note_file(digest, size, false);
+}
+
+bool CopyStore::add_reflink(const std::string& digest, const Fd& file, std::int64_t size) {
+  has_reflinks_ = has_reflinks_ && copy_file(file, files(), digest, {.only_reflink = true});
+  if (has_reflinks_) note_file(digest, size, true);
+  return has_reflinks_;
+}
+
+bool CopyStore::add_hard_link(const std::string& digest, const OpenFolder& folder, const std::string& name,
+                              std::int64_t size) {
+  const OpenFolder target = files();
+  target.remove(digest);
+  if (!folder.hard_link(name, target, digest)) return false;
+  note_file(digest, size, true);
+  return true;
+}
+
+std::optional<std::string> CopyStore::read(const std::string& digest) {
+  if (const auto found = waiting_.find(digest); found != waiting_.end()) return found->second;
+  std::optional<std::string> bytes;
+  if (Rows rows = store_.query("SELECT bytes FROM contents WHERE digest = ?", digest); rows.next()) {
+    bytes = rows.text(0);
+  } else if (const auto file = file_of(digest)) {
+    bytes = read_file_head(*file, kLargestHashed);
+  }
+  // Neither SQLite nor the disk notices damage within a value.
+  return bytes && sha256(*bytes) == digest ? std::move(bytes) : std::nullopt;
+}
+
+bool CopyStore::is_intact(const std::string& digest) {
+  const std::optional<std::int64_t> time = sampled_time(digest);
+  if (!time) return read(digest).has_value();
+  const std::optional<fs::path> file = file_of(digest);
+  return file && digest == sampled_digest(open_for_reading(*file),
+                                          static_cast<std::int64_t>(fs::file_size(*file)), *time);
+}
+
+bool CopyStore::write(const FileState& state, const OpenFolder& folder, const std::string& name) {
+  const auto permissions = static_cast<mode_t>(state.permissions);
+  if (const std::optional<std::int64_t> time = sampled_time(state.digest)) {
+    return is_intact(state.digest) &&
+           copy_file(open_for_reading(*file_of(state.digest)), folder, name, {permissions, *time});
+  }
+  const std::optional<std::string> bytes = read(state.digest);
+  if (!bytes) return false;
+  if (state.kind != FileState::Kind::link) {
+    folder.write(name, *bytes, permissions);
+  } else if (!folder.make_link(name, *bytes)) {
+    throw_system_error("Cannot write " + name);
+  }
+  return true;
+}
+
+std::int64_t CopyStore::size() {
+  return number_in(store_.query(
+      "SELECT (SELECT bytes FROM content_total) + coalesce(sum(size), 0) FROM content_files it"
+      " WHERE NOT is_shared OR NOT EXISTS (SELECT 1 FROM known_files WHERE digest = it.digest)"));
+}
+
+void CopyStore::drop_released() {
+  if (!store_.query("SELECT 1 FROM released_contents").next()) return;
+  const std::string unused =
+      fmt::format("digest IN (SELECT digest FROM released_contents it WHERE {})", kIsUnused);
+  std::vector<std::string> dropped;
+  store_.transaction([&] {
+    store_.execute("DELETE FROM contents WHERE " + unused);
+    for (Rows rows = store_.query("DELETE FROM content_files WHERE " + unused + " RETURNING digest");
+         rows.next();)
+      dropped.push_back(rows.text(0));
+    store_.execute("DELETE FROM released_contents");
+  });
+  for (const std::string& digest : dropped) files().remove(digest);
+}
+
+void CopyStore::drop_all_unused() {
+  store_.execute(
+      "INSERT INTO released_contents SELECT digest FROM contents UNION ALL SELECT digest FROM content_files");
+  drop_released();
+  if (!fs::exists(copies_folder())) return;
+  const OpenFolder folder = files();
+  for (const std::string& name : folder.names()) {
+    if (!file_of(name)) folder.remove(name);
+  }
+}
+
+}  // namespace automata

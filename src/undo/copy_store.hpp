@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "undo/file_state.hpp"
+
+namespace automata {
+
+/// The contents that undo can put back, by digest. Small ones are rows of the store. Large ones are files in
+/// `copies/` beside it, where they can be reflinks.
+class CopyStore {
+ public:
+  static constexpr std::int64_t kLargestRow = std::int64_t{1} << 20;
+
+  explicit CopyStore(Database& store) : store_(store) {}
+
+  bool has(const std::string& digest);
+  /// Whether it is a reflink or a hard link.
+  bool is_shared(const std::string& digest);
+  bool may_have_reflinks() const { return has_reflinks_; }
+  /// No copy takes more than half of the disk's free space.
+  static bool has_disk_for(std::int64_t size);
+
+  // Not inside a transaction. Small contents wait for flush(), or until there are many.
+  void add(const std::string& digest, std::string bytes);
+  std::string add(std::string bytes);
+  void add_copy(const std::string& digest, const Fd& file, std::int64_t size, const std::stop_token& stop);
+  // These take no room while the original lasts. False if the disk cannot make one.
+  bool add_reflink(const std::string& digest, const Fd& file, std::int64_t size);
+  bool add_hard_link(const std::string& digest, const OpenFolder& folder, const std::string& name,
+                     std::int64_t size);
+
+  /// Inside a transaction.
+  void flush();
+  bool is_flushed() const { return waiting_.empty(); }
+
+  /// Empty if there is no copy, if it is damaged, or if it is too large to hold in memory.
+  std::optional<std::string> read(const std::string& digest);
+  bool is_intact(const std::string& digest);
+  /// Empty for a content that is no file of its own.
+  std::optional<std::filesystem::path> file_of(const std::string& digest);
+  /// Makes the file or link in one step. False if its copy is not intact. Throws Error if it cannot write.
+  bool write(const FileState& state, const OpenFolder& folder, const std::string& name);
+
+  /// The room that all copies take, in bytes.
+  std::int64_t size();
+
+  // Only while no call is under way anywhere: one may rely on a content that no row names yet.
+  /// Drops the contents that the last row has let go of.
+  void drop_released();
+  /// Also drops what a kill has left behind.
+  void drop_all_unused();
+
+ private:
+  OpenFolder files() const;
+  void note_file(const std::string& digest, std::int64_t size, bool is_shared);
+
+  Database& store_;
+  std::map<std::string, std::string> waiting_;
+  std::size_t waiting_bytes_ = 0;
+  bool has_reflinks_ = true;
+};
+
+}  // namespace automata

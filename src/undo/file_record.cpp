@@ -1,0 +1,185 @@
+#include "undo/file_record.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "undo/budget.hpp"
+#include "undo/git_held.hpp"
+#include "undo/git_objects.hpp"
+#include "undo/saver.hpp"
+
+namespace automata {
+namespace {
+
+bool is_ignore_file(const std::string& path) {
+  return path.ends_with(".gitignore") || path.ends_with(".git/info/exclude");
+}
+
+// Undo has to know where the refs stood at any change to a repository, even one that moved none.
+void add_unmoved_refs(const KnownFiles& known, std::vector<StateChange>& changes) {
+  std::set<std::string> tables;
+  for (const StateChange& change : changes) {
+    if (!is_inside_git(change.path)) continue;
+    for (std::size_t end = 0; (end = change.path.find('/', end + 1)) != std::string::npos;)
+      tables.insert(change.path.substr(0, end + 1));
+  }
+  for (const StateChange& change : changes) tables.erase(change.path);
+  for (const std::string& path : tables) {
+    if (const KnownFile* table = known.find(path)) changes.push_back({path, table->state, table->state});
+  }
+}
+
+}  // namespace
+
+std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const std::stop_token& stop) {
+  if (scope) return scan_paths(workspace_, known_, *scope);
+  std::vector<FoundFile> listing = scan_folder(workspace_, known_, covered_, {.stop = stop});
+  const auto is_new_rule = [&](const FoundFile& file) {
+    if (!is_ignore_file(file.path)) return false;
+    const KnownFile* known = known_.find(file.path);
+    return !file.is_as(known) || known->holder == holder::kUntried;
+  };
+  const auto was_output = [](const KnownFiles::Map::value_type& entry) {
+    return is_opaque_for(Opacity::build_output, entry.second.state);
+  };
+  if (std::ranges::none_of(listing, is_new_rule) ||
+      (covered_.empty() && std::ranges::none_of(known_.all(), was_output)))
+    return listing;
+  covered_.clear();
+  return scan_folder(workspace_, known_, covered_, {.doubts_build_output = true, .stop = stop});
+}
+
+std::vector<std::string> FileRecord::vanished(const Scope& scope,
+                                              const std::vector<FoundFile>& listing) const {
+  const auto is_known = [&](const FoundFile& file) { return known_.find(file.path) != nullptr; };
+  std::vector<std::string> paths;
+  if (!scope && std::ranges::count_if(listing, is_known) == std::ssize(known_.all())) return paths;
+  std::unordered_set<std::string_view> found;
+  for (const FoundFile& file : listing) found.insert(file.path);
+  for (const std::string& path : scope.value_or(std::vector<std::string>())) {
+    if (!found.contains(path) && known_.find(path) != nullptr) paths.push_back(path);
+  }
+  if (scope) return paths;
+  for (const auto& [path, file] : known_.all()) {
+    if (!found.contains(path)) paths.push_back(path);
+  }
+  return paths;
+}
+
+// The person has removed these. An earlier turn's undo may still need the objects that their git has pruned.
+void FileRecord::forget(const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+  GitHeld git_held(workspace_, known_, copies_);
+  std::vector<std::pair<std::string, std::string>> objects;
+  for (const std::string& path : paths) {
+    git_held.doubt(path);
+    const FileState state = state_of(path);
+    if (state.has_content() && !git_folder_of_object(path).empty()) objects.emplace_back(path, state.digest);
+  }
+  for (const std::string& path : paths) known_.erase(path);
+  known_.flush([&] {
+    for (const auto& [path, digest] : objects) {
+      if (known_.find(git_folder_of_object(path) + "/") != nullptr)
+        store_.execute("INSERT OR IGNORE INTO pruned_objects VALUES (?, ?, ?)", workspace_.root().string(),
+                       path, digest);
+    }
+  });
+}
+
+Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
+  known_.load(workspace_.root(), scope);
+  const std::vector<FoundFile> listing = list_before_call(scope, stop);
+  forget(vanished(scope, listing));
+  // The other half is for what turns have replaced.
+  const std::int64_t room = undo_budget(workspace_.settings()) / (scope ? 1 : 2);
+  Saver(workspace_, known_, copies_, stop).save(listing, room, /*asks_git=*/!scope);
+  if (known_.unflushed() > 0 || !copies_.is_flushed()) known_.flush([&] { copies_.flush(); });
+
+  Unsaved unsaved;
+  for (const FoundFile& file : listing) {
+    if (is_opaque_for(Opacity::closed, file.state)) unsaved.closed_folders.push_back(file.path);
+    if (file.state.has_content() && known_.find(file.path)->holder == holder::kNone &&
+        !is_excluded(file.path, workspace_.settings().undo_exclude))
+      unsaved.files.push_back(file.path);
+  }
+  return unsaved;
+}
+
+void FileRecord::compare(const Scope& scope,
+                         const std::function<void(const std::vector<StateChange>&)>& note) {
+  std::vector<FoundFile> listing = scope ? scan_paths(workspace_, known_, *scope)
+                                         : scan_folder(workspace_, known_, covered_, {.is_after_call = true});
+  std::vector<std::string> gone = vanished(scope, listing);
+  // They may lie in what has just become build output. What is secret now is none of our business.
+  std::erase_if(gone, [&](const std::string& path) { return workspace_.protection().is_secret(path); });
+  std::vector<std::string> files;
+  std::ranges::copy_if(gone, std::back_inserter(files),
+                       [](const std::string& path) { return !path.ends_with('/'); });
+  std::unordered_set<std::string> still_there;
+  for (FoundFile& file : scan_paths(workspace_, known_, files)) {
+    still_there.insert(file.path);
+    listing.push_back(std::move(file));
+  }
+  std::erase_if(gone, [&](const std::string& path) { return still_there.contains(path); });
+
+  Saver saver(workspace_, known_, copies_);
+  std::vector<StateChange> changes;
+  std::vector<std::pair<std::string, KnownFile>> updates;
+  for (const FoundFile& file : listing) {
+    if (file.is_as(known_.find(file.path))) continue;
+    const FileState& now = updates.emplace_back(file.path, saver.identify(file)).second.state;
+    if (FileState before = state_of(file.path); before != now)
+      changes.push_back({file.path, std::move(before), now});
+  }
+  for (const std::string& path : gone) changes.push_back({path, state_of(path), {}});
+  if (updates.empty() && gone.empty()) return;
+
+  GitHeld git_held(workspace_, known_, copies_);
+  git_held.copy_out(changes);
+  for (auto& [path, file] : updates) known_.set(path, std::move(file));
+  for (const std::string& path : gone) known_.erase(path);
+  for (const auto& [path, before, after] : changes) {
+    if (before.has_content() && before.digest != after.digest) git_held.doubt(path);
+  }
+  add_unmoved_refs(known_, changes);
+  std::ranges::sort(changes, {}, &StateChange::path);
+  known_.flush([&] {
+    copies_.flush();
+    note(changes);
+  });
+}
+
+void FileRecord::compare_with_stored(const Scope& scope,
+                                     const std::function<void(const std::vector<StateChange>&)>& note) {
+  known_.load(workspace_.root(), scope);
+  if (!known_.all().empty()) compare(scope, note);
+}
+
+std::map<std::string, FileState> FileRecord::look(const std::vector<std::string>& paths) {
+  known_.load(workspace_.root(), paths);
+  std::map<std::string, FileState> states;
+  Saver saver(workspace_, known_, copies_);
+  for (const FoundFile& file : scan_paths(workspace_, known_, paths))
+    states[file.path] = saver.identify(file).state;
+  return states;
+}
+
+std::map<std::string, FileState> FileRecord::pruned_objects(const std::string& prefix) {
+  save(std::nullopt);
+  std::map<std::string, FileState> objects;
+  Rows rows =
+      store_.query("SELECT path, digest FROM pruned_objects WHERE root = ?", workspace_.root().string());
+  while (rows.next()) {
+    const std::string path = rows.text(0);
+    if (path.starts_with(prefix) && known_.find(path) == nullptr)
+      objects[path] = {FileState::Kind::file, 0444, rows.text(1)};
+  }
+  return objects;
+}
+
+FileState FileRecord::state_of(const std::string& path) const {
+  const KnownFile* known = known_.find(path);
+  return known == nullptr ? FileState() : known->state;
+}
+
+}  // namespace automata

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <stop_token>
+
+#include "undo/copy_store.hpp"
+#include "undo/scan.hpp"
+
+namespace automata {
+
+/// What undo could not bring back if it were changed or deleted.
+struct Unsaved {
+  std::vector<std::string> files;
+  std::vector<std::string> closed_folders;  ///< They cannot be listed.
+};
+
+/// The record of a working folder, which tells what a call has changed there and what was there before.
+class FileRecord {
+ public:
+  FileRecord(Database& store, const Workspace& workspace)
+      : store_(store), workspace_(workspace), known_(store), copies_(store) {}
+
+  /// Brings the record up to date, with a copy of every file that there is room for. Files that
+  /// `undo_exclude` names have none, and are not listed.
+  Unsaved save(const Scope& scope, const std::stop_token& stop = {});
+
+  /// Finds what has changed since save() with the same scope, in order of path. `note` gets that inside the
+  /// transaction that updates the record. What is new is not copied yet, since a full disk has no room for
+  /// it.
+  void compare(const Scope& scope, const std::function<void(const std::vector<StateChange>&)>& note);
+
+  /// As compare(), with the record as it is stored. Does nothing if there is none.
+  void compare_with_stored(const Scope& scope,
+                           const std::function<void(const std::vector<StateChange>&)>& note);
+
+  /// The states that the paths have now, without recording them.
+  std::map<std::string, FileState> look(const std::vector<std::string>& paths);
+
+  /// As of the last save() or compare() that took the path in.
+  FileState state_of(const std::string& path) const;
+
+  /// The objects that have vanished from a git folder outside any call, for as long as their copies last.
+  std::map<std::string, FileState> pruned_objects(const std::string& prefix);
+
+  CopyStore& copies() { return copies_; }
+
+ private:
+  std::vector<FoundFile> list_before_call(const Scope& scope, const std::stop_token& stop);
+  std::vector<std::string> vanished(const Scope& scope, const std::vector<FoundFile>& listing) const;
+  void forget(const std::vector<std::string>& paths);
+
+  Database& store_;
+  const Workspace& workspace_;
+  KnownFiles known_;
+  CopyStore copies_;
+  std::set<std::string> covered_;
+};
+
+}  // namespace automata

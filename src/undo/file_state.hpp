@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "os/open_folder.hpp"
+#include "store/database.hpp"
+
+namespace automata {
+
+/// What stands at a path. The numbers of `Kind` are stored.
+struct FileState {
+  /// `refs` is no file: it is the table of a repository's refs, at the path of its git folder with a slash.
+  enum class Kind { absent = 0, file = 1, folder = 2, link = 3, refs = 4 };
+  Kind kind = Kind::absent;
+  std::int64_t permissions = 0;
+  std::string digest;  ///< Of the content, in one of the forms below. A folder has one only if it is opaque.
+
+  bool operator==(const FileState&) const = default;
+  bool has_content() const { return kind == Kind::file || kind == Kind::link; }
+  bool is_folder() const { return kind == Kind::folder; }
+  bool is_absent() const { return kind == Kind::absent; }
+  /// A folder of which we know the identity, so that it can be moved back, but not what it holds.
+  bool is_opaque() const { return is_folder() && !digest.empty(); }
+};
+
+struct StateChange {
+  std::string path;
+  FileState before;
+  FileState after;
+};
+
+/// Reads the kind, the permissions and the digest from three columns.
+FileState read_file_state(const Rows& rows, int first_column);
+
+// A digest is the SHA-256 of the content, or one of these.
+
+/// Of what a call may have changed when we died in it.
+inline constexpr std::string_view kUnknownDigest = "unknown";
+
+/// The largest file that is read whole to be identified.
+inline constexpr std::int64_t kLargestHashed = std::int64_t{64} << 20;
+
+/// Of a file that is not read. It lasts through a move.
+std::string unsaved_digest(const FileStatus& status);
+bool is_unsaved(std::string_view digest);
+
+/// Of a large file's size and both its ends, with the time at which it was written. A restored file gets that
+/// time back. A git pack ends in its own checksum, and needs none.
+std::string sampled_digest(const Fd& file, std::int64_t size, std::int64_t modified_ns);
+/// Empty for a digest of another form.
+std::optional<std::int64_t> sampled_time(std::string_view digest);
+
+enum class Opacity { build_output, excluded, closed };
+std::string opaque_digest(Opacity reason, const FileStatus& status);
+bool is_opaque_for(Opacity reason, const FileState& state);
+
+/// Whether what stands there has that digest, whatever its form.
+bool has_digest(const OpenFolder& folder, const std::string& name, const std::string& digest);
+
+}  // namespace automata

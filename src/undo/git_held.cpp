@@ -1,0 +1,141 @@
+#include "undo/git_held.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "automata/error.hpp"
+#include "base/digest.hpp"
+#include "base/text.hpp"
+#include "undo/git_objects.hpp"
+
+namespace automata {
+namespace {
+
+constexpr std::string_view kGitHolder = "git ";
+constexpr std::size_t kBlobIdSize = 40;
+
+// Empty for a content that git does not hold.
+std::string_view holding_folder(std::string_view holder) {
+  return consume(holder, kGitHolder) ? holder.substr(kBlobIdSize + 1) : "";
+}
+
+struct HashedFile {
+  const FoundFile* file;
+  std::string digest;
+  std::string id;
+};
+
+}  // namespace
+
+// Those whose objects all have a copy, the deepest first.
+std::vector<std::string> GitHeld::sound_repositories() const {
+  std::vector<std::string> folders;
+  std::set<std::string> unsound;
+  for (const auto& [path, file] : known_.all()) {
+    if (file.state.kind == FileState::Kind::refs && ("/" + path).ends_with("/.git/"))
+      folders.push_back(path.substr(0, path.size() - 1));
+    if (file.holder == holder::kNone || file.state.is_opaque() || path.ends_with("/objects/info/alternates"))
+      unsound.insert(git_folder_of_object(path + (file.state.is_folder() ? "/" : "")));
+  }
+  std::erase_if(folders, [&](const std::string& folder) {
+    const KnownFile* objects = known_.find(folder + "/objects");
+    return unsound.contains(folder) || objects == nullptr || !objects->state.is_folder();
+  });
+  std::ranges::sort(folders, std::greater(), &std::string::size);
+  return folders;
+}
+
+void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_token& stop) {
+  constexpr std::int64_t kMostHashed = std::int64_t{2} << 30;
+  const auto add_size = [](std::int64_t sum, const FoundFile* file) { return sum + file->status.size; };
+  // Copying a few is quicker than starting git.
+  if (files.size() < 64 &&
+      std::accumulate(files.begin(), files.end(), std::int64_t{0}, add_size) < CopyStore::kLargestRow)
+    return;
+  const std::vector<std::string> folders = sound_repositories();
+  std::map<std::string, std::vector<HashedFile>> hashed;
+  FileOpener opener(workspace_);
+  std::int64_t total = 0;
+  for (const FoundFile* file : files) {
+    if (stop.stop_requested()) throw Cancelled();
+    const auto folder = std::ranges::find_if(folders, [&](std::string_view git) {
+      return file->path.starts_with(git.substr(0, git.size() - std::string_view(".git").size()));
+    });
+    const std::int64_t size = file->status.size;
+    if (folder == folders.end() || size > kLargestHashed || total + size > kMostHashed) continue;
+    const Fd input = opener.open(file->path);
+    if (!input) continue;
+    total += size;
+    const std::string bytes = read_at(input, 0, size);
+    hashed[*folder].push_back({file, sha256(bytes), blob_id(bytes)});
+  }
+
+  std::set<const FoundFile*> held;
+  for (const auto& [folder, list] : hashed) {
+    std::set<std::string> ids;
+    for (const HashedFile& one : list) ids.insert(one.id);
+    const GitObjects objects(Git(workspace_.writable_folders()), workspace_.root() / folder, false, stop);
+    const std::set<std::string> present = objects.present(ids).value_or(std::set<std::string>());
+    for (const auto& [file, digest, id] : list) {
+      if (!present.contains(id)) continue;
+      known_.set(file->path, {file->stamp,
+                              {file->state.kind, file->state.permissions, digest},
+                              fmt::format("{}{} {}", kGitHolder, id, folder)});
+      held.insert(file);
+    }
+  }
+  std::erase_if(files, [&](const FoundFile* file) { return held.contains(file); });
+}
+
+void GitHeld::copy_out(const std::vector<StateChange>& changes) {
+  std::map<std::string, std::map<std::string, std::string>> wanted;  // By git folder, from digest to id.
+  for (const auto& [path, before, after] : changes) {
+    const KnownFile* known = known_.find(path);
+    const std::string_view folder = known == nullptr ? "" : holding_folder(known->holder);
+    if (!folder.empty() && before.digest != after.digest && !copies_.has(before.digest))
+      wanted[std::string(folder)][before.digest] = known->holder.substr(kGitHolder.size(), kBlobIdSize);
+  }
+  const auto copy_from = [&](const fs::path& git_folder, std::map<std::string, std::string>& blobs) {
+    std::set<std::string> ids;
+    for (const auto& [digest, id] : blobs) ids.insert(id);
+    GitObjects(Git(workspace_.writable_folders()), git_folder, false).read_blobs(ids, [&](std::string bytes) {
+      const std::string digest = sha256(bytes);
+      if (blobs.erase(digest) > 0) copies_.add(digest, std::move(bytes));
+    });
+  };
+  for (auto& [folder, blobs] : wanted) {
+    copy_from(workspace_.root() / folder, blobs);
+    if (blobs.empty()) continue;
+    const TemporaryFolder rebuilt;  // The call has destroyed the repository too.
+    rebuild_objects(folder, rebuilt.path());
+    copy_from(rebuilt.path(), blobs);
+  }
+}
+
+void GitHeld::rebuild_objects(const std::string& git_folder, const fs::path& target) {
+  const OpenFolder top(target);
+  const std::string prefix = git_folder + "/objects/";
+  for (const auto& [path, file] : known_.all()) {
+    if (!path.starts_with(prefix) || file.state.kind != FileState::Kind::file) continue;
+    const fs::path place = path.substr(git_folder.size() + 1);
+    const std::optional<OpenFolder> folder = top.descend(place.parent_path(), /*make=*/true);
+    if (!folder) throw_system_error("Cannot write in " + target.string());
+    if (const auto copy = copies_.file_of(file.state.digest)) {
+      folder->make_link(place.filename(), *copy);
+    } else {
+      copies_.write(file.state, *folder, place.filename());
+    }
+  }
+}
+
+void GitHeld::doubt(const std::string& path) {
+  const std::string folder = git_folder_of_object(path);
+  if (folder.empty() || !doubted_.insert(folder).second) return;
+  for (const auto& [held, file] : known_.all()) {
+    if (holding_folder(file.holder) == folder) known_.set(held, {file.stamp, file.state});
+  }
+}
+
+}  // namespace automata

@@ -1,0 +1,138 @@
+#include "undo/journal.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+#include "undo/budget.hpp"
+#include "undo/locked_files.hpp"
+#include "undo/reversal.hpp"
+#include "undo/turn_changes.hpp"
+
+namespace automata {
+namespace {
+
+// Until a command has run, the record knows only the files that tools wrote, and all others are new to it.
+bool is_older(const std::string& path, std::int64_t store_time, const Workspace& workspace) {
+  constexpr std::int64_t kCoarsestTick = 2000;
+  const auto parent = parent_of(workspace, path);
+  const auto status = parent ? parent->status(name_in(path)) : std::nullopt;
+  return status && status->changed_ns / 1'000'000 < store_time - kCoarsestTick;
+}
+
+std::vector<FileChange> net_report(const std::vector<StateChange>& changes) {
+  std::map<std::string, StateChange> net;
+  for (const StateChange& change : changes)
+    net.try_emplace(change.path, change).first->second.after = change.after;
+  std::vector<FileChange> list;
+  for (const auto& [path, change] : net) report_change(change, list);
+  return list;
+}
+
+// As after `chmod -R 644 .`, when nothing could be compared or undone.
+void reopen(const fs::path& root) {
+  constexpr fs::perms kNeeded = fs::perms::owner_read | fs::perms::owner_exec;
+  std::error_code ignored;
+  if ((fs::status(root, ignored).permissions() & kNeeded) != kNeeded)
+    fs::permissions(root, kNeeded, fs::perm_options::add, ignored);
+}
+
+}  // namespace
+
+Journal::Call Journal::before_call(Scope scope, const std::stop_token& stop) {
+  Call call{.scope = std::move(scope), .hold = hold_copies()};
+  unsaved_.set(record_.save(call.scope, stop));
+  return call;
+}
+
+Journal::CallReport Journal::after_call(Call call, std::int64_t turn) {
+  std::vector<StateChange> all;
+  const auto note = [&](const std::vector<StateChange>& changes) {
+    for (const StateChange& change : changes) TurnChanges(store_, turn).add(change);
+    all.insert(all.end(), changes.begin(), changes.end());
+  };
+  reopen(workspace_.root());
+  record_.compare(call.scope, note);
+  CallReport report{.put_back = put_back_locked(all, workspace_, record_)};
+  if (!report.put_back.empty()) record_.compare_with_stored(call.scope, note);
+  report.changes = net_report(all);
+  call.hold = {};
+  keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
+  return report;
+}
+
+void Journal::after_crash(std::int64_t turn) {
+  const std::int64_t began = number_in(store_.query("SELECT time FROM entries WHERE id = ?", turn));
+  const Fd hold = hold_copies();
+  record_.compare_with_stored(std::nullopt, [&](const std::vector<StateChange>& changes) {
+    for (StateChange change : changes) {
+      if (change.path.ends_with('/') || is_older(change.path, began, workspace_)) continue;
+      change.after.digest = kUnknownDigest;
+      TurnChanges(store_, turn).add(change);
+    }
+  });
+}
+
+std::vector<FileChange> Journal::changes_of(std::int64_t turn) {
+  return net_report(TurnChanges(store_, turn).read());
+}
+
+// `target` 0 notes nothing.
+UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
+  const std::int64_t turn = std::abs(source);
+  Fd hold = hold_copies();
+  if (is_expired(store_, turn)) return {.too_old = true};
+  const std::vector<StateChange> changes = TurnChanges(store_, source).read();
+  if (changes.empty()) return {};
+  const auto note = [&](const std::vector<StateChange>& reversed) {
+    store_.transaction([&] {
+      record_.copies().flush();
+      for (const StateChange& change : reversed) {
+        if (target != 0) TurnChanges(store_, target).add(change);
+      }
+    });
+  };
+  UndoReport report = reverse_changes(changes, workspace_, record_,
+                                      {note, set_aside_folder(turn) / (source > 0 ? "before" : "after")});
+  hold = {};
+  keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
+  return report;
+}
+
+UndoReport Journal::undo(std::int64_t turn) { return reverse(turn, -turn); }
+
+UndoReport Journal::redo(std::int64_t turn, std::int64_t last_turn) {
+  UndoReport report = reverse(-turn, last_turn);
+  TurnChanges(store_, -turn).erase();
+  // They tell what the undo had done, which is the opposite of what the turn did.
+  for (FileChange& change : report.reverted) {
+    using Kind = FileChange::Kind;
+    if (change.kind != Kind::modified)
+      change.kind = change.kind == Kind::created ? Kind::deleted : Kind::created;
+  }
+  return report;
+}
+
+bool has_undone_changes(Database& store, std::int64_t turn) {
+  return store
+      .query("SELECT 1 FROM file_changes WHERE turn = ? AND (old_kind != ? OR old_digest != new_digest)",
+             -turn, static_cast<std::int64_t>(FileState::Kind::refs))
+      .next();
+}
+
+UndoReport report_for_missing_folder(Database& store, std::int64_t turn, const fs::path& folder) {
+  UndoReport report;
+  const std::vector<StateChange> changes = TurnChanges(store, turn).read();
+  if (!changes.empty()) report.missing_folder = folder;
+  for (const FileChange& change : net_report(changes)) report.kept.push_back(change.path);
+  return report;
+}
+
+std::vector<std::string> paths_touched_by(const Location& place) {
+  std::vector<std::string> paths = {place.path};
+  for (std::size_t count = 0; count < place.to_make.size(); ++count) {
+    paths.push_back(fs::path(paths.back()).parent_path());
+  }
+  return paths;
+}
+
+}  // namespace automata

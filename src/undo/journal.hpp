@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "automata/undo.hpp"
+#include "undo/unsaved_files.hpp"
+
+namespace automata {
+
+/// Notes what each turn does to the files and repositories, call by call, so that what the person changes in
+/// between stays theirs.
+class Journal {
+ public:
+  Journal(Database& store, const Workspace& workspace, Approver approve = {})
+      : store_(store),
+        workspace_(workspace),
+        record_(store, workspace),
+        unsaved_(store, workspace, std::move(approve)) {}
+
+  /// A call for which the files have been saved.
+  struct Call {
+    Scope scope;
+    Fd hold;
+  };
+
+  /// Throws Cancelled.
+  Call before_call(Scope scope, const std::stop_token& stop = {});
+
+  /// Those of the last before_call().
+  UnsavedFiles& unsaved() { return unsaved_; }
+
+  struct CallReport {
+    std::vector<FileChange> changes;
+    std::vector<std::string> put_back;
+  };
+
+  /// Notes the call's changes. Those to locked files are put back.
+  CallReport after_call(Call call, std::int64_t turn);
+
+  /// For a call that we died in. Its changes cannot be told from later ones, so undo will name and leave
+  /// them, and set the earlier versions aside.
+  void after_crash(std::int64_t turn);
+
+  /// The turn's changes, first state against last.
+  std::vector<FileChange> changes_of(std::int64_t turn);
+
+  UndoReport undo(std::int64_t turn);
+
+  /// Takes back the turn's undo. If later turns have been made, that counts as a change of `last_turn`.
+  UndoReport redo(std::int64_t turn, std::int64_t last_turn = 0);
+
+ private:
+  UndoReport reverse(std::int64_t source, std::int64_t target);
+
+  Database& store_;
+  const Workspace& workspace_;
+  FileRecord record_;
+  UnsavedFiles unsaved_;
+};
+
+/// The path, and the folders that writing it would make.
+std::vector<std::string> paths_touched_by(const Location& place);
+
+/// Whether the turn's undo changed anything that can still be brought back.
+bool has_undone_changes(Database& store, std::int64_t turn);
+
+/// The report for a turn whose working folder is gone: every file is left.
+UndoReport report_for_missing_folder(Database& store, std::int64_t turn, const std::filesystem::path& folder);
+
+}  // namespace automata

@@ -1,0 +1,73 @@
+#include "undo/locked_files.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "undo/folder_editor.hpp"
+
+namespace automata {
+namespace {
+
+// "/.git/config" for "lib/.git/config".
+std::string from_git_folder(const std::string& path) {
+  const std::string whole = "/" + path;
+  return whole.substr(std::min(whole.find("/.git/"), whole.rfind('/')));
+}
+
+// A repository may be made, moved or removed as a whole.
+bool is_allowed_in_git(const StateChange& change, const std::vector<StateChange>& changes,
+                       const Workspace& workspace) {
+  const std::string& path = change.path;
+  if (change.after.is_absent())
+    return !parent_of(workspace, path.substr(0, ("/" + path).find("/.git/") + 4) + "/x");
+  if (!change.before.is_absent()) return false;
+  const auto has_moved_here = [&](const StateChange& other) {
+    return other.after.is_absent() && other.before == change.after && is_inside_git(other.path) &&
+           from_git_folder(other.path) == from_git_folder(path) &&
+           is_allowed_in_git(other, changes, workspace);
+  };
+  if (from_git_folder(path) != "/.git" && std::ranges::any_of(changes, has_moved_here)) return true;
+  const Fd config = path.ends_with(".git/config") ? FileOpener(workspace).open(path) : Fd();
+  constexpr std::size_t kLongest = std::size_t{1} << 20;
+  const std::string text = config ? read_up_to(config.get(), kLongest) : "";
+  return config && text.size() < kLongest && is_plain_git_config(text);
+}
+
+// The person may have made this change while the command ran, so it is kept, under a harmless name.
+void move_aside(const StateChange& change, const Workspace& workspace) {
+  const std::optional<OpenFolder> parent = parent_of(workspace, change.path);
+  if (!parent || (change.after.is_folder() && change.before.is_folder())) return;
+  const std::string name = name_in(change.path);
+  std::string aside = name + (is_inside_git(change.path) ? ".blocked.sample" : ".blocked");
+  while (parent->status(aside)) aside.insert(name.size(), "~");
+  parent->rename(name, aside);
+}
+
+}  // namespace
+
+std::vector<std::string> put_back_locked(const std::vector<StateChange>& changes, const Workspace& workspace,
+                                         FileRecord& record) {
+  const Protection& protection = workspace.protection();
+  std::vector<const StateChange*> locked;
+  std::vector<std::string> paths;
+  for (const StateChange& change : changes) {
+    if (change.path.ends_with('/')) continue;
+    const bool is_folder =
+        change.after.is_folder() || (change.after.is_absent() && change.before.is_folder());
+    const bool diverts = change.after.has_content() && protection.leads_to_locked(change.path);
+    if (!diverts && !protection.is_locked(change.path, is_folder)) continue;
+    if (is_inside_git(change.path) && is_allowed_in_git(change, changes, workspace)) continue;
+    locked.push_back(&change);
+    paths.push_back(change.path);
+  }
+  if (locked.empty()) return paths;
+  FolderEditor folder(workspace, record, paths);
+  for (const StateChange* change : locked) {
+    move_aside(*change, workspace);
+    folder.restore(change->path, change->before);
+  }
+  return paths;
+}
+
+}  // namespace automata

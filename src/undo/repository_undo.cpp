@@ -1,0 +1,261 @@
+#include "undo/repository_undo.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "undo/git_pushes.hpp"
+
+namespace automata {
+namespace {
+
+constexpr auto kStash = "refs/stash";
+constexpr auto kStashList = "logs/refs/stash";
+
+// These take paths from the git folder.
+
+// git names these by their content, so one more does no harm.
+bool is_object_store(std::string_view path) {
+  return path.starts_with("objects/") || path.starts_with("lfs/") || path.starts_with("sharedindex.");
+}
+
+// What a merge, a rebase or the like keeps beside HEAD.
+bool goes_with_head(std::string_view path) {
+  return (path.front() >= 'A' && path.front() <= 'Z') || path.starts_with("rebase-") ||
+         path.starts_with("sequencer") || path == "logs/HEAD";
+}
+
+}  // namespace
+
+RepositoryUndo::RepositoryUndo(const Workspace& workspace, FileRecord& record, FolderEditor& folder,
+                               std::string prefix, std::vector<StateChange> changes)
+    : workspace_(workspace),
+      record_(record),
+      folder_(folder),
+      prefix_(std::move(prefix)),
+      changes_(std::move(changes)),
+      net_(net_changes(changes_)),
+      git_folder_(parent_of(workspace, prefix_)) {
+  net_.erase(prefix_);
+  if (git_folder_) now_ = read_refs(*git_folder_);
+}
+
+void RepositoryUndo::tell(const std::string& name, Result result, const std::string& value) {
+  report_.push_back({escape_invalid_utf8(prefix_.substr(0, prefix_.size() - 1)), escape_invalid_utf8(name),
+                     result, escape_invalid_utf8(value)});
+}
+
+bool RepositoryUndo::read_tables() {
+  for (const StateChange& change : changes_) {
+    if (change.path != prefix_) continue;
+    for (const FileState* state : {&change.before, &change.after}) {
+      const std::optional<std::string> text = state->is_absent() ? "" : record_.copies().read(state->digest);
+      if (!text) return false;
+      tables_.push_back(decode_refs(*text));
+    }
+    add_differences(refs_, tables_[tables_.size() - 2], tables_.back());
+  }
+  return true;
+}
+
+void RepositoryUndo::open_objects() {
+  const auto is_sha256 = [](const auto& ref) { return ref.second.size() == 64 && is_object_id(ref.second); };
+  const bool uses_sha256 =
+      std::ranges::any_of(now_, is_sha256) || std::ranges::any_of(tables_.front(), is_sha256);
+  objects_.emplace(Git(workspace_.writable_folders()), workspace_.root() / prefix_, uses_sha256);
+  std::vector<StateChange> of_index;
+  std::ranges::copy_if(changes_, std::back_inserter(of_index),
+                       [&](const StateChange& change) { return change.path == prefix_ + "index"; });
+  const Fd index = git_folder_ ? git_folder_->open_file("index") : Fd();
+  if (!of_index.empty()) {
+    index_.emplace(of_index, index ? read_up_to(index.get(), std::size_t{1} << 30) : "", folder_,
+                   record_.copies(), *objects_);
+  }
+}
+
+void RepositoryUndo::plan(UndoPlan& plan) {
+  if (!read_tables()) return tell("", Result::not_saved);
+  // With the reftable format the refs cannot be told apart.
+  if (!tables_.front().contains("HEAD") || !tables_.back().contains("HEAD") ||
+      has_changed("reftable/tables.list")) {
+    plan_whole(plan);
+  } else if (now_.contains("HEAD")) {
+    plan_by_ref(plan);
+  } else {
+    tell("", Result::changed_since);
+  }
+}
+
+// The turn made, moved or destroyed the repository: it goes back whole, or not at all.
+void RepositoryUndo::plan_whole(UndoPlan& plan) {
+  open_objects();
+  const bool goes = !tables_.front().contains("HEAD");
+  UndoPlan own;
+  for (auto [path, net] : net_) {
+    const std::string_view inside = std::string_view(path).substr(prefix_.size());
+    if (!goes && net.before.is_absent() && is_object_store(inside)) continue;
+    if (inside == "index" && index_->is_as_left()) net.after = folder_.state_at(path);
+    plan_path(path, net, folder_, own);
+  }
+  // An undo that was cut short leaves each ref as it was either before the turn or after it.
+  const bool has_moved = std::ranges::any_of(now_, [&](const auto& ref) {
+    return ref.second != value_of(tables_.back(), ref.first) &&
+           ref.second != value_of(tables_.front(), ref.first);
+  });
+  const bool is_pushed =
+      git_folder_ &&
+      std::ranges::any_of(refs_, [pushes = Pushes(*git_folder_, *objects_, tables_, now_)](const auto& ref) {
+        return pushes.has_pushed(ref.first, ref.second.before, ref.second.after);
+      });
+  if (own.steps.empty() && own.left.empty()) return;
+  if (is_pushed || has_moved || !own.left.empty()) {
+    tell("", is_pushed ? Result::pushed : Result::changed_since);
+    if (goes) return;
+    // Another repository stands in its place, so the old one is set aside.
+    for (const auto& [path, net] : net_) plan.left.push_back({path, net.before, folder_.state_at(path)});
+    return;
+  }
+  std::ranges::move(own.steps, std::back_inserter(plan.steps));
+  const auto state_of = [&](const RefTable& table) {
+    return table.empty() ? FileState()
+                         : FileState{FileState::Kind::refs, 0, record_.copies().add(encode_refs(table))};
+  };
+  plan.tables.push_back({prefix_, state_of(tables_.front()), state_of(now_)});
+  tell("", Result::reverted, value_of(tables_.front(), "HEAD"));
+}
+
+void RepositoryUndo::plan_by_ref(UndoPlan& plan) {
+  restore_objects();
+  open_objects();
+  std::set<std::string> needed = index_ ? index_->needed_objects() : std::set<std::string>();
+  for (const auto& [name, ref] : refs_) needed.insert(ref.before);
+  if (has_changed(kStashList))
+    needed.merge(
+        ids_in_reflog(record_.copies().read(net_.at(prefix_ + kStashList).before.digest).value_or("")));
+  std::erase_if(needed, std::not_fn(is_object_id));
+  const std::set<std::string> missing = missing_among(needed);
+
+  judge_refs(missing);
+  judge_head();
+  for (const auto& [name, result] : results_) tell(name, result, refs_.at(name).before);
+  plan_index(missing, plan);
+  plan_other_files(plan);
+  const auto state_of = [&](const RefTable& table) {
+    return FileState{FileState::Kind::refs, 0, record_.copies().add(encode_refs(table))};
+  };
+  plan.tables.push_back({prefix_, state_of(final_refs()), state_of(now_)});
+}
+
+void RepositoryUndo::restore_objects() {
+  for (const auto& [path, net] : net_) {
+    if (net.before.is_absent() || !is_object_store(std::string_view(path).substr(prefix_.size()))) continue;
+    if (folder_.state_at(path).is_absent() || standing_of(path, net, folder_) == Standing::as_left)
+      folder_.restore(path, net.before);
+  }
+}
+
+std::set<std::string> RepositoryUndo::missing_among(const std::set<std::string>& ids) {
+  const auto find_missing = [&] {
+    std::set<std::string> missing = ids;
+    for (const std::string& id : ids.empty() ? ids : objects_->present(ids).value_or(ids)) missing.erase(id);
+    return missing;
+  };
+  if (find_missing().empty()) return {};
+  for (const auto& [path, state] : record_.pruned_objects(prefix_)) folder_.restore(path, state);
+  return find_missing();
+}
+
+void RepositoryUndo::judge_refs(const std::set<std::string>& missing) {
+  const Pushes pushes(*git_folder_, *objects_, tables_, now_);
+  for (const auto& [name, ref] : refs_) {
+    const std::string now = value_of(now_, name);
+    if (now == ref.before || ref.before == ref.after) continue;
+    results_[name] = now != ref.after                                 ? Result::changed_since
+                     : pushes.has_pushed(name, ref.before, ref.after) ? Result::pushed
+                     : missing.contains(ref.before)                   ? Result::not_saved
+                                                                      : Result::reverted;
+  }
+  // The stash is a list, of which the ref is only the top.
+  if (!has_changed(kStashList)) return;
+  const Net<FileState>& list = net_.at(prefix_ + kStashList);
+  const Standing standing = standing_of(prefix_ + kStashList, list, folder_);
+  if (standing == Standing::reverted_already || list.before == list.after) return;
+  refs_.try_emplace(kStash,
+                    Net<std::string>{value_of(tables_.front(), kStash), value_of(tables_.back(), kStash)});
+  results_.try_emplace(kStash, Result::reverted);
+  if (standing == Standing::changed_since) results_[kStash] = Result::changed_since;
+}
+
+// HEAD, the index and the files describe one commit, so HEAD is not taken to, or from, any other.
+void RepositoryUndo::judge_head() {
+  const auto leave = [&](const std::string& name) {
+    if (const auto found = results_.find(name); found != results_.end() && found->second == Result::reverted)
+      found->second = Result::changed_since;
+  };
+  const std::string first_commit = head_commit(tables_.front());
+  // After an undo that was cut short, the branch may be back already.
+  const std::string branch = current_branch(now_);
+  const bool has_moved_on = head_commit(now_) != head_commit(tables_.back()) &&
+                            head_commit(now_) != value_of(tables_.front(), branch);
+  if (has_moved_on || head_commit(final_refs()) != first_commit) leave("HEAD");
+  const RefTable ending = final_refs();
+  if (current_branch(ending) != current_branch(tables_.front())) leave(current_branch(ending));
+  head_returns_ = head_commit(final_refs()) == first_commit;
+}
+
+RefTable RepositoryUndo::final_refs() const {
+  RefTable refs = now_;
+  for (const auto& [name, result] : results_) {
+    if (result == Result::reverted) refs[name] = refs_.at(name).before;
+  }
+  std::erase_if(refs, [](const auto& ref) { return ref.second.empty(); });
+  return refs;
+}
+
+void RepositoryUndo::plan_index(const std::set<std::string>& missing, UndoPlan& plan) {
+  if (!index_) return;
+  const bool lacks_objects = std::ranges::any_of(index_->needed_objects(),
+                                                 [&](const std::string& id) { return missing.contains(id); });
+  const std::optional<FileState> wanted =
+      head_returns_ && !lacks_objects ? index_->wanted_state() : std::nullopt;
+  const std::string path = prefix_ + "index";
+  if (wanted) plan.steps.push_back({path, *wanted, folder_.state_at(path)});
+  if (!index_->has_work()) return;
+  if (wanted) tell("index", Result::reverted);
+  if (wanted && !index_->is_partial()) return;
+  const auto branch = results_.find(current_branch(now_));
+  const bool is_pushed = branch != results_.end() && branch->second == Result::pushed;
+  tell("index", lacks_objects ? Result::not_saved : is_pushed ? Result::pushed : Result::changed_since);
+}
+
+void RepositoryUndo::plan_other_files(UndoPlan& plan) {
+  for (const auto& [path, net] : net_) {
+    const std::string_view inside = std::string_view(path).substr(prefix_.size());
+    const bool is_ref =
+        holds_refs(inside) && (std::ranges::count(inside, '/') > 1 || !net.before.is_folder());
+    if (is_ref || is_object_store(inside) || inside == "index" || (goes_with_head(inside) && !head_returns_))
+      continue;
+    const bool is_log = inside.starts_with("logs/");
+    const auto ref =
+        is_log ? results_.find(std::string(inside.substr(std::string_view("logs/").size()))) : results_.end();
+    if (ref != results_.end() && ref->second != Result::reverted) continue;
+    // git's own notes change with every use, and are not worth a word.
+    const bool is_note = is_log || goes_with_head(inside);
+    if (!is_note || standing_of(path, net, folder_) == Standing::as_left) plan_path(path, net, folder_, plan);
+  }
+}
+
+void RepositoryUndo::write_refs() {
+  // Deletions first, since a ref may stand where another needs a folder.
+  for (const bool deletes : {true, false}) {
+    for (const auto& [name, result] : results_) {
+      const std::string& value = refs_.at(name).before;
+      if (result != Result::reverted || value.empty() != deletes || write_ref(*git_folder_, name, value))
+        continue;
+      std::ranges::find(report_, escape_invalid_utf8(name), &RepositoryChange::name)->result =
+          Result::changed_since;
+    }
+  }
+}
+
+}  // namespace automata

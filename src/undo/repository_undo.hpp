@@ -1,0 +1,60 @@
+#pragma once
+
+#include "automata/undo.hpp"
+#include "undo/git_refs.hpp"
+#include "undo/index_undo.hpp"
+
+namespace automata {
+
+/// Takes back what a turn did in one git folder. Refs go back one by one, and the index with HEAD. Objects
+/// are only ever added, unless the repository itself goes.
+class RepositoryUndo {
+ public:
+  /// `prefix` is the git folder's path with a slash. `changes` are those at and below it, in order.
+  RepositoryUndo(const Workspace& workspace, FileRecord& record, FolderEditor& folder, std::string prefix,
+                 std::vector<StateChange> changes);
+
+  /// Puts missing objects back at once, and adds the rest to the plan.
+  void plan(UndoPlan& plan);
+
+  /// Once the plan's steps are done.
+  void write_refs();
+
+  const std::vector<RepositoryChange>& report() const { return report_; }
+
+ private:
+  using Result = RepositoryChange::Result;
+
+  bool read_tables();
+  bool has_changed(std::string_view path) const { return net_.contains(prefix_ + std::string(path)); }
+  void plan_whole(UndoPlan& plan);
+  void plan_by_ref(UndoPlan& plan);
+  void restore_objects();
+  std::set<std::string> missing_among(const std::set<std::string>& ids);
+  void judge_refs(const std::set<std::string>& missing);
+  void judge_head();
+  RefTable final_refs() const;
+  void plan_index(const std::set<std::string>& missing, UndoPlan& plan);
+  void plan_other_files(UndoPlan& plan);
+  void open_objects();
+  void tell(const std::string& name, Result result, const std::string& value = "");
+
+  const Workspace& workspace_;
+  FileRecord& record_;
+  FolderEditor& folder_;
+  std::string prefix_;
+  std::vector<StateChange> changes_;
+  std::map<std::string, Net<FileState>> net_;
+
+  std::optional<OpenFolder> git_folder_;
+  std::optional<GitObjects> objects_;
+  std::optional<IndexUndo> index_;
+  std::vector<RefTable> tables_;  ///< Before and after each change.
+  RefTable now_;
+  std::map<std::string, Net<std::string>> refs_;
+  std::map<std::string, Result> results_;  ///< Of each ref that is not back already.
+  bool head_returns_ = false;              ///< To the commit on which the turn began.
+  std::vector<RepositoryChange> report_;
+};
+
+}  // namespace automata

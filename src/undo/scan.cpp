@@ -1,0 +1,227 @@
+#include "undo/scan.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "automata/error.hpp"
+#include "base/digest.hpp"
+#include "os/drafts.hpp"
+#include "os/files.hpp"
+#include "store/store.hpp"
+#include "undo/build_output.hpp"
+#include "undo/git_refs.hpp"
+
+namespace automata {
+namespace {
+
+constexpr char kUnsettled = '?';
+
+// A file can change again within the same tick of the disk's clock, so a fresh stamp proves nothing.
+std::string stamp_of(const FileStatus& status, std::int64_t now) {
+  const std::int64_t tick = status.changed_ns % 1'000'000'000 == 0 ? 2000 : 50;
+  std::string stamp =
+      fmt::format("{:x} {:x} {:x} {:x}", status.size, status.inode, status.modified_ns, status.changed_ns);
+  if (now - status.changed_ns / 1'000'000 <= tick) stamp += kUnsettled;
+  return stamp;
+}
+
+FoundFile found_file(std::string path, const FileStatus& status, std::int64_t now) {
+  using Kind = FileState::Kind;
+  if (status.kind == FileStatus::Kind::folder)
+    return {std::move(path), status, "", {Kind::folder, status.permissions}};
+  const bool is_link = status.kind == FileStatus::Kind::link;
+  return {std::move(path), status, stamp_of(status, now),
+          is_link ? FileState{Kind::link} : FileState{Kind::file, status.permissions}};
+}
+
+// Empty unless it is that very folder, and known as opaque.
+std::string known_opacity(const KnownFile* known, const FileStatus& status) {
+  const bool is_same = known != nullptr && known->state.is_opaque() &&
+                       known->state.digest.ends_with(fmt::format(" {:x}", status.inode));
+  return is_same ? known->state.digest : "";
+}
+
+std::optional<OpenFolder> enter_to_list(const OpenFolder& parent, const std::string& name) {
+  std::optional<OpenFolder> folder = parent.enter(name);
+  return folder && folder->status(".") ? std::move(folder) : std::nullopt;
+}
+
+class Scanner {
+ public:
+  Scanner(const Workspace& workspace, const KnownFiles& known, std::set<std::string>& covered,
+          const ScanOptions& options)
+      : workspace_(workspace), known_(known), covered_(covered), options_(options) {}
+
+  std::vector<FoundFile> run() {
+    const OpenFolder root(workspace_.root());
+    found_.reserve(known_.all().size() + 64);
+    if (const auto status = root.status(".")) found_.push_back(found_file(".", *status, now_));
+    list(root, "", root.names(), false);
+    // git is asked about many folders at once.
+    while (!marked_.empty()) {
+      const std::vector<MarkedFolder> marked = std::exchange(marked_, {});
+      const std::vector<std::size_t> places = std::exchange(places_of_marked_, {});
+      const std::set<std::string> outputs = build_output_among(marked, workspace_, options_.stop);
+      for (const std::size_t at : places) {
+        const std::string path = found_[at].path;
+        if (outputs.contains(path)) {
+          make_opaque(at, Opacity::build_output);
+        } else if (const auto folder = root.descend(path)) {
+          covered_.insert(path);
+          list(*folder, path + "/", folder->names(), false);
+        }
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void list(const OpenFolder& folder, const std::string& prefix, const std::vector<std::string>& names,
+            bool in_git) {
+    if (options_.stop.stop_requested()) throw Cancelled();
+    const std::size_t first = found_.size();
+    for (const std::string& name : names) {
+      if (sweep_if_draft(folder, name)) continue;
+      std::string path = prefix + name;
+      const std::optional<FileStatus> status = folder.status(name);
+      if (!status || status->kind == FileStatus::Kind::special || workspace_.protection().is_secret(path))
+        continue;
+      found_.push_back(found_file(std::move(path), *status, now_));
+      if (status->kind == FileStatus::Kind::folder) visit(folder, name, names, in_git || name == ".git");
+    }
+    if (in_git && is_git_folder(folder)) add_refs(prefix, first);
+  }
+
+  // The folder is the last that was found.
+  void visit(const OpenFolder& parent, const std::string& name, const std::vector<std::string>& beside,
+             bool in_git) {
+    constexpr std::size_t kLongestPath = 1024;
+    const std::size_t at = found_.size() - 1;
+    const std::string path = found_[at].path;
+    const FileStatus status = found_[at].status;
+    const KnownFile* known = known_.find(path);
+    if (options_.is_after_call) found_[at].state.digest = known_opacity(known, status);
+    if (found_[at].state.is_opaque()) return;
+    if (is_excluded(path, workspace_.settings().undo_exclude)) return make_opaque(at, Opacity::excluded);
+    if (path.size() > kLongestPath) return make_opaque(at, Opacity::closed);
+
+    std::optional<OpenFolder> folder = enter_to_list(parent, name);
+    const bool was_open = known != nullptr && known->state.is_folder() && !known->state.is_opaque();
+    const bool is_forced = !folder && options_.is_after_call && was_open &&
+                           parent.set_permissions(name, status.permissions | S_IRUSR | S_IXUSR);
+    if (is_forced) folder = enter_to_list(parent, name);
+    if (folder) {
+      const std::vector<std::string> names = folder->names();
+      const ToolMark mark = in_git || is_forced ? ToolMark::none : tool_mark(name, names, beside);
+      if (mark == ToolMark::none || covered_.contains(path)) {
+        list(*folder, path + "/", names, in_git);
+      } else if (is_known_output(name, status)) {
+        make_opaque(at, Opacity::build_output);
+      } else {
+        marked_.push_back({path, mark});
+        places_of_marked_.push_back(at);
+      }
+    } else {
+      make_opaque(at, Opacity::closed);
+    }
+    if (is_forced) parent.set_permissions(name, status.permissions);
+  }
+
+  // At any path: one that has been moved may no longer be ignored.
+  bool is_known_output(const std::string& name, const FileStatus& status) {
+    if (options_.doubts_build_output) return false;
+    if (!outputs_) {
+      outputs_.emplace();
+      for (const auto& [path, file] : known_.all()) {
+        if (is_opaque_for(Opacity::build_output, file.state))
+          outputs_->emplace(fs::path(path).filename(), file.state.digest);
+      }
+    }
+    return outputs_->contains({name, opaque_digest(Opacity::build_output, status)});
+  }
+
+  void make_opaque(std::size_t at, Opacity reason) {
+    found_[at].state.digest = opaque_digest(reason, found_[at].status);
+  }
+
+  void add_refs(const std::string& prefix, std::size_t first) {
+    std::string stamps;
+    for (std::size_t at = first; at < found_.size(); ++at) {
+      if (holds_refs(std::string_view(found_[at].path).substr(prefix.size())))
+        stamps += found_[at].path + found_[at].stamp;
+    }
+    std::string stamp =
+        stamps.find(kUnsettled) == std::string::npos ? sha256(stamps) : std::string{kUnsettled};
+    found_.push_back({prefix, {}, std::move(stamp), {FileState::Kind::refs}});
+  }
+
+  const Workspace& workspace_;
+  const KnownFiles& known_;
+  std::set<std::string>& covered_;
+  const ScanOptions& options_;
+  const std::int64_t now_ = store_time_now();
+  std::vector<FoundFile> found_;
+  std::vector<MarkedFolder> marked_;
+  std::vector<std::size_t> places_of_marked_;
+  std::optional<std::set<std::pair<std::string, std::string>>> outputs_;
+};
+
+}  // namespace
+
+bool is_settled(std::string_view stamp) { return !stamp.ends_with(kUnsettled); }
+
+bool FoundFile::is_as(const KnownFile* known) const {
+  if (known == nullptr) return false;
+  return state.is_folder() ? known->state == state : known->stamp == stamp && is_settled(stamp);
+}
+
+std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known,
+                                   std::set<std::string>& covered, const ScanOptions& options) {
+  return Scanner(workspace, known, covered, options).run();
+}
+
+std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,
+                                  const std::vector<std::string>& paths) {
+  const std::int64_t now = store_time_now();
+  std::vector<FoundFile> found;
+  for (const std::string& path : paths) {
+    const std::optional<OpenFolder> parent = parent_of(workspace, path);
+    const auto status = parent ? parent->status(fs::path(path).filename()) : std::nullopt;
+    if (!status || status->kind == FileStatus::Kind::special) continue;
+    found.push_back(found_file(path, *status, now));
+    if (found.back().state.is_folder()) found.back().state.digest = known_opacity(known.find(path), *status);
+  }
+  return found;
+}
+
+bool is_excluded(const std::string& path, const std::vector<std::string>& patterns) {
+  return std::ranges::any_of(patterns, [&](std::string pattern) {
+    if (pattern.ends_with('/')) pattern.pop_back();
+    if (pattern.starts_with("./")) pattern.erase(0, 2);
+    return pattern == path || ::fnmatch(pattern.c_str(), path.c_str(), FNM_LEADING_DIR) == 0 ||
+           ::fnmatch(pattern.c_str(), fs::path(path).filename().c_str(), 0) == 0;
+  });
+}
+
+std::optional<OpenFolder> parent_of(const Workspace& workspace, const fs::path& path, bool make) {
+  return OpenFolder(workspace.root()).descend(path.parent_path(), make);
+}
+
+const OpenFolder* FileOpener::folder_of(const std::string& path) {
+  const std::string_view prefix = std::string_view(path).substr(0, path.rfind('/') + 1);
+  if (!folder_ || prefix != prefix_) {
+    prefix_ = prefix;
+    folder_ = root_.descend(fs::path(path).parent_path());
+  }
+  return folder_ ? &*folder_ : nullptr;
+}
+
+Fd FileOpener::open(const std::string& path) {
+  const OpenFolder* folder = folder_of(path);
+  return folder == nullptr ? Fd() : folder->open_file(name_in(path));
+}
+
+}  // namespace automata

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "undo/known_files.hpp"
+#include "workspace/workspace.hpp"
+
+namespace automata {
+
+struct FoundFile {
+  std::string path;  ///< "." for the working folder itself.
+  FileStatus status;
+  std::string stamp;
+  FileState state;  ///< With no digest, but for an opaque folder.
+
+  /// Whether it is certainly still as it is known.
+  bool is_as(const KnownFile* known) const;
+};
+
+/// Whether the file had been at rest for long enough that any further change gives it another stamp.
+bool is_settled(std::string_view stamp);
+
+struct ScanOptions {
+  /// After a call, a folder is looked into if and only if it was before, so that the two can be compared.
+  bool is_after_call = false;
+  /// Whether to ask git again about the folders that are known as build output.
+  bool doubts_build_output = false;
+  std::stop_token stop;
+};
+
+/// Everything in the working folder, without what is secret, special or in an opaque folder.
+/// `covered` holds the folders that a tool marks but git does not ignore, from one scan to the next.
+std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known,
+                                   std::set<std::string>& covered, const ScanOptions& options);
+
+/// Those of the paths that exist.
+std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,
+                                  const std::vector<std::string>& paths);
+
+/// Whether one of the patterns of `undo_exclude` matches the path, or the name at its end.
+bool is_excluded(const std::string& path, const std::vector<std::string>& patterns);
+
+/// The folder that holds the path, reached without following any link.
+std::optional<OpenFolder> parent_of(const Workspace& workspace, const std::filesystem::path& path,
+                                    bool make = false);
+
+/// Opens one file after another, and holds the last one's folder open for the next.
+class FileOpener {
+ public:
+  explicit FileOpener(const Workspace& workspace) : root_(workspace.root()) {}
+
+  /// Null if it cannot be reached.
+  const OpenFolder* folder_of(const std::string& path);
+  /// Empty unless it is a regular file that can be read.
+  Fd open(const std::string& path);
+
+ private:
+  OpenFolder root_;
+  std::string prefix_;
+  std::optional<OpenFolder> folder_;
+};
+
+/// What follows the last slash.
+inline std::string name_in(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace automata
