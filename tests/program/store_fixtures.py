@@ -16,7 +16,8 @@ from bench.scripted_server import Reply, ScriptedServer, call, call_delta, say
 from harness import CHECKOUT, User, wait_for
 from memory_helpers import by_topic
 from resident_helpers import Receiver, notifications, wait_for_announced
-from store_helpers import STORES, file_of, sql
+from store_helpers import STORES, data_folder, file_of, sql
+from tool_helpers import git, repository
 from web_helpers import Site, endless, held
 
 FIXTURES = CHECKOUT / "tests/data/stores"
@@ -67,6 +68,33 @@ def shown(user):
         }
 
 
+def use_undo(user):
+    """In a repository of its own, and first, since its small budget drops the copies of all others."""
+    project, user.folder = user.folder, user.folder.with_name("repository")
+    user.folder.mkdir()
+    user.configure(sandbox="off", undo_budget_mb=3)
+    repository(user)
+    shell(user, "rm .git/hooks/*")
+    with Site(user) as site:
+
+        def turn(command):
+            user.server.script += [call("run_command", command=command), say("Done.")]
+            site.do("repository", "messages", text=command)
+            wait_for(lambda: not user.server.script or site.snapshot("repository")["state"]["question"])
+            if question := site.snapshot("repository")["state"]["question"]:
+                site.do("repository", "answer", question=question["id"], yes=True)
+            wait_for(lambda: not site.snapshot("repository")["state"]["busy"])
+
+        for number in range(4):
+            turn(f"echo {number} >large; truncate -s 1100K large")
+        turn("truncate -s 2M large")
+        turn("rm large; git branch other")
+        git(user, "gc", "-q")
+        turn("echo two >tracked.txt")
+    output(user, "--resume", "repository", input="/undo\n/redo\n/undo\n/redo\n")
+    user.folder = project
+
+
 def use_terminal(user):
     output(user, "memory", "add", "--pin", "私の名前は葵です。")
     output(user, "memory", "add", "I have a dog.")
@@ -91,6 +119,10 @@ def use_terminal(user):
     ]
     output(user, "-p", "/file red.png これは何ですか？")
     output(user, "--continue", "-p", "/file 議事録.txt これも読んで。")
+    user.server.script += [call("remember", content="My locker PIN is 9082."), say("Saved.")]
+    output(user, "--continue", "-p", "Remember that my locker PIN is 9082.")
+    (fact,) = json.loads(output(user, "memory", "search", "locker", "--kind", "fact", "--json"))
+    output(user, "memory", "forget", fact["id"])
 
 
 def use_daemon(user, daemon):
@@ -115,12 +147,16 @@ def use_daemon(user, daemon):
     daemon.chat("片付けて。")
     script += [say("赤い四角の話。"), say("旅と片付けの話。")]
     output(user, "memory", "summarize")
+    script += [say("Nothing to report."), say("No")]
+    daemon.post("/api/schedule", when="1s", text="Look for mail.", kind="task", repeat="weekly")
+    wait_for(lambda: daemon.get("/api/notifications")["held"])
     script.append(endless())
     daemon.post("/api/schedule", when="1s", text="Count the sheep.", kind="task")
     wait_for(lambda: not script)
 
 
 def make(user):
+    use_undo(user)
     with embedding_server() as embedder, Receiver(*[500] * 99) as webhook:
         configure(user, **{"memory.embedding_url": embedder.url, "notify.webhook_url": webhook.url})
         output(user, "memory", "summarize")
@@ -136,6 +172,7 @@ def make(user):
     (folder / "shown.json").write_text(json.dumps(shown(user), ensure_ascii=False, indent=1) + "\n")
     for store in STORES:
         shutil.copy(file_of(user, store), folder)
+    shutil.copytree(data_folder(user) / "copies", folder / "copies")
     return folder
 
 

@@ -27,7 +27,10 @@ from web_helpers import Site
 
 EDITIONS = sorted(folder.name for folder in FIXTURES.iterdir() if folder.is_dir())
 ENTRY_KINDS = {"prompt", "response", "result", "note", "summary", "announcement", "undo"}
-PATHS = {"conversations": ["workdir", "folder"], "known_files": ["root"], "trusted_settings": ["path"]}
+LATER_KINDS = {"redo": 4, "redaction": 4}  # with the version of the store that brought them
+PATHS = {"conversations": ["workdir", "folder"], "trusted_settings": ["path"]} | {
+    table: ["root"] for table in ("known_files", "folders", "pruned_objects", "waived_files")
+}
 
 
 @pytest.fixture(params=EDITIONS)
@@ -35,8 +38,8 @@ def then_shown(request, user):
     """Gives the user those stores, moved to their own folder."""
     shutil.copytree(FIXTURES / request.param, data_folder(user))
     top = str(user.folder.parent)
-    for table, columns in PATHS.items():
-        for column in columns:
+    for (table,) in sql(file_of(user, "store"), "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        for column in PATHS.get(table, []):
             change = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
             sql(file_of(user, "store"), change, str(MADE_IN), top)
     configure(user)
@@ -63,8 +66,11 @@ def test_todays_format_has_a_fixture(user, store):
 def test_a_fixture_uses_every_table_and_kind(user, then_shown):
     for file in (file_of(user, store) for store in STORES):
         tables = [name for (name,) in sql(file, "SELECT name FROM sqlite_master WHERE type = 'table'")]
-        assert [name for name in tables if not sql(file, f"SELECT 1 FROM {name}")] == []
-    assert {kind for (kind,) in sql(file_of(user, "store"), "SELECT kind FROM entries")} >= ENTRY_KINDS
+        unused = {name for name in tables if not sql(file, f"SELECT 1 FROM {name}")}
+        assert unused <= {"released_contents"}  # which is emptied after each call
+    ((version,),) = sql(file_of(user, "store"), "PRAGMA user_version")
+    kinds = ENTRY_KINDS | {kind for kind, since in LATER_KINDS.items() if since <= version}
+    assert {kind for (kind,) in sql(file_of(user, "store"), "SELECT kind FROM entries")} >= kinds
     assert {memory["kind"] for memory in then_shown["memories"]} >= {"fact", "turn", "summary"}
 
 
@@ -89,6 +95,8 @@ def test_conversations_go_on_with_their_pictures_summaries_and_undo(user, server
     shell(user, CHANGE)
     output(user, "--resume", "main", input="/undo\n/undo\n")
     assert snapshot(user.folder) == before
+    output(user, "--resume", "main", input="/redo\n")
+    assert (user.folder / "b.txt").read_text() == "made"
 
 
 def test_memories_are_found_by_words_and_by_meaning(user, then_shown):
