@@ -1,4 +1,5 @@
 import "./earlier";
+import "./report";
 import "./text";
 import "./transcript";
 import "./voice";

@@ -52,14 +52,14 @@ void DaemonFeed::expect_undo(bool expected) {
   view_.expect_undo(expected);
 }
 
-std::int64_t DaemonFeed::last_turn() const {
+DaemonFeed::Turns DaemonFeed::turns() const {
   const std::scoped_lock lock(mutex_);
-  return view_.last_turn();
+  return {view_.last_turn(), undone_turn_, snapshots_};
 }
 
-void DaemonFeed::await_turn_other_than(std::int64_t turn, const std::stop_token& stop) {
+void DaemonFeed::await_snapshot_after(const Turns& before, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, stop, Seconds(5), [&] { return view_.last_turn() != turn || !is_connected_; });
+  changed_.wait_for(lock, stop, Seconds(5), [&] { return snapshots_ != before.snapshots || !is_connected_; });
 }
 
 DaemonFeed::Result DaemonFeed::result() const {
@@ -124,6 +124,7 @@ void DaemonFeed::take_snapshot(const Json& snapshot) {
   }
   take_state(state);
   view_.catch_up(events, is_busy_);
+  ++snapshots_;
 }
 
 void DaemonFeed::take_event(const Event& happened) {
@@ -145,6 +146,7 @@ void DaemonFeed::take_state(const Json& state) {
   if (asked_ && asked_->id != text_at(question, "id")) close_question();
   if (!asked_ && question.is_object()) asked_ = {text_at(question, "id"), question_from_json(question)};
 
+  undone_turn_ = static_cast<std::int64_t>(number_at(member(state, "undone"), "turn"));
   take_refusal(member(state, "refused"));
   const bool is_busy = member(state, "busy") == true;
   if (std::exchange(is_busy_, is_busy) == is_busy) return;

@@ -28,6 +28,13 @@ class DaemonFeed {
     bool was_refused = false;
   };
 
+  /// What an undo and a redo would name, or 0, and how many snapshots have come.
+  struct Turns {
+    std::int64_t last = 0;
+    std::int64_t undone = 0;
+    int snapshots = 0;
+  };
+
   /// `keys`, if there is an editor, is told of work that begins and of messages that reach the model.
   DaemonFeed(const Settings& settings, DaemonClient& client, Display& display, Worker* keys);
 
@@ -41,10 +48,9 @@ class DaemonFeed {
   /// Before a message is sent, so that its work counts as under way. With none, takes that back.
   void expect_request(const std::optional<std::string>& text);
   void expect_undo(bool expected);
-  /// The last that the person has seen; 0 for none.
-  std::int64_t last_turn() const;
-  /// Waits briefly for the snapshot that follows an undo, so that the next command names the right turn.
-  void await_turn_other_than(std::int64_t turn, const std::stop_token& stop);
+  Turns turns() const;
+  /// Waits briefly for the snapshot that follows an undo or a redo, so that the next names the right turn.
+  void await_snapshot_after(const Turns& before, const std::stop_token& stop);
   Result result() const;
   std::string folder() const;
   int tokens_used() const;
@@ -71,6 +77,8 @@ class DaemonFeed {
   bool was_lost_ = false;
   std::string trouble_;  ///< Why it is not connected.
   std::string folder_;
+  std::int64_t undone_turn_ = 0;
+  int snapshots_ = 0;
   bool is_busy_ = false;
   bool has_refusal_ = false;
   std::optional<std::string> unconfirmed_;  ///< Sent from here, and not yet in any `state`.

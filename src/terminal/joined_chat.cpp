@@ -162,24 +162,24 @@ class JoinedChat final : public ChatLoop {
   Lines reset() override { return {Line(words_(phrase::kKeepsOne), kYellow).wrap_words()}; }
   Lines context() override { return {context_line(feed_->tokens_used(), loaded_model().window, words_)}; }
 
-  std::optional<UndoReport> undo() override {
-    const std::int64_t turn = feed_->last_turn();
+  std::optional<UndoReport> undo() override { return rewind("undo", &DaemonFeed::Turns::last); }
+  std::optional<UndoReport> redo() override { return rewind("redo", &DaemonFeed::Turns::undone); }
+
+  // It names the turn that the person has seen, since another client may be quicker.
+  std::optional<UndoReport> rewind(const std::string& action, std::int64_t DaemonFeed::Turns::* which) {
+    const DaemonFeed::Turns seen = feed_->turns();
+    const Json body = {{"turn", seen.*which == 0 ? Json() : Json(seen.*which)}};
     feed_->expect_undo(true);
     Json report;
     try {
-      report = client_.act("undo", {{"turn", turn == 0 ? Json() : Json(turn)}}, stop_, Seconds(0));
+      report = client_.act(action, body, stop_, Seconds(0));
     } catch (const Error&) {
       feed_->expect_undo(false);
       throw;
     }
+    feed_->await_snapshot_after(seen, stop_);
     if (member(report, "request").is_null()) return std::nullopt;
-    if (turn != 0) feed_->await_turn_other_than(turn, stop_);
     return undo_report_from_json(report);
-  }
-
-  std::optional<UndoReport> redo() override {
-    const Json report = client_.act("redo", Json::object(), stop_, Seconds(0));
-    return member(report, "request").is_null() ? std::nullopt : std::optional(undo_report_from_json(report));
   }
 
   Lines compact() override {

@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "os/clock.hpp"
 #include "store/store.hpp"
+#include "web/room_state.hpp"
 
 namespace automata::web {
 
@@ -46,14 +47,23 @@ std::string Feed::snapshot(Database& store, int last) {
   return text.append(fmt::format(R"(],"earlier":{}}})", dump(earlier_json(earlier))));
 }
 
+void Feed::look_for_undone_turn(Database& store) {
+  const std::optional<PendingUndo> pending = pending_undo(store, id_);
+  undone_ = pending ? state_json(pending->undone) : Json();
+  set_state(state_);
+}
+
 void Feed::send_snapshots(Database& store) {
+  look_for_undone_turn(store);
   audience_.send_snapshots([&](int last) { return snapshot(store, last); });
 }
 
 void Feed::catch_up(Database& store) {
   if (work_) return;
   const std::int64_t last = last_entry_id(store, id_);
-  if (std::exchange(last_told_, last) != last) send_snapshots(store);
+  if (std::exchange(last_told_, last) == last) return;
+  report_ = nullptr;
+  send_snapshots(store);
 }
 
 void Feed::begin_work() {
@@ -75,13 +85,22 @@ void Feed::restart_at(std::optional<std::int64_t> turn) {
 void Feed::end_work() {
   std::optional<Work> ended = std::exchange(work_, std::nullopt);
   try {
-    if (ended) last_told_ = last_entry_id(ended->store, id_);
+    if (!ended) return;
+    look_for_undone_turn(ended->store);
+    last_told_ = last_entry_id(ended->store, id_);
   } catch (const Error&) {
     return;  // The next look at the store sends a new snapshot, or the error.
   }
 }
 
+void Feed::set_report(Json report) {
+  report_ = std::move(report);
+  set_state(state_);
+}
+
 void Feed::set_state(Json state) {
+  state["undone"] = undone_;
+  state["report"] = report_;
   if (state == state_) return;
   state_ = std::move(state);
   Json event = {{"type", "state"}};

@@ -27,11 +27,13 @@ class Feed {
   void publish(const Event& happened);
   void end_work();
 
-  /// During work that has undone a turn: the store now counts up to `turn`, or else to its end.
+  /// During work that has undone or redone a turn: the store now counts up to `turn`, or else to its end.
   void restart_at(std::optional<std::int64_t> turn = {});
 
-  /// Told only if it has changed.
+  /// Told only if it has changed. `undone` and `report` are added here, since they follow the store.
   void set_state(Json state);
+  /// Of an undo, a redo or a retry; null for none. It stands until the conversation goes on.
+  void set_report(Json report);
 
   /// Sends a new snapshot if the store has moved on without us.
   void catch_up(Database& store);
@@ -45,11 +47,14 @@ class Feed {
 
   std::string snapshot(Database& store, int last);
   void send_snapshots(Database& store);
+  void look_for_undone_turn(Database& store);
 
   std::string id_;
   std::string profile_;
   Audience audience_;
   Json state_ = Json::object();
+  Json undone_;
+  Json report_;
   std::optional<Work> work_;
   std::int64_t last_told_ = 0;  ///< The last entry that the clients know of.
 };

@@ -182,15 +182,25 @@ void Room::perform(Job::Kind kind, std::function<void(const std::stop_token&)> c
   done.get();
 }
 
-std::optional<UndoReport> Room::undo(std::int64_t turn) {
+std::optional<UndoReport> Room::rewind(std::string_view action,
+                                       const std::function<std::optional<UndoReport>(Agent&)>& step) {
   std::optional<UndoReport> report;
   perform(Job::Kind::chore, [&](const std::stop_token& stop) {
-    report = agent(stop).undo(turn);
+    report = step(agent(stop));
     const std::scoped_lock lock(mutex_);
     set_refused_aside();
+    if (report) feed_.set_report(state_json(*report, action));
     feed_.restart_at();
   });
   return report;
+}
+
+std::optional<UndoReport> Room::undo(std::int64_t turn) {
+  return rewind("undo", [turn](Agent& worker) { return worker.undo(turn); });
+}
+
+std::optional<UndoReport> Room::redo(std::int64_t turn) {
+  return rewind("redo", [turn](Agent& worker) { return worker.redo(turn); });
 }
 
 bool Room::compact() {
@@ -209,6 +219,7 @@ void Room::erase() {
     const std::scoped_lock lock(mutex_);
     refused_.reset();
     set_aside_.clear();
+    feed_.set_report(nullptr);
     feed_.audience().tell({{"type", "deleted"}});
     feed_.audience().dismiss();
   });

@@ -54,6 +54,7 @@ class Room {
 
   // These refuse while a turn is under way, and wait for their own end.
   std::optional<UndoReport> undo(std::int64_t turn);
+  std::optional<UndoReport> redo(std::int64_t turn);
   bool compact();
   void erase();
 
@@ -108,11 +109,14 @@ class Room {
   Post take_unsent(const std::string& id);
 
   void perform(Job::Kind kind, std::function<void(const std::stop_token&)> chore);
+  std::optional<UndoReport> rewind(std::string_view action,
+                                   const std::function<std::optional<UndoReport>(Agent&)>& step);
 
   // On the room's own thread: room_work.cpp.
   void work();
   Outcome do_job(Job& job, const std::stop_token& stop);
   Outcome take_turn(Job& job, const std::stop_token& stop);
+  RetryOptions retry_options(const Job& job);
   void after_turn(Job& job, const Outcome& outcome, bool no_server);
   Agent& agent(const std::stop_token& stop);
   Agent& connected_agent(const std::stop_token& stop);

@@ -2,8 +2,18 @@
 
 #include "api/wire_names.hpp"
 #include "base/base64.hpp"
+#include "base/unicode.hpp"
 
 namespace automata::web {
+namespace {
+
+std::string request_excerpt(std::string_view request) {
+  constexpr std::size_t kMostBytes = 160;
+  const std::string_view head = utf8_head(request.substr(0, request.find('\n')), kMostBytes);
+  return std::string(head) + (head.size() < request.size() ? "…" : "");
+}
+
+}  // namespace
 
 Json attachments_json(const std::vector<Attachment>& attachments) {
   Json files = Json::array();
@@ -37,6 +47,25 @@ Json state_json(const std::optional<OpenQuestion>& open) {
           {"kind", wire::name(question.kind)},
           {"subject", question.subject},
           {"details", question.details}};
+}
+
+Json state_json(const UndoneTurn& undone) {
+  return {
+      {"turn", undone.turn}, {"request", request_excerpt(undone.request)}, {"files_only", undone.files_only}};
+}
+
+Json state_json(const UndoReport& report, std::string_view action) {
+  constexpr std::ptrdiff_t kMostItems = 500;
+  Json json = to_json(report);
+  json.erase("corrections");
+  std::ptrdiff_t omitted = 0;
+  for (Json& list : json) {
+    if (!list.is_array() || std::ssize(list) <= kMostItems) continue;
+    omitted += std::ssize(list) - kMostItems;
+    list.erase(list.begin() + kMostItems, list.end());
+  }
+  json.update({{"action", action}, {"request", request_excerpt(report.request)}, {"omitted", omitted}});
+  return json;
 }
 
 }  // namespace automata::web

@@ -6,6 +6,7 @@
 
 #include "automata/attachment.hpp"
 #include "automata/events.hpp"
+#include "automata/undo.hpp"
 
 namespace automata::web {
 
@@ -39,5 +40,8 @@ Json whole_json(const Post& post);
 Json state_json(const Post& post);
 Json state_json(const std::optional<RefusedPost>& refused);
 Json state_json(const std::optional<OpenQuestion>& open);
+Json state_json(const UndoneTurn& undone);
+/// Abridged, since it goes out with every change of the state. `action` is "undo", "redo" or "retry".
+Json state_json(const UndoReport& report, std::string_view action);
 
 }  // namespace automata::web

@@ -52,8 +52,9 @@ Outcome Room::take_turn(Job& job, const std::stop_token& stop) {
   try {
     if (stop.stop_requested()) throw Cancelled();
     with_feed(&Feed::begin_work);
+    with_feed([](Feed& feed) { feed.set_report(nullptr); });
     Agent& worker = connected_agent(stop);
-    outcome = job.kind == Job::Kind::retry ? worker.retry(stop, {.turn = job.turn})
+    outcome = job.kind == Job::Kind::retry ? worker.retry(stop, retry_options(job))
                                            : worker.run_with(job.post.text, job.post.attachments, stop);
   } catch (const std::exception& error) {
     no_server = dynamic_cast<const ServerGone*>(&error) != nullptr;
@@ -63,6 +64,14 @@ Outcome Room::take_turn(Job& job, const std::stop_token& stop) {
   after_turn(job, outcome, no_server);
   house_.on_work();
   return outcome;
+}
+
+// A client that names no turn knows of no report either, and is told in notices what was left.
+RetryOptions Room::retry_options(const Job& job) {
+  if (job.turn == 0) return {};
+  return {job.turn, [this](const UndoReport& report) {
+            with_feed([&](Feed& feed) { feed.set_report(state_json(report, "retry")); });
+          }};
 }
 
 void Room::after_turn(Job& job, const Outcome& outcome, bool no_server) {

@@ -73,15 +73,19 @@ void stop_turn(Rooms& rooms, Call& call) {
 // 0 from a client that names none, and so means whichever is last.
 std::int64_t named_turn(Call& call) { return call.optional_id("turn").value_or(0); }
 
+void answer_with_report(Call& call, const std::optional<UndoReport>& report) {
+  Json json = report ? to_json(*report) : to_json(UndoReport());
+  if (!report) json["request"] = nullptr;
+  json["attachments"] = report ? attachments_json(report->attachments) : Json::array();
+  call.answer(json);
+}
+
 void undo_turn(Rooms& rooms, Call& call) {
-  const std::optional<UndoReport> undone = rooms.find(call.part("id"))->undo(named_turn(call));
-  const UndoReport report = undone.value_or(UndoReport());
-  call.answer({{"request", undone ? Json(report.request) : Json()},
-               {"reverted", to_json(event::TurnFinished{{.changes = report.reverted}}).at("changes")},
-               {"kept", report.kept},
-               {"not_saved", report.not_saved},
-               {"attachments", attachments_json(report.attachments)},
-               {"corrections", report.corrections}});
+  answer_with_report(call, rooms.find(call.part("id"))->undo(named_turn(call)));
+}
+
+void redo_turn(Rooms& rooms, Call& call) {
+  answer_with_report(call, rooms.find(call.part("id"))->redo(named_turn(call)));
 }
 
 void answer_question(Rooms& rooms, Call& call) {
@@ -120,6 +124,7 @@ void add_turn_routes(Routes& routes, Rooms& rooms) {
   post("/cancel", cancel_turns);
   post("/api/conversations/{id}/messages", send_message);
   post("/api/conversations/{id}/undo", undo_turn);
+  post("/api/conversations/{id}/redo", redo_turn);
   post("/api/conversations/{id}/answer", answer_question);
   post("/api/conversations/{id}/retry",
        [](Rooms& all, Call& call) { all.find_for_work(call.part("id"))->retry(named_turn(call)); });

@@ -133,6 +133,9 @@ def test_commands_work_on_the_daemons_conversation(screen, daemon, user, server)
         ("Write it", "created a.txt"),
         ("/context", "[---"),
         ("/undo", "removed a.txt"),
+        ("/redo", "restored a.txt"),
+        ("/redo", "nothing to redo"),
+        ("/undo", "removed a.txt"),
         ("/compact", "too little history"),
         ("/reset", "keeps one conversation"),
     ]:

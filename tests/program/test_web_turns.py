@@ -254,3 +254,22 @@ def test_a_command_that_names_a_turn_which_is_not_the_last_does_nothing(site, se
     assert statuses == [409, 400, 400]
     assert len(server.steps) == 2
     assert site.do(conversation, "undo")["request"] == "First."
+
+
+def test_redo_brings_back_the_turn_that_the_state_offers_and_no_other(site):
+    conversation, stream = begin(site, "First.")
+    turn = stream.until("turn_started")["turn"]
+    stream.until_idle()
+    assert site.do(conversation, "redo")["request"] is None
+    site.do(conversation, "undo")
+    state = site.snapshot(conversation)["state"]
+    assert state["undone"] == {"turn": turn, "request": "First.", "files_only": False}
+    assert state["report"]["action"] == "undo"
+
+    place = f"/api/conversations/{conversation}/redo"
+    statuses = [site.request("POST", place, {"turn": named}).status for named in (turn + 1, turn, turn)]
+
+    assert statuses == [409, 200, 409]
+    snapshot = site.snapshot(conversation)
+    assert [event["text"] for event in of_type(snapshot["events"], "turn_started")] == ["First."]
+    assert snapshot["state"]["undone"] is None

@@ -103,12 +103,46 @@ export interface Refused extends Unsent {
   no_server: boolean;
 }
 
+export interface RepositoryChange {
+  git_folder: string;
+  /** "HEAD", "index", a ref's full name, or empty for the whole repository. */
+  name: string;
+  result: "reverted" | "changed_since" | "pushed" | "not_saved";
+  value: string;
+}
+
+/** What the last undo, redo or retry did, and what it left. */
+export interface Report {
+  action: "undo" | "redo" | "retry";
+  request: string;
+  reverted: Change[];
+  kept: string[];
+  not_saved: string[];
+  repository: RepositoryChange[];
+  build_output: string[];
+  set_aside: string;
+  missing_folder: string;
+  too_old: boolean;
+  files_only: boolean;
+  /** How many items the lists leave out. */
+  omitted: number;
+}
+
+/** What a redo would bring back. */
+export interface UndoneTurn {
+  turn: number;
+  request: string;
+  files_only: boolean;
+}
+
 export interface SessionState {
   busy: boolean;
   waiting: Unsent[];
   question: Question | null;
   refused: Refused | null;
   unsent: Unsent[];
+  undone: UndoneTurn | null;
+  report: Report | null;
 }
 
 /** Some turns and announcements of a conversation, and the `before` of those that precede them. */

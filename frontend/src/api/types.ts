@@ -1,6 +1,6 @@
 // The answers of docs/http-api.md.
 
-import type { Announcement, Change } from "./events";
+import type { Announcement } from "./events";
 
 export interface Info {
   version: string;
@@ -51,9 +51,6 @@ export interface Undone {
   request: string | null;
   attachments: WholeFile[];
   corrections: string[];
-  reverted: Change[];
-  kept: string[];
-  not_saved: string[];
 }
 
 export interface FolderFile {

@@ -27,7 +27,7 @@ function phaseOf({ id, conversation, isGone, state, transcript }: Live) {
   if (id !== null && !conversation) return "opening";
   const isEmpty =
     transcript.past.length + state.waiting.length + state.unsent.length === 0 && !transcript.open;
-  return isEmpty && !state.busy && !state.refused ? "empty" : "talking";
+  return isEmpty && !state.busy && !state.refused && !state.undone ? "empty" : "talking";
 }
 
 function isStored({ kind }: Entry): boolean {

@@ -17,6 +17,7 @@ import { moment } from "../words/format";
 import { sentCount } from "./commands";
 import { useFollowing } from "./following";
 import { RefusedView, SetAsideView, UnsentView } from "./pending";
+import { RedoOffer, ReportView } from "./ReportView";
 import { TurnView } from "./TurnView";
 
 const ENTRIES_A_BATCH = 20;
@@ -112,6 +113,8 @@ export function TranscriptView({ id }: { id: string }) {
               canTakeBack={entry === lastTurn}
             />
           ))}
+          {state.report && <ReportView report={state.report} />}
+          {state.undone && !state.busy && <RedoOffer key={state.undone.turn} id={id} undone={state.undone} />}
           {state.waiting.map((message, index) => (
             <UnsentView message={message} note={transcript.open || index > 0 ? t.waiting : ""} />
           ))}

@@ -13,7 +13,7 @@ import { Store } from "../state/store";
 import { tell } from "../state/toasts";
 import { t } from "../words";
 import { asAttachment, readAttachment } from "./attachments";
-import { takeBackLastTurn } from "./takingBack";
+import { redoLastUndo, takeBackLastTurn } from "./takingBack";
 
 export const sentCount = new Store(0);
 
@@ -62,6 +62,7 @@ function moveToChat(id: string) {
 const SLASH_COMMANDS = new Map([
   ["/reset", () => go(chatLink(null))],
   ["/undo", () => takeBackLastTurn("undo")],
+  ["/redo", redoLastUndo],
 ]);
 
 /** Whether it was a command, ours or the terminal's, which a model would only pretend to obey. */

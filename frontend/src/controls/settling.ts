@@ -29,10 +29,12 @@ function hold(control: Element) {
   releases.set(control, setTimeout(release, SETTLING_MS));
 }
 
-function sight(control: Element): Sighting {
+/** Null for one that is out of sight, as most of a long list are. */
+function sight(control: Element, windowHeight: number): Sighting | null {
   const box = control.getBoundingClientRect();
+  if (box.width === 0 || box.bottom < 0 || box.top > windowHeight) return null;
   // A dialog's backdrop covers the window, and closes it when clicked.
-  const reach = control.matches("dialog[open]") ? new DOMRect(0, 0, innerWidth, innerHeight) : box;
+  const reach = control instanceof HTMLDialogElement ? new DOMRect(0, 0, innerWidth, windowHeight) : box;
   return { box: reach, name: NAMING.map((attribute) => control.getAttribute(attribute)).join() };
 }
 
@@ -50,16 +52,20 @@ function overlaps(one: DOMRect, other: DOMRect): boolean {
 function look() {
   const seen = new Map<Element, Sighting>();
   const hasChanged = framesLeft > 0;
+  const windowHeight = innerHeight;
   for (const control of document.querySelectorAll(CONTROLS)) {
-    const [before, now] = [known.get(control), sight(control)];
-    if (now.box.width === 0 || now.box.bottom < 0 || now.box.top > innerHeight) continue;
+    const now = sight(control, windowHeight);
+    if (!now) continue;
+    const before = known.get(control);
     const stayed = before !== undefined && isSame(before, now);
     seen.set(control, stayed ? before : now); // So that small steps add up.
     if (hasChanged && !stayed) hold(control);
   }
   if (hasChanged) {
     // What lay under a dialog or a menu appears when that goes.
-    const gone = [...known].filter(([control]) => !seen.has(control));
+    const gone = [...known].filter(
+      ([control]) => !seen.has(control) && control.getClientRects().length === 0,
+    );
     for (const [control, { box }] of seen) {
       if (gone.some(([, was]) => overlaps(box, was.box))) hold(control);
     }

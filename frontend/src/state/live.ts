@@ -21,7 +21,15 @@ export interface Live extends Reach {
   filesVersion: number;
 }
 
-const IDLE: SessionState = { busy: false, waiting: [], question: null, refused: null, unsent: [] };
+const IDLE: SessionState = {
+  busy: false,
+  waiting: [],
+  question: null,
+  refused: null,
+  unsent: [],
+  undone: null,
+  report: null,
+};
 
 function unopened(id: string | null): Live {
   return {

@@ -1,8 +1,7 @@
-import { useState } from "preact/hooks";
-
 import { useFollowing } from "../../chat/following";
 import { IconButton } from "../../controls/Button";
 import { TextField } from "../../controls/fields";
+import { useSavedText } from "../../state/saved";
 import { useStore } from "../../state/store";
 import { Markdown } from "../../text/Markdown";
 import { t } from "../../words";
@@ -32,7 +31,7 @@ export function Captions() {
 }
 
 export function Typing() {
-  const [text, setText] = useState("");
+  const [text, setText] = useSavedText("voice-message");
   function submit() {
     if (!text.trim()) return;
     if (sendText(text.trim())) setText("");
