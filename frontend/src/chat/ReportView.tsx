@@ -56,7 +56,7 @@ export function RedoOffer({ id, undone }: { id: string; undone: UndoneTurn }) {
         <Icon name="redo" />
         {t.redo}
       </button>
-      <span title={text}>{text}</span>
+      <span>{text}</span>
     </div>
   );
 }
