@@ -159,7 +159,7 @@ std::optional<WishKind> kind_of(std::string_view clause, const NamedFiles& files
   if (const auto kind = kind_in_japanese(text, files)) return kind;
   const bool orders_answer = is_among(words.front(), kAskVerbs) || has_part(text, "let me know,and list");
   if (!orders_answer && asks_a_favour(text))
-    return has_any(words.first(1), "check find look see") ? WishKind::ask : WishKind::write;
+    return has_any(words.first(1), "check find look see") ? WishKind::ask : WishKind::favour;
   if (has_part(text, "be called,be named,be renamed,be moved") && has_any(all, "file folder directory"))
     return WishKind::handle_files;
   const bool asks = orders_answer || trim_end(text).ends_with('?') || has_any(all, "what whats") ||

@@ -16,6 +16,7 @@ struct Wish {
     handle_files,   ///< Whole files are to be moved, copied, sorted or joined.
     remove,         ///< Whole files, or perhaps something in them.
     run,
+    favour,  ///< "Can you", with a verb that is not known: perhaps a change, perhaps a question.
     // The rest are questions.
     count,
     compute,

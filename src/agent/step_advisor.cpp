@@ -74,8 +74,7 @@ void StepAdvisor::confirm_next_step() {
   plan_.clear();
   preface_.reading = {};
   if (is_wanted == false && step.kind == PlannedStep::Kind::write && !step.subjects.empty())
-    plan_.push_back(
-        {PlannedStep::Kind::any, prompt("thought.leave", fmt::arg("paths", join(step.subjects, " and ")))});
+    plan_.push_back({PlannedStep::Kind::any, prompt("thought.answer")});
 }
 
 // It would find itself more to do, in files that are none of its business, and then make up a report.

@@ -1,6 +1,7 @@
 #include "agent/step_plan.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "agent/command_openings.hpp"
 #include "base/prompts.hpp"
@@ -47,11 +48,13 @@ bool are_all_new(const std::vector<std::string>& paths, const FilesPreface& pref
   });
 }
 
-std::string question_for(const PlannedStep& step, const FilesPreface& preface) {
+std::string question_for(const PlannedStep& step, const Wish& wish, const FilesPreface& preface) {
   if (step.kind == StepKind::command) return prompt("plan.changes_files");
   if (step.kind != StepKind::write || are_all_new(step.subjects, preface)) return "";
   if (step.subjects.empty()) return prompt("plan.changes_files");
-  return prompt("plan.changes_file", fmt::arg("paths", join(step.subjects, " or ")));
+  // A weak model is slow to agree to the first of these, and quick to agree to the second.
+  return prompt(wish.kind == Wish::Kind::favour ? "plan.overwrites_file" : "plan.changes_file",
+                fmt::arg("paths", join(step.subjects, " or ")));
 }
 
 // Its own thought is mostly noise, which it then acts on. But a fault has first to be found.
@@ -137,13 +140,15 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
   std::vector<PlannedStep> steps;
   for (const Wish& wish : reading.wishes) {
     const std::size_t before = steps.size();
-    if (wish.kind == Wish::Kind::write) plan_write(wish, preface, steps);
+    if (wish.kind == Wish::Kind::write || wish.kind == Wish::Kind::favour) plan_write(wish, preface, steps);
     if (wish.kind == Wish::Kind::rename_inside) plan_renaming(wish, renaming, preface, steps);
     if (wish.kind == Wish::Kind::handle_files)
       steps.push_back({StepKind::command, prompt("thought.shell"), command_openings(wish)});
     // No reading of words is sure enough to point to a deletion.
     if (wish.kind == Wish::Kind::remove) steps.push_back({StepKind::any});
     if (wish.kind == Wish::Kind::run) steps.push_back({StepKind::run, prompt("thought.run")});
+    for (PlannedStep& step : std::span(steps).subspan(before))
+      step.question = question_for(step, wish, preface);
     if (steps.size() != before + 1) continue;
     // "And update b.py, which uses it" is done by then.
     if (wish.kind == Wish::Kind::write && !renaming.from.empty() && before > 0) {
@@ -160,7 +165,6 @@ std::vector<PlannedStep> plan_steps(const FilesPreface& preface) {
       steps.back().thought = prompt("thought.part", fmt::arg("clause", wish.clause));
     }
   }
-  for (PlannedStep& step : steps) step.question = question_for(step, preface);
   return steps;
 }
 
