@@ -42,6 +42,7 @@ void StepAdvisor::before_step(StepGuide& guide) {
     plan_.clear();
     is_finished_ = false;
   }
+  if (note == nullptr) confirm_next_step();
   const RequestReading& reading = preface_.reading;
   const entry::Result* last = last_result(conversation_);
   hold_to_files(guide);
@@ -52,7 +53,6 @@ void StepAdvisor::before_step(StepGuide& guide) {
   }
   const bool command_failed = last != nullptr && last->tool == "run_command" && !last->ok;
   if (note != nullptr && !note->from_person) return;  // A fault has been pointed out, which comes first.
-  confirm_next_step();
   if (!plan_.empty()) return follow(plan_.front(), guide);
   if (command_failed && !reading.only_asks) bar_tools(guide, {"run_command"});  // It would only be run again.
   if (steps_ == 0) hold_writes(guide, likely_targets(preface_));
@@ -72,9 +72,15 @@ void StepAdvisor::confirm_next_step() {
                   fmt::arg("question", step.question)));
   if (is_wanted == true) return;
   plan_.clear();
-  preface_.reading = {};
-  if (is_wanted == false && step.kind == PlannedStep::Kind::write && !step.subjects.empty())
-    plan_.push_back({PlannedStep::Kind::any, prompt("thought.answer")});
+  const RequestReading misread = std::exchange(preface_.reading, {});
+  // The model says that the only files named are to stay as they are. Left free, a weak one rewrites them
+  // anyway.
+  const bool is_question = is_wanted == false && steps_ == 0 && step.kind == PlannedStep::Kind::write &&
+                           !misread.files.present.empty() && misread.files.absent.empty() &&
+                           !misread.speaks_of_running;
+  if (!is_question) return;
+  preface_.reading = {.files = misread.files, .only_asks = true};
+  plan_.push_back({PlannedStep::Kind::answer, prompt("thought.answer")});
 }
 
 // It would find itself more to do, in files that are none of its business, and then make up a report.

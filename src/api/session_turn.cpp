@@ -154,7 +154,8 @@ std::string Agent::Session::work(FilesPreface preface, const std::stop_token& st
     if (toolbox_.refresh(stop)) offer_tools();
   });
   Steering steering(conversation_, inbox_, notify_);
-  const std::unique_ptr<TurnHook> promises = promise_check(kit(), conversation_);
+  const std::unique_ptr<TurnHook> promises =
+      promise_check(kit(), conversation_, side_questions(link_->context, stop));
   const std::unique_ptr<TurnHook> reminder = reminder_hold(parts());
   std::vector<TurnHook*> hooks = {promises.get(), &follow_tool_lists, &steering, reminder.get()};
   std::erase(hooks, nullptr);

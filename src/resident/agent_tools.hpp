@@ -18,7 +18,7 @@ Settings with_assistant_tools(Settings settings);
 
 /// For one turn: catches a reminder that was ordered or promised, and not set. Null without any of these
 /// tools.
-std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation, AskYesOrNo ask = {});
+std::unique_ptr<TurnHook> promise_check(const ToolKit& kit, Conversation& conversation, AskYesOrNo ask);
 
 /// For one turn: points its first step to the reminder that the request orders. Null if it orders none.
 std::unique_ptr<TurnHook> reminder_hold(const TurnParts& parts);

@@ -22,7 +22,7 @@ class PromiseCheck : public TurnHook {
     if (state_ == State::warned) return;
     const bool was_ordered = is_ordered();
     if (!was_ordered && !is_empty_promise(reply.message.text)) return;
-    const bool is_wanted = ask_ && ask_(prompt("remind.is_wanted")) == true;
+    const bool is_wanted = ask_(prompt("remind.is_wanted")) == true;
     if (is_wanted && has_tool(settings_, "remind")) {
       conversation_.append(entry::Note{prompt("remind.promised")});
       state_ = State::nudged;

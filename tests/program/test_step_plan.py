@@ -81,7 +81,6 @@ def test_no_words_point_to_a_deletion(user, task):
     assert {"write_file", "answer"} <= choices(step) and '"rm ' not in root_rule(step)
 
 
-@pytest.mark.parametrize("verdict", ["No.", "Perhaps."])
 @pytest.mark.parametrize(
     "task",
     [
@@ -93,13 +92,28 @@ def test_no_words_point_to_a_deletion(user, task):
         "Rename f to g in app.py, in your head only.",
     ],
 )
-def test_without_the_models_yes_nothing_leads_to_a_change(user, server, task, verdict):
-    server.aside = lambda _: say(f"Answer: {verdict}")
+def test_without_the_models_yes_nothing_leads_to_a_change(user, server, task):
+    server.aside = lambda _: say("Answer: Perhaps.")
     user.write("app.py", "def f(): ...\n")
     step = first_step(user, task)
     assert {"answer", "write_file"} <= choices(step) and writable(step) is None
     assert '"run_command" (" " line)' in root_rule(step) and "Now this part" not in root_rule(step)
     assert len(server.requests) <= 2
+
+
+@pytest.mark.parametrize(
+    ("task", "may_write"),
+    [
+        ("Can you review app.py?", False),
+        ("Write one sentence about app.py.", False),
+        ("Write tests for app.py.", True),
+    ],
+)
+def test_a_file_that_the_model_says_is_not_to_change_is_only_spoken_of(user, server, task, may_write):
+    server.aside = lambda _: say("Answer: No.")
+    user.write("app.py", "def f(): ...\n")
+    step = first_step(user, task)
+    assert "answer" in choices(step) and bool(choices(step) & CHANGES) == may_write
 
 
 @pytest.mark.parametrize(
