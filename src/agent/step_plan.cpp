@@ -52,8 +52,10 @@ std::string question_for(const PlannedStep& step, const Wish& wish, const FilesP
   if (step.kind == StepKind::command) return prompt("plan.changes_files");
   if (step.kind != StepKind::write || are_all_new(step.subjects, preface)) return "";
   if (step.subjects.empty()) return prompt("plan.changes_files");
+  // "Write" may ask for words about a file as well as for words in it.
+  const bool is_doubtful = wish.kind == Wish::Kind::favour || preface.reading.speaks_of_making;
   // A weak model is slow to agree to the first of these, and quick to agree to the second.
-  return prompt(wish.kind == Wish::Kind::favour ? "plan.overwrites_file" : "plan.changes_file",
+  return prompt(is_doubtful ? "plan.overwrites_file" : "plan.changes_file",
                 fmt::arg("paths", join(step.subjects, " or ")));
 }
 
