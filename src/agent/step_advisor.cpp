@@ -72,9 +72,6 @@ void StepAdvisor::confirm_next_step() {
                   fmt::arg("question", step.question)));
   if (is_wanted == true) return;
   plan_.clear();
-  // A hint, with nothing held: without it a weak model renames a file by writing it again.
-  if (step.kind == PlannedStep::Kind::command)
-    plan_.push_back({PlannedStep::Kind::any, prompt("thought.shell")});
   const RequestReading misread = std::exchange(preface_.reading, {});
   // The model says that the only files named are to stay as they are. Left free, a weak one rewrites them
   // anyway.
