@@ -1,15 +1,18 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "actions.hpp"
 #include "agent/stored_conversations.hpp"
 #include "base/json.hpp"
 #include "base/unicode.hpp"
+#include "config/memory_files.hpp"
 #include "memory/agent_memory.hpp"
 #include "os/clock.hpp"
 #include "terminal/front_end.hpp"
 #include "terminal/reports.hpp"
+#include "web/unsent_posts.hpp"
 
 namespace automata {
 namespace {
@@ -43,18 +46,29 @@ void print_conversations(const ConversationsOptions& options, const Settings& se
   }
 }
 
+void require_deletable(const std::string& id, const Settings& settings) {
+  const std::optional<ConversationInfo> info = find_conversation(id);
+  if (!info)
+    throw UsageError(
+        fmt::format("There is no conversation {}. `local-automata conversations list` shows them.", id));
+  if (info->profile != settings.profile && std::ranges::count(settings.profiles, info->profile) > 0) {
+    throw UsageError(fmt::format(
+        "{0} is of the profile {1}, whose memory may hold its turns. Add --profile {1}.", id, info->profile));
+  }
+}
+
 void delete_conversations(const ConversationsOptions& options, const Settings& settings) {
   // All are checked first, so that a slip in one deletes none.
-  for (const std::string& id : options.ids) {
-    if (!find_conversation(id))
-      throw UsageError(
-          fmt::format("There is no conversation {}. `local-automata conversations list` shows them.", id));
-  }
+  for (const std::string& id : options.ids) require_deletable(id, settings);
+  // It may have been held in a folder whose settings had memory on.
+  Settings remembering = settings;
+  remembering.memory.enabled = std::filesystem::exists(memory_store_path(settings.memory));
   for (const std::string& id : options.ids) {
     const std::optional<ConversationInfo> info = find_conversation(id);
     if (!info) continue;
     delete_conversation(id);
-    forget_conversation(settings, id);
+    web::UnsentPosts::discard(id);
+    forget_conversation(remembering, id);
     terminal::print_line(
         terminal::Words(settings.language)({"Deleted {}: {}", "{} を削除しました: {}"}, id, info->title));
   }

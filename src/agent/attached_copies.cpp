@@ -83,9 +83,10 @@ void AttachedCopies::write(const Workspace& workspace, Journal* journal, std::in
     const Location place = workspace.locate(copy.path, Workspace::Intent::write);
     if (place.status)
       throw Error(fmt::format("{} appeared just as it was to be copied in. Attach it again.", copy.path));
-    Journal::Call call = journal == nullptr ? Journal::Call() : journal->before_call(paths_touched_by(place));
+    Journal::Call call =
+        journal == nullptr ? Journal::Call() : journal->before_call(paths_touched_by(place), turn);
     place.write(copy.bytes);
-    if (journal != nullptr) journal->after_call(std::move(call), turn);
+    if (journal != nullptr) journal->after_call(std::move(call));
   }
 }
 

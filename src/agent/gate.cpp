@@ -193,12 +193,12 @@ ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int6
   if (tool.effect == Tool::Effect::writes_path) {
     scope = paths_touched_by(workspace_.locate(text_at(arguments, "path"), Workspace::Intent::write));
   }
-  Journal::Call call = journal_.before_call(scope, context.stop);
+  Journal::Call call = journal_.before_call(scope, turn, context.stop);
   if (!tool.spares_unsaved_files) journal_.unsaved().require_waiver(/*is_for_folder=*/!scope, context.stop);
   ToolResult result = result_or_failure([&] { return tool.run(arguments, context); });
   Journal::CallReport report;
   try {
-    report = journal_.after_call(std::move(call), turn);
+    report = journal_.after_call(std::move(call));
   } catch (const Error& error) {
     throw ChangesNotNoted(error.what());
   }

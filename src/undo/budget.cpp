@@ -2,6 +2,7 @@
 
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "undo/call_mark.hpp"
 #include "undo/copy_store.hpp"
 
 namespace automata {
@@ -73,6 +74,7 @@ fs::path set_aside_folder(std::int64_t turn) { return data_folder() / "set-aside
 void forget_turn(Database& store, std::int64_t turn) {
   store.execute("DELETE FROM file_changes WHERE turn IN (?1, -?1)", turn);
   store.execute("DELETE FROM expired_turns WHERE turn = ?", turn);
+  CallMark::remove(turn);
   std::error_code ignored;
   fs::remove_all(set_aside_folder(turn), ignored);
 }

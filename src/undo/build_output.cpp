@@ -34,6 +34,13 @@ constexpr auto kOutputConventions = std::to_array<OutputConvention>({
     {".zig-cache"},
 });
 
+constexpr std::string_view kEnvironmentParts =
+    "pyvenv.cfg bin etc include lib lib64 man share .gitignore .lock .DS_Store CACHEDIR.TAG";
+
+bool holds_tracked_files(const fs::path& folder, const Workspace& workspace, const std::stop_token& stop) {
+  return Git(workspace.writable_folders()).output({folder, {"ls-files"}, "", {}, stop}) != "";
+}
+
 // A repository above a conversation's own folder knows nothing of what is in it.
 std::optional<fs::path> repository_of(const std::string& path, const Workspace& workspace) {
   std::error_code ignored;
@@ -50,18 +57,20 @@ ToolMark tool_mark(const std::string& name, const std::vector<std::string>& insi
                    const std::vector<std::string>& beside) {
   const auto holds = [&](std::string_view file) { return std::ranges::binary_search(inside, file); };
   if (holds(".git")) return ToolMark::none;
-  if (name == "__pycache__") return ToolMark::certain;
-  if (name == "node_modules" || holds("CACHEDIR.TAG") ||
-      (is_among(name, ".venv venv") && holds("pyvenv.cfg")))
-    return ToolMark::strong;
+  if (name == kPythonCache) return ToolMark::certain;
+  // People make an environment in a folder that has their sources, so then only its parts are marked.
+  const auto is_of_environment = [](const std::string& file) { return is_among(file, kEnvironmentParts); };
+  if (holds("pyvenv.cfg"))
+    return std::ranges::all_of(inside, is_of_environment) ? ToolMark::strong : ToolMark::none;
+  if (name == "lib" && std::ranges::binary_search(beside, "pyvenv.cfg")) return ToolMark::weak;
+  if (name == "node_modules" || holds("CACHEDIR.TAG")) return ToolMark::strong;
   const auto follows = [&](const OutputConvention& convention) {
     const auto is_manifest = [&](const std::string& file) { return is_among(file, convention.manifests); };
     return convention.folder == name &&
            (convention.manifests.empty() || std::ranges::any_of(beside, is_manifest));
   };
-  const bool is_marked = (holds("CMakeCache.txt") && !holds("CMakeLists.txt")) || holds("pyvenv.cfg") ||
-                         holds("conda-meta") || holds("meson-info") ||
-                         std::ranges::any_of(kOutputConventions, follows);
+  const bool is_marked = (holds("CMakeCache.txt") && !holds("CMakeLists.txt")) || holds("conda-meta") ||
+                         holds("meson-info") || std::ranges::any_of(kOutputConventions, follows);
   return is_marked ? ToolMark::weak : ToolMark::none;
 }
 
@@ -103,7 +112,8 @@ std::set<std::string> build_output_among(const std::vector<MarkedFolder>& folder
   for (const auto& [path, mark] : folders) {
     const std::string own_rules = path + "/.gitignore";
     if (ignored.contains(path) ||
-        (ignored.contains(own_rules) && fs::exists(workspace.root() / own_rules, missing)))
+        (ignored.contains(own_rules) && fs::exists(workspace.root() / own_rules, missing) &&
+         !holds_tracked_files(workspace.root() / path, workspace, stop)))
       outputs.insert(path);
   }
   return outputs;

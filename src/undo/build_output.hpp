@@ -11,6 +11,9 @@
 // Build output is what a tool marks as its own and git ignores. Undo does not copy it.
 namespace automata {
 
+/// Python makes it anew whenever it is missing, so it is the one output that undo removes.
+inline constexpr std::string_view kPythonCache = "__pycache__";
+
 enum class ToolMark {
   none,
   weak,    ///< Counts only where git ignores the folder.

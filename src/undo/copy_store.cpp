@@ -82,8 +82,15 @@ void CopyStore::add_copy(const std::string& digest, const Fd& file, std::int64_t
 
 bool CopyStore::add_reflink(const std::string& digest, const Fd& file, std::int64_t size) {
   has_reflinks_ = has_reflinks_ && copy_file(file, files(), digest, {.only_reflink = true});
-  if (has_reflinks_) note_file(digest, size, true);
-  return has_reflinks_;
+  if (!has_reflinks_) return false;
+  // The file may have been written to since it was identified.
+  const bool is_right = sampled_time(digest) || has_digest(files(), digest, digest);
+  if (is_right) {
+    note_file(digest, size, true);
+  } else {
+    files().remove(digest);
+  }
+  return is_right;
 }
 
 bool CopyStore::add_hard_link(const std::string& digest, const OpenFolder& folder, const std::string& name,

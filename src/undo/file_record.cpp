@@ -29,6 +29,23 @@ void add_unmoved_refs(const KnownFiles& known, std::vector<StateChange>& changes
   }
 }
 
+// What was covered stays so when a tool marks its folder, unless it is so much that it was output all along.
+std::vector<std::string> few_in_build_output(const std::vector<std::string>& paths,
+                                             const std::vector<FoundFile>& listing) {
+  constexpr std::size_t kFew = 500;
+  std::vector<std::string> found;
+  for (const FoundFile& folder : listing) {
+    if (paths.empty() || !is_opaque_for(Opacity::build_output, folder.state)) continue;
+    const std::string prefix = folder.path + "/";
+    const std::size_t before = found.size();
+    std::ranges::copy_if(paths, std::back_inserter(found), [&](const std::string& path) {
+      return path.starts_with(prefix) && !path.ends_with('/');
+    });
+    if (found.size() - before > kFew) found.resize(before);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const std::stop_token& stop) {
@@ -66,6 +83,17 @@ std::vector<std::string> FileRecord::vanished(const Scope& scope,
   return paths;
 }
 
+// Moves those of `paths` that exist from `gone` to the listing.
+void FileRecord::look_again(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
+                            std::vector<std::string>& gone) const {
+  std::unordered_set<std::string> still_there;
+  for (FoundFile& file : scan_paths(workspace_, known_, paths)) {
+    still_there.insert(file.path);
+    listing.push_back(std::move(file));
+  }
+  std::erase_if(gone, [&](const std::string& path) { return still_there.contains(path); });
+}
+
 // The person has removed these. An earlier turn's undo may still need the objects that their git has pruned.
 void FileRecord::forget(const std::vector<std::string>& paths) {
   if (paths.empty()) return;
@@ -88,8 +116,10 @@ void FileRecord::forget(const std::vector<std::string>& paths) {
 
 Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
   known_.load(workspace_.root(), scope);
-  const std::vector<FoundFile> listing = list_before_call(scope, stop);
-  forget(vanished(scope, listing));
+  std::vector<FoundFile> listing = list_before_call(scope, stop);
+  std::vector<std::string> gone = vanished(scope, listing);
+  look_again(few_in_build_output(gone, listing), listing, gone);
+  forget(gone);
   // The other half is for what turns have replaced.
   const std::int64_t room = undo_budget(workspace_.settings()) / (scope ? 1 : 2);
   Saver(workspace_, known_, copies_, stop).save(listing, room, /*asks_git=*/!scope);
@@ -115,12 +145,7 @@ void FileRecord::compare(const Scope& scope,
   std::vector<std::string> files;
   std::ranges::copy_if(gone, std::back_inserter(files),
                        [](const std::string& path) { return !path.ends_with('/'); });
-  std::unordered_set<std::string> still_there;
-  for (FoundFile& file : scan_paths(workspace_, known_, files)) {
-    still_there.insert(file.path);
-    listing.push_back(std::move(file));
-  }
-  std::erase_if(gone, [&](const std::string& path) { return still_there.contains(path); });
+  look_again(files, listing, gone);
 
   Saver saver(workspace_, known_, copies_);
   std::vector<StateChange> changes;

@@ -49,6 +49,8 @@ class FileRecord {
  private:
   std::vector<FoundFile> list_before_call(const Scope& scope, const std::stop_token& stop);
   std::vector<std::string> vanished(const Scope& scope, const std::vector<FoundFile>& listing) const;
+  void look_again(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
+                  std::vector<std::string>& gone) const;
   void forget(const std::vector<std::string>& paths);
 
   Database& store_;

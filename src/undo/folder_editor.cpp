@@ -6,6 +6,7 @@
 
 #include "os/drafts.hpp"
 #include "os/files.hpp"
+#include "undo/build_output.hpp"
 
 namespace automata {
 namespace {
@@ -20,6 +21,13 @@ bool unless_disk_fails(bool is_done, const std::string& path) {
 bool is_folder_at(const OpenFolder& parent, const std::string& name) {
   const std::optional<FileStatus> status = parent.status(name);
   return status && status->kind == FileStatus::Kind::folder;
+}
+
+void remove_bytecode(const OpenFolder& parent, const std::string& name) {
+  const std::optional<OpenFolder> cache = parent.enter(name);
+  for (const std::string& file : cache ? cache->names() : std::vector<std::string>()) {
+    if (file.ends_with(".pyc")) cache->remove(file);
+  }
 }
 
 }  // namespace
@@ -107,6 +115,7 @@ bool FolderEditor::restore(const std::string& path, const FileState& state) {
   if (now && state.kind == Kind::file && seen.kind == Kind::file && seen.digest == state.digest)
     return unless_disk_fails(parent->set_permissions(name, mode), path);
 
+  if (state.is_absent() && name == kPythonCache) remove_bytecode(*parent, name);
   const bool in_the_way = now && state.kind != (is_folder ? Kind::folder : Kind::file);
   if (in_the_way && state.has_content() && !record_.copies().is_intact(state.digest)) return false;
   if (in_the_way && !unless_disk_fails(parent->remove(name), path)) return false;

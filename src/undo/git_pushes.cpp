@@ -48,7 +48,7 @@ bool Pushes::was_set_by_push(const std::string& name, const std::string& value) 
 
 bool Pushes::has_pushed(const std::string& name, const std::string& before, const std::string& after) const {
   if (is_remote_tip(name, after)) return was_set_by_push(name, after);
-  if (!name.starts_with("refs/heads/") || !is_object_id(after) ||
+  if (!(name.starts_with("refs/heads/") || name.starts_with("refs/tags/")) || !is_object_id(after) ||
       std::ranges::includes(published_, published_now_))
     return false;
   std::set<std::string> bases = published_;

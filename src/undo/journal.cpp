@@ -4,6 +4,7 @@
 
 #include "os/files.hpp"
 #include "undo/budget.hpp"
+#include "undo/git_objects.hpp"
 #include "undo/locked_files.hpp"
 #include "undo/reversal.hpp"
 #include "undo/turn_changes.hpp"
@@ -38,13 +39,18 @@ void reopen(const fs::path& root) {
 
 }  // namespace
 
-Journal::Call Journal::before_call(Scope scope, const std::stop_token& stop) {
-  Call call{.scope = std::move(scope), .hold = hold_copies()};
-  unsaved_.set(record_.save(call.scope, stop));
-  return call;
+Journal::Call Journal::before_call(Scope scope, std::int64_t turn, const std::stop_token& stop) {
+  Fd hold = hold_copies();
+  note_cut_off_calls();
+  unsaved_.set(record_.save(scope, stop));
+  const bool may_change_any = !scope;
+  return {std::move(scope), turn, std::move(hold),
+          may_change_any ? CallMark(workspace_.root(), turn) : CallMark()};
 }
 
-Journal::CallReport Journal::after_call(Call call, std::int64_t turn) {
+Journal::CallReport Journal::after_call(Call call) {
+  const std::int64_t turn = call.turn;
+  call.mark.set_staying(true);
   std::vector<StateChange> all;
   const auto note = [&](const std::vector<StateChange>& changes) {
     for (const StateChange& change : changes) TurnChanges(store_, turn).add(change);
@@ -52,6 +58,7 @@ Journal::CallReport Journal::after_call(Call call, std::int64_t turn) {
   };
   reopen(workspace_.root());
   record_.compare(call.scope, note);
+  call.mark.set_staying(false);
   CallReport report{.put_back = put_back_locked(all, workspace_, record_)};
   if (!report.put_back.empty()) record_.compare_with_stored(call.scope, note);
   report.changes = net_report(all);
@@ -61,12 +68,35 @@ Journal::CallReport Journal::after_call(Call call, std::int64_t turn) {
 }
 
 void Journal::after_crash(std::int64_t turn) {
-  const std::int64_t began = number_in(store_.query("SELECT time FROM entries WHERE id = ?", turn));
   const Fd hold = hold_copies();
+  if (!note_cut_off_calls().contains(turn)) note_cut_off(turn, /*is_marked=*/false);
+}
+
+std::set<std::int64_t> Journal::note_cut_off_calls() {
+  std::set<std::int64_t> turns;
+  for (CallMark& mark : CallMark::left_in(workspace_.root())) {
+    note_cut_off(mark.turn(), /*is_marked=*/true);
+    mark.set_staying(false);
+    turns.insert(mark.turn());
+  }
+  return turns;
+}
+
+// With a mark the record is as of the call's start, and to bring back what is gone since can harm nothing.
+void Journal::note_cut_off(std::int64_t turn, bool is_marked) {
+  const std::int64_t began = number_in(store_.query("SELECT time FROM entries WHERE id = ?", turn));
   record_.compare_with_stored(std::nullopt, [&](const std::vector<StateChange>& changes) {
+    std::vector<std::string> gone;  // Repositories.
     for (StateChange change : changes) {
-      if (change.path.ends_with('/') || is_older(change.path, began, workspace_)) continue;
-      change.after.digest = kUnknownDigest;
+      const auto holds_it = [&](const std::string& git) { return change.path.starts_with(git); };
+      const bool is_table = change.path.ends_with('/');
+      const bool is_sure =
+          is_marked && change.after.is_absent() &&
+          (is_table || !is_inside_git(change.path) || change.before.is_folder() ||
+           !git_folder_of_object(change.path).empty() || std::ranges::any_of(gone, holds_it));
+      if (is_table && is_sure) gone.push_back(change.path);
+      if (!is_sure && (is_table || is_older(change.path, began, workspace_))) continue;
+      if (!is_sure) change.after.digest = kUnknownDigest;
       TurnChanges(store_, turn).add(change);
     }
   });
@@ -80,6 +110,7 @@ std::vector<FileChange> Journal::changes_of(std::int64_t turn) {
 UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
   const std::int64_t turn = std::abs(source);
   Fd hold = hold_copies();
+  note_cut_off_calls();
   if (is_expired(store_, turn)) return {.too_old = true};
   const std::vector<StateChange> changes = TurnChanges(store_, source).read();
   if (changes.empty()) return {};

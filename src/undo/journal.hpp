@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "automata/undo.hpp"
+#include "undo/call_mark.hpp"
 #include "undo/unsaved_files.hpp"
 
 namespace automata {
@@ -22,11 +23,13 @@ class Journal {
   /// A call for which the files have been saved.
   struct Call {
     Scope scope;
+    std::int64_t turn = 0;
     Fd hold;
+    CallMark mark;
   };
 
   /// Throws Cancelled.
-  Call before_call(Scope scope, const std::stop_token& stop = {});
+  Call before_call(Scope scope, std::int64_t turn, const std::stop_token& stop = {});
 
   /// Those of the last before_call().
   UnsavedFiles& unsaved() { return unsaved_; }
@@ -37,10 +40,10 @@ class Journal {
   };
 
   /// Notes the call's changes. Those to locked files are put back.
-  CallReport after_call(Call call, std::int64_t turn);
+  CallReport after_call(Call call);
 
-  /// For a call that we died in. Its changes cannot be told from later ones, so undo will name and leave
-  /// them, and set the earlier versions aside.
+  /// For a call that we died in. What it wrote cannot be told from later changes, so undo will name and leave
+  /// that, and set the earlier versions aside.
   void after_crash(std::int64_t turn);
 
   /// The turn's changes, first state against last.
@@ -52,6 +55,8 @@ class Journal {
   UndoReport redo(std::int64_t turn, std::int64_t last_turn = 0);
 
  private:
+  std::set<std::int64_t> note_cut_off_calls();
+  void note_cut_off(std::int64_t turn, bool is_marked);
   UndoReport reverse(std::int64_t source, std::int64_t target);
 
   Database& store_;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "undo/git_pushes.hpp"
+#include "undo/git_stash.hpp"
 
 namespace automata {
 namespace {
@@ -73,14 +75,24 @@ void RepositoryUndo::open_objects() {
   }
 }
 
-void RepositoryUndo::plan(UndoPlan& plan) {
+// It is there, and the turn has not touched it.
+bool RepositoryUndo::is_persons(const std::string& path) const {
+  return git_folder_ && git_folder_->status(path) && !has_changed(path);
+}
+
+void RepositoryUndo::plan(const std::set<std::string>& changed, UndoPlan& plan) {
+  if (is_persons("index.lock")) {
+    throw Error(fmt::format(
+        "git is at work, so nothing was done. Wait for it, or if it has died, delete {}index.lock.",
+        (workspace_.root() / prefix_).string()));
+  }
   if (!read_tables()) return tell("", Result::not_saved);
   // With the reftable format the refs cannot be told apart.
   if (!tables_.front().contains("HEAD") || !tables_.back().contains("HEAD") ||
       has_changed("reftable/tables.list")) {
     plan_whole(plan);
   } else if (now_.contains("HEAD")) {
-    plan_by_ref(plan);
+    plan_by_ref(changed, plan);
   } else {
     tell("", Result::changed_since);
   }
@@ -124,7 +136,7 @@ void RepositoryUndo::plan_whole(UndoPlan& plan) {
   tell("", Result::reverted, value_of(tables_.front(), "HEAD"));
 }
 
-void RepositoryUndo::plan_by_ref(UndoPlan& plan) {
+void RepositoryUndo::plan_by_ref(const std::set<std::string>& changed, UndoPlan& plan) {
   restore_objects();
   open_objects();
   std::set<std::string> needed = index_ ? index_->needed_objects() : std::set<std::string>();
@@ -136,6 +148,8 @@ void RepositoryUndo::plan_by_ref(UndoPlan& plan) {
   const std::set<std::string> missing = missing_among(needed);
 
   judge_refs(missing);
+  plan_stash(missing, plan);
+  leave_branches_in_use(changed);
   judge_head();
   for (const auto& [name, result] : results_) tell(name, result, refs_.at(name).before);
   plan_index(missing, plan);
@@ -175,23 +189,62 @@ void RepositoryUndo::judge_refs(const std::set<std::string>& missing) {
                      : missing.contains(ref.before)                   ? Result::not_saved
                                                                       : Result::reverted;
   }
-  // The stash is a list, of which the ref is only the top.
+}
+
+// Entry by entry, so that those which the person has added or dropped since stay so.
+void RepositoryUndo::plan_stash(const std::set<std::string>& missing, UndoPlan& plan) {
   if (!has_changed(kStashList)) return;
-  const Net<FileState>& list = net_.at(prefix_ + kStashList);
-  const Standing standing = standing_of(prefix_ + kStashList, list, folder_);
-  if (standing == Standing::reverted_already || list.before == list.after) return;
-  refs_.try_emplace(kStash,
-                    Net<std::string>{value_of(tables_.front(), kStash), value_of(tables_.back(), kStash)});
-  results_.try_emplace(kStash, Result::reverted);
-  if (standing == Standing::changed_since) results_[kStash] = Result::changed_since;
+  const std::string path = prefix_ + kStashList;
+  const auto text_of = [&](const FileState& state) {
+    return record_.copies().read(state.digest).value_or("");
+  };
+  const FileState now = folder_.state_at(path);
+  const Fd file = FileOpener(workspace_).open(path);
+  const std::string list_now = file ? read_up_to(file.get(), kLargestHashed) : "";
+  std::string list = list_now;
+  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
+    if (change->path == path && change->after.digest != kUnknownDigest)
+      list = revert_stash(text_of(change->before), text_of(change->after), list);
+  }
+  const std::set<std::string> ids = ids_in_reflog(list);
+  results_.erase(kStash);
+  refs_[kStash] = {top_of_stash(list), value_of(now_, kStash)};
+  if (ids == ids_in_reflog(list_now) && refs_[kStash].before == refs_[kStash].after) return;
+  const bool is_whole =
+      std::ranges::none_of(ids, [&](const std::string& id) { return missing.contains(id); });
+  results_[kStash] = is_whole ? Result::reverted : Result::not_saved;
+  const FileState wanted = list.empty()
+                               ? FileState()
+                               : FileState{FileState::Kind::file, now.has_content() ? now.permissions : 0644,
+                                           record_.copies().add(list)};
+  (is_whole ? plan.steps : plan.aside).push_back({path, wanted, now});
+}
+
+void RepositoryUndo::leave(const std::string& name) {
+  if (const auto found = results_.find(name); found != results_.end() && found->second == Result::reverted)
+    found->second = Result::changed_since;
+}
+
+// By the person's own merge or rebase, or in a worktree that the turn had no part in.
+void RepositoryUndo::leave_branches_in_use(const std::set<std::string>& changed) {
+  const auto is_under_way = [&](const char* path) { return is_persons(path); };
+  if (std::ranges::any_of(
+          std::array{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"},
+          is_under_way)) {
+    for (const std::string& name :
+         {std::string("HEAD"), current_branch(now_), current_branch(tables_.back())})
+      leave(name);
+  }
+  const std::optional<OpenFolder> worktrees = git_folder_->enter("worktrees");
+  for (const std::string& name : worktrees ? worktrees->names() : std::vector<std::string>()) {
+    const std::optional<OpenFolder> linked = worktrees->enter(name);
+    if (linked && !changed.contains(prefix_ + "worktrees/" + name + "/"))
+      leave(current_branch(read_refs(*linked)));
+  }
 }
 
 // HEAD, the index and the files describe one commit, so HEAD is not taken to, or from, any other.
 void RepositoryUndo::judge_head() {
-  const auto leave = [&](const std::string& name) {
-    if (const auto found = results_.find(name); found != results_.end() && found->second == Result::reverted)
-      found->second = Result::changed_since;
-  };
   const std::string first_commit = head_commit(tables_.front());
   // After an undo that was cut short, the branch may be back already.
   const std::string branch = current_branch(now_);
@@ -223,6 +276,7 @@ void RepositoryUndo::plan_index(const std::set<std::string>& missing, UndoPlan& 
   if (!index_->has_work()) return;
   if (wanted) tell("index", Result::reverted);
   if (wanted && !index_->is_partial()) return;
+  plan.aside.push_back({path, net_.at(path).before, {}});
   const auto branch = results_.find(current_branch(now_));
   const bool is_pushed = branch != results_.end() && branch->second == Result::pushed;
   tell("index", lacks_objects ? Result::not_saved : is_pushed ? Result::pushed : Result::changed_since);
@@ -233,14 +287,15 @@ void RepositoryUndo::plan_other_files(UndoPlan& plan) {
     const std::string_view inside = std::string_view(path).substr(prefix_.size());
     const bool is_ref =
         holds_refs(inside) && (std::ranges::count(inside, '/') > 1 || !net.before.is_folder());
-    if (is_ref || is_object_store(inside) || inside == "index" || (goes_with_head(inside) && !head_returns_))
+    if (is_ref || is_object_store(inside) || inside == "index" || inside == kStashList ||
+        (goes_with_head(inside) && !head_returns_))
       continue;
     const bool is_log = inside.starts_with("logs/");
     const auto ref =
         is_log ? results_.find(std::string(inside.substr(std::string_view("logs/").size()))) : results_.end();
     if (ref != results_.end() && ref->second != Result::reverted) continue;
     // git's own notes change with every use, and are not worth a word.
-    const bool is_note = is_log || goes_with_head(inside);
+    const bool is_note = is_log || goes_with_head(inside) || inside == "info/refs";
     if (!is_note || standing_of(path, net, folder_) == Standing::as_left) plan_path(path, net, folder_, plan);
   }
 }

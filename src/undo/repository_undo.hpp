@@ -14,8 +14,9 @@ class RepositoryUndo {
   RepositoryUndo(const Workspace& workspace, FileRecord& record, FolderEditor& folder, std::string prefix,
                  std::vector<StateChange> changes);
 
-  /// Puts missing objects back at once, and adds the rest to the plan.
-  void plan(UndoPlan& plan);
+  /// Puts missing objects back at once, and adds the rest to the plan. `changed` are the prefixes of all git
+  /// folders in which the turn changed something. Throws Error while git is at work in this one.
+  void plan(const std::set<std::string>& changed, UndoPlan& plan);
 
   /// Once the plan's steps are done.
   void write_refs();
@@ -28,11 +29,15 @@ class RepositoryUndo {
   bool read_tables();
   bool has_changed(std::string_view path) const { return net_.contains(prefix_ + std::string(path)); }
   void plan_whole(UndoPlan& plan);
-  void plan_by_ref(UndoPlan& plan);
+  void plan_by_ref(const std::set<std::string>& changed, UndoPlan& plan);
   void restore_objects();
   std::set<std::string> missing_among(const std::set<std::string>& ids);
   void judge_refs(const std::set<std::string>& missing);
+  void plan_stash(const std::set<std::string>& missing, UndoPlan& plan);
   void judge_head();
+  void leave_branches_in_use(const std::set<std::string>& changed);
+  void leave(const std::string& name);
+  bool is_persons(const std::string& path) const;
   RefTable final_refs() const;
   void plan_index(const std::set<std::string>& missing, UndoPlan& plan);
   void plan_other_files(UndoPlan& plan);

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "base/unicode.hpp"
+#include "undo/build_output.hpp"
 #include "undo/repository_undo.hpp"
 
 namespace automata {
@@ -35,13 +36,17 @@ class Reversal {
     pair_moves();
     drop_steps_without_copy();
     keep_what_is_replaced();
-    set_aside(options.set_aside);
+    for (const auto& [path, wanted, now] : plan_.left) {
+      if (wanted.has_content() || now.has_content()) add_name(report_.kept, path);
+    }
+    set_aside(plan_.left, options.set_aside);
     std::vector<StateChange> noted;
     for (const auto* changes : {&plan_.steps, &plan_.tables}) {
       for (const auto& [path, wanted, now] : *changes) noted.push_back({path, now, wanted});
     }
     options.note(noted);
     take_steps();
+    set_aside(plan_.aside, options.set_aside);
     for (RepositoryUndo& repository : repositories_) {
       repository.write_refs();
       std::ranges::copy(repository.report(), std::back_inserter(report_.repository));
@@ -70,8 +75,10 @@ class Reversal {
       plan_path(path, net, folder_, plan_);
       if (net.is_interleaved && net.before.has_content()) add_name(report_.kept, path);
     }
+    std::set<std::string> prefixes;
+    for (const auto& [prefix, own] : by_prefix) prefixes.insert(prefix);
     for (auto& [prefix, own] : by_prefix)
-      repositories_.emplace_back(workspace_, record_, folder_, prefix, std::move(own)).plan(plan_);
+      repositories_.emplace_back(workspace_, record_, folder_, prefix, std::move(own)).plan(prefixes, plan_);
   }
 
   void pair_moves() {
@@ -98,6 +105,7 @@ class Reversal {
       const auto& [path, wanted, now] = step;
       if (moves_.contains(path) || wanted.digest == now.digest) return false;
       if (wanted.is_opaque() && !folder_.holds(path, wanted.digest)) {
+        if (name_in(path) == kPythonCache) return !moved_away_.contains(path);
         add_name(is_opaque_for(Opacity::build_output, wanted) ? report_.build_output : report_.not_saved,
                  path);
         return !moved_away_.contains(path);
@@ -133,14 +141,13 @@ class Reversal {
     }
     std::erase_if(plan_.steps, [&](const StateChange& step) {
       const bool is_only_copy = replaces_content(step) && !record_.copies().has(step.after.digest);
-      if (is_only_copy) add_name(report_.not_saved, step.path);
+      if (is_only_copy) add_name(report_.not_saved, plan_.aside.emplace_back(step).path);
       return is_only_copy;
     });
   }
 
-  void set_aside(const fs::path& place) {
-    for (const auto& [path, wanted, now] : plan_.left) {
-      if (wanted.has_content() || now.has_content()) add_name(report_.kept, path);
+  void set_aside(const std::vector<StateChange>& changes, const fs::path& place) {
+    for (const auto& [path, wanted, now] : changes) {
       if (wanted.is_folder() && is_inside_git(path))
         OpenFolder(private_folder(place)).descend(path, /*make=*/true);
       if (!wanted.has_content() || !record_.copies().has(wanted.digest)) continue;
@@ -168,11 +175,12 @@ class Reversal {
       steps = std::move(failed);
     }
     for (const auto& [path, wanted, now] : steps) {
+      plan_.aside.push_back({path, wanted, now});
       if (is_opaque_for(Opacity::build_output, wanted) || is_opaque_for(Opacity::build_output, now)) {
         add_name(report_.build_output, path);
       } else if (now.is_opaque() || (wanted.has_content() && !record_.copies().is_intact(wanted.digest))) {
         add_name(report_.not_saved, path);
-      } else if (wanted.has_content() || now.has_content() || wanted.is_opaque()) {
+      } else if (wanted.has_content() || now.has_content() || wanted.is_opaque() || name_in(path) == ".git") {
         add_name(report_.kept, path);
       }
     }
@@ -205,9 +213,8 @@ UndoReport reverse_changes(const std::vector<StateChange>& changes, const Worksp
                            FileRecord& record, const ReversalOptions& options) {
   UndoReport report = Reversal(changes, workspace, record).run(options);
   // git may prune those that no ref leads to now, and a redo or an earlier turn's undo would need them.
-  std::vector<std::string> objects = real_paths_in(changes);
-  std::erase_if(objects, [](const std::string& path) { return git_folder_of_object(path).empty(); });
-  record.save(objects);
+  if (std::ranges::any_of(changes, [](const StateChange& change) { return change.path.ends_with('/'); }))
+    record.save(std::nullopt);
   return report;
 }
 

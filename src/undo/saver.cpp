@@ -78,7 +78,8 @@ KnownFile Saver::identify(const FoundFile& file) {
   KnownFile result{file.stamp, with_digest(file, content.digest)};
   if (known != nullptr && known->state.digest == content.digest) {
     result.holder = known->holder;
-  } else if (content.bytes && file.path.ends_with("/index") && is_inside_git(file.path)) {
+  } else if (content.bytes && is_inside_git(file.path) &&
+             (file.path.ends_with("/index") || file.path.ends_with("/logs/refs/stash"))) {
     copies_.add(content.digest, *std::move(content.bytes));
     result.holder = holder::kStore;
   }
@@ -175,9 +176,7 @@ std::string_view Saver::store(const FoundFile& file, Content content, bool has_r
     return holder::kStore;
   }
   if (copies_.has(digest)) return copies_.is_shared(digest) ? holder::kShared : holder::kStore;
-  // A file that is being written must be stored as it was read, or its copy would pass for damaged.
-  const bool is_at_rest = !content.bytes || is_settled(file.stamp);
-  if (is_large(file) && is_at_rest && copies_.add_reflink(digest, content.file, size)) return holder::kShared;
+  if (is_large(file) && copies_.add_reflink(digest, content.file, size)) return holder::kShared;
   // git never writes to an object again, so a second name for it is a copy to all but a deliberate overwrite.
   if ((!has_room || size > kLargestObjectCopied) && !git_folder_of_object(file.path).empty() &&
       copies_.add_hard_link(digest, *opener_.folder_of(file.path), name_in(file.path), size))

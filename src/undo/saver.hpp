@@ -14,7 +14,7 @@ class Saver {
   Saver(const Workspace& workspace, KnownFiles& known, CopyStore& copies, std::stop_token stop = {})
       : workspace_(workspace), known_(known), copies_(copies), stop_(std::move(stop)), opener_(workspace) {}
 
-  /// The state of what was found, with no copy made. Only a table of refs or an index is stored at once,
+  /// The state of what was found, with no copy made. Only refs, an index or a stash are stored at once,
   /// since undo has to compare them with what they have become.
   KnownFile identify(const FoundFile& file);
 

@@ -187,9 +187,11 @@ std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& 
                                   const std::vector<std::string>& paths) {
   const std::int64_t now = store_time_now();
   std::vector<FoundFile> found;
+  if (paths.empty()) return found;
+  FileOpener opener(workspace);
   for (const std::string& path : paths) {
-    const std::optional<OpenFolder> parent = parent_of(workspace, path);
-    const auto status = parent ? parent->status(fs::path(path).filename()) : std::nullopt;
+    const OpenFolder* parent = opener.folder_of(path);
+    const auto status = parent != nullptr ? parent->status(name_in(path)) : std::nullopt;
     if (!status || status->kind == FileStatus::Kind::special) continue;
     found.push_back(found_file(path, *status, now));
     if (found.back().state.is_folder()) found.back().state.digest = known_opacity(known.find(path), *status);

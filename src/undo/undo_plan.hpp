@@ -11,6 +11,7 @@ namespace automata {
 struct UndoPlan {
   std::vector<StateChange> steps;
   std::vector<StateChange> left;    ///< Someone else has changed them since.
+  std::vector<StateChange> aside;   ///< Left too, but told in other words.
   std::vector<StateChange> tables;  ///< Of refs, which RepositoryUndo writes.
 };
 

@@ -39,6 +39,11 @@ UnsentPosts::UnsentPosts(std::string conversation, std::string profile, fs::path
     : conversation_(std::move(conversation)), profile_(std::move(profile)), workdir_(std::move(workdir)) {}
 
 // The file's last line holds the posts. A short line before it spares a listing the attachments.
+void UnsentPosts::discard(const std::string& conversation) {
+  std::error_code ignored;
+  fs::remove(unsent_file(conversation), ignored);
+}
+
 void UnsentPosts::keep(std::span<const Post* const> due, std::span<const Post> set_aside) {
   Json outline;
   for (const Post* post : due) outline["posts"].push_back(state_json(*post));
@@ -46,8 +51,7 @@ void UnsentPosts::keep(std::span<const Post* const> due, std::span<const Post> s
   if (outline == outline_) return;
   const fs::path file = unsent_file(conversation_);
   if (outline.is_null()) {
-    std::error_code ignored;
-    fs::remove(file, ignored);
+    discard(conversation_);
   } else {
     const Json heading = {{"conversation", conversation_},
                           {"profile", profile_},

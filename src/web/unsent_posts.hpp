@@ -27,6 +27,8 @@ class UnsentPosts {
   /// What an earlier process had kept.
   static std::optional<Left> left_in(const std::string& conversation);
 
+  static void discard(const std::string& conversation);
+
   /// The conversations for which something is kept by servers of that `workdir`, stored ones too.
   static std::vector<ConversationInfo> conversations(const std::filesystem::path& workdir);
 

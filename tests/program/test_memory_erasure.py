@@ -262,3 +262,18 @@ def test_the_saved_prompt_goes_too(memory, user):
     saved.write_bytes(b"tokens")
     memory.run("forget", id)
     assert not saved.exists()
+
+
+def test_a_redo_does_not_bring_back_what_was_erased_meanwhile(memory, user):
+    fact = tell(memory)
+    user.run("--continue", input="/undo\n")
+    assert user.run("memory", "forget", fact).returncode == 0
+    assert "Brought back" in user.run("--continue", input="/redo\n").stdout
+    assert "9082" not in all_sent_from_now(memory)
+
+
+def test_deleting_a_conversation_by_command_takes_its_turns_from_memory(memory, user):
+    memory.turn("I keep bees.")
+    assert memory.all("turn")
+    assert user.run("conversations", "delete", *conversations(user)).returncode == 0
+    assert not memory.all("turn")

@@ -157,7 +157,7 @@ def keep_a_ledger(user, *then):
 
 
 def background_conversations(user):
-    return sql(file_of(user, "store"), "SELECT id FROM conversations WHERE id != 'main'")
+    return sql(file_of(user, "store"), "SELECT id FROM conversations WHERE id GLOB 'background*'")
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
@@ -172,6 +172,17 @@ def test_a_task_that_is_cut_off_goes_on_after_a_restart(user, how):
     assert (user.folder / "ledger.txt").read_text() == "paid\n"
     assert_extends(user.server.steps[2], user.server.steps[1])
     assert_strict(user.server.steps[2])
+
+
+def test_what_a_task_has_changed_can_be_undone(user):
+    keep_a_ledger(user)
+    with Site(user, "daemon") as daemon:
+        wait_for_announced(daemon)
+        wait_for(lambda: not background_conversations(user))
+    listed = json.loads(user.run("conversations", "list", "--json").stdout)
+    (task,) = (each["id"] for each in listed if each["id"].startswith("task-"))
+    assert "removed ledger.txt" in user.run("--resume", task, input="/undo\n").stdout
+    assert not (user.folder / "ledger.txt").exists()
 
 
 def test_a_task_that_is_killed_within_a_command_knows_of_it(user):

@@ -6,8 +6,9 @@ import subprocess
 import pytest
 
 from bench.scripted_server import call
-from store_helpers import file_of, sql
-from tool_helpers import sh, snapshot
+from harness import wait_for
+from store_helpers import data_folder, file_of, sql
+from tool_helpers import git, repository, sh, snapshot
 
 
 @pytest.mark.parametrize(
@@ -59,3 +60,21 @@ def test_after_a_kill_in_a_call_undo_names_no_file_that_is_older_than_the_turn(u
     sql(store, "UPDATE entries SET time = time + 10000")
     assert "old.txt" not in user.run("--continue", input="/undo\n").stdout
     assert sorted(snapshot(user.folder)) == ["old.txt"]
+
+
+@pytest.mark.parametrize("goes_on_elsewhere", [False, True])
+def test_what_a_killed_command_deleted_comes_back(user, server, goes_on_elsewhere):
+    repository(user)
+    user.write("wip.txt", "mine")
+    user.write("edited.txt", "mine too")
+    server.script.append(sh("rm -rf .git wip.txt; echo x >edited.txt; touch ready; sleep 20"))
+    with user.start("-p", "Go.") as agent:
+        wait_for((user.folder / "ready").exists)
+        agent.kill()
+    ((killed,),) = sql(file_of(user, "store"), "SELECT id FROM conversations")
+    if goes_on_elsewhere:
+        user.results(sh("true"))
+    assert "left edited.txt" in user.run("--resume", killed, input="/undo\n").stdout
+    assert (user.folder / "wip.txt").read_text() == "mine"
+    assert git(user, "log", "--format=%s") == b"First\n"
+    assert [path.read_text() for path in data_folder(user).glob("set-aside/*/*/edited.txt")] == ["mine too"]

@@ -114,8 +114,15 @@ def test_a_store_of_the_first_format_opens_whole(user, server):
     server.script += [call("write_file", path="a.txt", content="a"), say("Written.")]
     conversation = of_type(user.events(), "conversation_started")[0]["id"]
     with sqlite3.connect(user.home / ".local/share/local-automata/store.sqlite") as store:
+        first = (
+            "conversations entries trusted_settings contents known_files file_changes conversations_by_place"
+        )
+        first += " entries_by_conversation known_files_by_digest file_changes_by_turn file_changes_by_digest"
+        for kind, name in store.execute("SELECT type, name FROM sqlite_master WHERE sql NOT NULL").fetchall():
+            if name not in first.split():
+                store.execute(f"DROP {kind} IF EXISTS {name}")
         store.executescript(
-            "DROP TABLE outcomes; DROP INDEX announcements_by_key; PRAGMA user_version = 1;"
+            "ALTER TABLE known_files DROP COLUMN holder; PRAGMA user_version = 1;"
             "UPDATE entries SET body = "
             "json_remove(body, '$.summary', '$.diff', '$.changes', '$.tokens_per_second')"
         )

@@ -1,4 +1,5 @@
 // What has a copy, and what the copies may cost.
+#include "base/digest.hpp"
 #include "undo/budget.hpp"
 #include "undo/build_output.hpp"
 #include "undo/journal_fixture.hpp"
@@ -18,7 +19,7 @@ class UndoCoverage : public JournalFixture {
 
   bool has_reflinks() {
     shell("touch ../probe");
-    return CopyStore(store).add_reflink("probe", open_for_reading(home.project() / "../probe"), 0);
+    return CopyStore(store).add_reflink(sha256(""), open_for_reading(home.project() / "../probe"), 0);
   }
 };
 
@@ -40,8 +41,8 @@ TEST_F(UndoCoverage, BuildOutputIsWhatGitIgnoresAndAToolMarks) {
       "mkdir -p target vendor/node_modules notes .venv tracked; printf 'target\\nnotes\\ntracked\\n' "
       ">.gitignore;"
       "touch target/CACHEDIR.TAG tracked/CACHEDIR.TAG .venv/pyvenv.cfg; echo '*' >.venv/.gitignore;"
-      "git add -f tracked; touch vendor/node_modules/x notes/x;" +
-      fill("target/x", 900) + fill(".venv/x", 900));
+      "git add -f tracked; mkdir .venv/lib; touch vendor/node_modules/x notes/x;" +
+      fill("target/x", 900) + fill(".venv/lib/x", 900));
   turn("rm -r target vendor notes .venv tracked");
   EXPECT_LT(stored(), 200'000);
   EXPECT_THAT(journal.undo(1).build_output, ElementsAre(".venv", "target"));
@@ -55,6 +56,36 @@ TEST_F(UndoCoverage, ACommandCannotMakeAFolderBuildOutputAndEmptyIt) {
   turn("echo notes >.gitignore; touch notes/CACHEDIR.TAG; rm notes/x");
   journal.undo(1);
   EXPECT_EQ(shell("cat notes/x"), "mine\n");
+}
+
+TEST_F(UndoCoverage, FilesStayCoveredWhenTheirFolderIsMarked) {
+  make_repository();
+  shell("mkdir notes; echo mine >notes/x; echo notes >.gitignore; echo edited >lib/1");
+  turn("touch notes/CACHEDIR.TAG");
+  turn("rm notes/x");
+  journal.undo(2);
+  EXPECT_EQ(shell("cat notes/x"), "mine\n");
+}
+
+TEST_F(UndoCoverage, AFolderThatIgnoresItselfIsNoOutputIfItHoldsOwnFiles) {
+  make_repository();
+  shell(
+      "mkdir -p app/lib; echo mine >app/main.py; echo edited >lib/1; echo '*' | tee {app,lib}/.gitignore;"
+      "touch app/pyvenv.cfg {app,lib}/CACHEDIR.TAG;" +
+      fill("app/lib/package", 900));
+  turn("rm app/main.py; git checkout -q .");
+  EXPECT_LT(stored(), 200'000);
+  journal.undo(1);
+  EXPECT_EQ(shell("cat app/main.py lib/1"), "mine\nedited\n");
+}
+
+TEST_F(UndoCoverage, WhatCannotBePutInPlaceIsSetAside) {
+  shell("echo one >tool; echo two >other");
+  turn("rm tool other; mkdir -p other tool/__pycache__; touch tool/__pycache__/m.pyc");
+  shell("touch other/mine");
+  const UndoReport report = journal.undo(1);
+  EXPECT_THAT(report.kept, ElementsAre("other"));
+  EXPECT_EQ(shell("cat tool " + (report.set_aside / "other").string()), "one\ntwo\n");
 }
 
 TEST_F(UndoCoverage, BuildOutputMovesBackWithItsFolder) {
@@ -137,12 +168,12 @@ TEST_F(UndoCoverage, WhatThePersonSavedBetweenTwoCallsComesBack) {
 
 TEST_F(UndoCoverage, AnotherAgentInTheFolderDoesNotHideACallsChanges) {
   shell("echo mine >a");
-  Journal::Call ours = journal.before_call(std::nullopt);
+  Journal::Call ours = journal.before_call(std::nullopt, 1);
   shell("rm a");
   Database other_store = open_store();
   Journal other(other_store, workspace);
-  other.after_call(other.before_call(std::nullopt), 2);
-  journal.after_call(std::move(ours), 1);
+  other.after_call(other.before_call(std::nullopt, 2));
+  journal.after_call(std::move(ours));
   journal.undo(1);
   EXPECT_EQ(shell("cat a"), "mine\n");
 }

@@ -13,7 +13,7 @@ namespace automata {
 /// A journal on a scratch project, whose turns are shell commands.
 class JournalFixture : public testing::Test {
  protected:
-  /// From a path, "ref NAME", "index PATH" or "stash N" to what is there.
+  /// From a path, "ref NAME", "index PATH" or "stash ID" to what is there.
   using Snapshot = std::map<std::string, std::string>;
 
   JournalFixture() { workspace.open(settings.workdir); }
@@ -36,10 +36,10 @@ class JournalFixture : public testing::Test {
   }
 
   void call(const std::string& command) {
-    Journal::Call saved = journal.before_call(std::nullopt);
+    Journal::Call saved = journal.before_call(std::nullopt, last_turn);
     unsaved = journal.unsaved().to_lock().value();
     shell(command);
-    journal.after_call(std::move(saved), last_turn);
+    journal.after_call(std::move(saved));
   }
 
   std::int64_t turn(const std::string& command) {
@@ -88,9 +88,11 @@ class JournalFixture : public testing::Test {
     const std::string listing = shell("export GIT_DIR='" + git_folder.string() + R"sh(' GIT_OPTIONAL_LOCKS=0
         test -f $GIT_DIR/HEAD || exit
         echo "ref HEAD=$(<$GIT_DIR/HEAD)"
-        git for-each-ref --format='ref %(refname)=%(objectname)'
+        git for-each-ref --format='ref %(refname)=%(objectname)' refs/heads refs/tags
         git ls-files --stage | awk '{ print "index " $4 ":" $3 "=" $1 $2 }'
-        test ! -f $GIT_DIR/logs/refs/stash || awk '{ print "stash " NR "=" $2 }' $GIT_DIR/logs/refs/stash
+        awk '{ print "stash " $2 "=kept" }' $GIT_DIR/logs/refs/stash 2>/dev/null
+        top=$(awk 'END { print $2 }' $GIT_DIR/logs/refs/stash 2>/dev/null)
+        test "$top" = "$(git rev-parse -q --verify stash 2>/dev/null)" || echo broken=yes
         git fsck --connectivity-only --no-dangling --no-reflogs >/dev/null 2>&1 || echo broken=yes)sh");
     for (const std::string_view line : split_lines(listing)) {
       const std::size_t equals = line.find('=');

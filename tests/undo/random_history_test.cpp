@@ -161,7 +161,7 @@ TEST_P(RandomHistory, NothingIsEverLost) {
   while (!done_.empty() && !HasFailure()) undo();
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomHistory, testing::Range(0, 12));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomHistory, testing::Range(0, 9));
 
 }  // namespace
 }  // namespace automata

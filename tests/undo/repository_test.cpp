@@ -1,3 +1,4 @@
+#include "automata/error.hpp"
 #include "undo/journal_fixture.hpp"
 
 namespace automata {
@@ -39,14 +40,15 @@ TEST_P(GitCommand, IsUndoneAndRedone) {
   turn(GetParam());
   Snapshot after = snapshot();
   ASSERT_NE(after, before);
-  after.erase(".git broken");  // A redo takes no object away.
   const UndoReport report = journal.undo(1);
   EXPECT_EQ(snapshot(), before);
   EXPECT_THAT(told(report), testing::Each(testing::EndsWith("reverted")));
   EXPECT_THAT(report.kept, IsEmpty());
   EXPECT_EQ(shell("git -C inner config alias.x"), "!true\n");
   journal.redo(1);
-  EXPECT_EQ(snapshot(), after);
+  Snapshot redone = snapshot();
+  if (after.erase(".git broken") > 0) redone.erase(".git broken");  // A redo takes no object away.
+  EXPECT_EQ(redone, after);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -73,6 +75,38 @@ TEST_F(RepositoryUndoTest, ABranchThatThePersonHasCheckedOutIsNotDeleted) {
   turn("git branch extra");
   shell("git checkout -q extra");
   EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
+}
+
+TEST_F(RepositoryUndoTest, NorIsOneThatAnotherWorktreeHas) {
+  turn("git branch extra");
+  shell("git worktree add -q ../linked extra");
+  EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
+}
+
+TEST_F(RepositoryUndoTest, ABranchIsNotMovedUnderThePersonsMergeOrLock) {
+  turn("echo mine >b.txt; git add .; git commit -qm Third");
+  shell("touch .git/index.lock");
+  EXPECT_THROW(journal.undo(1), Error);
+  shell("rm .git/index.lock; git merge other");
+  EXPECT_THAT(told(journal.undo(1)), Contains("refs/heads/main changed"));
+}
+
+TEST_F(RepositoryUndoTest, DroppedStashesComeBackBelowThePersonsNewOne) {
+  shell("for n in 1 2; do echo $n >a.txt; git stash push -qm $n; done");
+  turn("git stash clear; echo 3 >a.txt; git stash push -qm 3");
+  shell("echo 4 >a.txt; git stash push -qm 4");
+  journal.undo(1);
+  EXPECT_EQ(shell("git stash list --format=%s; git show stash@{2}:a.txt"),
+            "On main: 4\nOn main: 2\nOn main: 1\n1\n");
+}
+
+TEST_F(RepositoryUndoTest, AnIndexThatIsLeftIsSetAside) {
+  shell("echo staged >a.txt; git add a.txt");
+  turn("git reset -q --hard");
+  shell("git commit -q --allow-empty -m Mine");
+  const UndoReport report = journal.undo(1);
+  EXPECT_EQ(shell("GIT_INDEX_FILE=" + (report.set_aside / ".git/index").string() + " git show :a.txt"),
+            "staged\n");
 }
 
 TEST_F(RepositoryUndoTest, PackingAndAStatusAreNoChange) {
