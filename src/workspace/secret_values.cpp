@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "automata/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "net/url.hpp"
@@ -224,6 +225,20 @@ void add_inner_secrets(std::string_view line, std::vector<std::string>& forms) {
   }
 }
 
+// As JSON, Python's repr and a shell print it between quotes.
+void add_quoted_forms(const std::string& value, std::vector<std::string>& forms) {
+  for (const bool only_ascii : {false, true}) {
+    const std::string quoted = Json(value).dump(-1, ' ', only_ascii, Json::error_handler_t::replace);
+    forms.push_back(quoted.substr(1, quoted.size() - 2));
+  }
+  for (const std::string_view escaped : {"\\", "\\'", "\\\"$`"}) {
+    std::string& form = forms.emplace_back();
+    for (const char letter : value)
+      form.append(escaped.find(letter) == std::string_view::npos ? "" : "\\") += letter;
+  }
+  forms.push_back(replace_all(value, "'", R"('\'')"));
+}
+
 }  // namespace
 
 std::vector<ValueSpan> find_values(std::string_view file) { return ValueScanner(file).scan(); }
@@ -257,6 +272,7 @@ std::vector<std::string> secret_forms(std::string_view key, std::string_view val
     if (lines.size() > 1 && can_be_secret(key, line)) forms.emplace_back(line);
     add_inner_secrets(line, forms);
   }
+  for (const std::string& form : std::vector(forms)) add_quoted_forms(form, forms);
   std::ranges::sort(forms);
   forms.erase(std::ranges::unique(forms).begin(), forms.end());
   return forms;

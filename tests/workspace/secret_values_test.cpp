@@ -68,6 +68,13 @@ TEST(SecretValues, AreKnownByTheirParts) {
   EXPECT_THAT(secret_forms("KEY", "-----BEGIN-----\\nMIIEvQIBADAN\\nBgkqhkiG9w0B"), Contains("BgkqhkiG9w0B"));
 }
 
+TEST(SecretValues, AreKnownAsProgramsQuoteThem) {
+  EXPECT_THAT(secret_forms("PASSWORD", R"(k9\Tq2#vLm8x)"), Contains(R"(k9\\Tq2#vLm8x)"));
+  EXPECT_THAT(secret_forms("PASSWORD", R"(Ab3"x9$q77z)"),
+              testing::IsSupersetOf({R"(Ab3\"x9$q77z)", R"(Ab3\"x9\$q77z)"}));
+  EXPECT_THAT(secret_forms("PASSWORD", "Zürich9!xQ2p"), Contains("Z\\u00fcrich9!xQ2p"));
+}
+
 TEST(SecretFiles, AreNamedByPatterns) {
   for (const char* path : {".env", "packages/api/.env.local", ".ENV", "prod.env", "certs/server.key"})
     EXPECT_TRUE(matches_secret_files(default_secret_files(), path)) << path;
