@@ -76,14 +76,15 @@ def use_undo(user):
     repository(user)
     shell(user, "rm .git/hooks/*")
     with Site(user) as site:
+        chat = site.new_conversation()
 
         def turn(command):
             user.server.script += [call("run_command", command=command), say("Done.")]
-            site.do("repository", "messages", text=command)
-            wait_for(lambda: not user.server.script or site.snapshot("repository")["state"]["question"])
-            if question := site.snapshot("repository")["state"]["question"]:
-                site.do("repository", "answer", question=question["id"], yes=True)
-            wait_for(lambda: not site.snapshot("repository")["state"]["busy"])
+            site.do(chat, "messages", text=command)
+            wait_for(lambda: not user.server.script or site.snapshot(chat)["state"]["question"])
+            if question := site.snapshot(chat)["state"]["question"]:
+                site.do(chat, "answer", question=question["id"], yes=True)
+            wait_for(lambda: not site.snapshot(chat)["state"]["busy"])
 
         for number in range(4):
             turn(f"echo {number} >large; truncate -s 1100K large")
@@ -91,7 +92,7 @@ def use_undo(user):
         turn("rm large; git branch other")
         git(user, "gc", "-q")
         turn("echo two >tracked.txt")
-    output(user, "--resume", "repository", input="/undo\n/redo\n/undo\n/redo\n")
+    output(user, "--resume", chat, input="/undo\n/redo\n/undo\n/redo\n")
     user.folder = project
 
 
@@ -147,8 +148,8 @@ def use_daemon(user, daemon):
     daemon.chat("片付けて。")
     script += [say("赤い四角の話。"), say("旅と片付けの話。")]
     output(user, "memory", "summarize")
-    script += [say("Nothing to report."), say("No")]
-    daemon.post("/api/schedule", when="1s", text="Look for mail.", kind="task", repeat="weekly")
+    script += [call("notify_user", message="No mail today."), say("I have told them.")]
+    daemon.post("/api/schedule", when="1s", text="Look for mail.", kind="task")
     wait_for(lambda: daemon.get("/api/notifications")["held"])
     script.append(endless())
     daemon.post("/api/schedule", when="1s", text="Count the sheep.", kind="task")
