@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -52,7 +53,7 @@ def step_times(program: Path, project: Path, home: Path, command: str) -> list[f
     if done.returncode != 0 or server.script or "✗" in done.stderr:
         raise RunFailed(f"The task did not go as scripted:\n{done.stderr[-2000:]}")
     times = [item.arrived for item in server.received if "tools" in item.body]
-    return [1000 * (later - earlier) for earlier, later in zip(times, times[1:], strict=False)]
+    return [1000 * (later - earlier) for earlier, later in pairwise(times)]
 
 
 def figures(programs: list[Path], files: int, runs: int, is_packed: bool) -> list[Figure]:

@@ -38,8 +38,9 @@ bool has_telling_word(const std::string& given, const std::string& wanted) {
   const std::string name = snake_case(given);
   const std::vector<std::string_view> words = split(name, '_');
   if (words.size() != 2 || std::ranges::count(words, wanted) == 0 || name == "new_content") return false;
-  return !is_among(words[words[0] == wanted ? 1 : 0],
-                   "file target full relative str string text content code value shell bash s sec secs seconds");
+  return !is_among(
+      words[words[0] == wanted ? 1 : 0],
+      "file target full relative str string text content code value shell bash s sec secs seconds");
 }
 
 bool could_mean(const std::string& given, const std::string& wanted) {

@@ -33,7 +33,7 @@ constexpr auto kAsWeDo = std::to_array<std::pair<std::string_view, std::string_v
 });
 
 bool asks_for_nothing(const std::string& name, const Json& value, bool makes_new_file) {
-  if (value.empty() || value == "" || is_among(name, kRemarks)) return true;
+  if (value.empty() || value == Json("") || is_among(name, kRemarks)) return true;
   const std::string text = ascii_lower(text_or_json(value));
   // With nothing there, appending and replacing are the same.
   if (makes_new_file &&

@@ -136,7 +136,7 @@ std::vector<std::string> search_text_with_ripgrep(const Workspace& workspace, st
   arguments.insert(arguments.begin(), {ripgrep_program(workspace), "--no-config"});
   arguments.insert(arguments.end(), {"--no-filename", "--text", "-"});
   Pipe input;
-  const std::future<void> writing = std::async(std::launch::async, [&] {
+  [[maybe_unused]] const std::future<void> writing = std::async(std::launch::async, [&] {
     const Fd end = std::move(input.write_end);
     write_all(end.get(), text, "ripgrep's input");
   });

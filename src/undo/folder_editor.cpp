@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <ranges>
 
 #include "os/drafts.hpp"
 #include "os/files.hpp"
@@ -46,10 +47,10 @@ FolderEditor::~FolderEditor() {
   try {
     // From the inside out, and the top last.
     const auto top = final_modes_.extract(".");
-    for (auto entry = final_modes_.rbegin(); entry != final_modes_.rend(); ++entry) {
-      const std::optional<OpenFolder> parent = parent_of(workspace_, entry->first);
-      const std::string name = name_in(entry->first);
-      if (parent && is_folder_at(*parent, name)) parent->set_permissions(name, entry->second);
+    for (const auto& [path, mode] : std::views::reverse(final_modes_)) {
+      const std::optional<OpenFolder> parent = parent_of(workspace_, path);
+      const std::string name = name_in(path);
+      if (parent && is_folder_at(*parent, name)) parent->set_permissions(name, mode);
     }
     if (top) OpenFolder(workspace_.root()).set_permissions(top.mapped());
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)

@@ -19,7 +19,7 @@ std::string text_in(const OpenFolder& folder, const std::string& name, std::size
 void add_loose_ref(const OpenFolder& folder, const std::string& prefix, const std::string& name,
                    RefTable& refs) {
   const std::string text = text_in(folder, name, kLongestRef);
-  const std::string_view value = trim(first_line(text.c_str()));
+  const std::string_view value = trim(first_line(split(text, '\0').front()));
   // An empty file hides a packed ref of that name from git too.
   if (value.empty()) {
     refs.erase(prefix + name);

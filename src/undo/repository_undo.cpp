@@ -1,6 +1,8 @@
 #include "undo/repository_undo.hpp"
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
@@ -202,9 +204,9 @@ void RepositoryUndo::plan_stash(const std::set<std::string>& missing, UndoPlan& 
   const Fd file = FileOpener(workspace_).open(path);
   const std::string list_now = file ? read_up_to(file.get(), kLargestHashed) : "";
   std::string list = list_now;
-  for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-    if (change->path == path && change->after.digest != kUnknownDigest)
-      list = revert_stash(text_of(change->before), text_of(change->after), list);
+  for (const StateChange& change : std::views::reverse(changes_)) {
+    if (change.path == path && change.after.digest != kUnknownDigest)
+      list = revert_stash(text_of(change.before), text_of(change.after), list);
   }
   const std::set<std::string> ids = ids_in_reflog(list);
   results_.erase(kStash);

@@ -25,7 +25,7 @@ bool belongs_to_system(const fs::path& path) {
 
 // Such a thing needs no rule, and under bubblewrap each rule costs a mount.
 bool is_out_of_reach(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   return ::access(path.c_str(), R_OK) != 0 && ::access(path.c_str(), X_OK) != 0 &&
          ::stat(path.c_str(), &status) == 0 && status.st_uid != ::getuid();
 }
@@ -76,7 +76,8 @@ void survey_home(const fs::path& home, Homes& homes) {
 Homes find_homes() {
   Homes homes;
   for (const char* folder : {"/home", "/Users", "/root", "/var/root", "/mnt/c/Users"}) {
-    if (const auto real = resolve_links(folder); real && !is_out_of_reach(real->path)) add_once(homes.closed, real->path);
+    if (const auto real = resolve_links(folder); real && !is_out_of_reach(real->path))
+      add_once(homes.closed, real->path);
   }
   close_homes_of_accounts(homes);
   for (const fs::path& home : {home_folder(), account_home_folder()}) {
@@ -109,7 +110,8 @@ std::vector<fs::path> key_paths(const Homes& homes) {
   }
   std::vector<fs::path> existing;
   for (const fs::path& path : paths) {
-    if (const auto real = resolve_links(path); real && !is_within(real->path, "/dev") && !is_out_of_reach(real->path))
+    if (const auto real = resolve_links(path);
+        real && !is_within(real->path, "/dev") && !is_out_of_reach(real->path))
       existing.push_back(real->path);
   }
   return existing;

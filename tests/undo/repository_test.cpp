@@ -19,6 +19,7 @@ class RepositoryUndoTest : public JournalFixture {
   /// "NAME RESULT" for each part.
   static std::vector<std::string> told(const UndoReport& report) {
     std::vector<std::string> lines;
+    lines.reserve(report.repository.size());
     for (const RepositoryChange& change : report.repository) {
       lines.push_back(fmt::format(
           "{} {}", change.name.empty() ? change.git_folder : change.name,

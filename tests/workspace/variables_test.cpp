@@ -39,16 +39,26 @@ TEST(Variables, ThoseThatBuildsUsePass) {
 }
 
 TEST(Variables, ThoseThatMayBeSecretsDoNot) {
-  for (const char* assignment :
-       {"SSHPASS=tulip", "GPG_PASSPHRASE=correct horse",
-        "BW_SESSION=/x8Qm2LkT0aZ+9vRw4Yc7NbE1sHd5UgJ==", "OP_SESSION_me=made-up-value",
-        "SLACK_WEBHOOK_URL=https://hooks.example.com/services/a/b", "TOPIC_URL=https://push.example.com/mine",
-        "SENTRY_DSN=https://abc@errors.example.com/1", "UNHEARD_OF=hunter2", "UNHEARD_OF=correcthorse",
-        "DOOR=482913", "MAIL_CONFIG=me:tulip@mail.example.com", "DATABASE_URL=postgres://me:pw@localhost/test", "REDIS_URL=redis://:pw@localhost",
-        "PIP_INDEX_URL=https://mirror.example.com/a1B2c3D4e5F6g7H8i9/simple",
-        "MAVEN_OPTS=-Xmx1g -Drepo.password=tulip", "CARGO_REGISTRY_TOKEN=a",
-        "npm_config_//example.com/:_authToken=a", "APP_CONFIG={\"password\": \"tulip\"}",
-        "NODE_LICENSE=123e4567-e89b-12d3-a456-426614174000", "GIT_CONFIG_VALUE_0=a"}) {
+  for (const char* assignment : {"SSHPASS=tulip",
+                                 "GPG_PASSPHRASE=correct horse",
+                                 "BW_SESSION=/x8Qm2LkT0aZ+9vRw4Yc7NbE1sHd5UgJ==",
+                                 "OP_SESSION_me=made-up-value",
+                                 "SLACK_WEBHOOK_URL=https://hooks.example.com/services/a/b",
+                                 "TOPIC_URL=https://push.example.com/mine",
+                                 "SENTRY_DSN=https://abc@errors.example.com/1",
+                                 "UNHEARD_OF=hunter2",
+                                 "UNHEARD_OF=correcthorse",
+                                 "DOOR=482913",
+                                 "MAIL_CONFIG=me:tulip@mail.example.com",
+                                 "DATABASE_URL=postgres://me:pw@localhost/test",
+                                 "REDIS_URL=redis://:pw@localhost",
+                                 "PIP_INDEX_URL=https://mirror.example.com/a1B2c3D4e5F6g7H8i9/simple",
+                                 "MAVEN_OPTS=-Xmx1g -Drepo.password=tulip",
+                                 "CARGO_REGISTRY_TOKEN=a",
+                                 "npm_config_//example.com/:_authToken=a",
+                                 "APP_CONFIG={\"password\": \"tulip\"}",
+                                 "NODE_LICENSE=123e4567-e89b-12d3-a456-426614174000",
+                                 "GIT_CONFIG_VALUE_0=a"}) {
     EXPECT_FALSE(passes_to_commands(assignment)) << assignment;
   }
 }
