@@ -50,7 +50,7 @@ std::vector<std::string> few_in_build_output(const std::vector<std::string>& pat
 
 std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const std::stop_token& stop) {
   if (scope) return scan_paths(workspace_, known_, *scope);
-  std::vector<FoundFile> listing = scan_folder(workspace_, known_, covered_, {.stop = stop});
+  std::vector<FoundFile> listing = scan_folder(workspace_, known_, cache_, {.stop = stop});
   const auto is_new_rule = [&](const FoundFile& file) {
     if (!is_ignore_file(file.path)) return false;
     const KnownFile* known = known_.find(file.path);
@@ -60,10 +60,10 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
     return is_opaque_for(Opacity::build_output, entry.second.state);
   };
   if (std::ranges::none_of(listing, is_new_rule) ||
-      (covered_.empty() && std::ranges::none_of(known_.all(), was_output)))
+      (cache_.covered.empty() && std::ranges::none_of(known_.all(), was_output)))
     return listing;
-  covered_.clear();
-  return scan_folder(workspace_, known_, covered_, {.doubts_build_output = true, .stop = stop});
+  cache_.covered.clear();
+  return scan_folder(workspace_, known_, cache_, {.doubts_build_output = true, .stop = stop});
 }
 
 std::vector<std::string> FileRecord::vanished(const Scope& scope,
@@ -138,7 +138,7 @@ Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
 void FileRecord::compare(const Scope& scope,
                          const std::function<void(const std::vector<StateChange>&)>& note) {
   std::vector<FoundFile> listing = scope ? scan_paths(workspace_, known_, *scope)
-                                         : scan_folder(workspace_, known_, covered_, {.is_after_call = true});
+                                         : scan_folder(workspace_, known_, cache_, {.is_after_call = true});
   std::vector<std::string> gone = vanished(scope, listing);
   // They may lie in what has just become build output. What is secret now is none of our business.
   std::erase_if(gone, [&](const std::string& path) { return workspace_.protection().is_secret(path); });
@@ -200,6 +200,23 @@ std::map<std::string, FileState> FileRecord::pruned_objects(const std::string& p
       objects[path] = {FileState::Kind::file, 0444, rows.text(1)};
   }
   return objects;
+}
+
+void FileRecord::repair_loose_objects() {
+  known_.load(workspace_.root(), std::nullopt);
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : known_.all()) {
+    if (file.state.kind == FileState::Kind::file && is_loose_object(path)) paths.push_back(path);
+  }
+  std::ranges::sort(paths);
+  FileOpener opener(workspace_);
+  for (const FoundFile& file : scan_paths(workspace_, known_, paths)) {
+    const KnownFile* known = known_.find(file.path);
+    const OpenFolder* folder = opener.folder_of(file.path);
+    if (!file.is_as(known) && folder != nullptr &&
+        !has_digest(*folder, name_in(file.path), known->state.digest))
+      copies_.write(known->state, *folder, name_in(file.path));
+  }
 }
 
 FileState FileRecord::state_of(const std::string& path) const {

@@ -44,6 +44,9 @@ class FileRecord {
   /// The objects that have vanished from a git folder outside any call, for as long as their copies last.
   std::map<std::string, FileState> pruned_objects(const std::string& prefix);
 
+  /// Puts back the loose objects that have been written to, which compare() does not look for.
+  void repair_loose_objects();
+
   CopyStore& copies() { return copies_; }
 
  private:
@@ -57,7 +60,7 @@ class FileRecord {
   const Workspace& workspace_;
   KnownFiles known_;
   CopyStore copies_;
-  std::set<std::string> covered_;
+  ScanCache cache_;
 };
 
 }  // namespace automata

@@ -74,10 +74,18 @@ void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_t
 
   std::set<const FoundFile*> held;
   for (const auto& [folder, list] : hashed) {
-    std::set<std::string> ids;
-    for (const HashedFile& one : list) ids.insert(one.id);
-    const GitObjects objects(Git(workspace_.writable_folders()), workspace_.root() / folder, false, stop);
-    const std::set<std::string> present = objects.present(ids).value_or(std::set<std::string>());
+    std::set<std::string> present;
+    std::set<std::string> others;
+    for (const auto& [file, digest, id] : list) {
+      const bool is_loose =
+          id.size() == kBlobIdSize &&
+          known_.find(fmt::format("{}/objects/{}/{}", folder, id.substr(0, 2), id.substr(2))) != nullptr;
+      (is_loose ? present : others).insert(id);
+    }
+    if (!others.empty()) {
+      const GitObjects objects(Git(workspace_.writable_folders()), workspace_.root() / folder, false, stop);
+      present.merge(objects.present(others).value_or(std::set<std::string>()));
+    }
     for (const auto& [file, digest, id] : list) {
       if (!present.contains(id)) continue;
       known_.set(file->path, {file->stamp,

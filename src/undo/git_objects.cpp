@@ -134,6 +134,11 @@ std::string blob_id(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(id, ""));
 }
 
+bool is_loose_object(const std::string& path) {
+  const std::size_t folder = git_folder_of_object(path).size();
+  return folder > 0 && path.rfind('/') == folder + std::string_view("/objects/XX").size();
+}
+
 std::string git_folder_of_object(const std::string& path) {
   const std::size_t git = ("/" + path).rfind("/.git/");
   const std::size_t objects = git == std::string::npos ? git : path.find("/objects/", git);

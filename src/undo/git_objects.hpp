@@ -44,6 +44,9 @@ class GitObjects {
 /// The id that git gives a blob with these bytes, in a repository that uses SHA-1.
 std::string blob_id(std::string_view bytes);
 
+/// Whether the path is like objects/XX/REST in a git folder.
+bool is_loose_object(const std::string& path);
+
 /// For the path of a file in a repository's object store, that of the git folder; else empty.
 std::string git_folder_of_object(const std::string& path);
 

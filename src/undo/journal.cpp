@@ -112,6 +112,7 @@ UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
   Fd hold = hold_copies();
   note_cut_off_calls();
   if (is_expired(store_, turn)) return {.too_old = true};
+  record_.repair_loose_objects();
   const std::vector<StateChange> changes = TurnChanges(store_, source).read();
   if (changes.empty()) return {};
   const auto note = [&](const std::vector<StateChange>& reversed) {

@@ -92,7 +92,6 @@ bool Saver::needs_saving(const FoundFile& file) const {
 }
 
 void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool asks_git) {
-  GitHeld git_held(workspace_, known_, copies_);
   std::vector<const FoundFile*> of_git;
   std::vector<const FoundFile*> retried;
   for (const FoundFile& file : listing) {
@@ -107,20 +106,13 @@ void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool 
       retried.push_back(&file);
     }
   }
-  // First, since what git holds is safe only once its objects are.
-  for (const FoundFile* file : of_git) {
-    const KnownFile* known = known_.find(file->path);
-    const bool is_object = !git_folder_of_object(file->path).empty();
-    KnownFile saved = copy(*file, is_object ? room / 2 : room);
-    if (known != nullptr && known->state.digest != saved.state.digest) git_held.doubt(file->path);
-    record(file->path, std::move(saved));
-  }
+  save_git_files(of_git, room);  // First, since what git holds is safe only once its objects are.
 
   std::vector<const FoundFile*> small;
   for (const FoundFile& file : listing) {
     if (needs_saving(file) && !is_inside_git(file.path)) small.push_back(&file);
   }
-  if (asks_git) git_held.find_among(small, stop_);
+  if (asks_git) GitHeld(workspace_, known_, copies_).find_among(small, stop_);
   const auto rest =
       std::ranges::stable_partition(small, [](const FoundFile* file) { return !is_large(*file); });
   std::vector<const FoundFile*> large(rest.begin(), rest.end());
@@ -128,6 +120,20 @@ void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool 
   save_batch(std::move(small), room);
   save_batch(std::move(large), room);
   for (const FoundFile* file : retried) record(file->path, copy(*file, asks_git ? room / 4 * 3 : room));
+}
+
+void Saver::save_git_files(const std::vector<const FoundFile*>& files, std::int64_t room) {
+  GitHeld git_held(workspace_, known_, copies_);
+  for (const FoundFile* file : files) {
+    const KnownFile* known = known_.find(file->path);
+    KnownFile saved = copy(*file, git_folder_of_object(file->path).empty() ? room : room / 2);
+    if (known != nullptr && known->state.digest != saved.state.digest) {
+      // Other bytes under a loose object's name are damage, so its copy stays.
+      if (known->holder == holder::kStore && is_loose_object(file->path)) continue;
+      git_held.doubt(file->path);
+    }
+    record(file->path, std::move(saved));
+  }
 }
 
 // Files that do not all fit leave a quarter of the room for the sources that are yet to be written.

@@ -32,6 +32,7 @@ class Saver {
   bool is_known_as_unsaved(const FoundFile& file);
   bool needs_saving(const FoundFile& file) const;
   Content read(const FoundFile& file);
+  void save_git_files(const std::vector<const FoundFile*>& files, std::int64_t room);
   void save_batch(std::vector<const FoundFile*> batch, std::int64_t room);
   KnownFile copy(const FoundFile& file, std::int64_t room);
   std::string_view store(const FoundFile& file, Content content, bool has_room);

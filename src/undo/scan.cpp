@@ -12,6 +12,7 @@
 #include "os/files.hpp"
 #include "store/store.hpp"
 #include "undo/build_output.hpp"
+#include "undo/git_objects.hpp"
 #include "undo/git_refs.hpp"
 
 namespace automata {
@@ -51,9 +52,8 @@ std::optional<OpenFolder> enter_to_list(const OpenFolder& parent, const std::str
 
 class Scanner {
  public:
-  Scanner(const Workspace& workspace, const KnownFiles& known, std::set<std::string>& covered,
-          const ScanOptions& options)
-      : workspace_(workspace), known_(known), covered_(covered), options_(options) {}
+  Scanner(const Workspace& workspace, const KnownFiles& known, ScanCache& cache, const ScanOptions& options)
+      : workspace_(workspace), known_(known), cache_(cache), options_(options) {}
 
   std::vector<FoundFile> run() {
     const OpenFolder root(workspace_.root());
@@ -70,7 +70,7 @@ class Scanner {
         if (outputs.contains(path)) {
           make_opaque(at, Opacity::build_output);
         } else if (const auto folder = root.descend(path)) {
-          covered_.insert(path);
+          cache_.covered.insert(path);
           list(*folder, path + "/", folder->names(), false);
         }
       }
@@ -90,9 +90,15 @@ class Scanner {
       if (!status || status->kind == FileStatus::Kind::special || workspace_.protection().is_secret(path))
         continue;
       found_.push_back(found_file(std::move(path), *status, now_));
-      if (status->kind == FileStatus::Kind::folder) visit(folder, name, names, in_git || name == ".git");
+      if (status->kind != FileStatus::Kind::folder) continue;
+      if (in_git && name.size() == 2 && prefix.ends_with("/objects/") &&
+          is_loose_object(prefix + name + "/x")) {
+        visit_loose_objects(folder, name, names);
+      } else {
+        visit(folder, name, names, in_git || name == ".git");
+      }
     }
-    if (in_git && is_git_folder(folder)) add_refs(prefix, first);
+    if (in_git && std::ranges::binary_search(names, "HEAD") && is_git_folder(folder)) add_refs(prefix, first);
   }
 
   // The folder is the last that was found.
@@ -116,7 +122,7 @@ class Scanner {
     if (folder) {
       const std::vector<std::string> names = folder->names();
       const ToolMark mark = in_git || is_forced ? ToolMark::none : tool_mark(name, names, beside);
-      if (mark == ToolMark::none || covered_.contains(path)) {
+      if (mark == ToolMark::none || cache_.covered.contains(path)) {
         list(*folder, path + "/", names, in_git);
       } else if (is_known_output(name, status)) {
         make_opaque(at, Opacity::build_output);
@@ -128,6 +134,22 @@ class Scanner {
       make_opaque(at, Opacity::closed);
     }
     if (is_forced) parent.set_permissions(name, status.permissions);
+  }
+
+  void visit_loose_objects(const OpenFolder& parent, const std::string& name,
+                           const std::vector<std::string>& beside) {
+    const std::string stamp = stamp_of(found_.back().status, now_);
+    ScanCache::Listing& cached = cache_.loose_objects[found_.back().path];
+    if (cached.stamp == stamp && is_settled(stamp)) {
+      found_.insert(found_.end(), cached.files.begin(), cached.files.end());
+      return;
+    }
+    const std::ptrdiff_t first = std::ssize(found_);
+    visit(parent, name, beside, /*in_git=*/true);
+    cached.files.assign(found_.begin() + first, found_.end());
+    const bool lasts = !found_[first - 1].state.is_opaque() &&
+                       std::ranges::all_of(cached.files, is_settled, &FoundFile::stamp);
+    cached.stamp = lasts ? stamp : "";
   }
 
   // At any path: one that has been moved may no longer be ignored.
@@ -160,7 +182,7 @@ class Scanner {
 
   const Workspace& workspace_;
   const KnownFiles& known_;
-  std::set<std::string>& covered_;
+  ScanCache& cache_;
   const ScanOptions& options_;
   const std::int64_t now_ = store_time_now();
   std::vector<FoundFile> found_;
@@ -178,9 +200,9 @@ bool FoundFile::is_as(const KnownFile* known) const {
   return state.is_folder() ? known->state == state : known->stamp == stamp && is_settled(stamp);
 }
 
-std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known,
-                                   std::set<std::string>& covered, const ScanOptions& options) {
-  return Scanner(workspace, known, covered, options).run();
+std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
+                                   const ScanOptions& options) {
+  return Scanner(workspace, known, cache, options).run();
 }
 
 std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,

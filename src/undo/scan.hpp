@@ -23,6 +23,18 @@ struct FoundFile {
 /// Whether the file had been at rest for long enough that any further change gives it another stamp.
 bool is_settled(std::string_view stamp);
 
+/// What one scan of a working folder tells the next.
+struct ScanCache {
+  struct Listing {
+    std::string stamp;  ///< Of the folder.
+    std::vector<FoundFile> files;
+  };
+  /// The folders that a tool marks but git does not ignore.
+  std::set<std::string> covered;
+  /// git never writes to a loose object, so their folders are read again only when a name has come or gone.
+  std::unordered_map<std::string, Listing> loose_objects;
+};
+
 struct ScanOptions {
   /// After a call, a folder is looked into if and only if it was before, so that the two can be compared.
   bool is_after_call = false;
@@ -32,9 +44,8 @@ struct ScanOptions {
 };
 
 /// Everything in the working folder, without what is secret, special or in an opaque folder.
-/// `covered` holds the folders that a tool marks but git does not ignore, from one scan to the next.
-std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known,
-                                   std::set<std::string>& covered, const ScanOptions& options);
+std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
+                                   const ScanOptions& options);
 
 /// Those of the paths that exist.
 std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,

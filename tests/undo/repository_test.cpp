@@ -207,6 +207,17 @@ TEST_F(RepositoryUndoTest, WhatGitHoldsIsNotCopiedUntilItChanges) {
   EXPECT_EQ(shell("git status -s; wc -c <zeros"), "3000000\n");
 }
 
+TEST_F(RepositoryUndoTest, ObjectsThatWereWrittenToInPlaceAreRepaired) {
+  shell("sleep 0.1");  // So that their folders are not read again.
+  const Snapshot before = snapshot();
+  turn("find .git/objects -type f | xargs chmod u+w; find .git/objects -type f | xargs truncate -s0");
+  turn("rm -r lib");
+  shell("touch .git/objects/*");
+  turn("true");
+  for (const int number : {3, 2, 1}) journal.undo(number);
+  EXPECT_EQ(snapshot(), before);
+}
+
 TEST_F(RepositoryUndoTest, AFileIsCopiedOnceGitNoLongerHoldsIt) {
   turn("true");
   shell("rm -rf .git/objects/*");
