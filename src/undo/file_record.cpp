@@ -53,7 +53,7 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
   std::vector<FoundFile> listing = scan_folder(workspace_, known_, cache_, {.stop = stop});
   const auto is_new_rule = [&](const FoundFile& file) {
     if (!is_ignore_file(file.path)) return false;
-    const KnownFile* known = known_.find(file.path);
+    const KnownFile* known = file.in(known_);
     return !file.is_as(known) || known->holder == holder::kUntried;
   };
   const auto was_output = [](const KnownFiles::Map::value_type& entry) {
@@ -68,7 +68,7 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
 
 std::vector<std::string> FileRecord::vanished(const Scope& scope,
                                               const std::vector<FoundFile>& listing) const {
-  const auto is_known = [&](const FoundFile& file) { return known_.find(file.path) != nullptr; };
+  const auto is_known = [&](const FoundFile& file) { return file.in(known_) != nullptr; };
   std::vector<std::string> paths;
   if (!scope && std::ranges::count_if(listing, is_known) == std::ssize(known_.all())) return paths;
   std::unordered_set<std::string_view> found;
@@ -128,7 +128,7 @@ Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
   Unsaved unsaved;
   for (const FoundFile& file : listing) {
     if (is_opaque_for(Opacity::closed, file.state)) unsaved.closed_folders.push_back(file.path);
-    if (file.state.has_content() && known_.find(file.path)->holder == holder::kNone &&
+    if (file.state.has_content() && file.in(known_)->holder == holder::kNone &&
         !is_excluded(file.path, workspace_.settings().undo_exclude))
       unsaved.files.push_back(file.path);
   }
@@ -151,7 +151,7 @@ void FileRecord::compare(const Scope& scope,
   std::vector<StateChange> changes;
   std::vector<std::pair<std::string, KnownFile>> updates;
   for (const FoundFile& file : listing) {
-    if (file.is_as(known_.find(file.path))) continue;
+    if (file.is_as(file.in(known_))) continue;
     const FileState& now = updates.emplace_back(file.path, saver.identify(file)).second.state;
     if (FileState before = state_of(file.path); before != now)
       changes.push_back({file.path, std::move(before), now});
@@ -211,7 +211,7 @@ void FileRecord::repair_loose_objects() {
   std::ranges::sort(paths);
   FileOpener opener(workspace_);
   for (const FoundFile& file : scan_paths(workspace_, known_, paths)) {
-    const KnownFile* known = known_.find(file.path);
+    const KnownFile* known = file.in(known_);
     const OpenFolder* folder = opener.folder_of(file.path);
     if (!file.is_as(known) && folder != nullptr &&
         !has_digest(*folder, name_in(file.path), known->state.digest))

@@ -61,7 +61,7 @@ bool Saver::is_known_as_unsaved(const FoundFile& file) {
 }
 
 KnownFile Saver::identify(const FoundFile& file) {
-  const KnownFile* known = known_.find(file.path);
+  const KnownFile* known = file.in(known_);
   if (file.is_as(known)) return *known;
   if (file.state.is_folder()) return {"", file.state};
   if (file.state.kind == FileState::Kind::refs) {
@@ -87,7 +87,7 @@ KnownFile Saver::identify(const FoundFile& file) {
 }
 
 bool Saver::needs_saving(const FoundFile& file) const {
-  const KnownFile* known = known_.find(file.path);
+  const KnownFile* known = file.in(known_);
   return file.state.has_content() && (!file.is_as(known) || known->holder == holder::kUntried);
 }
 
@@ -95,7 +95,7 @@ void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool 
   std::vector<const FoundFile*> of_git;
   std::vector<const FoundFile*> retried;
   for (const FoundFile& file : listing) {
-    const KnownFile* known = known_.find(file.path);
+    const KnownFile* known = file.in(known_);
     if (!file.state.has_content()) {
       if (!file.is_as(known)) record(file.path, identify(file));
     } else if (needs_saving(file)) {
@@ -125,7 +125,7 @@ void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool 
 void Saver::save_git_files(const std::vector<const FoundFile*>& files, std::int64_t room) {
   GitHeld git_held(workspace_, known_, copies_);
   for (const FoundFile* file : files) {
-    const KnownFile* known = known_.find(file->path);
+    const KnownFile* known = file->in(known_);
     KnownFile saved = copy(*file, git_folder_of_object(file->path).empty() ? room : room / 2);
     if (known != nullptr && known->state.digest != saved.state.digest) {
       // Other bytes under a loose object's name are damage, so its copy stays.
@@ -153,7 +153,7 @@ void Saver::save_batch(std::vector<const FoundFile*> batch, std::int64_t room) {
 }
 
 KnownFile Saver::copy(const FoundFile& file, std::int64_t room) {
-  const KnownFile* known = known_.find(file.path);
+  const KnownFile* known = file.in(known_);
   const bool is_unchanged = has_only_new_mode(file, known);
   const FileState unread =
       with_digest(file, is_unchanged ? known->state.digest : unsaved_digest(file.status));

@@ -1,5 +1,6 @@
 #include "undo/scan.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -23,8 +24,8 @@ constexpr char kUnsettled = '?';
 // A file can change again within the same tick of the disk's clock, so a fresh stamp proves nothing.
 std::string stamp_of(const FileStatus& status, std::int64_t now) {
   const std::int64_t tick = status.changed_ns % 1'000'000'000 == 0 ? 2000 : 50;
-  std::string stamp =
-      fmt::format("{:x} {:x} {:x} {:x}", status.size, status.inode, status.modified_ns, status.changed_ns);
+  std::string stamp = fmt::format(FMT_COMPILE("{:x} {:x} {:x} {:x}"), status.size, status.inode,
+                                  status.modified_ns, status.changed_ns);
   if (now - status.changed_ns / 1'000'000 <= tick) stamp += kUnsettled;
   return stamp;
 }
@@ -75,6 +76,7 @@ class Scanner {
         }
       }
     }
+    for (FoundFile& file : found_) file.known_at_scan = known_.find(file.path);
     return std::move(found_);
   }
 

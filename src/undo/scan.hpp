@@ -14,8 +14,12 @@ struct FoundFile {
   std::string path;  ///< "." for the working folder itself.
   FileStatus status;
   std::string stamp;
-  FileState state;  ///< With no digest, but for an opaque folder.
+  FileState state;                           ///< With no digest, but for an opaque folder.
+  const KnownFile* known_at_scan = nullptr;  ///< Saves looking it up again and again.
 
+  const KnownFile* in(const KnownFiles& known) const {
+    return known_at_scan != nullptr ? known_at_scan : known.find(path);
+  }
   /// Whether it is certainly still as it is known.
   bool is_as(const KnownFile* known) const;
 };
