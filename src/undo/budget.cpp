@@ -60,7 +60,8 @@ void keep_within_budget(Database& store, std::int64_t budget, const fs::path& ro
   const Fd alone = try_lock(copies_lock());
   if (!alone) return;
   CopyStore copies(store);
-  copies.drop_released();
+  if (copies.has_much_to_drop() || copies.size() > budget) copies.drop_released();
+  if (copies.size() <= budget) return;
   for (bool has_more = true; has_more && copies.size() > budget; copies.drop_released())
     store.transaction([&] { has_more = drop_oldest(store, root, turn); });
 }

@@ -144,6 +144,11 @@ std::int64_t CopyStore::size() {
       " WHERE NOT is_shared OR NOT EXISTS (SELECT 1 FROM known_files WHERE digest = it.digest)"));
 }
 
+bool CopyStore::has_much_to_drop() {
+  return number_in(store_.query("SELECT count(*) > 100 OR count(size) > 0 FROM released_contents LEFT JOIN "
+                                "content_files USING (digest)")) != 0;
+}
+
 void CopyStore::drop_released() {
   if (!store_.query("SELECT 1 FROM released_contents").next()) return;
   const std::string unused =

@@ -49,6 +49,9 @@ class CopyStore {
   /// The room that all copies take, in bytes.
   std::int64_t size();
 
+  /// Whether drop_released() is worth its transaction.
+  bool has_much_to_drop();
+
   // Only while no call is under way anywhere: one may rely on a content that no row names yet.
   /// Drops the contents that the last row has let go of.
   void drop_released();

@@ -48,6 +48,10 @@ std::vector<std::string> few_in_build_output(const std::vector<std::string>& pat
 
 }  // namespace
 
+void FileRecord::load(const Scope& scope) {
+  if (known_.load(workspace_.root(), scope)) cache_.loose_objects.clear();
+}
+
 std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const std::stop_token& stop) {
   if (scope) return scan_paths(workspace_, known_, *scope);
   std::vector<FoundFile> listing = scan_folder(workspace_, known_, cache_, {.stop = stop});
@@ -68,17 +72,24 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
 
 std::vector<std::string> FileRecord::vanished(const Scope& scope,
                                               const std::vector<FoundFile>& listing) const {
-  const auto is_known = [&](const FoundFile& file) { return file.in(known_) != nullptr; };
+  std::int64_t still_known = 0;
+  for (const FoundFile& file : listing)
+    still_known += file.skipped.count + (file.in(known_) == nullptr ? 0 : 1);
   std::vector<std::string> paths;
-  if (!scope && std::ranges::count_if(listing, is_known) == std::ssize(known_.all())) return paths;
+  if (!scope && still_known == std::ssize(known_.all())) return paths;
   std::unordered_set<std::string_view> found;
-  for (const FoundFile& file : listing) found.insert(file.path);
+  std::unordered_set<std::string_view> skipped;
+  for (const FoundFile& file : listing) {
+    found.insert(file.path);
+    if (file.skipped.count > 0) skipped.insert(file.path);
+  }
   for (const std::string& path : scope.value_or(std::vector<std::string>())) {
     if (!found.contains(path) && known_.find(path) != nullptr) paths.push_back(path);
   }
   if (scope) return paths;
   for (const auto& [path, file] : known_.all()) {
-    if (!found.contains(path)) paths.push_back(path);
+    if (!found.contains(path) && !skipped.contains(std::string_view(path).substr(0, path.rfind('/'))))
+      paths.push_back(path);
   }
   return paths;
 }
@@ -115,7 +126,7 @@ void FileRecord::forget(const std::vector<std::string>& paths) {
 }
 
 Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
-  known_.load(workspace_.root(), scope);
+  load(scope);
   std::vector<FoundFile> listing = list_before_call(scope, stop);
   std::vector<std::string> gone = vanished(scope, listing);
   look_again(few_in_build_output(gone, listing), listing, gone);
@@ -176,12 +187,12 @@ void FileRecord::compare(const Scope& scope,
 
 void FileRecord::compare_with_stored(const Scope& scope,
                                      const std::function<void(const std::vector<StateChange>&)>& note) {
-  known_.load(workspace_.root(), scope);
+  load(scope);
   if (!known_.all().empty()) compare(scope, note);
 }
 
 std::map<std::string, FileState> FileRecord::look(const std::vector<std::string>& paths) {
-  known_.load(workspace_.root(), paths);
+  load(paths);
   std::map<std::string, FileState> states;
   Saver saver(workspace_, known_, copies_);
   for (const FoundFile& file : scan_paths(workspace_, known_, paths))
@@ -203,7 +214,7 @@ std::map<std::string, FileState> FileRecord::pruned_objects(const std::string& p
 }
 
 void FileRecord::repair_loose_objects() {
-  known_.load(workspace_.root(), std::nullopt);
+  load(std::nullopt);
   std::vector<std::string> paths;
   for (const auto& [path, file] : known_.all()) {
     if (file.state.kind == FileState::Kind::file && is_loose_object(path)) paths.push_back(path);

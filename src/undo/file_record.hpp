@@ -50,6 +50,7 @@ class FileRecord {
   CopyStore& copies() { return copies_; }
 
  private:
+  void load(const Scope& scope);
   std::vector<FoundFile> list_before_call(const Scope& scope, const std::stop_token& stop);
   std::vector<std::string> vanished(const Scope& scope, const std::vector<FoundFile>& listing) const;
   void look_again(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,

@@ -8,10 +8,10 @@ std::int64_t KnownFiles::stored_version() {
   return number_in(store_.query("SELECT version FROM folders WHERE root = ?", root_));
 }
 
-void KnownFiles::load(const std::string& root, const Scope& scope) {
+bool KnownFiles::load(const std::string& root, const Scope& scope) {
   if (std::exchange(root_, root) != root || !dirty_.empty()) version_.reset();
   const std::int64_t version = stored_version();
-  if (version_ == version) return;
+  if (version_ == version) return false;
   version_.reset();
   files_.clear();
   dirty_.clear();
@@ -27,6 +27,7 @@ void KnownFiles::load(const std::string& root, const Scope& scope) {
     collect(store_.query(select, root));
     version_ = version;
   }
+  return true;
 }
 
 const KnownFile* KnownFiles::find(const std::string& path) const {

@@ -37,8 +37,8 @@ class KnownFiles {
 
   explicit KnownFiles(Database& store) : store_(store) {}
 
-  /// Drops what has not been flushed.
-  void load(const std::string& root, const Scope& scope);
+  /// Drops what has not been flushed. False if what is held in memory was current.
+  bool load(const std::string& root, const Scope& scope);
 
   const Map& all() const { return files_; }
   const KnownFile* find(const std::string& path) const;

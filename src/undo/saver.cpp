@@ -97,6 +97,7 @@ void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool 
   for (const FoundFile& file : listing) {
     const KnownFile* known = file.in(known_);
     if (!file.state.has_content()) {
+      used_ += file.skipped.bytes;
       if (!file.is_as(known)) record(file.path, identify(file));
     } else if (needs_saving(file)) {
       if (is_inside_git(file.path)) of_git.push_back(&file);

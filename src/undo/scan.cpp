@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <span>
 
 #include "automata/error.hpp"
 #include "base/digest.hpp"
@@ -143,15 +144,17 @@ class Scanner {
     const std::string stamp = stamp_of(found_.back().status, now_);
     ScanCache::Listing& cached = cache_.loose_objects[found_.back().path];
     if (cached.stamp == stamp && is_settled(stamp)) {
-      found_.insert(found_.end(), cached.files.begin(), cached.files.end());
+      found_.back().skipped = cached.files;
       return;
     }
-    const std::ptrdiff_t first = std::ssize(found_);
+    const std::size_t first = found_.size();
     visit(parent, name, beside, /*in_git=*/true);
-    cached.files.assign(found_.begin() + first, found_.end());
-    const bool lasts = !found_[first - 1].state.is_opaque() &&
-                       std::ranges::all_of(cached.files, is_settled, &FoundFile::stamp);
-    cached.stamp = lasts ? stamp : "";
+    cached = {found_[first - 1].state.is_opaque() ? "" : stamp};
+    for (const FoundFile& file : std::span(found_).subspan(first)) {
+      const KnownFile* known = known_.find(file.path);
+      if (!file.is_as(known) || known->holder != holder::kStore) cached.stamp.clear();
+      cached.files = {cached.files.count + 1, cached.files.bytes + file.status.size};
+    }
   }
 
   // At any path: one that has been moved may no longer be ignored.

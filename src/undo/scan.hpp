@@ -10,11 +10,18 @@
 
 namespace automata {
 
+/// The files of a folder that were not looked at, since all are known and have their copies.
+struct SkippedFiles {
+  std::int64_t count = 0;
+  std::int64_t bytes = 0;
+};
+
 struct FoundFile {
   std::string path;  ///< "." for the working folder itself.
   FileStatus status;
   std::string stamp;
-  FileState state;                           ///< With no digest, but for an opaque folder.
+  FileState state;  ///< With no digest, but for an opaque folder.
+  SkippedFiles skipped;
   const KnownFile* known_at_scan = nullptr;  ///< Saves looking it up again and again.
 
   const KnownFile* in(const KnownFiles& known) const {
@@ -27,11 +34,11 @@ struct FoundFile {
 /// Whether the file had been at rest for long enough that any further change gives it another stamp.
 bool is_settled(std::string_view stamp);
 
-/// What one scan of a working folder tells the next.
+/// What one scan of a working folder tells the next, for as long as the record is not loaded anew.
 struct ScanCache {
   struct Listing {
     std::string stamp;  ///< Of the folder.
-    std::vector<FoundFile> files;
+    SkippedFiles files;
   };
   /// The folders that a tool marks but git does not ignore.
   std::set<std::string> covered;

@@ -67,7 +67,7 @@ def test_a_fixture_uses_every_table_and_kind(user, then_shown):
     for file in (file_of(user, store) for store in STORES):
         tables = [name for (name,) in sql(file, "SELECT name FROM sqlite_master WHERE type = 'table'")]
         unused = {name for name in tables if not sql(file, f"SELECT 1 FROM {name}")}
-        assert unused <= {"released_contents"}  # which is emptied after each call
+        assert unused <= {"released_contents"}  # which is only a queue
     ((version,),) = sql(file_of(user, "store"), "PRAGMA user_version")
     kinds = ENTRY_KINDS | {kind for kind, since in LATER_KINDS.items() if since <= version}
     assert {kind for (kind,) in sql(file_of(user, "store"), "SELECT kind FROM entries")} >= kinds
