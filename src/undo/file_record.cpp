@@ -162,8 +162,11 @@ void FileRecord::compare(const Scope& scope,
   std::vector<StateChange> changes;
   std::vector<std::pair<std::string, KnownFile>> updates;
   for (const FoundFile& file : listing) {
-    if (file.is_as(file.in(known_))) continue;
-    const FileState& now = updates.emplace_back(file.path, saver.identify(file)).second.state;
+    const KnownFile* known = file.in(known_);
+    if (file.is_as(known)) continue;
+    KnownFile identified = saver.identify(file);
+    if (damages_object(file.path, known, identified)) continue;
+    const FileState& now = updates.emplace_back(file.path, std::move(identified)).second.state;
     if (FileState before = state_of(file.path); before != now)
       changes.push_back({file.path, std::move(before), now});
   }

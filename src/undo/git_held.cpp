@@ -33,10 +33,13 @@ struct HashedFile {
 std::vector<std::string> GitHeld::sound_repositories() const {
   std::vector<std::string> folders;
   std::set<std::string> unsound;
+  const std::string of_nothing = sha256("");  // A power cut leaves empty objects.
   for (const auto& [path, file] : known_.all()) {
     if (file.state.kind == FileState::Kind::refs && ("/" + path).ends_with("/.git/"))
       folders.push_back(path.substr(0, path.size() - 1));
-    if (file.holder == holder::kNone || file.state.is_opaque() || path.ends_with("/objects/info/alternates"))
+    if (file.holder == holder::kNone || file.state.is_opaque() ||
+        (file.state.digest == of_nothing && is_loose_object(path)) ||
+        path.ends_with("/objects/info/alternates"))
       unsound.insert(git_folder_of_object(path + (file.state.is_folder() ? "/" : "")));
   }
   std::erase_if(folders, [&](const std::string& folder) {
@@ -136,6 +139,11 @@ void GitHeld::rebuild_objects(const std::string& git_folder, const fs::path& tar
       copies_.write(file.state, *folder, place.filename());
     }
   }
+}
+
+bool damages_object(const std::string& path, const KnownFile* known, const KnownFile& now) {
+  return known != nullptr && known->holder == holder::kStore && known->state.digest != now.state.digest &&
+         now.state.has_content() && is_loose_object(path);
 }
 
 void GitHeld::doubt(const std::string& path) {

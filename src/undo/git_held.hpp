@@ -34,4 +34,7 @@ class GitHeld {
   std::set<std::string> doubted_;
 };
 
+/// Other bytes under a loose object's name can only be damage, so the record keeps the copy that it has.
+bool damages_object(const std::string& path, const KnownFile* known, const KnownFile& now);
+
 }  // namespace automata

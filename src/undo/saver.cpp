@@ -128,11 +128,8 @@ void Saver::save_git_files(const std::vector<const FoundFile*>& files, std::int6
   for (const FoundFile* file : files) {
     const KnownFile* known = file->in(known_);
     KnownFile saved = copy(*file, git_folder_of_object(file->path).empty() ? room : room / 2);
-    if (known != nullptr && known->state.digest != saved.state.digest) {
-      // Other bytes under a loose object's name are damage, so its copy stays.
-      if (known->holder == holder::kStore && is_loose_object(file->path)) continue;
-      git_held.doubt(file->path);
-    }
+    if (damages_object(file->path, known, saved)) continue;
+    if (known != nullptr && known->state.digest != saved.state.digest) git_held.doubt(file->path);
     record(file->path, std::move(saved));
   }
 }

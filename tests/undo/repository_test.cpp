@@ -218,6 +218,13 @@ TEST_F(RepositoryUndoTest, ObjectsThatWereWrittenToInPlaceAreRepaired) {
   EXPECT_EQ(snapshot(), before);
 }
 
+TEST_F(RepositoryUndoTest, AFileIsCopiedIfItsObjectIsEmptyFromTheStart) {
+  shell("find .git/objects -type f | xargs chmod u+w; find .git/objects -type f | xargs truncate -s0");
+  turn("rm -r lib");
+  journal.undo(1);
+  EXPECT_EQ(shell("cat lib/7"), "7\n");
+}
+
 TEST_F(RepositoryUndoTest, AFileIsCopiedOnceGitNoLongerHoldsIt) {
   turn("true");
   shell("rm -rf .git/objects/*");
