@@ -20,6 +20,9 @@ class Writes:
         self.world = world
         for name in FILES:
             world.user.write(name, f"A line of the user's own in {name}.\n" * 8000)
+        (world.user.folder / "new/file.txt").unlink(
+            missing_ok=True
+        )  # or the model would have to read it first
         self.states = [self.now()]
         world.model.plan = []
         for name in world.chance.sample([*FILES, "new/file.txt"], 3):

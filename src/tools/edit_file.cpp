@@ -60,7 +60,8 @@ void require_written_out(const std::string& path, std::string_view old, std::str
 }
 
 // It works on the text that the model sees, so that neither a match nor a miss tells of a hidden value.
-ToolResult edit_text(Workspace& workspace, const Json& arguments, const ToolContext& /*context*/) {
+ToolResult edit_text(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
+  Workspace& workspace = kit.workspace;
   const std::string given = text_at(arguments, "old");
   const std::string replacement = text_at(arguments, "new");
   const Location place = workspace.locate(text_at(arguments, "path"), Workspace::Intent::write);
@@ -85,6 +86,8 @@ ToolResult edit_text(Workspace& workspace, const Json& arguments, const ToolCont
   const MaskedText after = workspace.secrets().mask_file(place.path, before.unmasked(edited));
   if (after.real() == before.real()) throw Error(prompt("edit.unchanged", fmt::arg("path", place.path)));
 
+  kit.unsaved.require_waiver(/*is_for_folder=*/false,
+                             context.stop);  // Not for an edit that is refused anyway.
   ToolResult result = save_text(place, before, after);
   if (trim(old) == trim(body)) {
     workspace.seen().note_written(place.path, after.text());
@@ -102,9 +105,12 @@ ToolResult edit_text(Workspace& workspace, const Json& arguments, const ToolCont
 
 Tool edit_file_tool(const ToolKit& kit) {
   return {
-      "edit_file", prompt("tool.edit_file"),
+      "edit_file",
+      prompt("tool.edit_file"),
       flat_schema({{"path", "string"}, {"old", "string"}, {"new", "string"}, {"replace_all?", "boolean"}}),
-      Tool::Effect::writes_path, std::bind_front(edit_text, std::ref(kit.workspace))};
+      Tool::Effect::writes_path,
+      std::bind_front(edit_text, kit),
+      /*spares_unsaved_files=*/true};
 }
 
 }  // namespace automata

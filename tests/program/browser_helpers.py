@@ -5,13 +5,44 @@ import re
 import threading
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, Locator, expect
 
 from bench.browser import chromium, find_chromium
 from bench.scripted_server import Reply
 from web_helpers import PATIENCE, Site
 
 expect.set_options(timeout=PATIENCE * 1000)
+
+WATCH_PRESSES = """() => {
+    window.pressWasHeld = false;
+    if (window.watchesPresses) return;
+    window.watchesPresses = true;
+    let pressed;
+    addEventListener("pointerdown", (event) => (pressed = event.target), true);
+    addEventListener("click", (event) => {
+        if (!event.isTrusted) return;
+        window.pressWasHeld = event.defaultPrevented || !!pressed?.closest("[data-settling]");
+    }, true);
+}"""
+
+
+def until_taken(press):
+    """A control that has just moved takes no click, and may move between Playwright's look and its press."""
+
+    def press_again_if_held(locator, **options):
+        for _ in range(5):
+            locator.page.evaluate(WATCH_PRESSES)
+            press(locator, **options)
+            with contextlib.suppress(Error):  # the click has led to another page
+                if locator.page.evaluate("window.pressWasHeld"):
+                    continue
+            return
+
+    return press_again_if_held
+
+
+Locator.click = until_taken(Locator.click)
+Locator.tap = until_taken(Locator.tap)
 
 # Headless tabs are never hidden, so the page is told what a browser would tell it.
 SET_HIDDEN = """hidden => {
