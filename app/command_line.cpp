@@ -7,8 +7,8 @@
 
 #include "automata/version.hpp"
 #include "completion.hpp"
+#include "front/terminal/exit_status.hpp"
 #include "manual_page.hpp"
-#include "terminal/exit_status.hpp"
 
 namespace automata {
 namespace {
@@ -29,7 +29,7 @@ void add_chat_options(CLI::App& app, CommandLine& line) {
                                        "Settings to use instead of ./agent.toml")
       ->type_name("FILE");
   app.add_option("--profile", line.settings.profile, "A profile of the settings")->type_name("NAME");
-  app.add_option_function<std::string>("-C", into_path(line.settings.folder), "Work in that folder itself")
+  app.add_option_function<std::string>("-C", into_path(line.settings.folder), "Work in that directory itself")
       ->type_name("DIR");
   // Bound to the optional itself, an empty task would count as none, and open the chat.
   auto* task = app.add_option_function<std::string>(
@@ -39,7 +39,7 @@ void add_chat_options(CLI::App& app, CommandLine& line) {
   app.add_flag("--json", line.json, "With -p, print one event a line")->needs(task);
   auto* latest = app.add_flag_callback(
       "--continue", [&] { line.resume.kind = Kind::latest; },
-      "Go on with the latest conversation of this folder and profile");
+      "Go on with the latest conversation of this directory and profile");
   app.add_option_function<std::string>(
          "--resume",
          [&](const std::string& id) { line.resume = {id.empty() ? Kind::pick : Kind::by_id, id}; },
@@ -55,9 +55,9 @@ void add_server_options(CLI::App& server, CommandLine& line) {
                   "llama-cpp, mlx, mlx-vlm, or router for a text and a vision model")
       ->type_name("NAME");
   server
-      .add_option(
-          "--model", line.model,
-          "A GGUF file, a folder for MLX, or a Hugging Face repository as owner/name[:quant] (CODER_MODEL)")
+      .add_option("--model", line.model,
+                  "A GGUF file, a directory for MLX, or a Hugging Face repository as owner/name[:quant] "
+                  "(CODER_MODEL)")
       ->type_name("MODEL");
   server
       .add_option("--vision-model", line.vision_model,
@@ -105,7 +105,7 @@ void add_commands(CLI::App& app, CommandLine& line) {
   add_conversations_command(app, line.action);
   add_server_options(*add_command(app, line, Command::server, "server", "Start a model server"), line);
   add_command(app, line, Command::init, "init", "Write a starter agent.toml");
-  add_command(app, line, Command::trust, "trust", "Trust this folder's agent.toml as it now stands");
+  add_command(app, line, Command::trust, "trust", "Trust this directory's agent.toml as it now stands");
   add_command(app, line, Command::doctor, "doctor", "Check the set-up");
   add_command(app, line, Command::token, "token", "Print the access token")
       ->add_flag("--renew", line.renews_token, "Replace it first; restart a running server afterwards");

@@ -8,7 +8,7 @@
 #include "actions.hpp"
 #include "automata/server.hpp"
 #include "automata/settings.hpp"
-#include "terminal/front_end.hpp"
+#include "front/terminal/front_end.hpp"
 #include "web_command.hpp"
 
 namespace automata {

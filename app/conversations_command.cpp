@@ -4,15 +4,15 @@
 #include <algorithm>
 
 #include "actions.hpp"
-#include "agent/stored_conversations.hpp"
+#include "agent/history/stored_conversations.hpp"
 #include "base/json.hpp"
 #include "base/unicode.hpp"
 #include "config/memory_files.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/reports.hpp"
+#include "front/web/unsent_posts.hpp"
 #include "memory/agent_memory.hpp"
 #include "os/clock.hpp"
-#include "terminal/front_end.hpp"
-#include "terminal/reports.hpp"
-#include "web/unsent_posts.hpp"
 
 namespace automata {
 namespace {
@@ -60,7 +60,7 @@ void require_deletable(const std::string& id, const Settings& settings) {
 void delete_conversations(const ConversationsOptions& options, const Settings& settings) {
   // All are checked first, so that a slip in one deletes none.
   for (const std::string& id : options.ids) require_deletable(id, settings);
-  // It may have been held in a folder whose settings had memory on.
+  // It may have been held in a directory whose settings had memory on.
   Settings remembering = settings;
   remembering.memory.enabled = std::filesystem::exists(memory_store_path(settings.memory));
   for (const std::string& id : options.ids) {
@@ -81,7 +81,7 @@ void add_conversations_command(CLI::App& app, Action& chosen) {
   CLI::App* group = app.add_subcommand("conversations", "List and delete stored conversations")
                         ->fallthrough()
                         ->require_subcommand(1);
-  add_action(*group, chosen, "list", "List those of all folders, the latest first",
+  add_action(*group, chosen, "list", "List those of all directories, the latest first",
              [options](const Settings& settings) { print_conversations(*options, settings); })
       ->add_flag("--json", options->json, "As a JSON array");
   add_action(*group, chosen, "delete", "Delete some, with their copies for undo",

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "actions.hpp"
-#include "terminal/front_end.hpp"
+#include "front/terminal/front_end.hpp"
 
 namespace automata {
 

@@ -1,16 +1,16 @@
 #include <fmt/format.h>
 
+#include "assistant/daemon_instance.hpp"
+#include "assistant/tools/agent_tools.hpp"
 #include "automata/error.hpp"
 #include "command_line.hpp"
+#include "front/terminal/exit_status.hpp"
 #include "installation.hpp"
 #include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
 #include "os/machine.hpp"
-#include "resident/agent_tools.hpp"
-#include "resident/daemon_instance.hpp"
 #include "signals.hpp"
-#include "terminal/exit_status.hpp"
 #include "web_command.hpp"
 
 namespace automata {
@@ -39,7 +39,7 @@ ServerOptions server_options(const CommandLine& line, const Settings& settings) 
       .provision_script = settings.provision_script,
       .vision_model = line.vision_model.value_or(settings.vision_model),
       .instances = line.instances,
-      .writable_folders = folders_open_to_commands(settings)};
+      .writable_folders = directories_open_to_commands(settings)};
   if (options.backend == "router") {
     options.vision_model = flag_or_variable(line.vision_model, "CODER_VISION_MODEL", settings.vision_model);
   } else if (line.vision_model && !line.model) {

@@ -5,13 +5,13 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "memory/forget.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/output.hpp"
+#include "memory/forget/forget.hpp"
 #include "memory/import.hpp"
 #include "memory/summarize.hpp"
 #include "os/files.hpp"
 #include "os/tty.hpp"
-#include "terminal/front_end.hpp"
-#include "terminal/output.hpp"
 
 namespace automata {
 namespace {
@@ -32,7 +32,7 @@ std::string memory_heading(const memory::Memory& one, const std::string& zone) {
   return fmt::format(
       "{}  {}  {}{}{}", one.id, memory::time_text("%Y-%m-%d %H:%M", one.time, zone),
       one.speaker.empty() ? kind_name(one.kind) : one.speaker, one.pinned ? ", pinned" : "",
-      one.source == Exposure::none ? "" : fmt::format(", from {}", memory::source_name(one.source)));
+      one.source == Taint::none ? "" : fmt::format(", from {}", memory::source_name(one.source)));
 }
 
 std::string memory_count(std::size_t count) {
@@ -80,7 +80,7 @@ void MemoryActions::after_adding(Seconds for_vectors) {
 }
 
 void MemoryActions::add() {
-  terminal::print_line(memory_.store.add_fact(arguments_.text, Exposure::none, arguments_.pin).id);
+  terminal::print_line(memory_.store.add_fact(arguments_.text, Taint::none, arguments_.pin).id);
   after_adding(Seconds(2));
 }
 

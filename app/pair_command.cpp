@@ -4,13 +4,13 @@
 #include <CLI/CLI.hpp>
 
 #include "actions.hpp"
+#include "assistant/daemon_instance.hpp"
 #include "base/json.hpp"
+#include "front/terminal/daemon_client.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/output.hpp"
+#include "front/web/pairing.hpp"
 #include "os/tty.hpp"
-#include "resident/daemon_instance.hpp"
-#include "terminal/daemon_client.hpp"
-#include "terminal/front_end.hpp"
-#include "terminal/output.hpp"
-#include "web/pairing.hpp"
 
 namespace automata {
 namespace {

@@ -1,54 +1,54 @@
 #include <CLI/CLI.hpp>
 
 #include "actions.hpp"
+#include "assistant/schedule/jobs.hpp"
 #include "automata/error.hpp"
-#include "resident/jobs.hpp"
-#include "terminal/front_end.hpp"
-#include "terminal/line.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/line.hpp"
 
 namespace automata {
 namespace {
 
 struct RemindOptions {
-  resident::JobRequest request;
+  assistant::JobRequest request;
   bool json = false;
   std::string id;
 };
 
-void add_reminder(const RemindOptions& options, const resident::Locale& locale) {
-  const resident::Job job = resident::plan_job(options.request, locale, resident::real_now());
-  Database store = resident::open_schedule();
-  terminal::print_line(resident::receipt(resident::add_job(store, job, locale), locale));
-  if (const std::string warning = resident::no_daemon_warning(locale); !warning.empty())
+void add_reminder(const RemindOptions& options, const assistant::Locale& locale) {
+  const assistant::Job job = assistant::plan_job(options.request, locale, assistant::real_now());
+  Database store = assistant::open_schedule();
+  terminal::print_line(assistant::receipt(assistant::add_job(store, job, locale), locale));
+  if (const std::string warning = assistant::no_daemon_warning(locale); !warning.empty())
     terminal::print_warning(warning);
 }
 
-void print_reminders(const RemindOptions& options, const resident::Locale& locale) {
-  Database store = resident::open_schedule();
-  const std::vector<resident::Job> jobs = resident::list_jobs(store);
+void print_reminders(const RemindOptions& options, const assistant::Locale& locale) {
+  Database store = assistant::open_schedule();
+  const std::vector<assistant::Job> jobs = assistant::list_jobs(store);
   if (options.json) {
     Json list = Json::array();
-    for (const resident::Job& job : jobs) list.push_back(resident::to_json(job, locale));
+    for (const assistant::Job& job : jobs) list.push_back(assistant::to_json(job, locale));
     terminal::print_json(list.dump() + "\n");
     return;
   }
-  for (const resident::Job& job : jobs) terminal::print_line(resident::describe(job, locale));
-  const std::string warning = resident::no_daemon_warning(locale);
+  for (const assistant::Job& job : jobs) terminal::print_line(assistant::describe(job, locale));
+  const std::string warning = assistant::no_daemon_warning(locale);
   if (jobs.empty())
     terminal::print_line(locale.say({"There are no reminders.", "リマインダーはありません。"}));
   if (!jobs.empty() && !warning.empty()) terminal::print_warning(warning);
 }
 
-void cancel_reminder(const RemindOptions& options, const resident::Locale& locale) {
-  Database store = resident::open_schedule();
-  const auto job = resident::cancel_job(store, resident::read_id(options.id).value_or(0));
+void cancel_reminder(const RemindOptions& options, const assistant::Locale& locale) {
+  Database store = assistant::open_schedule();
+  const auto job = assistant::cancel_job(store, assistant::read_id(options.id).value_or(0));
   if (!job) {
     throw Error(
         locale.say({"There is no reminder {}. `local-automata remind list` shows their numbers.",
                     "リマインダー {} はありません。番号は `local-automata remind list` で確認できます。"},
                    options.id));
   }
-  terminal::print_line(resident::cancel_receipt(*job, locale));
+  terminal::print_line(assistant::cancel_receipt(*job, locale));
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void add_remind_command(CLI::App& app, Action& chosen) {
       app.add_subcommand("remind", "Set, list and cancel reminders")->fallthrough()->require_subcommand(1);
   const auto add_own = [&](const std::string& name, const std::string& help, auto work) {
     return add_action(*remind, chosen, name, help, [options, work](const Settings& settings) {
-      work(*options, resident::Locale(settings.language, settings.timezone));
+      work(*options, assistant::Locale(settings.language, settings.timezone));
     });
   };
 
@@ -72,7 +72,7 @@ void add_remind_command(CLI::App& app, Action& chosen) {
                   R"(Such as daily, weekdays, "every Monday", monthly or 2h)")
       ->type_name("RULE");
   add->add_flag_callback(
-      "--task", [options] { options->request.kind = resident::Job::Kind::task; },
+      "--task", [options] { options->request.kind = assistant::Job::Kind::task; },
       "Have the agent do TEXT, and report");
   add_own("list", "List them, the next first", print_reminders)
       ->add_flag("--json", options->json, "As a JSON array");

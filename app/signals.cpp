@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "terminal/exit_status.hpp"
+#include "front/terminal/exit_status.hpp"
 
 namespace automata {
 

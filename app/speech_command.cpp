@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "actions.hpp"
-#include "terminal/serve_speech.hpp"
+#include "front/terminal/serve_speech.hpp"
 
 namespace automata {
 

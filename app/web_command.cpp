@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
+#include "assistant/daemon_instance.hpp"
 #include "automata/agent.hpp"
 #include "config/code_trust.hpp"
-#include "edge/hub.hpp"
+#include "front/edge/hub.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/display.hpp"
+#include "front/terminal/output/output.hpp"
+#include "front/terminal/questions.hpp"
 #include "launcher/connection.hpp"
 #include "net/hosts.hpp"
 #include "os/browser.hpp"
 #include "os/heap.hpp"
 #include "os/tty.hpp"
-#include "resident/daemon_instance.hpp"
-#include "terminal/display.hpp"
-#include "terminal/front_end.hpp"
-#include "terminal/output.hpp"
-#include "terminal/questions.hpp"
 
 namespace automata {
 namespace {
@@ -37,7 +37,7 @@ void announce_site(web::Site& site, const Settings& settings, const web::SiteOpt
         "Other machines can reach this server, and HTTP is not encrypted. Anyone who learns the token can "
         "run commands here.");
   }
-  if (!greeting.no_browser) open_in_browser(site.one_time_link(), folders_open_to_commands(settings));
+  if (!greeting.no_browser) open_in_browser(site.one_time_link(), directories_open_to_commands(settings));
 }
 
 // Starts the model server, if that is ours to do, where the terminal can show it. The result keeps it alive.

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "web/site.hpp"
+#include "front/web/site.hpp"
 
 namespace automata {
 

@@ -1,13 +1,29 @@
-# Collects the sources of the given folders. A unity build makes one unit of each folder.
+# Collects the sources in and below the directories that the patterns match. A unity build makes one unit of each.
 function(automata_sources result)
   set(all)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
-    get_filename_component(group ${folder} NAME)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
+  file(GLOB directories LIST_DIRECTORIES true ${patterns})
+  foreach(directory IN LISTS directories)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*.cpp)
+    get_filename_component(group ${directory} NAME)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     list(APPEND all ${sources})
   endforeach()
+  list(REMOVE_DUPLICATES all)
   set(${result} ${all} PARENT_SCOPE)
+endfunction()
+
+# Fails the build of `target` when a file includes a layer above its own.
+function(automata_check_layers target)
+  set(script ${PROJECT_SOURCE_DIR}/scripts/check-layers)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/*.?pp app/*.?pp include/*.hpp)
+  add_custom_command(OUTPUT layers.checked
+    COMMAND ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+    DEPENDS ${script} ${files}
+    COMMENT "Checking the layers")
+  add_custom_target(automata-layers DEPENDS layers.checked)
+  add_dependencies(${target} automata-layers)
 endfunction()
 
 # What every target of ours shares.

@@ -6,12 +6,11 @@ endif()
 find_package(GTest 1.12 REQUIRED CONFIG)
 include(GoogleTest)
 
-automata_sources(test_sources support base os net store config workspace undo media model agent tools mcp memory speech
-  launcher resident api terminal web edge fuzz)
+automata_sources(test_sources *)
 add_executable(automata-tests ${test_sources})
 automata_configure(automata-tests <gmock/gmock.h>)
 target_include_directories(automata-tests PRIVATE .)
-set_property(SOURCE fuzz/seeds_test.cpp media/pictures_test.cpp
+set_property(SOURCE fuzz/seeds_test.cpp media/images_test.cpp
   PROPERTY COMPILE_DEFINITIONS AUTOMATA_FUZZ_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
-target_link_libraries(automata-tests PRIVATE automata-terminal automata-web GTest::gmock_main)
+target_link_libraries(automata-tests PRIVATE automata-front GTest::gmock_main)
 gtest_discover_tests(automata-tests DISCOVERY_MODE PRE_TEST)

@@ -28,8 +28,8 @@ struct AgentOptions {
   /// Nobody waits for this agent. Its requests give way to the turn of any other agent on the same server,
   /// in any process, and are made again afterwards. Its conversation is neither listed nor remembered.
   bool background = false;
-  /// For a camera's frames: attached pictures are held in memory only, never stored or copied to the working
-  /// folder, and only the latest few stay in the model's context.
+  /// For a camera's frames: attached images are held in memory only, never stored or copied to the working
+  /// directory, and only the latest few stay in the model's context.
   bool passing_pictures = false;
   /// Without it, the conversation is in no list, and the model is not asked for a title.
   bool listed = true;
@@ -90,7 +90,7 @@ class Agent {
   /// Works on the request until the model answers. Does not throw: a failure is in the outcome.
   Outcome run(const std::string& request, const std::stop_token& stop = {});
 
-  /// As run(), with pictures and documents. One that cannot be used fails the turn before anything is stored.
+  /// As run(), with images and documents. One that cannot be used fails the turn before anything is stored.
   Outcome run_with(const std::string& request, const std::vector<Attachment>& attachments,
                    const std::stop_token& stop = {});
 

@@ -5,13 +5,13 @@
 
 namespace automata {
 
-/// A picture or a document that goes with a request. Its kind is told from its content.
+/// An image or a document that goes with a request. Its kind is told from its content.
 struct Attachment {
   std::string source;                ///< A path or an http(s) URL; with `bytes`, only the file's name.
   std::optional<std::string> bytes;  ///< The content, where the caller already holds it.
 };
 
-/// A picture as a file holds it, such as the bytes of a PNG or a JPEG.
+/// An image as a file holds it, such as the bytes of a PNG or a JPEG.
 struct Image {
   std::string bytes;
 };

@@ -32,10 +32,10 @@ std::optional<ConversationInfo> find_conversation(const std::string& id);
 /// without what was undone. It may be open elsewhere meanwhile.
 void replay_conversation(const std::string& id, const Listener& listener);
 
-/// Its folder keeps its name.
+/// Its directory keeps its name.
 void rename_conversation(const std::string& id, const std::string& title);
 
-/// Erases it from the store, with the copies kept for undo. The files in its folder stay.
+/// Erases it from the store, with the copies kept for undo. The files in its directory stay.
 /// Throws Error while an agent has it open.
 void delete_conversation(const std::string& id);
 

@@ -16,6 +16,24 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// What was named is not there, or no longer.
+class NotFound : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
+/// Not possible in the present state, such as during a turn. Nothing was done.
+class Conflict : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
+/// Too much is waiting or under way. The same may succeed later.
+class Busy : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 /// The caller's std::stop_token was triggered.
 class Cancelled : public Error {
  public:

@@ -23,7 +23,7 @@ struct Usage {
 
 struct FileChange {
   enum class Kind { created, modified, deleted };
-  std::string path;  ///< From the working folder.
+  std::string path;  ///< From the working directory.
   Kind kind = Kind::modified;
   bool operator==(const FileChange&) const = default;
 };
@@ -61,7 +61,7 @@ struct Preparing {
   std::int64_t bytes_total = 0;  ///< 0 when unknown.
 };
 
-/// A new conversation has its title and its folder.
+/// A new conversation has its title and its directory.
 struct ConversationStarted {
   std::string id;
   std::string title;
@@ -157,8 +157,8 @@ struct Nested {
 struct TurnStarted {
   struct Attached {
     std::string name;
-    std::string path;  ///< In the working folder; empty if it is not there.
-    int picture = -1;  ///< Its place among the request's pictures; -1 for a document.
+    std::string path;  ///< In the working directory; empty if it is not there.
+    int picture = -1;  ///< Its place among the request's images; -1 for a document.
   };
   std::int64_t turn = 0;
   std::string text;
@@ -203,7 +203,7 @@ struct Question {
     download,        ///< `subject` is a model; `details` holds its size.
     unsandboxed,     ///< `subject` is a command, and no sandbox is to be had.
     tool,            ///< `subject` is a tool listed in `ask`; `details` are its arguments.
-    irreversible,    ///< `subject` is a folder; `details` are the files in it that undo cannot save.
+    irreversible,    ///< `subject` is a directory; `details` are the files in it that undo cannot save.
     changed_server,  ///< `subject` is an MCP server; `details` are its files that have changed.
   };
   Kind kind = Kind::tool;

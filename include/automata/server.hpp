@@ -13,7 +13,7 @@ namespace automata {
 
 struct ServerOptions {
   std::string backend = "llama-cpp";  ///< Or "mlx", "mlx-vlm" or "router".
-  /// A GGUF file, a folder for MLX, or a Hugging Face repository as `owner/name[:quant]`.
+  /// A GGUF file, a directory for MLX, or a Hugging Face repository as `owner/name[:quant]`.
   /// Empty takes the best that fits.
   std::string model;
   std::string host = "127.0.0.1";
@@ -26,7 +26,7 @@ struct ServerOptions {
   Approver approve;          ///< Asked before a download of over 5 GB.
   std::string vision_model;  ///< The router's second model. Other backends serve it when `model` is empty.
   int instances = 1;         ///< So many servers, on `port` and those that follow.
-  /// Folders that a model's commands can write. No program is taken from them.
+  /// Directories that a model's commands can write. No program is taken from them.
   std::vector<std::filesystem::path> writable_folders;
 };
 

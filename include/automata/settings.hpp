@@ -27,7 +27,7 @@ struct McpServer {
   bool operator==(const McpServer&) const = default;
 };
 
-/// A folder with a SKILL.md, of which the model sees only the name and description until it uses it.
+/// A directory with a SKILL.md, of which the model sees only the name and description until it uses it.
 struct Skill {
   std::string name;
   std::string description;
@@ -37,7 +37,7 @@ struct Skill {
 /// `[memory]`.
 struct MemorySettings {
   bool enabled = false;
-  std::filesystem::path path;  ///< Empty for memory.sqlite in the data folder.
+  std::filesystem::path path;  ///< Empty for memory.sqlite in the data directory.
   std::string embedding_url;
   std::string embedding_model;
 };
@@ -77,7 +77,7 @@ struct EdgeSettings {
   std::vector<std::string> origins;       ///< Of other people's pages that may connect.
   std::filesystem::path tls_certificate;  ///< Empty, with the key, for one that we make.
   std::filesystem::path tls_key;
-  bool keep_media = false;                                     ///< Whether pictures and audio are stored.
+  bool keep_media = false;                                     ///< Whether images and audio are stored.
   std::chrono::seconds watch_every = std::chrono::minutes(5);  ///< The least time between two remarks.
 };
 
@@ -121,7 +121,7 @@ struct Settings {
                                     "grep",      "glob",       "run_command"};
   std::vector<std::string> ask;
   std::filesystem::path workdir = "workspace";
-  bool in_place = false;  ///< Work in `workdir` itself, and not in a new folder below it.
+  bool in_place = false;  ///< Work in `workdir` itself, and not in a new directory below it.
   bool allow_install = false;
   SandboxMode sandbox = SandboxMode::automatic;
   bool sandbox_network = false;
@@ -163,15 +163,16 @@ struct Settings {
 };
 
 struct SettingsRequest {
-  std::filesystem::path config;  ///< Used instead of the folder's agent.toml, and trusted.
+  std::filesystem::path config;  ///< Used instead of the directory's agent.toml, and trusted.
   std::string profile;
   std::filesystem::path folder;  ///< A project to work in, in place. Its agent.toml and AGENTS.md come first.
   /// With one, `auto_start` is on unless the files name it or a `base_url`.
   std::filesystem::path provision_script;
-  Approver approve;  ///< Asked if the folder's agent.toml needs trust. A yes is remembered for that content.
+  Approver
+      approve;  ///< Asked if the directory's agent.toml needs trust. A yes is remembered for that content.
 };
 
-/// Reads the user-wide agent.toml, then the folder's. Throws UsageError, with file, line and key.
+/// Reads the user-wide agent.toml, then the directory's. Throws UsageError, with file, line and key.
 Settings load_settings(const SettingsRequest& request = {});
 
 /// Trusts the file for as long as its content stays as it is. Returns the settings in it that needed trust.

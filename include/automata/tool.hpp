@@ -32,7 +32,7 @@ struct ToolContext {
 };
 
 struct Tool {
-  /// What the tool may do to the working folder, which decides what is saved for undo.
+  /// What the tool may do to the working directory, which decides what is saved for undo.
   enum class Effect {
     none,
     writes_path,  ///< Changes only the file that its `path` argument names.

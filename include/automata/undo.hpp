@@ -19,7 +19,7 @@ struct RepositoryChange {
     pushed,         ///< Left, since a commit that it would drop is on a remote.
     not_saved,      ///< Left, since an object that it needs is gone.
   };
-  std::string git_folder;  ///< From the working folder, such as ".git".
+  std::string git_folder;  ///< From the working directory, such as ".git".
   std::string name;        ///< "HEAD", "index", a ref's full name, or empty for the whole repository.
   Result result = Result::reverted;
   /// What the ref is set to, or would have been: an id, "ref: NAME", or empty if it is to be deleted.
@@ -27,22 +27,22 @@ struct RepositoryChange {
   std::string value;
 };
 
-/// What an undo or a redo did, and what it left. Paths are from the working folder.
+/// What an undo or a redo did, and what it left. Paths are from the working directory.
 struct UndoReport {
   std::string request;                 ///< What the person had asked in that turn.
   std::vector<FileChange> reverted;    ///< Each with what the turn had done to it, in a redo too.
   std::vector<std::string> kept;       ///< Changed by someone else since, and so left alone.
   std::vector<std::string> not_saved;  ///< Left alone, since a version of it has no copy.
   /// What came with the request, each with its bytes, ready for run_with(). A file that has no copy in the
-  /// working folder is as the model was shown it: a picture scaled down, and a PDF as its text.
+  /// working directory is as the model was shown it: an image scaled down, and a PDF as its text.
   std::vector<Attachment> attachments;
   std::vector<std::string> corrections;  ///< The messages that steered the turn.
 
   std::vector<RepositoryChange> repository;
-  std::vector<std::string> build_output;  ///< Folders of it that the turn made or deleted, which stay so.
+  std::vector<std::string> build_output;  ///< Directories of it that the turn made or deleted, which stay so.
   /// If not empty, it holds the versions of `kept` files that would have been put in place.
   std::filesystem::path set_aside;
-  /// If not empty, the working folder, which has been moved or deleted. No file was touched.
+  /// If not empty, the working directory, which has been moved or deleted. No file was touched.
   std::filesystem::path missing_folder;
   bool too_old = false;     ///< Its copies were dropped to stay within the budget. No file was touched.
   bool files_only = false;  ///< A redo after the conversation has gone on, which brings back no message.

@@ -1,6 +1,6 @@
 #include "automata/agent.hpp"
 
-#include "agent/side_question.hpp"
+#include "agent/loop/side_question.hpp"
 #include "api/session.hpp"
 #include "base/unicode.hpp"
 

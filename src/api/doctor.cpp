@@ -6,15 +6,15 @@
 #include <algorithm>
 
 #include "api/doctor_checks.hpp"
+#include "assistant/schedule/schedule_store.hpp"
 #include "automata/error.hpp"
 #include "config/memory_files.hpp"
 #include "config/names.hpp"
 #include "memory/schema.hpp"
 #include "os/files.hpp"
-#include "os/sandbox.hpp"
-#include "resident/schedule_store.hpp"
+#include "os/process/sandbox.hpp"
+#include "store/errors.hpp"
 #include "store/store.hpp"
-#include "store/trouble.hpp"
 
 namespace automata {
 namespace {
@@ -56,10 +56,10 @@ Finding store_finding(const Settings& settings) {
   const auto check = [](Database store) { check_whole(store); };
   try {
     check(open_store());
-    check(resident::open_schedule());
+    check(assistant::open_schedule());
     if (const fs::path file = memory_store_path(settings.memory); fs::exists(file))
       check(memory::open_memory_file(file));
-    return {Level::ok, "store", data_folder()};
+    return {Level::ok, "store", data_directory()};
   } catch (const Error& error) {
     return {Level::problem, "store", "It cannot be opened.", error.what()};
   }

@@ -8,7 +8,7 @@
 #include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/machine.hpp"
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 
 namespace automata {
 namespace {
@@ -59,12 +59,12 @@ void check_llama(const std::filesystem::path& program, const Machine& machine, c
   } else if (machine.gpu_memory > 0 && !uses_gpu) {
     warn("leaves the GPU unused.");
   } else if (!uses_gpu && machine.has_avx2 && !contains(start, "AVX2 = 1")) {
-    warn("was built without AVX2, which this processor has, and so writes several times slower.");
+    warn("was built without AVX2, which this CPU has, and so writes several times slower.");
   } else {
     report({Finding::Level::ok, "engine",
             fmt::format("{}, on the {}", program.string(),
                         uses_gpu           ? "GPU"
-                        : machine.has_avx2 ? "processor with AVX2"
+                        : machine.has_avx2 ? "CPU with AVX2"
                                            : "processor")});
   }
 }
@@ -83,7 +83,7 @@ void check_engine(const Settings& settings, const Report& report, const std::sto
   } catch (const UsageError& error) {
     report({if_unusable, "engine", "No server can be started.", error.what()});
   }
-  const std::vector<std::filesystem::path> writable = folders_open_to_commands(settings);
+  const std::vector<std::filesystem::path> writable = directories_open_to_commands(settings);
   for (const Engine engine : engines) {
     const auto program = find_engine(engine, writable);
     if (!program) {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "agent/request_builder.hpp"
+#include "agent/context/request_builder.hpp"
 #include "api/doctor_checks.hpp"
 #include "base/prompts.hpp"
 #include "config/names.hpp"

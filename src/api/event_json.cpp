@@ -98,8 +98,8 @@ Json fields_of(const event::TurnFinished& finished) {
 
 Json fields_of(const event::TurnStarted& started) {
   Json attachments = Json::array();
-  for (const auto& [name, path, picture] : started.attachments)
-    attachments.push_back({{"name", name}, {"path", path}, {"picture", picture}});
+  for (const auto& [name, path, image] : started.attachments)
+    attachments.push_back({{"name", name}, {"path", path}, {"picture", image}});
   return {{"type", "turn_started"},
           {"turn", started.turn},
           {"text", started.text},

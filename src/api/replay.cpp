@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "agent/sub_agent.hpp"
+#include "api/sub_agent.hpp"
 #include "store/store.hpp"
 #include "tools/checklist.hpp"
 

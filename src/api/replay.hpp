@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/stored_conversations.hpp"
+#include "agent/history/stored_conversations.hpp"
 
 namespace automata {
 

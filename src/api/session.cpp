@@ -1,24 +1,24 @@
 #include "api/session.hpp"
 
-#include "agent/preface.hpp"
-#include "agent/request_builder.hpp"
-#include "agent/title.hpp"
+#include "agent/aids/preface.hpp"
+#include "agent/context/request_builder.hpp"
+#include "agent/history/title.hpp"
 #include "api/debug_trace.hpp"
+#include "assistant/tools/agent_tools.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "model/right_of_way.hpp"
+#include "model/client/priority_lock.hpp"
 #include "os/files.hpp"
-#include "resident/agent_tools.hpp"
 #include "store/store.hpp"
-#include "workspace/resumed_folder.hpp"
+#include "workspace/resumed_directory.hpp"
 
 namespace automata {
 namespace {
 
 Settings with_real_paths(Settings settings) {
   settings.workdir = real_path(settings.workdir);
-  for (fs::path& folder : settings.sandbox_writable) folder = real_path(folder);
+  for (fs::path& directory : settings.sandbox_writable) directory = real_path(directory);
   return settings;
 }
 
@@ -54,7 +54,7 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       wanted_id_(checked_id(std::move(options.id))),
       is_background_(options.background),
       is_listed_(options.listed && !options.background),
-      pictures_pass_(options.passing_pictures),
+      images_pass_(options.passing_pictures),
       notify_([this, listener = settings_.debug ? with_debug_trace(options.on_event)
                                                 : options.on_event](const Event& happened) {
         if (const auto* text = std::get_if<event::Text>(&happened)) said_ += text->text;
@@ -70,8 +70,8 @@ Agent::Session::Session(Settings settings, AgentOptions options)
       journal_(store_, workspace_, approve_),
       memory_(kit()),
       toolbox_(kit(), with_lasting_tools(memory_, kit(), std::move(options.tools)),
-               [this](Errand errand, const ToolContext& call) {
-                 return run_sub_agent(parts(), link_->model, notify_, approve_, std::move(errand), call);
+               [this](SubTask task, const ToolContext& call) {
+                 return run_sub_agent(parts(), link_->model, notify_, approve_, std::move(task), call);
                }),
       gate_(settings_, workspace_, journal_, notify_, approve_) {
   conversation_.on_redacted([this] {
@@ -87,14 +87,14 @@ Agent::Session::Session(Settings settings, AgentOptions options)
 }
 
 ToolKit Agent::Session::kit() {
-  return {settings_,     workspace_, journal_.unsaved(), notify_, approve_, [this] { return exposure(); },
+  return {settings_,     workspace_, journal_.unsaved(), notify_, approve_, [this] { return taint(); },
           is_background_};
 }
 
-Exposure Agent::Session::exposure() {
+Taint Agent::Session::taint() {
   // A weak model is shown files without asking for them.
-  const Exposure by_files = workspace_.seen().empty() ? Exposure::none : Exposure::documents;
-  return std::max(by_files, exposure_of(unsummarised(conversation_.entries()), settings_));
+  const Taint by_files = workspace_.seen().empty() ? Taint::none : Taint::documents;
+  return std::max(by_files, taint_of(unsummarised(conversation_.entries()), settings_));
 }
 
 // Before anything is added: others may have gone on with it since release(), or begun it.
@@ -120,7 +120,7 @@ void Agent::Session::reset() {
 
 void Agent::Session::enter_conversation() {
   workspace_.seen().clear();
-  go_on_in_folder(settings_, conversation_.info().folder);
+  go_on_in_directory(settings_, conversation_.info().folder);
   close_last_turn();
 }
 
@@ -163,7 +163,7 @@ TurnParts Agent::Session::parts() {
 }
 
 bool Agent::Session::compact(const std::stop_token& stop) {
-  const RightOfWay right_of_way(settings_.base_url, /*is_claimed=*/!is_background_);
+  const PriorityLock priority(settings_.base_url, /*is_claimed=*/!is_background_);
   take_conversation();
   connect(stop);
   return link_->context.compact(stop);

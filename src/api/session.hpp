@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "agent/attached_copies.hpp"
-#include "agent/hooks.hpp"
+#include "agent/history/attached_copies.hpp"
+#include "agent/loop/hooks.hpp"
 #include "api/toolbox.hpp"
 #include "automata/agent.hpp"
 #include "launcher/connection.hpp"
@@ -45,11 +45,11 @@ class Agent::Session {
     std::vector<std::string> corrections;
     bool is_retry = false;
   };
-  /// Called once the model is connected and the working folder open.
+  /// Called once the model is connected and the working directory open.
   using Asking = std::function<TurnInput()>;
 
   ToolKit kit();
-  Exposure exposure();
+  Taint taint();
   void offer_tools();
   TurnParts parts();
   void take_conversation();
@@ -61,7 +61,7 @@ class Agent::Session {
   Outcome take_turn(const std::function<void()>& check, const Asking& asking, const std::stop_token& stop);
   FilesPreface begin_turn(const Asking& asking, const std::stop_token& stop);
   TurnInput take_back_request(const RetryOptions& options);
-  void settle_folder(const std::stop_token& stop);
+  void settle_directory(const std::stop_token& stop);
   std::string work(FilesPreface preface, const std::stop_token& stop);
   void end_turn(Outcome& outcome);
 
@@ -69,7 +69,7 @@ class Agent::Session {
   std::string wanted_id_;  ///< Empty for a random one.
   bool is_background_;
   bool is_listed_;
-  bool pictures_pass_;
+  bool images_pass_;
   std::string said_;  ///< Of the reply under way, which is kept if the person interrupts it.
   Listener notify_;
   Approver approve_;

@@ -1,19 +1,19 @@
 // The part of Agent::Session that takes a turn.
-#include "agent/attachments.hpp"
-#include "agent/request_words.hpp"
-#include "agent/title.hpp"
-#include "agent/turn_input.hpp"
+#include "agent/aids/request_words.hpp"
+#include "agent/history/attachments.hpp"
+#include "agent/history/title.hpp"
+#include "agent/history/turn_input.hpp"
 #include "api/session.hpp"
+#include "assistant/tools/agent_tools.hpp"
 #include "base/unicode.hpp"
-#include "model/right_of_way.hpp"
+#include "model/client/priority_lock.hpp"
 #include "os/files.hpp"
-#include "resident/agent_tools.hpp"
 
 namespace automata {
 namespace {
 
 std::vector<std::string> names_left_by(const UndoReport& report) {
-  if (report.too_old) return {"The turn is too old for undo, so the working folder"};
+  if (report.too_old) return {"The turn is too old for undo, so the working directory"};
   std::vector<std::string> names = report.kept;
   names.insert(names.end(), report.not_saved.begin(), report.not_saved.end());
   for (const RepositoryChange& change : report.repository) {
@@ -29,9 +29,7 @@ Outcome Agent::Session::run(const std::string& request, const std::vector<Attach
                             const std::stop_token& stop) {
   return take_turn(
       [&] { check_request(request, !attachments.empty()); },
-      [&] {
-        return TurnInput{attach(parts(), request, attachments, copies_, pictures_pass_, notify_, stop)};
-      },
+      [&] { return TurnInput{attach(parts(), request, attachments, copies_, images_pass_, notify_, stop)}; },
       stop);
 }
 
@@ -82,17 +80,18 @@ Outcome Agent::Session::take_turn(const std::function<void()>& check, const Aski
     }
   };
   attempt([&] {
-    const RightOfWay right_of_way(settings_.base_url, /*is_claimed=*/!is_background_);
+    const PriorityLock priority(settings_.base_url, /*is_claimed=*/!is_background_);
     take_conversation();
     check();
     connect(stop);
     FilesPreface preface = begin_turn(asking, stop);
     begun = true;
-    if (!workspace_.needs_own_folder()) settle_folder(stop);  // Scripts take the id from the first event.
+    if (!workspace_.needs_own_directory())
+      settle_directory(stop);  // Scripts take the id from the first event.
     notify_(turn_started_by(conversation_.last_turn().front()));
     for (std::string& text : corrections_in(conversation_.last_turn()))
       notify_(event::Steered{std::move(text)});
-    settle_folder(stop);
+    settle_directory(stop);
     copies_.write(workspace_, settings_.in_place ? &journal_ : nullptr, conversation_.turn_id());
     outcome.answer = work(std::move(preface), stop);
   });
@@ -103,9 +102,9 @@ Outcome Agent::Session::take_turn(const std::function<void()>& check, const Aski
 
 FilesPreface Agent::Session::begin_turn(const Asking& asking, const std::stop_token& stop) {
   close_last_turn();
-  // Until it has a folder, a conversation sees what that will hold: the files directly in `workdir`.
-  const fs::path& folder = conversation_.info().folder;
-  workspace_.open(folder.empty() ? settings_.workdir : folder);
+  // Until it has a directory, a conversation sees what that will hold: the files directly in `workdir`.
+  const fs::path& directory = conversation_.info().folder;
+  workspace_.open(directory.empty() ? settings_.workdir : directory);
   if (conversation_.last_turn().empty()) {
     workspace_.seen().clear();
     copies_ = {};
@@ -132,17 +131,17 @@ FilesPreface Agent::Session::begin_turn(const Asking& asking, const std::stop_to
   return preface;
 }
 
-void Agent::Session::settle_folder(const std::stop_token& stop) {
+void Agent::Session::settle_directory(const std::stop_token& stop) {
   if (!conversation_.info().folder.empty()) return;
   std::string title;
-  if (workspace_.needs_own_folder() && is_listed_) {  // Otherwise a title is not worth the wait.
+  if (workspace_.needs_own_directory() && is_listed_) {  // Otherwise a title is not worth the wait.
     notify_(event::RequestStarted{event::RequestStarted::Purpose::title});
     title = ask_for_title(link_->context, stop);
     const std::string& request = conversation_.last_turn().front().as<entry::Prompt>()->text;
     if (aids_constrained_mode(parts(), Aid::examples) && !is_drawn_from(request, title)) title.clear();
   }
   if (title.empty()) title = conversation_.info().title;
-  conversation_.settle(title, workspace_.make_folder(title));
+  conversation_.settle(title, workspace_.make_directory(title));
   const ConversationInfo& info = conversation_.info();
   if (info.folder != workspace_.root()) workspace_.open(info.folder);
   notify_(event::ConversationStarted{info.id, info.title, info.folder});

@@ -1,5 +1,5 @@
 // The part of Agent::Session that takes a turn back, and brings it back.
-#include "agent/turn_input.hpp"
+#include "agent/history/turn_input.hpp"
 #include "api/session.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
@@ -19,16 +19,16 @@ void Agent::Session::require_last_turn(std::int64_t turn) const {
   if (turn != 0 && (last.empty() || last.front().id != turn)) throw StaleTurn();
 }
 
-// The conversation's folder is open, if it is there.
+// The conversation's directory is open, if it is there.
 UndoReport Agent::Session::undo_last_turn() {
   const Entry first = conversation_.last_turn().front();
-  const fs::path folder = conversation_.info().folder;
-  const bool has_folder = fs::is_directory(folder);
+  const fs::path directory = conversation_.info().folder;
+  const bool has_directory = fs::is_directory(directory);
   AttachmentRecovery attachments(*first.as<entry::Prompt>());
-  if (has_folder) attachments.read_copies(workspace_);  // Undo may remove a copy,
+  if (has_directory) attachments.read_copies(workspace_);  // Undo may remove a copy,
   UndoReport report =
-      has_folder ? journal_.undo(first.id) : report_for_missing_folder(store_, first.id, folder);
-  if (has_folder) attachments.read_copies(workspace_);  // or put back one that the turn had changed.
+      has_directory ? journal_.undo(first.id) : report_for_missing_directory(store_, first.id, directory);
+  if (has_directory) attachments.read_copies(workspace_);  // or put back one that the turn had changed.
   report.request = first.as<entry::Prompt>()->text;
   report.attachments = std::move(attachments).take();
   report.corrections = corrections_in(conversation_.last_turn());
@@ -44,16 +44,16 @@ std::optional<UndoReport> Agent::Session::redo(std::int64_t turn) {
   if (turn != 0 && (!pending || pending->undone.turn != turn)) throw StaleTurn();
   if (!pending) return std::nullopt;
   const UndoneTurn& undone = pending->undone;
-  const fs::path folder = conversation_.info().folder;
+  const fs::path directory = conversation_.info().folder;
   UndoReport report;
-  if (fs::is_directory(folder)) {
-    workspace_.open(folder);
+  if (fs::is_directory(directory)) {
+    workspace_.open(directory);
     const bool has_later_turn = undone.files_only && !conversation_.last_turn().empty();
     report = journal_.redo(undone.turn, has_later_turn ? conversation_.turn_id() : 0);
   } else if (has_undone_changes(store_, undone.turn)) {
-    throw Error(
-        fmt::format("The folder {} is gone, so nothing was brought back. Put it back there, and redo again.",
-                    folder.string()));
+    throw Error(fmt::format(
+        "The directory {} is gone, so nothing was brought back. Put it back there, and redo again.",
+        directory.string()));
   }
   report.request = undone.request;
   report.files_only = undone.files_only;

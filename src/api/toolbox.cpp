@@ -29,10 +29,10 @@ bool shapes_own_conversation(const Tool& tool) {
 
 }  // namespace
 
-Toolbox::Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_errand)
+Toolbox::Toolbox(const ToolKit& kit, std::vector<Tool> added, RunSubTask run_sub_task)
     : settings_(kit.settings),
       notify_(kit.notify),
-      run_errand_(std::move(run_errand)),
+      run_sub_task_(std::move(run_sub_task)),
       own_(joined_tools(built_in_tools(kit), std::move(added))),
       servers_(kit.settings, kit.notify, kit.approve) {
   for (const std::string& name : settings_.ask) unconfirmed_.push_back({"ask", name});
@@ -119,7 +119,7 @@ Tool Toolbox::stand_in_for(const Tool& real) const {
           .description = prompt("sub_agent.stand_in", fmt::arg("description", real.description)),
           .parameters = flat_schema({{"instruction", "string"}}),
           .run = [this, held](const Json& arguments, const ToolContext& context) {
-            return run_errand_({text_at(arguments, "instruction"), {held}}, context);
+            return run_sub_task_({text_at(arguments, "instruction"), {held}}, context);
           }};
 }
 
@@ -130,7 +130,7 @@ Tool Toolbox::delegate_tool(int window) const {
           .run = [this, window](const Json& arguments, const ToolContext& context) {
             std::vector<Tool> own = own_tools(window);
             std::erase_if(own, [](const Tool& tool) { return tool.name == "update_plan"; });
-            return run_errand_(
+            return run_sub_task_(
                 {text_at(arguments, "task"), offer_tools(std::move(own), from_servers_, window),
                  /*is_general=*/true},
                 context);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/sub_agent.hpp"
+#include "api/sub_agent.hpp"
 #include "mcp/mcp_servers.hpp"
 #include "tools/tools.hpp"
 
@@ -9,15 +9,15 @@ namespace automata {
 /// Every tool that an agent has, wherever it comes from, and the form in which the model is offered it.
 class Toolbox {
  public:
-  using RunErrand = std::function<ToolResult(Errand, const ToolContext&)>;
+  using RunSubTask = std::function<ToolResult(SubTask, const ToolContext&)>;
 
   /// Throws UsageError if two tools share a name, or the settings name one that there cannot be.
-  Toolbox(const ToolKit& kit, std::vector<Tool> added, RunErrand run_errand);
+  Toolbox(const ToolKit& kit, std::vector<Tool> added, RunSubTask run_sub_task);
 
   /// Waits for the MCP servers that are starting. True if their tools have changed since the last call.
   bool refresh(const std::stop_token& stop);
 
-  void work_in(const std::filesystem::path& folder) { servers_.work_in(folder); }
+  void work_in(const std::filesystem::path& directory) { servers_.work_in(directory); }
 
   bool is_empty() const { return own_.empty() && from_servers_.empty() && !wants("delegate"); }
 
@@ -38,7 +38,7 @@ class Toolbox {
 
   const Settings& settings_;
   Listener notify_;
-  RunErrand run_errand_;
+  RunSubTask run_sub_task_;
   std::vector<Tool> own_;
   McpServers servers_;
   std::vector<Tool> from_servers_;

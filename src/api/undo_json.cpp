@@ -9,9 +9,9 @@ namespace automata {
 
 Json to_json(const UndoReport& report) {
   Json repository = Json::array();
-  for (const auto& [git_folder, name, result, value] : report.repository)
+  for (const auto& [git_directory, name, result, value] : report.repository)
     repository.push_back(
-        {{"git_folder", git_folder}, {"name", name}, {"result", wire::name(result)}, {"value", value}});
+        {{"git_folder", git_directory}, {"name", name}, {"result", wire::name(result)}, {"value", value}});
   return {{"request", report.request},
           {"reverted", to_json(event::TurnFinished{{.changes = report.reverted}}).at("changes")},
           {"kept", report.kept},

@@ -28,7 +28,7 @@ struct CodeRecord {
 };
 
 fs::path code_record_file(const fs::path& entry) {
-  return data_folder() / "trusted-code" / sha256(entry.native());
+  return data_directory() / "trusted-code" / sha256(entry.native());
 }
 
 std::optional<CodeRecord> read_code_record(const fs::path& entry) {
@@ -44,31 +44,31 @@ std::optional<CodeRecord> read_code_record(const fs::path& entry) {
 }
 
 void write_code_record(const fs::path& entry, const std::string& text) {
-  private_folder(data_folder());
+  private_directory(data_directory());
   const fs::path file = code_record_file(entry);
-  replace_file(private_folder(file.parent_path()) / file.filename(), text);
+  replace_file(private_directory(file.parent_path()) / file.filename(), text);
 }
 
-bool holds_entry(const fs::path& folder, const fs::path& entry) {
-  return is_within(entry, folder) || is_within(real_path(entry), folder);
+bool holds_entry(const fs::path& directory, const fs::path& entry) {
+  return is_within(entry, directory) || is_within(real_path(entry), directory);
 }
 
 }  // namespace
 
-std::vector<fs::path> folders_open_to_commands(const Settings& settings) {
-  std::vector<fs::path> folders = {real_path(settings.workdir)};
-  for (const fs::path& folder : settings.sandbox_writable) folders.push_back(real_path(folder));
-  return folders;
+std::vector<fs::path> directories_open_to_commands(const Settings& settings) {
+  std::vector<fs::path> directories = {real_path(settings.workdir)};
+  for (const fs::path& directory : settings.sandbox_writable) directories.push_back(real_path(directory));
+  return directories;
 }
 
 void watch_server_code(const McpServer& server, const std::vector<fs::path>& writable) {
   for (const fs::path& entry : entry_points(server)) {
-    const auto folder =
+    const auto directory =
         std::ranges::find_if(writable, [&](const fs::path& top) { return holds_entry(top, entry); });
-    if (folder == writable.end()) continue;
+    if (directory == writable.end()) continue;
     std::optional<CodeRecord> record = read_code_record(entry);
     if (record && record->is_watched) continue;
-    if (!record) record = {.scope = *folder, .digests = code_digests(entry, *folder)};
+    if (!record) record = {.scope = *directory, .digests = code_digests(entry, *directory)};
     record->is_watched = true;
     write_code_record(entry, record->text());
   }

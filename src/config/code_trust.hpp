@@ -7,12 +7,12 @@
 
 #include "automata/settings.hpp"
 
-// An MCP server runs outside the sandbox, so its code is watched from the first time that it lies in a folder
-// which commands can write, and then wherever the agent works.
+// An MCP server runs outside the sandbox, so its code is watched from the first time that it lies in a
+// directory which commands can write, and then wherever the agent works.
 namespace automata {
 
-/// The folder that the agent works in or below, and those of `sandbox_writable`, as real paths.
-std::vector<std::filesystem::path> folders_open_to_commands(const Settings& settings);
+/// The directory that the agent works in or below, and those of `sandbox_writable`, as real paths.
+std::vector<std::filesystem::path> directories_open_to_commands(const Settings& settings);
 
 /// Begins to watch what lies in `writable`. Code that has not been seen before is trusted as it stands.
 void watch_server_code(const McpServer& server, const std::vector<std::filesystem::path>& writable);

@@ -79,7 +79,7 @@ fs::path read_memory_path(Value value) {
   fs::path path = value.path(value.text());
   std::error_code ignored;
   if (value.text().ends_with('/') || fs::is_directory(path, ignored))
-    value.reject("a file such as \"memory.sqlite\", and no folder");
+    value.reject("a file such as \"memory.sqlite\", and no directory");
   return path;
 }
 
@@ -114,7 +114,7 @@ std::vector<fs::path> read_paths(Value value) {
 }
 
 fs::path read_workdir(Value value) {
-  if (value.text().empty()) value.reject("a folder, or \".\" for the current one");
+  if (value.text().empty()) value.reject("a directory, or \".\" for the current one");
   return real_path(expand_home(value.text()));
 }
 

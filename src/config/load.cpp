@@ -23,7 +23,7 @@ namespace {
 using SettingsFiles = std::vector<SettingsFile>;  // The later overrides the earlier.
 
 SettingsFiles user_wide_files() {
-  const fs::path file = config_folder() / "agent.toml";
+  const fs::path file = config_directory() / "agent.toml";
   if (!fs::exists(file)) return {};
   return {read_settings_file(file)};
 }
@@ -79,7 +79,7 @@ void require_trust(const SettingsFiles& files, const SettingsRequest& request) {
   if (!request.approve || !request.approve(question, {})) {
     throw UsageError(fmt::format(
         "{} is not trusted as it now stands, and in it:\n  {}\nIf that is what you want, run `local-automata "
-        "trust` in its folder, or name it with --config.",
+        "trust` in its directory, or name it with --config.",
         file.path.string(), fmt::join(question.details, "\n  ")));
   }
   remember_trust(file);
@@ -110,24 +110,24 @@ void require_profile(const SettingsFiles& files, const std::string& profile) {
                   profile, names.empty() ? "" : fmt::format("There are: {}. ", fmt::join(names, ", "))));
 }
 
-std::optional<fs::path> find_in_folders(const SettingsRequest& request, std::string_view name) {
-  for (const fs::path& folder : {request.folder, fs::current_path()}) {
-    if (!folder.empty() && fs::exists(folder / name)) return real_path(folder) / name;
+std::optional<fs::path> find_in_directories(const SettingsRequest& request, std::string_view name) {
+  for (const fs::path& directory : {request.folder, fs::current_path()}) {
+    if (!directory.empty() && fs::exists(directory / name)) return real_path(directory) / name;
   }
   return std::nullopt;
 }
 
 // A default name that is a link could lead anywhere, and no trusted file has asked for that.
-bool leaves_its_folder(const fs::path& path) {
+bool leaves_its_directory(const fs::path& path) {
   return !is_within(real_path(path), real_path(fs::absolute(path).parent_path()));
 }
 
 void settle_workdir(Settings& settings, const SettingsRequest& request) {
   if (!request.folder.empty()) {
     settings.workdir = real_path(request.folder);
-  } else if (settings.workdir.is_relative() && leaves_its_folder(settings.workdir)) {
+  } else if (settings.workdir.is_relative() && leaves_its_directory(settings.workdir)) {
     throw UsageError(
-        "`workspace` is a link to another folder. To work there, name it as `workdir` in agent.toml.");
+        "`workspace` is a link to another directory. To work there, name it as `workdir` in agent.toml.");
   }
   settings.workdir = real_path(settings.workdir);
   settings.in_place = !request.folder.empty() || settings.workdir == real_path(".");
@@ -144,10 +144,11 @@ void settle_voice(SpeechSettings& speech) {
 
 void read_instructions(SettingsDraft& draft, const SettingsRequest& request) {
   Settings& settings = draft.settings;
-  if (const auto usual = find_in_folders(request, "AGENTS.md"); usual && draft.instructions_file.empty()) {
-    if (leaves_its_folder(*usual)) {
+  if (const auto usual = find_in_directories(request, "AGENTS.md");
+      usual && draft.instructions_file.empty()) {
+    if (leaves_its_directory(*usual)) {
       settings.warnings.push_back(usual->string() +
-                                  " is ignored, being a link to another folder. To use it, "
+                                  " is ignored, being a link to another directory. To use it, "
                                   "name it as `instructions_file` in agent.toml.");
     } else {
       draft.instructions_file = *usual;
@@ -179,12 +180,13 @@ void read_instructions(SettingsDraft& draft, const SettingsRequest& request) {
 
 Settings load_settings(const SettingsRequest& request) {
   if (!request.folder.empty() && !fs::is_directory(request.folder)) {
-    throw UsageError(fmt::format("There is no folder {}. Make it, or correct -C.", request.folder.string()));
+    throw UsageError(
+        fmt::format("There is no directory {}. Make it, or correct -C.", request.folder.string()));
   }
   SettingsFiles files = user_wide_files();
   if (!request.config.empty()) {
     files.push_back(read_settings_file(fs::absolute(request.config)));
-  } else if (const auto found = find_in_folders(request, "agent.toml")) {
+  } else if (const auto found = find_in_directories(request, "agent.toml")) {
     files.push_back(read_settings_file(*found));
     require_trust(files, request);
   }
@@ -203,13 +205,13 @@ Settings load_settings(const SettingsRequest& request) {
   if (!request.provision_script.empty() && !draft.names_server) settings.auto_start = true;
   settle_workdir(settings, request);
   for (const McpServer& server : every_mcp_server(files))
-    watch_server_code(server, folders_open_to_commands(settings));
+    watch_server_code(server, directories_open_to_commands(settings));
   settle_voice(settings.speech);
   read_instructions(draft, request);
   if (draft.wants_skills && !settings.tools.empty()) {
     const fs::path project = real_path(request.folder.empty() ? "." : request.folder);
     add_skills(project, settings);
-    if (project != real_path(home_folder())) add_skills(home_folder(), settings);
+    if (project != real_path(home_directory())) add_skills(home_directory(), settings);
   }
   return settings;
 }

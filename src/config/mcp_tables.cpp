@@ -19,7 +19,7 @@ using TextTable = std::map<std::string, std::string>;
 struct ServerTable {
   std::string name;
   std::string place;
-  fs::path folder;
+  fs::path directory;
   std::optional<std::string> command;
   std::optional<std::vector<std::string>> args;
   std::optional<TextTable> env;
@@ -123,7 +123,8 @@ void apply_server_table(const ServerTable& table, SettingsDraft& draft) {
   const bool enabled = table.enabled.value_or(table.defines() || !server);
   if (!server) server = take_server(draft.settings.mcp_servers, table.name);
   // Nothing is carried over, so that an old token cannot go to a new address.
-  if (table.command) server = McpServer{.name = table.name, .command = *table.command, .cwd = table.folder};
+  if (table.command)
+    server = McpServer{.name = table.name, .command = *table.command, .cwd = table.directory};
   if (table.url) server = McpServer{.name = table.name, .url = *table.url};
   if (!server && !enabled) return;
   if (!server) {

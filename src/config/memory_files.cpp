@@ -7,7 +7,7 @@
 namespace automata {
 
 fs::path memory_store_path(const MemorySettings& memory) {
-  fs::path path = memory.path.empty() ? data_folder() / "memory.sqlite" : memory.path;
+  fs::path path = memory.path.empty() ? data_directory() / "memory.sqlite" : memory.path;
   if (ascii_lower(path.extension().string()) == ".json") path.replace_extension(".sqlite");
   return real_path(path);
 }

@@ -17,7 +17,7 @@ bool has_code_extension(const fs::path& path) {
                   ".rb .rs .sh .swift .ts .tsx .wasm .zsh");
 }
 
-// What a tool that builds or finds the program reads from its folder.
+// What a tool that builds or finds the program reads from its directory.
 std::string_view files_read_by(std::string_view tool) {
   if (is_among(tool, "npm pnpm yarn bun")) return "package.json .npmrc";
   if (tool == "npx") return ".npmrc";
@@ -44,12 +44,13 @@ std::vector<std::string> words_of_code(std::string_view line) {
 
 class EntryPoints {
  public:
-  explicit EntryPoints(const McpServer& server) : folder_(real_path(server.cwd.empty() ? "." : server.cwd)) {
+  explicit EntryPoints(const McpServer& server)
+      : directory_(real_path(server.cwd.empty() ? "." : server.cwd)) {
     if (contains(server.command, "/")) {
       add(server.command);
     } else if (server.env.contains("PATH")) {
-      for (const std::string_view folder : split(server.env.at("PATH"), ':'))
-        add(fs::path(folder) / server.command);
+      for (const std::string_view directory : split(server.env.at("PATH"), ':'))
+        add(fs::path(directory) / server.command);
     }
     const std::string tool = fs::path(server.command).filename();
     std::string before;
@@ -66,7 +67,7 @@ class EntryPoints {
   std::vector<fs::path> paths() const { return {paths_.begin(), paths_.end()}; }
 
  private:
-  void add(const fs::path& path) { paths_.insert((folder_ / path).lexically_normal()); }
+  void add(const fs::path& path) { paths_.insert((directory_ / path).lexically_normal()); }
 
   void add_scripts_in(std::string_view text) {
     for (const std::string& word : words_of_code(text)) {
@@ -77,19 +78,19 @@ class EntryPoints {
   // Not a log or a database, which the server itself would change.
   bool is_script(const fs::path& given) const {
     std::error_code ignored;
-    return fs::is_regular_file(folder_ / given, ignored) &&
-           (has_code_extension(given) || read_file_head(folder_ / given, 2) == "#!");
+    return fs::is_regular_file(directory_ / given, ignored) &&
+           (has_code_extension(given) || read_file_head(directory_ / given, 2) == "#!");
   }
 
   void read_argument(const std::string& tool, const std::string& before, const std::string& argument) {
     std::error_code ignored;
     if (is_among(before, "--directory --project --prefix --cwd -C")) {
-      folder_ = real_path(folder_ / argument);
+      directory_ = real_path(directory_ / argument);
     } else if (before == "-m") {
       const std::string top = argument.substr(0, argument.find('.'));
       for (const std::string& name : {top + ".py", top, "src/" + top}) add(name);
     } else if (is_script(argument) || (before.empty() && !fs::path(argument).has_extension() &&
-                                       fs::is_regular_file(folder_ / argument, ignored))) {
+                                       fs::is_regular_file(directory_ / argument, ignored))) {
       add(argument);
     } else if (tool == "npx" && !argument.starts_with('-') && (before.empty() || before.starts_with('-'))) {
       const std::string package = argument.substr(0, argument.find('@', 1));
@@ -102,7 +103,7 @@ class EntryPoints {
     }
   }
 
-  fs::path folder_;
+  fs::path directory_;
   std::set<fs::path> paths_;
 };
 
@@ -132,11 +133,11 @@ class CodeWalk {
   }
 
   // Sorted, and without the caches that running the code would change.
-  static std::vector<fs::path> files_below(const fs::path& folder) {
+  static std::vector<fs::path> files_below(const fs::path& directory) {
     constexpr std::size_t kMost = 100'000;
     std::vector<fs::path> files;
     std::error_code ignored;
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, ignored);
+    fs::recursive_directory_iterator entry(directory, fs::directory_options::skip_permission_denied, ignored);
     for (; entry != fs::end(entry) && files.size() < kMost; entry.increment(ignored)) {
       if (is_among(entry->path().filename().native(), "__pycache__ .cache .git .vite .vite-temp"))
         entry.disable_recursion_pending();
@@ -157,12 +158,12 @@ class CodeWalk {
   }
 
   // There are too many to read, so their sizes and times stand for them.
-  void add_installed(const fs::path& folder) {
+  void add_installed(const fs::path& directory) {
     std::error_code ignored;
-    if (digests.contains(folder) || !fs::is_directory(folder, ignored)) return;
+    if (digests.contains(directory) || !fs::is_directory(directory, ignored)) return;
     Sha256 digest;
-    for (const fs::path& file : files_below(folder)) digest.add(stamp_of(file));
-    digests[folder] = digest.hex();
+    for (const fs::path& file : files_below(directory)) digest.add(stamp_of(file));
+    digests[directory] = digest.hex();
   }
 
   void read(const fs::path& path) {
@@ -171,7 +172,7 @@ class CodeWalk {
     std::error_code ignored;
     if (fs::is_directory(real, ignored)) {
       digests.erase(path);
-      if (!folders_.insert(real).second) return;
+      if (!directories_.insert(real).second) return;
       for (const fs::path& file : files_below(path)) {
         if (has_code_extension(file)) add(file);
       }
@@ -191,7 +192,7 @@ class CodeWalk {
   void follow(const fs::path& file, std::string_view line) {
     constexpr std::size_t kLongestLine = 2000;  // Longer ones are bundles or data.
     if (line.size() > kLongestLine) return;
-    const fs::path folder = file.parent_path();
+    const fs::path directory = file.parent_path();
     const std::string extension = file.extension();
     const bool is_javascript =
         is_among(extension, ".cjs .js .mjs .mts .ts .tsx") || file.filename() == "package.json";
@@ -201,32 +202,33 @@ class CodeWalk {
     const bool loads = contains(line, "require") || contains(line, "import") || contains(line, "from");
     for (const std::string& word : words_of_code(line)) {
       if (has_code_extension(word)) {
-        // The last is for a script that finds its own folder, as in "$(dirname "$0")/lib.sh".
-        for (const fs::path& path : {folder / word, scope_ / word, folder / word.substr(word.find('/') + 1)})
+        // The last is for a script that finds its own directory, as in "$(dirname "$0")/lib.sh".
+        for (const fs::path& path :
+             {directory / word, scope_ / word, directory / word.substr(word.find('/') + 1)})
           add(path);
-        if (is_javascript) add((folder / word).replace_extension(".ts"));
+        if (is_javascript) add((directory / word).replace_extension(".ts"));
       } else if (is_javascript && loads && word.starts_with('.')) {
         for (const char* ending : {".js", ".cjs", ".mjs", ".ts", ".tsx", "/index.js", "/index.ts"})
-          add(folder / (word + ending));
+          add(directory / (word + ending));
       } else if (!is_javascript && names_modules) {
-        add_python_module(folder, word);
+        add_python_module(directory, word);
       } else if (extension == ".rb" && loads) {
-        add(folder / (word + extension));
+        add(directory / (word + extension));
       }
     }
     if (!is_javascript || !(loads || extension == ".json")) return;
-    for (fs::path above = folder; is_within(above, scope_) && above.has_relative_path();
+    for (fs::path above = directory; is_within(above, scope_) && above.has_relative_path();
          above = above.parent_path())
       add_installed(above / "node_modules");
   }
 
   // A package counts as a whole, as its parts import each other in many ways.
-  void add_python_module(const fs::path& folder, std::string_view name) {
+  void add_python_module(const fs::path& directory, std::string_view name) {
     name.remove_prefix(std::min(name.find_first_not_of('.'), name.size()));
     const std::string top(name.substr(0, name.find_first_of("./")));
     if (top.empty()) return;
     std::vector<fs::path> places = bases_;
-    places.push_back(folder);
+    places.push_back(directory);
     for (const fs::path& place : places) {
       add(place / (top + ".py"));
       add(place / top);
@@ -236,7 +238,7 @@ class CodeWalk {
   fs::path scope_;
   std::vector<fs::path> bases_;
   std::vector<fs::path> waiting_;
-  std::set<fs::path> folders_;
+  std::set<fs::path> directories_;
 };
 
 }  // namespace

@@ -28,17 +28,17 @@ std::string with_prose_as_blocks(std::string_view yaml) {
   return text;
 }
 
-Skill read_skill_folder(const fs::path& folder) {
+Skill read_skill_directory(const fs::path& directory) {
   constexpr std::size_t kLongestFrontMatter = std::size_t{64} * 1024;
   constexpr std::size_t kLongestName = 64;
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // As text copied from a web page has.
-  const fs::path file = folder / kSkillFile;
+  const fs::path file = directory / kSkillFile;
   const auto fault = [&](std::string_view cause) {
     return UsageError(fmt::format("{}: {}", file.string(), cause));
   };
-  Skill skill{.folder = real_path(folder)};
+  Skill skill{.folder = real_path(directory)};
   if (!is_within(real_path(file), skill.folder))
-    throw fault("this is a link out of its folder. Link the whole folder instead.");
+    throw fault("this is a link out of its directory. Link the whole directory instead.");
   const std::string yaml = split_front_matter(read_text_file(file)).front_matter;
   if (yaml.size() > kLongestFrontMatter)
     throw fault("the front matter is over the limit of 64 KiB. Shorten it.");
@@ -48,7 +48,7 @@ Skill read_skill_folder(const fs::path& folder) {
       const bool is_given = fields.IsMap() && fields[key] && fields[key].IsScalar();
       return is_given ? escape_invalid_utf8(trim(fields[key].Scalar())) : "";
     };
-    skill.name = field("name").empty() ? escape_invalid_utf8(folder.filename().string()) : field("name");
+    skill.name = field("name").empty() ? escape_invalid_utf8(directory.filename().string()) : field("name");
     skill.description = field("description");
   } catch (const YAML::DeepRecursion&) {
     throw fault("the front matter is nested too deeply. It needs only a name and a description.");
@@ -75,22 +75,22 @@ SkillText split_front_matter(std::string_view text) {
           std::string(trim(std::string_view(closing->end(), lines.back().end())))};
 }
 
-void add_skills(const fs::path& folder, Settings& settings) {
+void add_skills(const fs::path& directory, Settings& settings) {
   constexpr std::size_t kMostSkills = 500;
-  const fs::path top = folder / ".agents/skills";
-  std::vector<fs::path> folders;
+  const fs::path top = directory / ".agents/skills";
+  std::vector<fs::path> directories;
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(top, ignored)) {
-    if (fs::exists(entry.path() / kSkillFile, ignored)) folders.push_back(entry);
-    if (folders.size() <= kMostSkills) continue;
+    if (fs::exists(entry.path() / kSkillFile, ignored)) directories.push_back(entry);
+    if (directories.size() <= kMostSkills) continue;
     settings.warnings.push_back(
         fmt::format("{} holds over {} skills, so none is used. Remove some.", top.string(), kMostSkills));
     return;
   }
-  std::ranges::sort(folders);
-  for (const fs::path& found : folders) {
+  std::ranges::sort(directories);
+  for (const fs::path& found : directories) {
     try {
-      Skill skill = read_skill_folder(found);
+      Skill skill = read_skill_directory(found);
       if (std::ranges::count(settings.skills, skill.name, &Skill::name) > 0) continue;
       settings.sources.push_back(real_path(found / kSkillFile));
       settings.skills.push_back(std::move(skill));

@@ -17,8 +17,8 @@ struct SkillText {
 
 SkillText split_front_matter(std::string_view text);
 
-/// Adds the skills in `.agents/skills` of that folder, but for those whose name is taken. One that cannot be
-/// read becomes a warning.
-void add_skills(const std::filesystem::path& folder, Settings& settings);
+/// Adds the skills in `.agents/skills` of that directory, but for those whose name is taken. One that cannot
+/// be read becomes a warning.
+void add_skills(const std::filesystem::path& directory, Settings& settings);
 
 }  // namespace automata

@@ -17,8 +17,8 @@ void write_starter_settings(const fs::path& file) {
 # temperature = 0.2
 # enable_thinking = false
 
-## The work. The system prompt is AGENTS.md, if this folder has one
-# workdir = "."                          # work in this folder itself, and not under workspace/
+## The work. The system prompt is AGENTS.md, if this directory has one
+# workdir = "."                          # work in this directory itself, and not under workspace/
 # tools = ["read_file", "write_file", "edit_file", "list_dir", "grep", "glob", "run_command"]
 # ask = ["run_command"]                  # tools that need your yes at each call
 # allow_install = false                  # true lets commands install packages, and use the network

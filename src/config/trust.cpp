@@ -18,7 +18,8 @@
 namespace automata {
 namespace {
 
-// Not the real path of the file itself: a link to a trusted file must not lend its trust to another folder.
+// Not the real path of the file itself: a link to a trusted file must not lend its trust to another
+// directory.
 std::string trust_key(const SettingsFile& file) {
   return real_path(file.path.parent_path()) / file.path.filename();
 }
@@ -120,14 +121,14 @@ void add_tool_powers(const Settings& before, const Settings& after, std::vector<
   }
 }
 
-void add_memory_powers(const Settings& before, const Settings& after, const fs::path& folder,
+void add_memory_powers(const Settings& before, const Settings& after, const fs::path& directory,
                        std::vector<std::string>& powers) {
   const MemorySettings& memory = after.memory;
   const fs::path store = memory_store_path(memory);
-  const bool is_outside = !is_within(store, folder) || !is_within(memory.path, folder);
+  const bool is_outside = !is_within(store, directory) || !is_within(memory.path, directory);
   // The `memory` command opens the store even while memory is off.
   if (is_outside && memory.path != before.memory.path) {
-    powers.push_back("memory.path reaches " + (is_within(store, folder) ? memory.path : store).string());
+    powers.push_back("memory.path reaches " + (is_within(store, directory) ? memory.path : store).string());
   } else if (is_outside && uses_memory(after) && !uses_memory(before)) {
     powers.push_back(fmt::format("{} opens your own memory, {}", memory.enabled ? "memory.enabled" : "tools",
                                  store.string()));
@@ -202,7 +203,7 @@ void add_speech_powers(const SpeechSettings& before, const SpeechSettings& after
 }  // namespace
 
 std::vector<std::string> added_powers(const SettingsDraft& without, const SettingsDraft& with,
-                                      const fs::path& folder) {
+                                      const fs::path& directory) {
   const Settings& before = without.settings;
   const Settings& after = with.settings;
   std::vector<std::string> powers;
@@ -210,13 +211,13 @@ std::vector<std::string> added_powers(const SettingsDraft& without, const Settin
   add_command_powers(before, after, powers);
   add_tool_powers(before, after, powers);
   const auto note_path = [&](std::string_view key, const fs::path& old, const fs::path& path) {
-    if (path != old && !is_within(path, folder))
+    if (path != old && !is_within(path, directory))
       powers.push_back(fmt::format("{} reaches {}", key, path.string()));
   };
   note_path("workdir", before.workdir, after.workdir);
   note_path("instructions_file", without.instructions_file, with.instructions_file);
   note_path("workflow_file", without.workflow_file, with.workflow_file);
-  add_memory_powers(before, after, folder, powers);
+  add_memory_powers(before, after, directory, powers);
   add_web_powers(before.web, after.web, powers);
   add_resident_powers(before, after, powers);
   add_edge_powers(before.edge, after.edge, powers);

@@ -9,9 +9,9 @@
 namespace automata {
 
 /// What `with` may do that `without` may not, a line each: start programs, loosen the sandbox, reach outside
-/// `folder` or send data away.
+/// `directory` or send data away.
 std::vector<std::string> added_powers(const SettingsDraft& without, const SettingsDraft& with,
-                                      const std::filesystem::path& folder);
+                                      const std::filesystem::path& directory);
 
 bool is_trusted(const SettingsFile& file);
 void remember_trust(const SettingsFile& file);

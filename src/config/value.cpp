@@ -18,7 +18,7 @@ SettingValue::SettingValue(const toml::node& node, std::string_view key, const f
     : node_(node),
       key_(key),
       place_(fmt::format("{}:{}", file.string(), node.source().begin.line)),
-      folder_(file.parent_path()) {}
+      directory_(file.parent_path()) {}
 
 bool SettingValue::boolean() const {
   if (!node_.is_boolean()) reject("true or false, without quotes");
@@ -62,7 +62,7 @@ std::size_t SettingValue::choice(const std::vector<std::string>& choices) const 
 
 fs::path SettingValue::path(const std::string& given) const {
   if (given.empty()) reject("a path");
-  return real_path(folder_ / expand_home(given));
+  return real_path(directory_ / expand_home(given));
 }
 
 void SettingValue::require_one_of(const std::string& given, const std::vector<std::string>& choices) const {
@@ -81,8 +81,8 @@ void SettingValue::reject(std::string_view expected) const {
 std::string as_ascii_word(std::string_view typed) { return ascii_lower(trim(fold_width(typed))); }
 
 fs::path expand_home(std::string_view path) {
-  if (path == "~") return home_folder();
-  return consume(path, "~/") ? home_folder() / path : fs::path(path);
+  if (path == "~") return home_directory();
+  return consume(path, "~/") ? home_directory() / path : fs::path(path);
 }
 
 }  // namespace automata

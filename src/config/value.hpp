@@ -22,7 +22,7 @@ class SettingValue {
   std::vector<std::string> texts() const;
   /// The index of the value among `choices`.
   std::size_t choice(const std::vector<std::string>& choices) const;
-  /// `given`, with "~" expanded, taken from the file's folder if it is relative.
+  /// `given`, with "~" expanded, taken from the file's directory if it is relative.
   std::filesystem::path path(const std::string& given) const;
 
   void require_one_of(const std::string& given, const std::vector<std::string>& choices) const;
@@ -36,13 +36,13 @@ class SettingValue {
   const toml::node& node_;
   std::string key_;
   std::string place_;
-  std::filesystem::path folder_;
+  std::filesystem::path directory_;
 };
 
 /// Narrow, trimmed and in lower case, however an IME has typed it.
 std::string as_ascii_word(std::string_view typed);
 
-/// A leading "~" becomes the home folder.
+/// A leading "~" becomes the home directory.
 std::filesystem::path expand_home(std::string_view path);
 
 }  // namespace automata

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "launcher/download/mlx_files.hpp"
 #include "launcher/engine.hpp"
-#include "launcher/mlx_files.hpp"
 #include "launcher/post_mortem.hpp"
 #include "launcher/readiness.hpp"
 #include "launcher/shared_server.hpp"
@@ -137,7 +137,7 @@ class Connector {
             .on_event = notify_,
             .approve = approve_,
             .vision_model = settings_.vision_model,
-            .writable_folders = folders_open_to_commands(settings_)};
+            .writable_folders = directories_open_to_commands(settings_)};
   }
 
   [[noreturn]] void throw_absent(bool local, const std::string& trouble) const {

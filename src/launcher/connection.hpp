@@ -4,7 +4,7 @@
 
 #include "automata/settings.hpp"
 #include "launcher/saved_prompt.hpp"
-#include "model/chat_client.hpp"
+#include "model/client/chat_client.hpp"
 #include "os/fd.hpp"
 
 namespace automata {

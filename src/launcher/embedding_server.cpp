@@ -29,7 +29,7 @@ Fd hold_embedding_server(const Settings& settings, const Url& url, const Listene
                               .provision_script = settings.provision_script,
                               .on_event = notify,
                               .approve = approve,
-                              .writable_folders = folders_open_to_commands(settings)};
+                              .writable_folders = directories_open_to_commands(settings)};
   const ServerSlot slot(url.port, /*shared=*/true);
   for (const Stopwatch waiting; waiting.elapsed() < kPatience; pause_for(Seconds(0.02), stop)) {
     if (Fd hold = slot.join()) return hold;

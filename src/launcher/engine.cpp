@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/machine.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -53,7 +53,7 @@ std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon) {
   // mlx may be there only as a Mac's default, or from settings that --model overrides.
   if (names_gguf(model) && backend != "mlx") {
     throw UsageError(
-        fmt::format("MLX cannot read {}. Name a folder or a repository of safetensors, or for GGUF the "
+        fmt::format("MLX cannot read {}. Name a directory or a repository of safetensors, or for GGUF the "
                     "backend llama-cpp.",
                     model));
   }
@@ -63,14 +63,14 @@ std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon) {
 std::optional<fs::path> find_engine(Engine engine, const std::vector<fs::path>& writable) {
   const EngineNames names = names_of(engine);
   if (auto program = find_program_outside(names.program, writable)) return program;
-  const fs::path provided = cache_folder() / names.provision / "bin" / names.program;
+  const fs::path provided = cache_directory() / names.provision / "bin" / names.program;
   return fs::exists(provided) ? std::optional(provided) : std::nullopt;
 }
 
 std::string engine_absence(Engine engine) {
   const std::string_view program = names_of(engine).program;
   if (const auto passed_over = find_program(program))
-    return passed_over->string() + " is in a folder that the model's commands can write";
+    return passed_over->string() + " is in a directory that the model's commands can write";
   return fmt::format("{} is not installed", program);
 }
 

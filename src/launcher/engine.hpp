@@ -17,7 +17,7 @@ enum class Engine { llama_cpp, mlx_lm, mlx_vlm };
 
 struct EngineNames {
   std::string_view program;
-  std::string_view provision;  ///< What the provisioning script calls it, and its folder in the cache.
+  std::string_view provision;  ///< What the provisioning script calls it, and its directory in the cache.
   std::string_view python_package;
 };
 
@@ -34,7 +34,7 @@ struct Role {
 std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon);
 
 /// On PATH, or else where the provisioning script puts it. An engine runs outside the sandbox, so one in a
-/// folder that commands can write is passed over.
+/// directory that commands can write is passed over.
 std::optional<std::filesystem::path> find_engine(Engine engine,
                                                  const std::vector<std::filesystem::path>& writable);
 

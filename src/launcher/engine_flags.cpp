@@ -8,7 +8,7 @@
 #include "base/digest.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "launcher/catalog.hpp"
+#include "launcher/download/catalog.hpp"
 #include "os/files.hpp"
 
 namespace automata {
@@ -39,7 +39,7 @@ void add_llama_flags(const DefaultFlags& flags, const ModelFile& model, const Se
   flags.add({"--alias", "-a"}, model.name);
   // Left alone, it keeps up to 8 GiB of old prompts, whatever the machine has.
   flags.add({"--cache-ram", "-cram"}, std::to_string(std::min<std::int64_t>(machine.memory >> 23, 8192)));
-  // On a processor it slows writing more and more as the context grows. A quantised cache needs it, though.
+  // On a CPU it slows writing more and more as the context grows. A quantised cache needs it, though.
   if (machine.gpu_memory == 0 && !has_flag(flags.given, {"--cache-type-v", "-ctv"}))
     flags.add({"--flash-attn", "-fa"}, "off");
   flags.add({"--slot-save-path"}, prompts);
@@ -95,13 +95,13 @@ std::vector<std::string> flags_behind_router(const std::vector<std::string>& fla
 Environment environment_outside(const std::vector<fs::path>& writable) {
   Environment variables = current_environment();
   if (!variables.contains("PATH")) return variables;
-  std::vector<std::string_view> folders = split(variables["PATH"], ':');
-  std::erase_if(folders, [&](const fs::path& folder) {
-    return !folder.is_absolute() || std::ranges::any_of(writable, [&](const fs::path& open) {
-      return is_within(folder, open) || is_within(real_path(folder), open);
+  std::vector<std::string_view> directories = split(variables["PATH"], ':');
+  std::erase_if(directories, [&](const fs::path& directory) {
+    return !directory.is_absolute() || std::ranges::any_of(writable, [&](const fs::path& open) {
+      return is_within(directory, open) || is_within(real_path(directory), open);
     });
   });
-  variables["PATH"] = folders.empty() ? "/usr/bin:/bin" : fmt::format("{}", fmt::join(folders, ":"));
+  variables["PATH"] = directories.empty() ? "/usr/bin:/bin" : fmt::format("{}", fmt::join(directories, ":"));
   return variables;
 }
 
@@ -118,7 +118,7 @@ ServerCommand engine_command(const Supplies& supplies, const ServerOptions& opti
                          .name_to_send = model.name}};
   const DefaultFlags flags{options.backend_args, command.argv};
   if (engine == Engine::llama_cpp) {
-    add_llama_flags(flags, model, options, machine, slot.prompts_folder());
+    add_llama_flags(flags, model, options, machine, slot.prompts_directory());
   } else {
     add_mlx_flags(flags, engine, options);
     command.environment.emplace("PYTHONUNBUFFERED", "1");

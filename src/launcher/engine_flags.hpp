@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "automata/server.hpp"
+#include "launcher/download/supplies.hpp"
 #include "launcher/server_slot.hpp"
-#include "launcher/supplies.hpp"
 #include "os/environment.hpp"
 
 namespace automata {
@@ -20,7 +20,7 @@ bool names_projector(const std::vector<std::string>& flags);
 std::vector<std::string> flags_behind_router(const std::vector<std::string>& flags, const Role& role,
                                              Engine text_engine);
 
-/// Ours, without the folders of PATH that commands can write.
+/// Ours, without the directories of PATH that commands can write.
 Environment environment_outside(const std::vector<std::filesystem::path>& writable);
 
 /// Starts the engine at the options' host and port. Flags of the user's own win over ours.

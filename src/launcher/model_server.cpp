@@ -6,7 +6,7 @@
 #include "automata/server.hpp"
 #include "launcher/engine_flags.hpp"
 #include "launcher/owned_server.hpp"
-#include "launcher/router.hpp"
+#include "launcher/router/router.hpp"
 
 namespace automata {
 namespace {

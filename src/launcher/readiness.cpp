@@ -4,9 +4,9 @@
 
 #include "base/json.hpp"
 #include "base/prompts.hpp"
-#include "launcher/mlx_files.hpp"
+#include "launcher/download/mlx_files.hpp"
 #include "launcher/post_mortem.hpp"
-#include "model/server_errors.hpp"
+#include "model/client/server_errors.hpp"
 #include "net/http_client.hpp"
 
 namespace automata {

@@ -55,9 +55,10 @@ void SavedPrompt::save() const {
 
 void delete_saved_prompts() {
   std::error_code ignored;
-  for (const fs::directory_entry& folder : fs::directory_iterator(data_folder() / "servers", ignored)) {
-    if (folder.path().extension() != ".prompts") continue;
-    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) fs::remove(file, ignored);
+  for (const fs::directory_entry& directory : fs::directory_iterator(data_directory() / "servers", ignored)) {
+    if (directory.path().extension() != ".prompts") continue;
+    for (const fs::directory_entry& file : fs::directory_iterator(directory, ignored))
+      fs::remove(file, ignored);
   }
 }
 

@@ -5,8 +5,8 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "os/lifeline.hpp"
 #include "os/machine.hpp"
+#include "os/process/lifeline.hpp"
 
 namespace automata {
 
@@ -15,20 +15,20 @@ bool ServerNotes::serves(const std::string& wanted) const {
 }
 
 ServerSlot::ServerSlot(int port, bool shared)
-    : stem_(data_folder() / "servers" / fmt::format("{}{}", port, shared ? "" : "-own")) {}
+    : stem_(data_directory() / "servers" / fmt::format("{}{}", port, shared ? "" : "-own")) {}
 
 bool ServerSlot::was_used() const { return fs::exists(file(".lock")); }
 
 Fd ServerSlot::join() const { return hold_lifeline(file(".users")); }
 
 Fd ServerSlot::claim() const {
-  private_folder(data_folder());
-  private_folder(file("").parent_path());
+  private_directory(data_directory());
+  private_directory(file("").parent_path());
   return try_lock(file(".lock"));
 }
 
 Fd ServerSlot::start(const ServerCommand& command, Fd claim) const {
-  for (const auto& entry : fs::directory_iterator(private_folder(prompts_folder()))) {
+  for (const auto& entry : fs::directory_iterator(private_directory(prompts_directory()))) {
     if (entry.path().filename() != command.notes.saved_prompt) fs::remove(entry);
   }
   fs::remove(file(".ready"));

@@ -64,7 +64,7 @@ class ServerSlot {
   bool has_crashed() const;
 
   std::filesystem::path log() const { return file(".log"); }
-  std::filesystem::path prompts_folder() const { return file(".prompts"); }
+  std::filesystem::path prompts_directory() const { return file(".prompts"); }
 
  private:
   std::filesystem::path file(const std::string& extension) const { return stem_ + extension; }

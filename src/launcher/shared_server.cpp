@@ -5,7 +5,7 @@
 #include "launcher/engine_flags.hpp"
 #include "launcher/post_mortem.hpp"
 #include "os/files.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/sandbox.hpp"
 
 namespace automata {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/json.hpp"
 #include "mcp/errors.hpp"
 #include "os/files.hpp"
-#include "os/open_folder.hpp"
+#include "os/open_directory.hpp"
 
 namespace automata::mcp {
 namespace {
@@ -15,7 +15,7 @@ constexpr Seconds kTimeToStart(180);  // Enough for npx or uvx to download a ser
 class ProbeMemory {
  public:
   explicit ProbeMemory(const McpServer& server)
-      : file_(cache_folder() / "mcp" /
+      : file_(cache_directory() / "mcp" /
               sha256(dump(Json::array({server.command, server.args, server.cwd.string(), server.url})))) {}
 
   bool says_skip() const {
@@ -29,7 +29,7 @@ class ProbeMemory {
       if (connection.answered_probe()) {
         fs::remove(file_, ignored);
       } else if (!says_skip()) {
-        replace_file(private_folder(file_.parent_path()) / file_.filename(), "");
+        replace_file(private_directory(file_.parent_path()) / file_.filename(), "");
       }
     } catch (const Error&) {
       return;  // The next start finds out again.
@@ -43,8 +43,8 @@ class ProbeMemory {
 std::unique_ptr<Connection> start_program(const McpServer& server, const Surroundings& around, LogTail& log,
                                           const std::stop_token& stop) {
   Launch launch = launch_of(server, around);
-  const OpenFolder folder(server.cwd.empty() ? "." : server.cwd);
-  launch.folder = folder.descriptor();
+  const OpenDirectory directory(server.cwd.empty() ? "." : server.cwd);
+  launch.directory = directory.descriptor();
   const ProbeMemory memory(server);
   const auto attempt = [&](Seconds head_start) {
     log.clear();

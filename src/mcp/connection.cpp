@@ -4,7 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/unicode.hpp"
-#include "mcp/message.hpp"
+#include "mcp/transport/message.hpp"
 
 namespace automata::mcp {
 
@@ -78,8 +78,8 @@ bool Connection::responds(const std::stop_token& stop) {
   return ping.wait(after(Seconds(2)), stop);
 }
 
-void Connection::move_root(const std::filesystem::path& folder, const std::stop_token& stop) {
-  if (greeting_.root.empty() || !mailbox_.set_root(folder) || stateless_) return;
+void Connection::move_root(const std::filesystem::path& directory, const std::stop_token& stop) {
+  if (greeting_.root.empty() || !mailbox_.set_root(directory) || stateless_) return;
   transport_->tell(make_message("notifications/roots/list_changed"), stop);
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "mcp/transport.hpp"
+#include "mcp/transport/transport.hpp"
 
 namespace automata::mcp {
 
@@ -32,7 +32,7 @@ class Connection {
   /// Whether it answers anything at all within two seconds.
   bool responds(const std::stop_token& stop);
 
-  void move_root(const std::filesystem::path& folder, const std::stop_token& stop);
+  void move_root(const std::filesystem::path& directory, const std::stop_token& stop);
 
   bool is_stateless() const { return stateless_; }
   bool mirrors_arguments() const { return stateless_ && greeting_.cancels_by_closing; }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mcp/transport.hpp"
+#include "mcp/transport/transport.hpp"
 
 namespace automata::mcp {
 

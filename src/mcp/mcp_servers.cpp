@@ -10,8 +10,8 @@
 namespace automata {
 
 struct McpServers::State {
-  fs::path folder;
-  bool has_folder = true;  ///< An agent with `tools = []` makes none.
+  fs::path directory;
+  bool has_directory = true;  ///< An agent with `tools = []` makes none.
   std::vector<std::unique_ptr<mcp::Server>> servers;
   mcp::ToolNamer namer;
   std::vector<Tool> tools;
@@ -31,7 +31,7 @@ void McpServers::State::gather_tools() {
   for (const auto& server : servers) {
     // `readOnlyHint` is only the server's word, and undo should not rest on that.
     const Tool::Effect effect =
-        has_folder && mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
+        has_directory && mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
     for (const auto& remote : server->tools()) {
       tools.push_back({namer.name(server->settings().name, remote->name), remote->description,
                        remote->parameters, effect,
@@ -45,11 +45,11 @@ void McpServers::State::gather_tools() {
 McpServers::McpServers(const Settings& settings, const Listener& notify, const Approver& approve) {
   if (settings.mcp_servers.empty()) return;
   state_ = std::make_unique<State>();
-  state_->folder = real_path(settings.workdir);
+  state_->directory = real_path(settings.workdir);
   std::error_code ignored;
-  state_->has_folder = !settings.tools.empty() || fs::is_directory(state_->folder, ignored);
-  const mcp::Surroundings around{state_->folder,
-                                 folders_open_to_commands(settings),
+  state_->has_directory = !settings.tools.empty() || fs::is_directory(state_->directory, ignored);
+  const mcp::Surroundings around{state_->directory,
+                                 directories_open_to_commands(settings),
                                  {settings.api_key_env, settings.speech.api_key_env}};
   for (const McpServer& server : settings.mcp_servers)
     state_->servers.push_back(
@@ -66,14 +66,14 @@ McpServers::~McpServers() {
 bool McpServers::refresh(const std::stop_token& stop) {
   if (!state_) return false;
   for (const auto& server : state_->servers) {
-    if (server->refresh(state_->folder, stop)) state_->changed = true;
+    if (server->refresh(state_->directory, stop)) state_->changed = true;
   }
   if (state_->changed) state_->gather_tools();
   return std::exchange(state_->changed, false);
 }
 
-void McpServers::work_in(const fs::path& folder) {
-  if (state_) state_->folder = folder;
+void McpServers::work_in(const fs::path& directory) {
+  if (state_) state_->directory = directory;
 }
 
 std::vector<Tool> McpServers::tools() const { return state_ ? state_->tools : std::vector<Tool>(); }

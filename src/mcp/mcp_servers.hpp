@@ -25,9 +25,9 @@ class McpServers {
   /// Cancelled.
   bool refresh(const std::stop_token& stop);
 
-  /// The conversation's folder, which servers are given as their root from the next refresh() on. Until this
-  /// is called, that is `workdir`.
-  void work_in(const std::filesystem::path& folder);
+  /// The conversation's directory, which servers are given as their root from the next refresh() on. Until
+  /// this is called, that is `workdir`.
+  void work_in(const std::filesystem::path& directory);
 
   /// Named NAME_tool, in a stable order. They must not outlive this object.
   std::vector<Tool> tools() const;

@@ -7,7 +7,7 @@
 #include "base/json.hpp"
 #include "base/unicode.hpp"
 #include "mcp/connection.hpp"
-#include "mcp/message.hpp"
+#include "mcp/transport/message.hpp"
 
 namespace automata::mcp {
 namespace {

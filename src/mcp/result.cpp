@@ -13,7 +13,7 @@
 namespace automata::mcp {
 namespace {
 
-// Binary content, as a picture, as text, or as a note that it is left out.
+// Binary content, as an image, as text, or as a note that it is left out.
 std::string take_bytes(const std::string& encoded, const std::string& type, std::vector<Image>& images) {
   constexpr std::size_t kMaxImages = 8;
   std::optional<std::string> bytes = decode_base64(encoded);

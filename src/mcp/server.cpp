@@ -71,8 +71,8 @@ bool Server::finish_start(const std::stop_token& stop) {
   return true;
 }
 
-bool Server::refresh(const std::filesystem::path& folder, const std::stop_token& stop) {
-  around_.folder = folder;
+bool Server::refresh(const std::filesystem::path& directory, const std::stop_token& stop) {
+  around_.directory = directory;
   try {
     if (awaits_trust_) {
       require_trusted_code(stop);
@@ -98,7 +98,7 @@ bool Server::refresh(const std::filesystem::path& folder, const std::stop_token&
 void Server::update(const std::stop_token& stop) {
   if (const std::string cause = connection_->mailbox().cause_of_closing(); !cause.empty()) return drop(cause);
   try {
-    connection_->move_root(around_.folder, stop);
+    connection_->move_root(around_.directory, stop);
     if (!connection_->mailbox().take_tools_stale() && after(Seconds(0)) < list_.fresh_until) return;
     list_.fresh_until = std::max(list_.fresh_until, after(Seconds(60)));  // In case this fails.
     adopt(fetch_tools(*connection_, after(Seconds(10)), stop));

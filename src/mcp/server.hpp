@@ -20,7 +20,7 @@ class Server {
          Approver approve);
 
   /// True if tools() has changed. Throws only Cancelled.
-  bool refresh(const std::filesystem::path& folder, const std::stop_token& stop);
+  bool refresh(const std::filesystem::path& directory, const std::stop_token& stop);
 
   /// Throws Error, in words for the model.
   ToolResult call(const RemoteTool& tool, const Json& arguments, const ToolContext& context);

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
-#include "os/programs.hpp"
+#include "os/process/programs.hpp"
 #include "workspace/variables.hpp"
 
 namespace automata::mcp {
@@ -28,10 +28,10 @@ std::string program_of(const McpServer& server, const Surroundings& around) {
   if (server.env.contains("PATH")) return command;
   if (const auto program = find_program_outside(command, around.writable)) return *program;
   if (const auto program = find_program(command)) {
-    throw Error(
-        fmt::format("{} is in a folder that the agent can write. To run it all the same, give that path as "
-                    "`command`.",
-                    program->string()));
+    throw Error(fmt::format(
+        "{} is in a directory that the agent can write. To run it all the same, give that path as "
+        "`command`.",
+        program->string()));
   }
   throw Error(fmt::format("There is no program \"{}\" on PATH. {}", command, remedy));
 }
@@ -41,7 +41,7 @@ std::string program_of(const McpServer& server, const Surroundings& around) {
 Launch launch_of(const McpServer& server, const Surroundings& around) {
   std::error_code ignored;
   if (!server.cwd.empty() && !fs::is_directory(server.cwd, ignored))
-    throw Error(fmt::format("There is no folder {}. Make it, or correct `cwd`.", server.cwd.string()));
+    throw Error(fmt::format("There is no directory {}. Make it, or correct `cwd`.", server.cwd.string()));
   const Environment ours = current_environment();
   Environment theirs = ours;
   std::erase_if(theirs, [&](const auto& variable) {
@@ -51,7 +51,7 @@ Launch launch_of(const McpServer& server, const Surroundings& around) {
   });
   theirs["PATH"] = path_outside(theirs["PATH"], around.writable);  // As npx calls node by name.
   for (const char* name : {"DYLD_LIBRARY_PATH", "LD_LIBRARY_PATH", "NODE_PATH", "PYTHONPATH", "RUBYLIB"}) {
-    if (theirs.contains(name)) theirs[name] = folders_outside(theirs[name], around.writable);
+    if (theirs.contains(name)) theirs[name] = directories_outside(theirs[name], around.writable);
   }
   for (const auto& [name, value] : server.env) theirs[name] = expand_variables(value, ours);
 
@@ -74,13 +74,13 @@ bool is_local(const McpServer& server) {
 }
 
 fs::path root_for(const McpServer& server, const Surroundings& around) {
-  // The official filesystem server, for one, would drop the folders of its arguments for our root.
-  const bool has_folders = std::ranges::any_of(server.args, [&](const std::string& argument) {
+  // The official filesystem server, for one, would drop the directories of its arguments for our root.
+  const bool has_directories = std::ranges::any_of(server.args, [&](const std::string& argument) {
     std::error_code ignored;
     return argument.starts_with('~') ||
            (!argument.empty() && fs::is_directory(server.cwd / argument, ignored));
   });
-  return is_local(server) && !has_folders ? around.folder : fs::path();
+  return is_local(server) && !has_directories ? around.directory : fs::path();
 }
 
 std::string expand_variables(std::string_view text, const Environment& variables) {

@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "automata/settings.hpp"
-#include "mcp/transport.hpp"
+#include "mcp/transport/transport.hpp"
 
 namespace automata::mcp {
 
 /// What the agent's other settings mean for a server.
 struct Surroundings {
-  std::filesystem::path folder;                 ///< Where the agent works.
+  std::filesystem::path directory;              ///< Where the agent works.
   std::vector<std::filesystem::path> writable;  ///< Whatever is in these may be the model's doing.
   std::vector<std::string> key_variables;       ///< Those that the settings name as holding keys.
 };
@@ -22,7 +22,7 @@ Launch launch_of(const McpServer& server, const Surroundings& around);
 /// With their variables filled in. Throws Error.
 Headers headers_of(const McpServer& server);
 
-/// Whether it runs on this machine, and so may write the working folder.
+/// Whether it runs on this machine, and so may write the working directory.
 bool is_local(const McpServer& server);
 
 /// Empty for a server that is not told where we work.

@@ -15,7 +15,7 @@ class ToolNamer {
   /// SERVER_TOOL where that will do.
   const std::string& name(const std::string& server, const std::string& tool);
 
-  /// Such tools should be named first, so that a mended name does not take theirs.
+  /// Such tools should be named first, so that a fixed name does not take theirs.
   static bool needs_no_mending(const std::string& server, const std::string& tool);
 
  private:

@@ -18,7 +18,7 @@
 #define STBI_NO_LINEAR
 #define STBI_NO_SIMD  // GCC cannot compile its intrinsics after fmt's pragmas, unless it optimises.
 // Some broken files trip stb's assertions, which must neither end the process nor be passed over.
-#define STBI_ASSERT(holds) ((holds) ? void() : throw std::range_error("broken picture"))
+#define STBI_ASSERT(holds) ((holds) ? void() : throw std::range_error("broken image"))
 // stb grows its buffer for as long as a PNG's data inflates, whatever size the header states.
 #define STBI_REALLOC(block, size) \
   (static_cast<std::size_t>(size) > (1U << 30) ? nullptr : std::realloc(block, size))
@@ -84,7 +84,7 @@ std::optional<DecodedPixels> decode_pixels(std::string_view file) try {
 int exif_orientation(std::string_view jpeg) {
   const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
       exif_data_new_from_data(unsigned_bytes(jpeg), static_cast<unsigned>(jpeg.size())), exif_data_unref);
-  // The first directory is the picture's own; the second is its thumbnail's.
+  // The first directory is the image's own; the second is its thumbnail's.
   const ExifEntry* entry =
       exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;

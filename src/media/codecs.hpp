@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-// Picture files to pixels and back. The only code that knows stb and libexif.
+// Image files to pixels and back. The only code that knows stb and libexif.
 namespace automata {
 
 struct PixelSize {

@@ -19,9 +19,9 @@ std::string objection_to_text(const SourceFile& file) {
   if (bytes.empty()) return "is empty. Check that it was saved, or downloaded to its end.";
   if (const FileKind kind = kind_of(bytes); kind.family == FileKind::Family::container)
     return fmt::format("is {}, which cannot be read. Save its content as PDF, CSV or text.", kind.format);
-  if (const bool as_pdf = ascii_lower(file.name).ends_with(".pdf"); as_pdf || is_picture_name(file.name)) {
+  if (const bool as_pdf = ascii_lower(file.name).ends_with(".pdf"); as_pdf || is_image_name(file.name)) {
     return fmt::format("is not {}, whatever its name says: it is {}. Download or export it again.",
-                       as_pdf ? "a PDF" : "a picture",
+                       as_pdf ? "a PDF" : "an image",
                        trim(bytes).starts_with('<') ? "a web page" : "broken, or another kind of file");
   }
   const auto line_at = [&](std::size_t at) { return std::ranges::count(bytes.substr(0, at), '\n') + 1; };

@@ -19,19 +19,19 @@ struct Signature {
 // Long enough that no text fits: a CSV may well begin with "BM".
 constexpr auto kSignatures = std::to_array<Signature>({
     {"%PDF-", {FileKind::Family::pdf, "PDF"}},
-    {"\x89PNG\r\n\x1A\n", {FileKind::Family::picture, "PNG"}},
-    {"\xFF\xD8\xFF", {FileKind::Family::picture, "JPEG"}},
-    {"GIF87a", {FileKind::Family::picture, "GIF"}},
-    {"GIF89a", {FileKind::Family::picture, "GIF"}},
-    {"BM_____________\0\0\0"sv, {FileKind::Family::picture, "BMP"}},
-    {"RIFF____WEBPVP8", {FileKind::Family::foreign_picture, "WebP"}},
-    {"\0___ftyphe"sv, {FileKind::Family::foreign_picture, "HEIC"}},
-    {"\0___ftypm_f1"sv, {FileKind::Family::foreign_picture, "HEIF"}},
-    {"\0___ftypavi"sv, {FileKind::Family::foreign_picture, "AVIF"}},
-    {"II*\0"sv, {FileKind::Family::foreign_picture, "TIFF"}},
-    {"MM\0*"sv, {FileKind::Family::foreign_picture, "TIFF"}},
-    {"\xFF\n", {FileKind::Family::foreign_picture, "JPEG XL"}},
-    {"\0\0\0\fJXL "sv, {FileKind::Family::foreign_picture, "JPEG XL"}},
+    {"\x89PNG\r\n\x1A\n", {FileKind::Family::image, "PNG"}},
+    {"\xFF\xD8\xFF", {FileKind::Family::image, "JPEG"}},
+    {"GIF87a", {FileKind::Family::image, "GIF"}},
+    {"GIF89a", {FileKind::Family::image, "GIF"}},
+    {"BM_____________\0\0\0"sv, {FileKind::Family::image, "BMP"}},
+    {"RIFF____WEBPVP8", {FileKind::Family::foreign_image, "WebP"}},
+    {"\0___ftyphe"sv, {FileKind::Family::foreign_image, "HEIC"}},
+    {"\0___ftypm_f1"sv, {FileKind::Family::foreign_image, "HEIF"}},
+    {"\0___ftypavi"sv, {FileKind::Family::foreign_image, "AVIF"}},
+    {"II*\0"sv, {FileKind::Family::foreign_image, "TIFF"}},
+    {"MM\0*"sv, {FileKind::Family::foreign_image, "TIFF"}},
+    {"\xFF\n", {FileKind::Family::foreign_image, "JPEG XL"}},
+    {"\0\0\0\fJXL "sv, {FileKind::Family::foreign_image, "JPEG XL"}},
     {"PK\3\4", {FileKind::Family::container, "an Office document or a ZIP archive"}},
     {"\xD0\xCF\x11\xE0", {FileKind::Family::container, "an Office document"}},
 });
@@ -51,7 +51,7 @@ FileKind kind_of(std::string_view bytes) {
   return {};
 }
 
-bool is_picture_name(std::string_view name) {
+bool is_image_name(std::string_view name) {
   constexpr std::array kExtensions = {".png",  ".jpg",  ".jpeg", ".gif", ".bmp",  ".webp",
                                       ".heic", ".heif", ".avif", ".tif", ".tiff", ".jxl"};
   const std::string lower = ascii_lower(name);

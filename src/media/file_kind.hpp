@@ -5,7 +5,7 @@
 
 namespace automata {
 
-/// The most that an attachment, or a PDF or picture that a tool reads, may hold.
+/// The most that an attachment, or a PDF or image that a tool reads, may hold.
 inline constexpr std::size_t kMaxMediaBytes = std::size_t{100} << 20;
 
 /// What a file is, going by its first bytes.
@@ -13,22 +13,22 @@ struct FileKind {
   enum class Family {
     other,  ///< Text, with luck.
     pdf,
-    picture,
-    foreign_picture,  ///< In a format that we do not decode.
-    container,        ///< An Office document or an archive.
+    image,
+    foreign_image,  ///< In a format that we do not decode.
+    container,      ///< An Office document or an archive.
   };
   Family family = Family::other;
   std::string_view format;  ///< As people call it: "JPEG".
 
-  bool is_picture() const { return family == Family::picture || family == Family::foreign_picture; }
+  bool is_image() const { return family == Family::image || family == Family::foreign_image; }
 };
 
 /// Looks at no more than kSignatureBytes.
 FileKind kind_of(std::string_view bytes);
 inline constexpr std::size_t kSignatureBytes = 32;
 
-/// Whether the extension is that of a picture, in any format that kind_of knows.
-bool is_picture_name(std::string_view name);
+/// Whether the extension is that of an image, in any format that kind_of knows.
+bool is_image_name(std::string_view name);
 
 enum class TextFault { none, utf16, binary, not_utf8 };
 TextFault fault_as_text(std::string_view bytes);

@@ -21,7 +21,7 @@ constexpr auto kHtmlRoles = std::to_array<std::pair<std::string_view, HtmlRole>>
     {"tr table", HtmlRole::row},
     {"ul ol menu", HtmlRole::list},
     {"h1 h2 h3 h4 h5 h6", HtmlRole::heading},
-    {"img", HtmlRole::picture},
+    {"img", HtmlRole::image},
     {"script style template svg select datalist iframe audio video canvas rt rp", HtmlRole::unseen},
     {"pre", HtmlRole::preformatted},
     {"title", HtmlRole::title},

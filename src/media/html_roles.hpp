@@ -17,7 +17,7 @@ enum class HtmlRole : char {
   cell,
   preformatted,
   link,
-  picture,
+  image,
   formula,
   raised,
   struck,

@@ -104,7 +104,7 @@ class HtmlReader {
       case HtmlRole::link:
         link_ = {.url = std::string(trim(tag["href"]))};
         break;
-      case HtmlRole::picture:
+      case HtmlRole::image:
         if (!trim(tag["alt"]).empty()) show(fmt::format("[{}]", trim(tag["alt"])));
         break;
       case HtmlRole::formula:  // With no TeX to stand for it, its letters and signs will have to do.

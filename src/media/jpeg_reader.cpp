@@ -19,7 +19,7 @@ void note_jpeg_warning(j_common_ptr state, int /*level*/) {
   if (state->err->msg_code == JWRN_JPEG_EOF) throw BrokenJpeg();
 }
 
-// Each scan goes over the whole picture, and costs the file only a few bytes.
+// Each scan goes over the whole image, and costs the file only a few bytes.
 void count_jpeg_scans(j_common_ptr state) {
   constexpr int kMostScans = 100;
   if (reinterpret_cast<j_decompress_ptr>(state)->input_scan_number > kMostScans) throw BrokenJpeg();

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -32,7 +32,7 @@ struct Extraction {
 };
 
 Extraction run_pdftotext(const fs::path& program, std::string_view file, const std::stop_token& stop) {
-  const TemporaryFolder scratch;
+  const TemporaryDirectory scratch;
   const fs::path copy = scratch.path() / "document.pdf";
   const fs::path log = scratch.path() / "complaints";
   write_all(open_for_append(copy).get(), file, copy.string());

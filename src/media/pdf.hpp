@@ -20,7 +20,7 @@ struct PdfText {
 };
 
 /// Has pdftotext read the file, in a child process with limits on time, memory and output. A pdftotext inside
-/// the `writable` folders is not used. Throws Cancelled, or an Error that calls the file `name` and tells
+/// the `writable` directories is not used. Throws Cancelled, or an Error that calls the file `name` and tells
 /// scanned, encrypted and broken apart.
 PdfText read_pdf(std::string_view file, std::string_view name,
                  const std::vector<std::filesystem::path>& writable, const std::stop_token& stop);

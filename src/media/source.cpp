@@ -28,10 +28,10 @@ std::string plain_name(std::string_view path) {
   return std::string(utf8_tail(name, kMaxNameBytes));
 }
 
-std::vector<std::string> names_in(const fs::path& folder) {
+std::vector<std::string> names_in(const fs::path& directory) {
   std::vector<std::string> names;
   std::error_code failure;
-  for (fs::directory_iterator entry(folder, failure); entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(directory, failure); entry != fs::directory_iterator();
        entry.increment(failure)) {
     names.push_back(entry->path().filename());
   }
@@ -40,7 +40,7 @@ std::vector<std::string> names_in(const fs::path& folder) {
 
 std::optional<fs::path> lookalike_of(const fs::path& path) {
   const std::string wanted = fold_width(path.filename().string());
-  // Spares reading a folder for each of the many pieces of a typed line that might be a name.
+  // Spares reading a directory for each of the many pieces of a typed line that might be a name.
   if (const std::size_t dot = wanted.rfind('.'); dot == std::string::npos || wanted.size() - dot > 10)
     return std::nullopt;
   std::vector<std::string> names = names_in(path.parent_path());
@@ -48,18 +48,19 @@ std::optional<fs::path> lookalike_of(const fs::path& path) {
   return names.size() == 1 ? std::optional(path.parent_path() / names.front()) : std::nullopt;
 }
 
-SourceFile read_from_disk(const std::string& source, const SearchFolders& folders) {
+SourceFile read_from_disk(const std::string& source, const SearchDirectories& directories) {
   const std::string shown = escape_invalid_utf8(source);
-  const std::optional<fs::path> path = find_file(source, folders);
+  const std::optional<fs::path> path = find_file(source, directories);
   if (!path) {
-    const fs::path wanted = real_path(folders.front() / local_path(source));
+    const fs::path wanted = real_path(directories.front() / local_path(source));
     const std::string near = nearest(wanted.filename().string(), names_in(wanted.parent_path()));
     throw Error(escape_invalid_utf8(
         fmt::format("There is no file {}. {}", wanted.string(),
                     near.empty() ? "Check the path, or drag the file in." : "Did you mean " + near + "?")));
   }
   std::error_code failure;
-  if (fs::is_directory(*path, failure)) throw Error(shown + " is a folder. Attach the files in it by name.");
+  if (fs::is_directory(*path, failure))
+    throw Error(shown + " is a directory. Attach the files in it by name.");
   if (!fs::is_regular_file(*path, failure))
     throw Error(shown + " is not a regular file. Save its content in one, and attach that.");
   const Fd file = open_for_reading(*path);
@@ -112,27 +113,28 @@ bool is_web_address(std::string_view source) {
 fs::path local_path(std::string_view source) {
   if (consume(source, "file://localhost") || consume(source, "file://")) return decode_url_path(source);
   // An IME types the tilde in one of two wide forms.
-  if (source == "~") return home_folder();
+  if (source == "~") return home_directory();
   if (consume(source, "~/") || consume(source, "～/") || consume(source, "〜/"))
-    return home_folder() / source;
+    return home_directory() / source;
   return source;
 }
 
-std::optional<fs::path> find_file(std::string_view source, const SearchFolders& folders) {
+std::optional<fs::path> find_file(std::string_view source, const SearchDirectories& directories) {
   const fs::path path = local_path(source);
   if (path.empty() || path.native().find('\0') != std::string::npos) return std::nullopt;
   std::error_code failure;
-  for (const fs::path& folder : folders) {
+  for (const fs::path& directory : directories) {
     // One that we may not look at counts as found, so that opening it gives the cause.
-    if (fs::exists(folder / path, failure) || failure == std::errc::permission_denied) return folder / path;
+    if (fs::exists(directory / path, failure) || failure == std::errc::permission_denied)
+      return directory / path;
   }
-  for (const fs::path& folder : folders) {
-    if (std::optional<fs::path> found = lookalike_of(folder / path)) return found;
+  for (const fs::path& directory : directories) {
+    if (std::optional<fs::path> found = lookalike_of(directory / path)) return found;
   }
   return std::nullopt;
 }
 
-SourceFile load_source(const Attachment& attachment, const SearchFolders& folders,
+SourceFile load_source(const Attachment& attachment, const SearchDirectories& directories,
                        const std::stop_token& stop) {
   SourceFile file;
   if (attachment.bytes) {
@@ -141,7 +143,7 @@ SourceFile load_source(const Attachment& attachment, const SearchFolders& folder
     throw UsageError("An attachment has neither a path, a URL nor bytes. Give it one.");
   } else {
     file = is_web_address(attachment.source) ? download(attachment.source, stop)
-                                             : read_from_disk(attachment.source, folders);
+                                             : read_from_disk(attachment.source, directories);
   }
   if (file.bytes.size() > kMaxMediaBytes) refuse_size(file.name.empty() ? "The attachment" : file.name);
   return file;

@@ -5,9 +5,9 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
+#include "memory/forget/redact_conversations.hpp"
 #include "memory/memory_preface.hpp"
 #include "memory/memory_tools.hpp"
-#include "memory/redact_conversations.hpp"
 #include "memory/turns.hpp"
 #include "store/store.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "agent/conversation.hpp"
+#include "agent/history/conversation.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {

@@ -58,7 +58,7 @@ FileLine read_line(const Json& line, const cctz::time_zone& zone) {
   const std::string source = read_name(line, "source");
   if (!source.empty() && !source_named(source))
     throw UsageError("The source must be person, documents or web.");
-  memory.source = source_named(source).value_or(Exposure::none);
+  memory.source = source_named(source).value_or(Taint::none);
   const Json& pinned = member(line, "pinned");
   if (!pinned.is_null() && !pinned.is_boolean()) throw UsageError("\"pinned\" must be true or false.");
   memory.pinned = pinned == true;

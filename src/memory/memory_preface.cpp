@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "agent/request_builder.hpp"
-#include "agent/request_words.hpp"
+#include "agent/aids/request_words.hpp"
+#include "agent/context/request_builder.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"

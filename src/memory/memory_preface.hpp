@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/conversation.hpp"
+#include "agent/history/conversation.hpp"
 #include "memory/agent_memory.hpp"
 #include "memory/open_memory.hpp"
 

@@ -9,7 +9,7 @@
 #include "config/memory_files.hpp"
 #include "memory/import.hpp"
 #include "memory/schema.hpp"
-#include "memory/vector_index.hpp"
+#include "memory/search/vector_index.hpp"
 
 namespace automata::memory {
 
@@ -22,8 +22,7 @@ std::vector<Memory> Store::read(Rows rows) {
   while (rows.next()) {
     found.push_back({rows.integer(0), rows.text(1), kind_named(rows.text(2)).value_or(Kind::fact),
                      rows.text(3), rows.integer(4), rows.text(5), rows.text(6), rows.integer(7),
-                     source_named(rows.text(8)).value_or(Exposure::web), rows.integer(9) != 0,
-                     rows.text(10)});
+                     source_named(rows.text(8)).value_or(Taint::web), rows.integer(9) != 0, rows.text(10)});
   }
   return found;
 }
@@ -103,7 +102,7 @@ Memory Store::insert(Memory memory) {
   return memory;
 }
 
-Memory Store::add_fact(std::string_view text, Exposure source, bool pinned) {
+Memory Store::add_fact(std::string_view text, Taint source, bool pinned) {
   check_text(text);
   Memory fact{.text = std::string(trim(text)), .time = memory_time_now(), .source = source};
   database_.transaction([&] {

@@ -25,7 +25,7 @@ inline constexpr std::size_t kMostPinnedBytes = 2048;
 struct Change {
   std::optional<std::string> text;
   std::optional<bool> pinned;
-  Exposure source = Exposure::none;  ///< Of the new text. A memory keeps the worst that it has had.
+  Taint source = Taint::none;  ///< Of the new text. A memory keeps the worst that it has had.
 };
 
 struct EarlierVersion {
@@ -59,7 +59,7 @@ class Store {
   }
 
   /// A fact that is there already is not doubled.
-  Memory add_fact(std::string_view text, Exposure source, bool pinned = false);
+  Memory add_fact(std::string_view text, Taint source, bool pinned = false);
   Memory change(std::string_view id, const Change& change);
 
   /// Rewrites the files without the traces of what was removed, if there are any.

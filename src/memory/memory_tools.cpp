@@ -19,7 +19,7 @@ class MemoryCall {
       : kit_(kit), memory_(memory), calls_(calls), arguments_(arguments), context_(context) {}
 
   ToolResult remember() const {
-    const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), kit_.exposure());
+    const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), kit_.taint());
     calls_.refs.push_back({Contact::told, fact.id});
     return {.text = prompt("memory.remembered", fmt::arg("id", fact.id)), .summary = "[" + fact.id + "]"};
   }
@@ -50,8 +50,8 @@ class MemoryCall {
     const std::string action = text_at(arguments_, "action");
     if (action == "add") return remember();
     const Memory old = named_memory();
-    const bool is_exposed = kit_.exposure() != Exposure::none;
-    const bool is_doubtful = is_exposed || old.source != Exposure::none;
+    const bool is_exposed = kit_.taint() != Taint::none;
+    const bool is_doubtful = is_exposed || old.source != Taint::none;
     if (action == "forget") {
       if (is_exposed) confirm(action, old, old.text);  // It cannot be taken back.
       return erase(old);
@@ -61,7 +61,7 @@ class MemoryCall {
       if (text.empty()) throw Error(prompt("memory.needs_content"));
       if (old.kind == Kind::turn) throw Error(prompt("memory.is_a_turn"));
       if (old.pinned && is_doubtful) confirm(action, old, text);
-      memory_.store.change(old.id, {.text = text, .source = kit_.exposure()});
+      memory_.store.change(old.id, {.text = text, .source = kit_.taint()});
       calls_.refs.push_back({Contact::told, old.id});
     } else if (const bool pins = action == "pin"; pins != old.pinned) {
       if (pins ? is_doubtful : is_exposed) confirm(action, old, old.text);
@@ -91,7 +91,7 @@ class MemoryCall {
     Question question{Question::Kind::tool, "update_memory", {"action: " + action, "id: " + old.id}};
     if (text != old.text) question.details.push_back("old: " + old.text);
     question.details.push_back("content: " + text);
-    question.details.push_back(fmt::format("source: {}", source_name(std::max(old.source, kit_.exposure()))));
+    question.details.push_back(fmt::format("source: {}", source_name(std::max(old.source, kit_.taint()))));
     if (kit_.approve && kit_.approve(question, context_.stop)) return;
     if (context_.stop.stop_requested()) throw Cancelled();
     throw Error(prompt("memory.declined", fmt::arg("command", action == "correct" ? "edit" : action),

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "memory/forget.hpp"
+#include "memory/forget/forget.hpp"
 #include "memory/open_memory.hpp"
 #include "tools/tools.hpp"
 

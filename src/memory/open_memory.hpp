@@ -1,8 +1,8 @@
 #pragma once
 
-#include "memory/meanings.hpp"
 #include "memory/memory_store.hpp"
-#include "memory/search.hpp"
+#include "memory/search/search.hpp"
+#include "memory/search/semantic_search.hpp"
 
 namespace automata::memory {
 
@@ -18,7 +18,7 @@ struct OpenMemory {
   }
 
   Store store;
-  Meanings meanings;
+  SemanticSearch meanings;
 };
 
 }  // namespace automata::memory

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agent/entry.hpp"
+#include "agent/history/entry.hpp"
 
 // Which memories a turn has had to do with.
 namespace automata::memory {

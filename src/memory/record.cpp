@@ -13,8 +13,8 @@ std::string_view kind_name(Kind kind) {
   return kind == Kind::fact ? "fact" : kind == Kind::summary ? "summary" : "turn";
 }
 
-std::string_view source_name(Exposure source) {
-  return source == Exposure::none ? "person" : source == Exposure::documents ? "documents" : "web";
+std::string_view source_name(Taint source) {
+  return source == Taint::none ? "person" : source == Taint::documents ? "documents" : "web";
 }
 
 std::optional<Kind> kind_named(std::string_view name) {
@@ -24,8 +24,8 @@ std::optional<Kind> kind_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<Exposure> source_named(std::string_view name) {
-  for (const Exposure source : {Exposure::none, Exposure::documents, Exposure::web}) {
+std::optional<Taint> source_named(std::string_view name) {
+  for (const Taint source : {Taint::none, Taint::documents, Taint::web}) {
     if (source_name(source) == name) return source;
   }
   return std::nullopt;

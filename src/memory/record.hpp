@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "agent/exposure.hpp"
+#include "agent/loop/taint.hpp"
 #include "automata/json.hpp"
 
 namespace automata::memory {
@@ -29,16 +29,16 @@ struct Memory {
   std::string speaker;
   std::string conversation;
   std::int64_t turn = 0;  ///< The conversation's entry that began its turn, or a summary's first; else 0.
-  Exposure source = Exposure::none;
+  Taint source = Taint::none;
   bool pinned = false;
   std::string refs;  ///< Of a turn, from encode_refs(). Empty if it was imported, or by an older version.
 };
 
 // As stored, and in files and the API.
 std::string_view kind_name(Kind kind);
-std::string_view source_name(Exposure source);
+std::string_view source_name(Taint source);
 std::optional<Kind> kind_named(std::string_view name);
-std::optional<Exposure> source_named(std::string_view name);
+std::optional<Taint> source_named(std::string_view name);
 
 /// As kind_named, for a flag or a parameter: empty for "", and a UsageError for an unknown name.
 std::optional<Kind> kind_asked_for(std::string_view name);

@@ -81,11 +81,11 @@ ALTER TABLE memories ADD COLUMN refs TEXT NOT NULL DEFAULT '';
 Database open_memory_file(const fs::path& file) {
   std::error_code ignored;
   if (fs::is_directory(file, ignored)) {
-    throw UsageError(fmt::format("`memory.path` is the folder {}. Name a file, such as memory.sqlite in it.",
-                                 file.string()));
+    throw UsageError(fmt::format(
+        "`memory.path` is the directory {}. Name a file, such as memory.sqlite in it.", file.string()));
   }
   const bool is_new = !fs::exists(file, ignored) || fs::is_empty(file, ignored);
-  private_folder(file.parent_path());
+  private_directory(file.parent_path());
   Database database(file, kMemoryMigrations);
   if (number_from(database, "PRAGMA application_id") != kApplicationId)
     throw UsageError(fmt::format("{} is no memory store. Give `memory.path` another file.", file.string()));

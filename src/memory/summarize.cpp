@@ -11,8 +11,8 @@
 #include "launcher/connection.hpp"
 #include "memory/open_memory.hpp"
 #include "memory/summary_batch.hpp"
+#include "model/client/priority_lock.hpp"
 #include "model/model_stack.hpp"
-#include "model/right_of_way.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
@@ -21,7 +21,7 @@ namespace {
 
 // This spares the model the work; that no summary is stored twice rests on store_summary.
 Fd wait_for_summary_lock(const Settings& settings, const Listener& notify, const std::stop_token& stop) {
-  const fs::path file = private_folder(private_folder(data_folder()) / "open") /
+  const fs::path file = private_directory(private_directory(data_directory()) / "open") /
                         ("summary." + sha256(memory_store_path(settings.memory).string()).substr(0, 16));
   if (Fd lock = try_lock(file)) return lock;
   notify(event::Notice{.text = "Waiting for another local-automata, which is summarising."});
@@ -97,8 +97,8 @@ class Summariser {
   int batch_tokens_ = 2000;  // A small model loses the thread of more, whatever its window.
 };
 
-// The embedding model mostly shares its processor with the person's, so each step gives way too.
-void finish_vectors(Meanings& meanings, const Settings& settings, const Listener& notify,
+// The embedding model mostly shares its CPU with the person's, so each step gives way too.
+void finish_vectors(SemanticSearch& meanings, const Settings& settings, const Listener& notify,
                     const std::stop_token& stop) {
   bool has_more = !settings.memory.embedding_url.empty() || !settings.memory.embedding_model.empty();
   const Model step = giving_way(

@@ -7,9 +7,9 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "memory/redact_memories.hpp"
+#include "memory/forget/redact_memories.hpp"
 #include "memory/schema.hpp"
-#include "memory/terms.hpp"
+#include "memory/search/terms.hpp"
 #include "store/store.hpp"
 
 namespace automata::memory {
@@ -39,15 +39,15 @@ class TurnRecorder {
   void record_new(const LastTurn& last) {
     std::size_t from = next_prompt(drop_undone());
     const std::span<const Entry> entries = known_entries();
-    Exposure exposure = std::max(known_past().exposure, exposure_of(entries.first(from), settings_));
+    Taint taint = std::max(known_past().taint, taint_of(entries.first(from), settings_));
     while (from < entries.size()) {
       const std::size_t to = next_prompt(from + 1);
       const std::span<const Entry> turn = entries.subspan(from, to - from);
-      exposure = std::max(exposure, exposure_of(turn, settings_));
+      taint = std::max(taint, taint_of(turn, settings_));
       std::vector<MemoryRef> refs = refs_in(turn);
       if (to == entries.size()) refs.insert(refs.end(), last.refs.begin(), last.refs.end());
       refs_ = encode_refs(refs);
-      if (to < entries.size() || last.is_over || conversation_.is_answered()) record(turn, exposure);
+      if (to < entries.size() || last.is_over || conversation_.is_answered()) record(turn, taint);
       from = to;
     }
   }
@@ -89,20 +89,20 @@ class TurnRecorder {
     return next;
   }
 
-  void record(std::span<const Entry> turn, Exposure exposure) {
+  void record(std::span<const Entry> turn, Taint taint) {
     const Entry& first = turn.front();
     store_.database().execute("INSERT INTO recorded_turns VALUES (NULL, ?, ?, ?)", id_, first.id,
                               to_store_time(first.time));
     if (std::ranges::any_of(turn, asks_to_forget)) return;
-    add(first, first, kPerson, first.as<entry::Prompt>()->text, Exposure::none);
+    add(first, first, kPerson, first.as<entry::Prompt>()->text, Taint::none);
     for (const Entry& item : turn) {
       if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person)
-        add(first, item, kPerson, note->text, Exposure::none);
+        add(first, item, kPerson, note->text, Taint::none);
     }
     if (const Entry* last = last_entry<entry::Response>(turn)) {
       const std::string& answer = last->as<entry::Response>()->message.text;
       add(first, *last, kAssistant, id_.starts_with(kEdgeConversationPrefix) ? without_marks(answer) : answer,
-          exposure);
+          taint);
     }
   }
 
@@ -123,7 +123,7 @@ class TurnRecorder {
   }
 
   void add(const Entry& first, const Entry& item, std::string_view speaker, std::string_view text,
-           Exposure source) {
+           Taint source) {
     const std::string rest = replace_all(text, prompt_text("memory.erased"), kCutMark);
     if (rest != text && content_words(fold_for_search(rest)).empty()) return;
     const Memory said{.kind = Kind::turn,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/conversation.hpp"
+#include "agent/history/conversation.hpp"
 #include "memory/memory_store.hpp"
 #include "memory/provenance.hpp"
 

@@ -20,7 +20,7 @@ std::string label_of(const Memory& memory, const std::string& zone) {
       fmt::format("[{}] {} {}", escaped(memory.id), time_text("%a %Y-%m-%d", memory.time, zone),
                   has_speaker ? prompt("memory.said_by", fmt::arg("speaker", escaped(memory.speaker)))
                               : std::string(kind_name(memory.kind)));
-  if (memory.source != Exposure::none)
+  if (memory.source != Taint::none)
     label.append(" ").append(prompt_text(fmt::format("memory.source.{}", source_name(memory.source))));
   return label;
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "memory/record.hpp"
-#include "memory/terms.hpp"
+#include "memory/search/terms.hpp"
 
 namespace automata::memory {
 

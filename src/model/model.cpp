@@ -2,7 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/json.hpp"
-#include "media/pictures.hpp"
+#include "media/images.hpp"
 
 namespace automata {
 
@@ -16,7 +16,7 @@ int estimate_tokens(const Message& message) {
   constexpr int kFraming = 8;
   int tokens = kFraming + estimate_tokens(message.text) + estimate_tokens(message.reasoning);
   for (const ToolCall& call : message.calls) tokens += 2 * kFraming + estimate_tokens(dump(call.arguments));
-  for (const Picture& picture : message.pictures) tokens += estimate_tokens(picture);
+  for (const ModelImage& image : message.images) tokens += estimate_tokens(image);
   return tokens;
 }
 

@@ -10,7 +10,7 @@
 #include "automata/error.hpp"
 #include "automata/events.hpp"
 #include "automata/json.hpp"
-#include "media/picture.hpp"
+#include "media/model_image.hpp"
 
 namespace automata {
 
@@ -31,8 +31,8 @@ struct Message {
   std::string call_id;  ///< Of the call that a tool message answers.
   /// Where calls are written as text: the reply exactly as it came, which is what the server has cached.
   std::string written;
-  std::string written_form;       ///< Which form of calls `written` uses.
-  std::vector<Picture> pictures;  ///< Of a user or a tool message.
+  std::string written_form;        ///< Which form of calls `written` uses.
+  std::vector<ModelImage> images;  ///< Of a user or a tool message.
 };
 
 struct ToolSpec {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "config/names.hpp"
-#include "model/json_string_stream.hpp"
-#include "model/recovery.hpp"
-#include "model/right_of_way.hpp"
-#include "model/runaway.hpp"
-#include "model/text_form.hpp"
-#include "model/thoughts.hpp"
-#include "model/worked_examples.hpp"
+#include "model/calls/recovery.hpp"
+#include "model/calls/runaway.hpp"
+#include "model/calls/text_form.hpp"
+#include "model/calls/thoughts.hpp"
+#include "model/client/priority_lock.hpp"
+#include "model/constrained/json_string_stream.hpp"
+#include "model/constrained/worked_examples.hpp"
 
 namespace automata {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "automata/settings.hpp"
-#include "model/chat_client.hpp"
+#include "model/client/chat_client.hpp"
 
 namespace automata {
 

@@ -1,6 +1,6 @@
 #include "os/browser.hpp"
 
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 
 namespace automata {
 

@@ -5,7 +5,7 @@
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 
 namespace automata {
 

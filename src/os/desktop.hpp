@@ -18,7 +18,7 @@ std::vector<std::string> notify_send_arguments(const DesktopNote& note);
 std::vector<std::string> osascript_arguments(const DesktopNote& note);
 
 /// Throws UsageError if the program for it is missing, Error if that fails, or Cancelled.
-/// The program is never taken from the `writable` folders.
+/// The program is never taken from the `writable` directories.
 void show_on_desktop(const DesktopNote& note, const std::vector<std::filesystem::path>& writable,
                      const std::stop_token& stop);
 

@@ -4,11 +4,11 @@
 
 namespace automata {
 
-bool sweep_if_draft(const OpenFolder& folder, const std::string& name) {
+bool sweep_if_draft(const OpenDirectory& directory, const std::string& name) {
   if (!name.starts_with(kDraftPrefix)) return false;
-  const Fd draft = folder.open_file(name);
+  const Fd draft = directory.open_file(name);
   if (!draft) return false;
-  if (::flock(draft.get(), LOCK_SH | LOCK_NB) == 0) folder.remove(name);
+  if (::flock(draft.get(), LOCK_SH | LOCK_NB) == 0) directory.remove(name);
   return true;
 }
 

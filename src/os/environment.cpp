@@ -17,9 +17,9 @@
 namespace automata {
 namespace {
 
-fs::path xdg_folder(const std::string& variable, std::string_view usual) {
+fs::path xdg_directory(const std::string& variable, std::string_view usual) {
   const fs::path named = environment_variable(variable);
-  return (named.is_absolute() ? named : home_folder() / usual) / "local-automata";
+  return (named.is_absolute() ? named : home_directory() / usual) / "local-automata";
 }
 
 }  // namespace
@@ -39,12 +39,12 @@ std::string environment_variable(const std::string& name) {
   return value == nullptr ? "" : value;
 }
 
-fs::path home_folder() {
+fs::path home_directory() {
   const std::string home = environment_variable("HOME");
-  return home.empty() ? account_home_folder() : fs::path(home);
+  return home.empty() ? account_home_directory() : fs::path(home);
 }
 
-fs::path account_home_folder() {
+fs::path account_home_directory() {
   passwd account{};
   passwd* found = nullptr;
   std::array<char, 16384> texts{};
@@ -52,9 +52,9 @@ fs::path account_home_folder() {
   return found == nullptr ? "/" : account.pw_dir;
 }
 
-fs::path data_folder() { return xdg_folder("XDG_DATA_HOME", ".local/share"); }
-fs::path config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
-fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
+fs::path data_directory() { return xdg_directory("XDG_DATA_HOME", ".local/share"); }
+fs::path config_directory() { return xdg_directory("XDG_CONFIG_HOME", ".config"); }
+fs::path cache_directory() { return xdg_directory("XDG_CACHE_HOME", ".cache"); }
 
 std::string system_language() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {

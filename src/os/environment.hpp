@@ -14,14 +14,14 @@ Environment current_environment();
 /// Empty when unset.
 std::string environment_variable(const std::string& name);
 
-std::filesystem::path home_folder();
+std::filesystem::path home_directory();
 /// The one in the list of accounts, whatever $HOME says.
-std::filesystem::path account_home_folder();
+std::filesystem::path account_home_directory();
 
-// Our own folders under the XDG ones. They may not exist yet.
-std::filesystem::path data_folder();
-std::filesystem::path config_folder();
-std::filesystem::path cache_folder();
+// Our own directories under the XDG ones. They may not exist yet.
+std::filesystem::path data_directory();
+std::filesystem::path config_directory();
+std::filesystem::path cache_directory();
 
 /// "ja" or "en", by the locale's variables.
 std::string system_language();

@@ -34,7 +34,7 @@ Pipe::Pipe() {
 void throw_system_error(std::string_view what) {
   const int code = errno;
   const std::string_view remedy = code == ENOSPC || code == EDQUOT ? " Free some disk space, and try again."
-                                  : code == EROFS ? " Make that disk writable, or use a folder on another."
+                                  : code == EROFS ? " Make that disk writable, or use a directory on another."
                                                   : "";
   throw Error(fmt::format("{}: {}.{}", what, std::generic_category().message(code), remedy));
 }

@@ -26,14 +26,14 @@ struct DraftCopy {
   bool is_reflink = false;
 };
 
-DraftCopy begin_copy(const Fd& source, const OpenFolder& folder, const std::string& draft) {
+DraftCopy begin_copy(const Fd& source, const OpenDirectory& directory, const std::string& draft) {
   const auto create = [&] {
-    return Fd(::openat(folder.descriptor(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    return Fd(::openat(directory.descriptor(), draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   };
 #ifdef __APPLE__
-  if (::fclonefileat(source.get(), folder.descriptor(), draft.c_str(), 0) != 0) return {create()};
-  folder.set_permissions(draft, 0600);
-  return {folder.open_file(draft), true};
+  if (::fclonefileat(source.get(), directory.descriptor(), draft.c_str(), 0) != 0) return {create()};
+  directory.set_permissions(draft, 0600);
+  return {directory.open_file(draft), true};
 #else
   DraftCopy copy{create()};
   copy.is_reflink = copy.file && ::ioctl(copy.file.get(), FICLONE, source.get()) == 0;
@@ -55,13 +55,13 @@ void copy_bytes(const Fd& source, const Fd& target, const std::string& name, con
 
 }  // namespace
 
-bool copy_file(const Fd& source, const OpenFolder& folder, const std::string& name,
+bool copy_file(const Fd& source, const OpenDirectory& directory, const std::string& name,
                const CopyOptions& options) {
   const std::string draft = std::string(kDraftPrefix) + random_id(8);
-  const DraftCopy copy = begin_copy(source, folder, draft);
+  const DraftCopy copy = begin_copy(source, directory, draft);
   if (!copy.file) throw_system_error("Cannot write " + name);
   if (!copy.is_reflink && options.only_reflink) {
-    folder.remove(draft);
+    directory.remove(draft);
     return false;
   }
   ::flock(copy.file.get(), LOCK_EX);
@@ -73,9 +73,9 @@ bool copy_file(const Fd& source, const OpenFolder& folder, const std::string& na
     const timespec given{options.modified_ns / kSecond, options.modified_ns % kSecond};
     const std::array times{now, options.modified_ns > 0 ? given : now};
     ::futimens(copy.file.get(), times.data());
-    if (!folder.rename(draft, name)) throw_system_error("Cannot write " + name);
+    if (!directory.rename(draft, name)) throw_system_error("Cannot write " + name);
   } catch (const std::exception&) {
-    folder.remove(draft);
+    directory.remove(draft);
     throw;
   }
   return true;

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-#include "os/open_folder.hpp"
+#include "os/open_directory.hpp"
 
 namespace automata {
 
@@ -15,7 +15,7 @@ struct CopyOptions {
 
 /// Makes `name` a copy of `source` in one step, as a reflink where the disk has them. False if only that
 /// would do and there is none. Throws Error and Cancelled, and then leaves nothing behind.
-bool copy_file(const Fd& source, const OpenFolder& folder, const std::string& name,
+bool copy_file(const Fd& source, const OpenDirectory& directory, const std::string& name,
                const CopyOptions& options);
 
 }  // namespace automata

@@ -12,7 +12,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "os/open_folder.hpp"
+#include "os/open_directory.hpp"
 
 namespace automata {
 namespace {
@@ -45,15 +45,15 @@ std::string last_lines(const fs::path& file, std::size_t count) {
 }
 
 void replace_file(const fs::path& file, std::string_view content) {
-  OpenFolder(fs::absolute(file).parent_path()).write(file.filename(), content);
+  OpenDirectory(fs::absolute(file).parent_path()).write(file.filename(), content);
 }
 
-fs::path private_folder(const fs::path& folder) {
+fs::path private_directory(const fs::path& directory) {
   std::error_code failure;
-  if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
-  if (!failure) return folder;
+  if (fs::create_directories(directory, failure)) fs::permissions(directory, fs::perms::owner_all, failure);
+  if (!failure) return directory;
   errno = failure.value();
-  throw_system_error("Cannot make the folder " + folder.string());
+  throw_system_error("Cannot make the directory " + directory.string());
 }
 
 fs::path real_path(const fs::path& path) {
@@ -63,8 +63,8 @@ fs::path real_path(const fs::path& path) {
   return real.has_filename() ? real : real.parent_path();
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+bool is_within(const fs::path& path, const fs::path& directory) {
+  return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();
 }
 
 Fd open_for_append(const fs::path& file) {
@@ -115,13 +115,13 @@ bool is_locked(const fs::path& file) {
   return false;
 }
 
-TemporaryFolder::TemporaryFolder() {
+TemporaryDirectory::TemporaryDirectory() {
   std::string pattern = fs::temp_directory_path() / "local-automata-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) throw_system_error("Cannot make a temporary folder");
+  if (::mkdtemp(pattern.data()) == nullptr) throw_system_error("Cannot make a temporary directory");
   path_ = real_path(pattern);
 }
 
-TemporaryFolder::~TemporaryFolder() {
+TemporaryDirectory::~TemporaryDirectory() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
 }

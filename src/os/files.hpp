@@ -21,14 +21,14 @@ std::string last_lines(const fs::path& file, std::size_t count);
 /// Atomic, and keeps the old file's permissions.
 void replace_file(const fs::path& file, std::string_view content);
 
-/// Makes the folder, for its owner alone, and returns it.
-fs::path private_folder(const fs::path& folder);
+/// Makes the directory, for its owner alone, and returns it.
+fs::path private_directory(const fs::path& directory);
 
 /// Absolute, with symbolic links resolved as far as the path exists.
 fs::path real_path(const fs::path& path);
 
-/// Compares names only. A folder is within itself.
-bool is_within(const fs::path& path, const fs::path& folder);
+/// Compares names only. A directory is within itself.
+bool is_within(const fs::path& path, const fs::path& directory);
 
 Fd open_for_append(const fs::path& file);
 Fd open_for_reading(const fs::path& file);
@@ -45,12 +45,12 @@ Fd lock_shared(const fs::path& file);
 bool is_locked(const fs::path& file);
 
 /// Removed, with its content, when the object goes.
-class TemporaryFolder {
+class TemporaryDirectory {
  public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  TemporaryDirectory();
+  ~TemporaryDirectory();
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
   const fs::path& path() const { return path_; }
 
  private:

@@ -7,7 +7,7 @@
 namespace automata {
 
 struct SymbolicLink {
-  std::filesystem::path path;  ///< Its folder is a real path.
+  std::filesystem::path path;  ///< Its directory is a real path.
   std::filesystem::path target;
   bool operator==(const SymbolicLink&) const = default;
 };

@@ -14,8 +14,8 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/process.hpp"
+#include "os/process/sandbox.hpp"
 
 namespace automata {
 namespace {

@@ -21,7 +21,7 @@ struct Machine {
   bool has_avx2 = false;
 };
 
-/// May run nvidia-smi, though none from the `writable` folders.
+/// May run nvidia-smi, though none from the `writable` directories.
 Machine inspect_machine(const std::vector<std::filesystem::path>& writable);
 
 /// The file that this process runs; empty if the system will not say.

@@ -6,7 +6,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "model/server_errors.hpp"
+#include "model/client/server_errors.hpp"
 #include "speech/local_speech.hpp"
 #include "speech/speech.hpp"
 #include "speech/speech_service.hpp"

@@ -2,8 +2,8 @@
 
 #include "launcher/engine.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/process.hpp"
+#include "os/process/sandbox.hpp"
 #include "speech/local_speech.hpp"
 #include "speech/synthesizers.hpp"
 
@@ -30,7 +30,7 @@ std::string output_of_espeak(const std::vector<std::string>& argv, const std::st
 }  // namespace
 
 Synthesizer espeak_synthesizer(const Settings& settings) {
-  const auto program = find_program_outside("espeak-ng", folders_open_to_commands(settings));
+  const auto program = find_program_outside("espeak-ng", directories_open_to_commands(settings));
   if (!program) return {};
   // When it only stands in, `voice` is meant for another engine.
   const SpeechSettings& speech = settings.speech;

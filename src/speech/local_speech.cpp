@@ -10,7 +10,7 @@ namespace automata {
 namespace {
 
 fs::path speech_file(const std::string& extension) {
-  return data_folder() / "servers" / ("speech" + extension);
+  return data_directory() / "servers" / ("speech" + extension);
 }
 
 }  // namespace
@@ -24,8 +24,8 @@ LocalSpeech running_local_speech() {
 }
 
 LocalSpeechClaim::LocalSpeechClaim() {
-  private_folder(data_folder());
-  private_folder(speech_file("").parent_path());
+  private_directory(data_directory());
+  private_directory(speech_file("").parent_path());
   // One who asks whether we are running holds the lock for an instant.
   lock_ = wait_for_lock(speech_file(".lock"), {}, Seconds(0.1));
   if (!lock_) throw Error("`local-automata speech` is running already. Use that one, or stop it first.");

@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "model/markers.hpp"
+#include "model/calls/markers.hpp"
 
 namespace automata {
 namespace {

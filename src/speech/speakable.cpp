@@ -109,7 +109,7 @@ bool take_latin_word(std::string_view& text, std::string& spoken) {
   return size > 0;
 }
 
-bool is_picture_or_invisible(char32_t character) {
+bool is_image_or_invisible(char32_t character) {
   if (std::u32string_view(U"°℃℉№").find(character) != std::u32string_view::npos) return false;
   const utf8proc_category_t kind = utf8proc_category(static_cast<utf8proc_int32_t>(character));
   return kind == UTF8PROC_CATEGORY_SO || kind == UTF8PROC_CATEGORY_CN || kind == UTF8PROC_CATEGORY_CO ||
@@ -130,7 +130,7 @@ void take_character(std::string_view& text, std::string& spoken) {
   } else if (next.value == '|' || next.value == U'→') {
     spoken.resize(before.size());
     spoken += ", ";
-  } else if (next.value == '_' || next.value <= ' ' || is_picture_or_invisible(next.value)) {
+  } else if (next.value == '_' || next.value <= ' ' || is_image_or_invisible(next.value)) {
     spoken += ' ';
   } else if (!contains("*`[]\\~", text.substr(0, next.size)) || (next.value == '~' && joins_numbers)) {
     spoken += text.substr(0, next.size);

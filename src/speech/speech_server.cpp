@@ -37,15 +37,15 @@ void SpeechServer::start() {
   log_.clear();
   has_ended_ = false;
   up_ = {};
-  // ggml loads libraries from the current folder and Piper voices, so it must not be one that the model
+  // ggml loads libraries from the current directory and Piper voices, so it must not be one that the model
   // writes.
-  const Fd folder = open_for_reading("/");
+  const Fd directory = open_for_reading("/");
   const auto keep = [this](std::string_view text) { log_.add(text); };
   const auto ended = [this](const std::string& cause) {
     cause_ = cause;
     has_ended_ = true;
   };
-  process_.emplace(Launch{.argv = program_.argv, .environment = environment_, .folder = folder.get()},
+  process_.emplace(Launch{.argv = program_.argv, .environment = environment_, .directory = directory.get()},
                    PipedProcess::Readers{keep, keep, ended});
 }
 

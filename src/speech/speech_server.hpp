@@ -5,8 +5,8 @@
 #include <stop_token>
 #include <string>
 
-#include "mcp/log_tail.hpp"
-#include "os/piped_process.hpp"
+#include "mcp/transport/log_tail.hpp"
+#include "os/process/piped_process.hpp"
 #include "speech/speech_supplies.hpp"
 
 namespace automata {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "model/server_errors.hpp"
+#include "model/client/server_errors.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
 

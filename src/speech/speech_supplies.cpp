@@ -6,11 +6,11 @@
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
+#include "launcher/download/provision.hpp"
 #include "launcher/engine.hpp"
-#include "launcher/provision.hpp"
 #include "os/files.hpp"
 #include "os/machine.hpp"
-#include "os/sandbox.hpp"
+#include "os/process/sandbox.hpp"
 #include "speech/local_speech.hpp"
 #include "speech/synthesizers.hpp"
 
@@ -25,16 +25,17 @@ constexpr auto kPiperVoices =
 // `in_cache` is where the script puts it.
 fs::path provided(const fs::path& in_cache, const std::vector<std::string>& what, const Settings& settings,
                   const std::stop_token& stop) {
-  fs::path path = cache_folder() / in_cache;
+  fs::path path = cache_directory() / in_cache;
   if (fs::exists(path)) return path;
   if (settings.provision_script.empty()) {
-    throw Error(fmt::format(
-        "There is no {}. `./run speech` gets it, in the folder of local-automata's source.", path.string()));
+    throw Error(
+        fmt::format("There is no {}. `./run speech` gets it, in the directory of local-automata's source.",
+                    path.string()));
   }
-  return run_provision(settings.provision_script, what, folders_open_to_commands(settings), stop);
+  return run_provision(settings.provision_script, what, directories_open_to_commands(settings), stop);
 }
 
-// On a processor the large one keeps a person waiting. The small ones are much better at English than at
+// On a CPU the large one keeps a person waiting. The small ones are much better at English than at
 // anything else.
 std::string whisper_model_for(const Settings& settings) {
   if (!settings.speech.stt_model.empty()) return settings.speech.stt_model;
@@ -71,15 +72,15 @@ std::string piper_voice_for(const Settings& settings) {
 SpeechProgram hearing_program(const Settings& settings, const std::stop_token& stop) {
   const std::string model = whisper_model_for(settings);
   const fs::path file = whisper_model_file(model, settings, stop);
-  const auto installed = find_program_outside("whisper-server", folders_open_to_commands(settings));
+  const auto installed = find_program_outside("whisper-server", directories_open_to_commands(settings));
   const fs::path server =
       installed ? *installed : provided("whisper/bin/whisper-server", {"whisper"}, settings, stop);
   return {"Whisper " + model, {server, "--model", file}};
 }
 
 std::optional<SpeechProgram> speaking_program(const Settings& settings, const std::stop_token& stop) {
-  const auto program_in = [&](const std::string& folder) {
-    return provided(folder + "/bin/piper-server", {folder}, settings, stop);
+  const auto program_in = [&](const std::string& directory) {
+    return provided(directory + "/bin/piper-server", {directory}, settings, stop);
   };
   const std::string voice = piper_voice_for(settings);
   if (!voice.empty()) {

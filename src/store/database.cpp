@@ -7,7 +7,7 @@
 
 #include "automata/error.hpp"
 #include "os/clock.hpp"
-#include "store/trouble.hpp"
+#include "store/errors.hpp"
 
 namespace automata {
 namespace {

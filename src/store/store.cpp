@@ -117,7 +117,7 @@ CREATE TRIGGER pruned_object_removed AFTER DELETE ON pruned_objects
 
 }  // namespace
 
-Database open_store() { return {private_folder(data_folder()) / "store.sqlite", kMigrations}; }
+Database open_store() { return {private_directory(data_directory()) / "store.sqlite", kMigrations}; }
 
 std::int64_t to_store_time(std::chrono::system_clock::time_point time) {
   return std::chrono::duration_cast<std::chrono::milliseconds>(time.time_since_epoch()).count();

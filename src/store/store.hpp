@@ -7,7 +7,7 @@
 
 namespace automata {
 
-/// The user's one store, under the data folder, in today's format.
+/// The user's one store, under the data directory, in today's format.
 Database open_store();
 
 /// The time as the store keeps it: milliseconds since 1970.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "agent/exposure.hpp"
+#include "agent/loop/taint.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
 #include "undo/unsaved_files.hpp"
@@ -17,7 +17,7 @@ struct ToolKit {
   UnsavedFiles& unsaved;
   Listener notify;
   Approver approve;
-  std::function<Exposure()> exposure = [] { return Exposure::none; };
+  std::function<Taint()> taint = [] { return Taint::none; };
   bool is_background = false;  ///< As in AgentOptions.
 };
 

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "config/skills.hpp"
 #include "config/text_file.hpp"
-#include "model/index_text.hpp"
+#include "model/calls/index_text.hpp"
 #include "os/files.hpp"
 #include "tools/parts.hpp"
 #include "tools/tools.hpp"
@@ -32,7 +32,7 @@ std::string further_files(const Skill& skill) {
   for (int visited = 0; entry != fs::end(entry) && visited < kMostVisited;
        ++visited, entry.increment(ignored)) {
     const std::string name = entry->path().filename();
-    if (name.starts_with('.') || is_generated_folder(name)) entry.disable_recursion_pending();
+    if (name.starts_with('.') || is_generated_directory(name)) entry.disable_recursion_pending();
     const std::string path = entry->path().lexically_relative(skill.folder);
     if (path != kSkillFile && belongs_to(skill, *entry)) names.push_back(path);
   }

@@ -8,7 +8,7 @@
 namespace automata {
 namespace {
 
-fs::path copies_lock() { return data_folder() / "copies.lock"; }
+fs::path copies_lock() { return data_directory() / "copies.lock"; }
 
 void forget_record(Database& store, const std::string& root) {
   for (const std::string table : {"known_files", "pruned_objects", "folders"})
@@ -70,17 +70,19 @@ bool is_expired(Database& store, std::int64_t turn) {
   return store.query("SELECT 1 FROM expired_turns WHERE turn = ?", turn).next();
 }
 
-fs::path set_aside_folder(std::int64_t turn) { return data_folder() / "set-aside" / std::to_string(turn); }
+fs::path set_aside_directory(std::int64_t turn) {
+  return data_directory() / "set-aside" / std::to_string(turn);
+}
 
 void forget_turn(Database& store, std::int64_t turn) {
   store.execute("DELETE FROM file_changes WHERE turn IN (?1, -?1)", turn);
   store.execute("DELETE FROM expired_turns WHERE turn = ?", turn);
   CallMark::remove(turn);
   std::error_code ignored;
-  fs::remove_all(set_aside_folder(turn), ignored);
+  fs::remove_all(set_aside_directory(turn), ignored);
 }
 
-void forget_folder(Database& store, const fs::path& root) {
+void forget_directory(Database& store, const fs::path& root) {
   forget_record(store, root);
   store.execute("DELETE FROM waived_files WHERE root = ?", root.string());
 }

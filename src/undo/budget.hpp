@@ -19,7 +19,7 @@ inline std::int64_t undo_budget(const Settings& settings) {
 Fd hold_copies();
 
 /// Drops what is no longer needed. Over the budget, it also drops pruned git objects, then the records of
-/// other folders, and then the oldest turns but `turn`. Does nothing while someone holds the copies.
+/// other directories, and then the oldest turns but `turn`. Does nothing while someone holds the copies.
 void keep_within_budget(Database& store, std::int64_t budget, const std::filesystem::path& root,
                         std::int64_t turn);
 
@@ -27,11 +27,11 @@ void keep_within_budget(Database& store, std::int64_t budget, const std::filesys
 bool is_expired(Database& store, std::int64_t turn);
 
 /// Where the versions go that an undo or a redo of the turn could not put in place.
-std::filesystem::path set_aside_folder(std::int64_t turn);
+std::filesystem::path set_aside_directory(std::int64_t turn);
 
 // Inside a transaction, and followed by reclaim_space().
 void forget_turn(Database& store, std::int64_t turn);
-void forget_folder(Database& store, const std::filesystem::path& root);
+void forget_directory(Database& store, const std::filesystem::path& root);
 
 /// Drops every copy that nothing needs, and gives the store's free pages back to the disk.
 void reclaim_space(Database& store);

@@ -12,7 +12,7 @@ namespace automata {
 namespace {
 
 struct OutputConvention {
-  std::string_view folder;
+  std::string_view directory;
   std::string_view manifests;  ///< One of these lies beside it. Empty if the name is the tool's alone.
 };
 
@@ -37,16 +37,16 @@ constexpr auto kOutputConventions = std::to_array<OutputConvention>({
 constexpr std::string_view kEnvironmentParts =
     "pyvenv.cfg bin etc include lib lib64 man share .gitignore .lock .DS_Store CACHEDIR.TAG";
 
-bool holds_tracked_files(const fs::path& folder, const Workspace& workspace, const std::stop_token& stop) {
-  return Git(workspace.writable_folders()).output({folder, {"ls-files"}, "", {}, stop}) != "";
+bool holds_tracked_files(const fs::path& directory, const Workspace& workspace, const std::stop_token& stop) {
+  return Git(workspace.writable_directories()).output({directory, {"ls-files"}, "", {}, stop}) != "";
 }
 
-// A repository above a conversation's own folder knows nothing of what is in it.
+// A repository above a conversation's own directory knows nothing of what is in it.
 std::optional<fs::path> repository_of(const std::string& path, const Workspace& workspace) {
   std::error_code ignored;
-  for (fs::path folder = (workspace.root() / path).parent_path();; folder = folder.parent_path()) {
-    if (fs::exists(folder / ".git", ignored)) return folder;
-    if (!folder.has_relative_path() || (folder == workspace.root() && workspace.needs_own_folder()))
+  for (fs::path directory = (workspace.root() / path).parent_path();; directory = directory.parent_path()) {
+    if (fs::exists(directory / ".git", ignored)) return directory;
+    if (!directory.has_relative_path() || (directory == workspace.root() && workspace.needs_own_directory()))
       return std::nullopt;
   }
 }
@@ -58,7 +58,7 @@ ToolMark tool_mark(const std::string& name, const std::vector<std::string>& insi
   const auto holds = [&](std::string_view file) { return std::ranges::binary_search(inside, file); };
   if (holds(".git")) return ToolMark::none;
   if (name == kPythonCache) return ToolMark::certain;
-  // People make an environment in a folder that has their sources, so then only its parts are marked.
+  // People make an environment in a directory that has their sources, so then only its parts are marked.
   const auto is_of_environment = [](const std::string& file) { return is_among(file, kEnvironmentParts); };
   if (holds("pyvenv.cfg"))
     return std::ranges::all_of(inside, is_of_environment) ? ToolMark::strong : ToolMark::none;
@@ -66,7 +66,7 @@ ToolMark tool_mark(const std::string& name, const std::vector<std::string>& insi
   if (name == "node_modules" || holds("CACHEDIR.TAG")) return ToolMark::strong;
   const auto follows = [&](const OutputConvention& convention) {
     const auto is_manifest = [&](const std::string& file) { return is_among(file, convention.manifests); };
-    return convention.folder == name &&
+    return convention.directory == name &&
            (convention.manifests.empty() || std::ranges::any_of(beside, is_manifest));
   };
   const bool is_marked = (holds("CMakeCache.txt") && !holds("CMakeLists.txt")) || holds("conda-meta") ||
@@ -84,7 +84,7 @@ std::set<std::string> ignored_among(const std::vector<std::string>& paths, const
     if (known->second) questions[*known->second] += (workspace.root() / path).string() + '\0';
   }
   std::set<std::string> ignored;
-  const Git git(workspace.writable_folders());
+  const Git git(workspace.writable_directories());
   for (const auto& [top, input] : questions) {
     const std::string answer =
         git.output({top, {"check-ignore", "--stdin", "-z"}, input, {}, stop}).value_or("");
@@ -95,21 +95,21 @@ std::set<std::string> ignored_among(const std::vector<std::string>& paths, const
   return ignored;
 }
 
-std::set<std::string> build_output_among(const std::vector<MarkedFolder>& folders, const Workspace& workspace,
-                                         const std::stop_token& stop) {
+std::set<std::string> build_output_among(const std::vector<MarkedDirectory>& directories,
+                                         const Workspace& workspace, const std::stop_token& stop) {
   std::set<std::string> outputs;
   std::vector<std::string> asked;
-  for (const auto& [path, mark] : folders) {
+  for (const auto& [path, mark] : directories) {
     if (mark == ToolMark::certain || (mark == ToolMark::strong && !repository_of(path, workspace))) {
       outputs.insert(path);
     } else {
-      // Many tools have their folder ignore itself, with a .gitignore that holds "*".
+      // Many tools have their directory ignore itself, with a .gitignore that holds "*".
       asked.insert(asked.end(), {path, path + "/.gitignore"});
     }
   }
   const std::set<std::string> ignored = ignored_among(asked, workspace, stop);
   std::error_code missing;
-  for (const auto& [path, mark] : folders) {
+  for (const auto& [path, mark] : directories) {
     const std::string own_rules = path + "/.gitignore";
     if (ignored.contains(path) ||
         (ignored.contains(own_rules) && fs::exists(workspace.root() / own_rules, missing) &&

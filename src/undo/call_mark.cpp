@@ -9,14 +9,14 @@
 namespace automata {
 namespace {
 
-fs::path marks_folder() { return data_folder() / "calls"; }
+fs::path marks_directory() { return data_directory() / "calls"; }
 
 }  // namespace
 
 CallMark::CallMark(const fs::path& root, std::int64_t turn) : turn_(turn) {
   remove(turn);
-  lock_ = try_lock(private_folder(marks_folder()) / std::to_string(turn));
-  if (lock_) write_all(lock_.get(), root.native(), marks_folder().native());
+  lock_ = try_lock(private_directory(marks_directory()) / std::to_string(turn));
+  if (lock_) write_all(lock_.get(), root.native(), marks_directory().native());
 }
 
 CallMark::~CallMark() {
@@ -25,13 +25,13 @@ CallMark::~CallMark() {
 
 void CallMark::remove(std::int64_t turn) {
   std::error_code ignored;
-  fs::remove(marks_folder() / std::to_string(turn), ignored);
+  fs::remove(marks_directory() / std::to_string(turn), ignored);
 }
 
 std::vector<CallMark> CallMark::left_in(const fs::path& root) {
   std::vector<CallMark> marks;
   std::error_code ignored;
-  for (const fs::path& file : fs::directory_iterator(marks_folder(), ignored)) {
+  for (const fs::path& file : fs::directory_iterator(marks_directory(), ignored)) {
     if (read_file_head(file, PATH_MAX) != root.native()) continue;
     Fd lock = try_lock(file);
     if (!lock) continue;

@@ -8,7 +8,7 @@
 
 namespace automata {
 
-/// A locked file that says which turn's call is under way in a working folder. If we die, the next agent
+/// A locked file that says which turn's call is under way in a working directory. If we die, the next agent
 /// there finds it unlocked, and so does not take that call's changes for the person's.
 class CallMark {
  public:
@@ -19,7 +19,7 @@ class CallMark {
   CallMark(CallMark&&) noexcept = default;
   CallMark& operator=(CallMark&&) = delete;
 
-  /// Those of the folder that no process holds. They stay unless told otherwise.
+  /// Those of the directory that no process holds. They stay unless told otherwise.
   static std::vector<CallMark> left_in(const std::filesystem::path& root);
   static void remove(std::int64_t turn);
 

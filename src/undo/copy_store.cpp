@@ -12,7 +12,7 @@
 namespace automata {
 namespace {
 
-fs::path copies_folder() { return data_folder() / "copies"; }
+fs::path copies_directory() { return data_directory() / "copies"; }
 
 // Undo compares a repository's refs and index with how a turn left them, so those are kept too.
 constexpr auto kIsUnused =
@@ -23,7 +23,7 @@ constexpr auto kIsUnused =
 
 }  // namespace
 
-OpenFolder CopyStore::files() const { return OpenFolder(private_folder(copies_folder())); }
+OpenDirectory CopyStore::files() const { return OpenDirectory(private_directory(copies_directory())); }
 
 bool CopyStore::has(const std::string& digest) {
   return waiting_.contains(digest) ||
@@ -33,7 +33,7 @@ bool CopyStore::has(const std::string& digest) {
 std::optional<fs::path> CopyStore::file_of(const std::string& digest) {
   if (!store_.query("SELECT 1 FROM content_files WHERE digest = ?", digest).next()) return std::nullopt;
   std::error_code ignored;
-  fs::path file = copies_folder() / digest;
+  fs::path file = copies_directory() / digest;
   return fs::exists(file, ignored) ? std::optional(std::move(file)) : std::nullopt;
 }
 
@@ -71,7 +71,7 @@ bool CopyStore::is_shared(const std::string& digest) {
 }
 
 bool CopyStore::has_disk_for(std::int64_t size) {
-  return std::cmp_less_equal(size, fs::space(data_folder()).available / 2);
+  return std::cmp_less_equal(size, fs::space(data_directory()).available / 2);
 }
 
 void CopyStore::add_copy(const std::string& digest, const Fd& file, std::int64_t size,
@@ -93,11 +93,11 @@ bool CopyStore::add_reflink(const std::string& digest, const Fd& file, std::int6
   return is_right;
 }
 
-bool CopyStore::add_hard_link(const std::string& digest, const OpenFolder& folder, const std::string& name,
-                              std::int64_t size) {
-  const OpenFolder target = files();
+bool CopyStore::add_hard_link(const std::string& digest, const OpenDirectory& directory,
+                              const std::string& name, std::int64_t size) {
+  const OpenDirectory target = files();
   target.remove(digest);
-  if (!folder.hard_link(name, target, digest)) return false;
+  if (!directory.hard_link(name, target, digest)) return false;
   note_file(digest, size, true);
   return true;
 }
@@ -122,17 +122,17 @@ bool CopyStore::is_intact(const std::string& digest) {
                                           static_cast<std::int64_t>(fs::file_size(*file)), *time);
 }
 
-bool CopyStore::write(const FileState& state, const OpenFolder& folder, const std::string& name) {
+bool CopyStore::write(const FileState& state, const OpenDirectory& directory, const std::string& name) {
   const auto permissions = static_cast<mode_t>(state.permissions);
   if (const std::optional<std::int64_t> time = sampled_time(state.digest)) {
     return is_intact(state.digest) &&
-           copy_file(open_for_reading(*file_of(state.digest)), folder, name, {permissions, *time});
+           copy_file(open_for_reading(*file_of(state.digest)), directory, name, {permissions, *time});
   }
   const std::optional<std::string> bytes = read(state.digest);
   if (!bytes) return false;
   if (state.kind != FileState::Kind::link) {
-    folder.write(name, *bytes, permissions);
-  } else if (!folder.make_link(name, *bytes)) {
+    directory.write(name, *bytes, permissions);
+  } else if (!directory.make_link(name, *bytes)) {
     throw_system_error("Cannot write " + name);
   }
   return true;
@@ -168,10 +168,10 @@ void CopyStore::drop_all_unused() {
   store_.execute(
       "INSERT INTO released_contents SELECT digest FROM contents UNION ALL SELECT digest FROM content_files");
   drop_released();
-  if (!fs::exists(copies_folder())) return;
-  const OpenFolder folder = files();
-  for (const std::string& name : folder.names()) {
-    if (!file_of(name)) folder.remove(name);
+  if (!fs::exists(copies_directory())) return;
+  const OpenDirectory directory = files();
+  for (const std::string& name : directory.names()) {
+    if (!file_of(name)) directory.remove(name);
   }
 }
 

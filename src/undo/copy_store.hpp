@@ -31,7 +31,7 @@ class CopyStore {
   void add_copy(const std::string& digest, const Fd& file, std::int64_t size, const std::stop_token& stop);
   // These take no room while the original lasts. False if the disk cannot make one.
   bool add_reflink(const std::string& digest, const Fd& file, std::int64_t size);
-  bool add_hard_link(const std::string& digest, const OpenFolder& folder, const std::string& name,
+  bool add_hard_link(const std::string& digest, const OpenDirectory& directory, const std::string& name,
                      std::int64_t size);
 
   /// Inside a transaction.
@@ -44,7 +44,7 @@ class CopyStore {
   /// Empty for a content that is no file of its own.
   std::optional<std::filesystem::path> file_of(const std::string& digest);
   /// Makes the file or link in one step. False if its copy is not intact. Throws Error if it cannot write.
-  bool write(const FileState& state, const OpenFolder& folder, const std::string& name);
+  bool write(const FileState& state, const OpenDirectory& directory, const std::string& name);
 
   /// The room that all copies take, in bytes.
   std::int64_t size();
@@ -59,7 +59,7 @@ class CopyStore {
   void drop_all_unused();
 
  private:
-  OpenFolder files() const;
+  OpenDirectory files() const;
   void note_file(const std::string& digest, std::int64_t size, bool is_shared);
 
   Database& store_;

@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "undo/budget.hpp"
-#include "undo/git_held.hpp"
-#include "undo/git_objects.hpp"
+#include "undo/git/held.hpp"
+#include "undo/git/objects.hpp"
 #include "undo/saver.hpp"
 
 namespace automata {
@@ -29,14 +29,15 @@ void add_unmoved_refs(const KnownFiles& known, std::vector<StateChange>& changes
   }
 }
 
-// What was covered stays so when a tool marks its folder, unless it is so much that it was output all along.
+// What was covered stays so when a tool marks its directory, unless it is so much that it was output all
+// along.
 std::vector<std::string> few_in_build_output(const std::vector<std::string>& paths,
                                              const std::vector<FoundFile>& listing) {
   constexpr std::size_t kFew = 500;
   std::vector<std::string> found;
-  for (const FoundFile& folder : listing) {
-    if (paths.empty() || !is_opaque_for(Opacity::build_output, folder.state)) continue;
-    const std::string prefix = folder.path + "/";
+  for (const FoundFile& directory : listing) {
+    if (paths.empty() || !is_opaque_for(Opacity::build_output, directory.state)) continue;
+    const std::string prefix = directory.path + "/";
     const std::size_t before = found.size();
     std::ranges::copy_if(paths, std::back_inserter(found), [&](const std::string& path) {
       return path.starts_with(prefix) && !path.ends_with('/');
@@ -54,7 +55,7 @@ void FileRecord::load(const Scope& scope) {
 
 std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const std::stop_token& stop) {
   if (scope) return scan_paths(workspace_, known_, *scope);
-  std::vector<FoundFile> listing = scan_folder(workspace_, known_, cache_, {.stop = stop});
+  std::vector<FoundFile> listing = scan_directory(workspace_, known_, cache_, {.stop = stop});
   const auto is_new_rule = [&](const FoundFile& file) {
     if (!is_ignore_file(file.path)) return false;
     const KnownFile* known = file.in(known_);
@@ -67,7 +68,7 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
       (cache_.covered.empty() && std::ranges::none_of(known_.all(), was_output)))
     return listing;
   cache_.covered.clear();
-  return scan_folder(workspace_, known_, cache_, {.doubts_build_output = true, .stop = stop});
+  return scan_directory(workspace_, known_, cache_, {.doubts_build_output = true, .stop = stop});
 }
 
 std::vector<std::string> FileRecord::vanished(const Scope& scope,
@@ -113,12 +114,13 @@ void FileRecord::forget(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     git_held.doubt(path);
     const FileState state = state_of(path);
-    if (state.has_content() && !git_folder_of_object(path).empty()) objects.emplace_back(path, state.digest);
+    if (state.has_content() && !git_directory_of_object(path).empty())
+      objects.emplace_back(path, state.digest);
   }
   for (const std::string& path : paths) known_.erase(path);
   known_.flush([&] {
     for (const auto& [path, digest] : objects) {
-      if (known_.find(git_folder_of_object(path) + "/") != nullptr)
+      if (known_.find(git_directory_of_object(path) + "/") != nullptr)
         store_.execute("INSERT OR IGNORE INTO pruned_objects VALUES (?, ?, ?)", workspace_.root().string(),
                        path, digest);
     }
@@ -138,7 +140,7 @@ Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
 
   Unsaved unsaved;
   for (const FoundFile& file : listing) {
-    if (is_opaque_for(Opacity::closed, file.state)) unsaved.closed_folders.push_back(file.path);
+    if (is_opaque_for(Opacity::closed, file.state)) unsaved.closed_directories.push_back(file.path);
     if (file.state.has_content() && file.in(known_)->holder == holder::kNone &&
         !is_excluded(file.path, workspace_.settings().undo_exclude))
       unsaved.files.push_back(file.path);
@@ -148,8 +150,9 @@ Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
 
 void FileRecord::compare(const Scope& scope,
                          const std::function<void(const std::vector<StateChange>&)>& note) {
-  std::vector<FoundFile> listing = scope ? scan_paths(workspace_, known_, *scope)
-                                         : scan_folder(workspace_, known_, cache_, {.is_after_call = true});
+  std::vector<FoundFile> listing = scope
+                                       ? scan_paths(workspace_, known_, *scope)
+                                       : scan_directory(workspace_, known_, cache_, {.is_after_call = true});
   std::vector<std::string> gone = vanished(scope, listing);
   // They may lie in what has just become build output. What is secret now is none of our business.
   std::erase_if(gone, [&](const std::string& path) { return workspace_.protection().is_secret(path); });
@@ -226,10 +229,10 @@ void FileRecord::repair_loose_objects() {
   FileOpener opener(workspace_);
   for (const FoundFile& file : scan_paths(workspace_, known_, paths)) {
     const KnownFile* known = file.in(known_);
-    const OpenFolder* folder = opener.folder_of(file.path);
-    if (!file.is_as(known) && folder != nullptr &&
-        !has_digest(*folder, name_in(file.path), known->state.digest))
-      copies_.write(known->state, *folder, name_in(file.path));
+    const OpenDirectory* directory = opener.directory_of(file.path);
+    if (!file.is_as(known) && directory != nullptr &&
+        !has_digest(*directory, name_in(file.path), known->state.digest))
+      copies_.write(known->state, *directory, name_in(file.path));
   }
 }
 

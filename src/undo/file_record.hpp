@@ -13,10 +13,10 @@ namespace automata {
 /// What undo could not bring back if it were changed or deleted.
 struct Unsaved {
   std::vector<std::string> files;
-  std::vector<std::string> closed_folders;  ///< They cannot be listed.
+  std::vector<std::string> closed_directories;  ///< They cannot be listed.
 };
 
-/// The record of a working folder, which tells what a call has changed there and what was there before.
+/// The record of a working directory, which tells what a call has changed there and what was there before.
 class FileRecord {
  public:
   FileRecord(Database& store, const Workspace& workspace)
@@ -41,7 +41,7 @@ class FileRecord {
   /// As of the last save() or compare() that took the path in.
   FileState state_of(const std::string& path) const;
 
-  /// The objects that have vanished from a git folder outside any call, for as long as their copies last.
+  /// The objects that have vanished from a git directory outside any call, for as long as their copies last.
   std::map<std::string, FileState> pruned_objects(const std::string& prefix);
 
   /// Puts back the loose objects that have been written to, which compare() does not look for.

@@ -45,16 +45,17 @@ std::string opaque_digest(Opacity reason, const FileStatus& status) {
 }
 
 bool is_opaque_for(Opacity reason, const FileState& state) {
-  return state.is_folder() && state.digest.starts_with(name_of(reason));
+  return state.is_directory() && state.digest.starts_with(name_of(reason));
 }
 
-bool has_digest(const OpenFolder& folder, const std::string& name, const std::string& digest) {
-  const std::optional<FileStatus> status = folder.status(name);
+bool has_digest(const OpenDirectory& directory, const std::string& name, const std::string& digest) {
+  const std::optional<FileStatus> status = directory.status(name);
   if (!status) return false;
-  if (status->kind == FileStatus::Kind::folder) return digest.ends_with(fmt::format(" {:x}", status->inode));
+  if (status->kind == FileStatus::Kind::directory)
+    return digest.ends_with(fmt::format(" {:x}", status->inode));
   if (is_unsaved(digest)) return digest == unsaved_digest(*status);
-  if (status->kind == FileStatus::Kind::link) return digest == sha256(folder.link_target(name));
-  const Fd file = folder.open_file(name);
+  if (status->kind == FileStatus::Kind::link) return digest == sha256(directory.link_target(name));
+  const Fd file = directory.open_file(name);
   if (!file) return false;
   if (const auto time = sampled_time(digest))
     return digest == sampled_digest(file, status->size, *time == 0 ? 0 : status->modified_ns);

@@ -5,25 +5,27 @@
 #include <string>
 #include <string_view>
 
-#include "os/open_folder.hpp"
+#include "os/open_directory.hpp"
 #include "store/database.hpp"
 
 namespace automata {
 
 /// What stands at a path. The numbers of `Kind` are stored.
 struct FileState {
-  /// `refs` is no file: it is the table of a repository's refs, at the path of its git folder with a slash.
-  enum class Kind { absent = 0, file = 1, folder = 2, link = 3, refs = 4 };
+  /// `refs` is no file: it is the table of a repository's refs, at the path of its git directory with a
+  /// slash.
+  enum class Kind { absent = 0, file = 1, directory = 2, link = 3, refs = 4 };
   Kind kind = Kind::absent;
   std::int64_t permissions = 0;
-  std::string digest;  ///< Of the content, in one of the forms below. A folder has one only if it is opaque.
+  std::string
+      digest;  ///< Of the content, in one of the forms below. A directory has one only if it is opaque.
 
   bool operator==(const FileState&) const = default;
   bool has_content() const { return kind == Kind::file || kind == Kind::link; }
-  bool is_folder() const { return kind == Kind::folder; }
+  bool is_directory() const { return kind == Kind::directory; }
   bool is_absent() const { return kind == Kind::absent; }
-  /// A folder of which we know the identity, so that it can be moved back, but not what it holds.
-  bool is_opaque() const { return is_folder() && !digest.empty(); }
+  /// A directory of which we know the identity, so that it can be moved back, but not what it holds.
+  bool is_opaque() const { return is_directory() && !digest.empty(); }
 };
 
 struct StateChange {
@@ -58,6 +60,6 @@ std::string opaque_digest(Opacity reason, const FileStatus& status);
 bool is_opaque_for(Opacity reason, const FileState& state);
 
 /// Whether what stands there has that digest, whatever its form.
-bool has_digest(const OpenFolder& folder, const std::string& name, const std::string& digest);
+bool has_digest(const OpenDirectory& directory, const std::string& name, const std::string& digest);
 
 }  // namespace automata

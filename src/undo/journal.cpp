@@ -4,7 +4,7 @@
 
 #include "os/files.hpp"
 #include "undo/budget.hpp"
-#include "undo/git_objects.hpp"
+#include "undo/git/objects.hpp"
 #include "undo/locked_files.hpp"
 #include "undo/reversal.hpp"
 #include "undo/turn_changes.hpp"
@@ -92,8 +92,8 @@ void Journal::note_cut_off(std::int64_t turn, bool is_marked) {
       const bool is_table = change.path.ends_with('/');
       const bool is_sure =
           is_marked && change.after.is_absent() &&
-          (is_table || !is_inside_git(change.path) || change.before.is_folder() ||
-           !git_folder_of_object(change.path).empty() || std::ranges::any_of(gone, holds_it));
+          (is_table || !is_inside_git(change.path) || change.before.is_directory() ||
+           !git_directory_of_object(change.path).empty() || std::ranges::any_of(gone, holds_it));
       if (is_table && is_sure) gone.push_back(change.path);
       if (!is_sure && (is_table || is_older(change.path, began, workspace_))) continue;
       if (!is_sure) change.after.digest = kUnknownDigest;
@@ -124,7 +124,7 @@ UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
     });
   };
   UndoReport report = reverse_changes(changes, workspace_, record_,
-                                      {note, set_aside_folder(turn) / (source > 0 ? "before" : "after")});
+                                      {note, set_aside_directory(turn) / (source > 0 ? "before" : "after")});
   hold = {};
   keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
   return report;
@@ -151,10 +151,10 @@ bool has_undone_changes(Database& store, std::int64_t turn) {
       .next();
 }
 
-UndoReport report_for_missing_folder(Database& store, std::int64_t turn, const fs::path& folder) {
+UndoReport report_for_missing_directory(Database& store, std::int64_t turn, const fs::path& directory) {
   UndoReport report;
   const std::vector<StateChange> changes = TurnChanges(store, turn).read();
-  if (!changes.empty()) report.missing_folder = folder;
+  if (!changes.empty()) report.missing_folder = directory;
   for (const FileChange& change : net_report(changes)) report.kept.push_back(change.path);
   return report;
 }

@@ -65,13 +65,14 @@ class Journal {
   UnsavedFiles unsaved_;
 };
 
-/// The path, and the folders that writing it would make.
+/// The path, and the directories that writing it would make.
 std::vector<std::string> paths_touched_by(const Location& place);
 
 /// Whether the turn's undo changed anything that can still be brought back.
 bool has_undone_changes(Database& store, std::int64_t turn);
 
-/// The report for a turn whose working folder is gone: every file is left.
-UndoReport report_for_missing_folder(Database& store, std::int64_t turn, const std::filesystem::path& folder);
+/// The report for a turn whose working directory is gone: every file is left.
+UndoReport report_for_missing_directory(Database& store, std::int64_t turn,
+                                        const std::filesystem::path& directory);
 
 }  // namespace automata

@@ -14,7 +14,7 @@ namespace automata {
 /// The paths that a call may change; empty for any.
 using Scope = std::optional<std::vector<std::string>>;
 
-/// What holds a known file's content. Any other value is "git ID FOLDER": a blob in that git folder.
+/// What holds a known file's content. Any other value is "git ID DIRECTORY": a blob in that git directory.
 namespace holder {
 inline constexpr std::string_view kUntried;
 inline constexpr std::string_view kNone = "none";
@@ -29,8 +29,8 @@ struct KnownFile {
   bool operator==(const KnownFile&) const = default;
 };
 
-/// The last seen state of each path of a working folder. It is held in memory from one call to the next, for
-/// as long as no other agent changes the stored one.
+/// The last seen state of each path of a working directory. It is held in memory from one call to the next,
+/// for as long as no other agent changes the stored one.
 class KnownFiles {
  public:
   using Map = std::unordered_map<std::string, KnownFile>;

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "undo/folder_editor.hpp"
+#include "undo/directory_editor.hpp"
 
 namespace automata {
 namespace {
 
 // "/.git/config" for "lib/.git/config".
-std::string from_git_folder(const std::string& path) {
+std::string from_git_directory(const std::string& path) {
   const std::string whole = "/" + path;
   return whole.substr(std::min(whole.find("/.git/"), whole.rfind('/')));
 }
@@ -24,10 +24,10 @@ bool is_allowed_in_git(const StateChange& change, const std::vector<StateChange>
   if (!change.before.is_absent()) return false;
   const auto has_moved_here = [&](const StateChange& other) {
     return other.after.is_absent() && other.before == change.after && is_inside_git(other.path) &&
-           from_git_folder(other.path) == from_git_folder(path) &&
+           from_git_directory(other.path) == from_git_directory(path) &&
            is_allowed_in_git(other, changes, workspace);
   };
-  if (from_git_folder(path) != "/.git" && std::ranges::any_of(changes, has_moved_here)) return true;
+  if (from_git_directory(path) != "/.git" && std::ranges::any_of(changes, has_moved_here)) return true;
   const Fd config = path.ends_with(".git/config") ? FileOpener(workspace).open(path) : Fd();
   constexpr std::size_t kLongest = std::size_t{1} << 20;
   const std::string text = config ? read_up_to(config.get(), kLongest) : "";
@@ -36,8 +36,8 @@ bool is_allowed_in_git(const StateChange& change, const std::vector<StateChange>
 
 // The person may have made this change while the command ran, so it is kept, under a harmless name.
 void move_aside(const StateChange& change, const Workspace& workspace) {
-  const std::optional<OpenFolder> parent = parent_of(workspace, change.path);
-  if (!parent || (change.after.is_folder() && change.before.is_folder())) return;
+  const std::optional<OpenDirectory> parent = parent_of(workspace, change.path);
+  if (!parent || (change.after.is_directory() && change.before.is_directory())) return;
   const std::string name = name_in(change.path);
   std::string aside = name + (is_inside_git(change.path) ? ".blocked.sample" : ".blocked");
   while (parent->status(aside)) aside.insert(name.size(), "~");
@@ -53,19 +53,19 @@ std::vector<std::string> put_back_locked(const std::vector<StateChange>& changes
   std::vector<std::string> paths;
   for (const StateChange& change : changes) {
     if (change.path.ends_with('/')) continue;
-    const bool is_folder =
-        change.after.is_folder() || (change.after.is_absent() && change.before.is_folder());
+    const bool is_directory =
+        change.after.is_directory() || (change.after.is_absent() && change.before.is_directory());
     const bool diverts = change.after.has_content() && protection.leads_to_locked(change.path);
-    if (!diverts && !protection.is_locked(change.path, is_folder)) continue;
+    if (!diverts && !protection.is_locked(change.path, is_directory)) continue;
     if (is_inside_git(change.path) && is_allowed_in_git(change, changes, workspace)) continue;
     locked.push_back(&change);
     paths.push_back(change.path);
   }
   if (locked.empty()) return paths;
-  FolderEditor folder(workspace, record, paths);
+  DirectoryEditor directory(workspace, record, paths);
   for (const StateChange* change : locked) {
     move_aside(*change, workspace);
-    folder.restore(change->path, change->before);
+    directory.restore(change->path, change->before);
   }
   return paths;
 }

@@ -5,7 +5,7 @@
 
 #include "base/unicode.hpp"
 #include "undo/build_output.hpp"
-#include "undo/repository_undo.hpp"
+#include "undo/git/repository_undo.hpp"
 
 namespace automata {
 namespace {
@@ -28,7 +28,7 @@ void add_name(std::vector<std::string>& list, const std::string& path) {
 class Reversal {
  public:
   Reversal(const std::vector<StateChange>& changes, const Workspace& workspace, FileRecord& record)
-      : workspace_(workspace), record_(record), folder_(workspace, record, real_paths_in(changes)) {
+      : workspace_(workspace), record_(record), directory_(workspace, record, real_paths_in(changes)) {
     make_plan(changes);
   }
 
@@ -61,7 +61,7 @@ class Reversal {
 
  private:
   void make_plan(const std::vector<StateChange>& changes) {
-    // The longest prefix comes first, so that a submodule's folder takes its own.
+    // The longest prefix comes first, so that a submodule's directory takes its own.
     std::map<std::string, std::vector<StateChange>, std::greater<>> by_prefix = {{"", {}}};
     for (const StateChange& change : changes) {
       if (change.path.ends_with('/')) by_prefix[change.path];
@@ -72,13 +72,14 @@ class Reversal {
       })->second.push_back(change);
     }
     for (const auto& [path, net] : net_changes(by_prefix.extract("").mapped())) {
-      plan_path(path, net, folder_, plan_);
+      plan_path(path, net, directory_, plan_);
       if (net.is_interleaved && net.before.has_content()) add_name(report_.kept, path);
     }
     std::set<std::string> prefixes;
     for (const auto& [prefix, own] : by_prefix) prefixes.insert(prefix);
     for (auto& [prefix, own] : by_prefix)
-      repositories_.emplace_back(workspace_, record_, folder_, prefix, std::move(own)).plan(prefixes, plan_);
+      repositories_.emplace_back(workspace_, record_, directory_, prefix, std::move(own))
+          .plan(prefixes, plan_);
   }
 
   void pair_moves() {
@@ -104,7 +105,7 @@ class Reversal {
     std::erase_if(plan_.steps, [&](const StateChange& step) {
       const auto& [path, wanted, now] = step;
       if (moves_.contains(path) || wanted.digest == now.digest) return false;
-      if (wanted.is_opaque() && !folder_.holds(path, wanted.digest)) {
+      if (wanted.is_opaque() && !directory_.holds(path, wanted.digest)) {
         if (name_in(path) == kPythonCache) return !moved_away_.contains(path);
         add_name(is_opaque_for(Opacity::build_output, wanted) ? report_.build_output : report_.not_saved,
                  path);
@@ -148,18 +149,18 @@ class Reversal {
 
   void set_aside(const std::vector<StateChange>& changes, const fs::path& place) {
     for (const auto& [path, wanted, now] : changes) {
-      if (wanted.is_folder() && is_inside_git(path))
-        OpenFolder(private_folder(place)).descend(path, /*make=*/true);
+      if (wanted.is_directory() && is_inside_git(path))
+        OpenDirectory(private_directory(place)).descend(path, /*make=*/true);
       if (!wanted.has_content() || !record_.copies().has(wanted.digest)) continue;
       const auto parent =
-          OpenFolder(private_folder(place)).descend(fs::path(path).parent_path(), /*make=*/true);
+          OpenDirectory(private_directory(place)).descend(fs::path(path).parent_path(), /*make=*/true);
       if (parent) parent->remove(name_in(path));
       if (parent && record_.copies().write(wanted, *parent, name_in(path))) report_.set_aside = place;
     }
   }
 
   // What was made goes first and from the inside out, which clears the way for what comes back. A move may
-  // have to wait for its folder, and a folder for a move, so those that fail are tried again.
+  // have to wait for its directory, and a directory for a move, so those that fail are tried again.
   void take_steps() {
     std::vector<StateChange> steps = std::move(plan_.steps);
     std::ranges::sort(steps, {}, &StateChange::path);
@@ -189,8 +190,8 @@ class Reversal {
   bool take(const StateChange& step) {
     if (moved_away_.contains(step.path)) return false;
     const auto move = moves_.find(step.path);
-    if (move != moves_.end() ? !folder_.move(move->second, step.path, step.before)
-                             : !folder_.restore(step.path, step.before))
+    if (move != moves_.end() ? !directory_.move(move->second, step.path, step.before)
+                             : !directory_.restore(step.path, step.before))
       return false;
     if (move != moves_.end()) moved_away_.erase(move->second);
     report_change(step, report_.reverted);
@@ -199,7 +200,7 @@ class Reversal {
 
   const Workspace& workspace_;
   FileRecord& record_;
-  FolderEditor folder_;
+  DirectoryEditor directory_;
   UndoPlan plan_;
   std::list<RepositoryUndo> repositories_;
   std::map<std::string, std::string> moves_;  ///< From a path to where its original now is.

@@ -17,7 +17,7 @@ struct ReversalOptions {
 UndoReport reverse_changes(const std::vector<StateChange>& changes, const Workspace& workspace,
                            FileRecord& record, const ReversalOptions& options);
 
-/// Folders come and go with their files, and what is in .git is told as refs, so both are passed over.
+/// Directories come and go with their files, and what is in .git is told as refs, so both are passed over.
 void report_change(const StateChange& change, std::vector<FileChange>& list);
 
 }  // namespace automata

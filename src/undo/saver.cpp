@@ -5,9 +5,9 @@
 #include "automata/error.hpp"
 #include "base/digest.hpp"
 #include "undo/build_output.hpp"
-#include "undo/git_held.hpp"
-#include "undo/git_objects.hpp"
-#include "undo/git_refs.hpp"
+#include "undo/git/held.hpp"
+#include "undo/git/objects.hpp"
+#include "undo/git/refs.hpp"
 
 namespace automata {
 namespace {
@@ -29,15 +29,15 @@ Saver::Content Saver::read(const FoundFile& file) {
   constexpr std::int64_t kMostHashed = std::int64_t{1} << 30;  // Past that, the wait would be felt.
   if (stop_.stop_requested()) throw Cancelled();
   Content content;
-  const OpenFolder* folder = opener_.folder_of(file.path);
-  if (folder == nullptr) return content;
+  const OpenDirectory* directory = opener_.directory_of(file.path);
+  if (directory == nullptr) return content;
   if (file.state.kind == FileState::Kind::link) {
-    content.bytes = folder->link_target(name_in(file.path));
+    content.bytes = directory->link_target(name_in(file.path));
   } else {
     content.file = opener_.open(file.path);
     if (!content.file) return content;
     const std::int64_t size = file.status.size;
-    const bool is_object = is_large(file) && !git_folder_of_object(file.path).empty();
+    const bool is_object = is_large(file) && !git_directory_of_object(file.path).empty();
     if (is_object || size > kLargestHashed || (is_large(file) && hashed_ > kMostHashed)) {
       content.digest = sampled_digest(content.file, size, is_object ? 0 : file.status.modified_ns);
       return content;
@@ -63,10 +63,10 @@ bool Saver::is_known_as_unsaved(const FoundFile& file) {
 KnownFile Saver::identify(const FoundFile& file) {
   const KnownFile* known = file.in(known_);
   if (file.is_as(known)) return *known;
-  if (file.state.is_folder()) return {"", file.state};
+  if (file.state.is_directory()) return {"", file.state};
   if (file.state.kind == FileState::Kind::refs) {
-    const OpenFolder* folder = opener_.folder_of(file.path);
-    const RefTable refs = folder == nullptr ? RefTable() : read_refs(*folder);
+    const OpenDirectory* directory = opener_.directory_of(file.path);
+    const RefTable refs = directory == nullptr ? RefTable() : read_refs(*directory);
     return {file.stamp, with_digest(file, copies_.add(encode_refs(refs))), std::string(holder::kStore)};
   }
   const bool is_unchanged = has_only_new_mode(file, known);
@@ -127,7 +127,7 @@ void Saver::save_git_files(const std::vector<const FoundFile*>& files, std::int6
   GitHeld git_held(workspace_, known_, copies_);
   for (const FoundFile* file : files) {
     const KnownFile* known = file->in(known_);
-    KnownFile saved = copy(*file, git_folder_of_object(file->path).empty() ? room : room / 2);
+    KnownFile saved = copy(*file, git_directory_of_object(file->path).empty() ? room : room / 2);
     if (damages_object(file->path, known, saved)) continue;
     if (known != nullptr && known->state.digest != saved.state.digest) git_held.doubt(file->path);
     record(file->path, std::move(saved));
@@ -157,7 +157,7 @@ KnownFile Saver::copy(const FoundFile& file, std::int64_t room) {
       with_digest(file, is_unchanged ? known->state.digest : unsaved_digest(file.status));
   const bool has_room = used_ + file.status.size <= room;
   const bool may_be_shared =
-      (is_large(file) && copies_.may_have_reflinks()) || !git_folder_of_object(file.path).empty();
+      (is_large(file) && copies_.may_have_reflinks()) || !git_directory_of_object(file.path).empty();
   const bool is_read =
       (has_room || may_be_shared) && !is_excluded(file.path, workspace_.settings().undo_exclude);
   Content content = is_read ? read(file) : Content();
@@ -182,8 +182,8 @@ std::string_view Saver::store(const FoundFile& file, Content content, bool has_r
   if (copies_.has(digest)) return copies_.is_shared(digest) ? holder::kShared : holder::kStore;
   if (is_large(file) && copies_.add_reflink(digest, content.file, size)) return holder::kShared;
   // git never writes to an object again, so a second name for it is a copy to all but a deliberate overwrite.
-  if ((!has_room || size > kLargestObjectCopied) && !git_folder_of_object(file.path).empty() &&
-      copies_.add_hard_link(digest, *opener_.folder_of(file.path), name_in(file.path), size))
+  if ((!has_room || size > kLargestObjectCopied) && !git_directory_of_object(file.path).empty() &&
+      copies_.add_hard_link(digest, *opener_.directory_of(file.path), name_in(file.path), size))
     return holder::kShared;
   if (!has_room || !copies_.has_disk_for(size)) return holder::kNone;
   if (content.bytes) {

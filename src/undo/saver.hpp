@@ -8,7 +8,7 @@
 
 namespace automata {
 
-/// Identifies and copies the files that one scan has found, within the room that a folder may take.
+/// Identifies and copies the files that one scan has found, within the room that a directory may take.
 class Saver {
  public:
   Saver(const Workspace& workspace, KnownFiles& known, CopyStore& copies, std::stop_token stop = {})

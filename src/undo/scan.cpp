@@ -14,8 +14,8 @@
 #include "os/files.hpp"
 #include "store/store.hpp"
 #include "undo/build_output.hpp"
-#include "undo/git_objects.hpp"
-#include "undo/git_refs.hpp"
+#include "undo/git/objects.hpp"
+#include "undo/git/refs.hpp"
 
 namespace automata {
 namespace {
@@ -33,23 +33,23 @@ std::string stamp_of(const FileStatus& status, std::int64_t now) {
 
 FoundFile found_file(std::string path, const FileStatus& status, std::int64_t now) {
   using Kind = FileState::Kind;
-  if (status.kind == FileStatus::Kind::folder)
-    return {std::move(path), status, "", {Kind::folder, status.permissions}};
+  if (status.kind == FileStatus::Kind::directory)
+    return {std::move(path), status, "", {Kind::directory, status.permissions}};
   const bool is_link = status.kind == FileStatus::Kind::link;
   return {std::move(path), status, stamp_of(status, now),
           is_link ? FileState{Kind::link} : FileState{Kind::file, status.permissions}};
 }
 
-// Empty unless it is that very folder, and known as opaque.
+// Empty unless it is that very directory, and known as opaque.
 std::string known_opacity(const KnownFile* known, const FileStatus& status) {
   const bool is_same = known != nullptr && known->state.is_opaque() &&
                        known->state.digest.ends_with(fmt::format(" {:x}", status.inode));
   return is_same ? known->state.digest : "";
 }
 
-std::optional<OpenFolder> enter_to_list(const OpenFolder& parent, const std::string& name) {
-  std::optional<OpenFolder> folder = parent.enter(name);
-  return folder && folder->status(".") ? std::move(folder) : std::nullopt;
+std::optional<OpenDirectory> enter_to_list(const OpenDirectory& parent, const std::string& name) {
+  std::optional<OpenDirectory> directory = parent.enter(name);
+  return directory && directory->status(".") ? std::move(directory) : std::nullopt;
 }
 
 class Scanner {
@@ -58,22 +58,22 @@ class Scanner {
       : workspace_(workspace), known_(known), cache_(cache), options_(options) {}
 
   std::vector<FoundFile> run() {
-    const OpenFolder root(workspace_.root());
+    const OpenDirectory root(workspace_.root());
     found_.reserve(known_.all().size() + 64);
     if (const auto status = root.status(".")) found_.push_back(found_file(".", *status, now_));
     list(root, "", root.names(), false);
-    // git is asked about many folders at once.
+    // git is asked about many directories at once.
     while (!marked_.empty()) {
-      const std::vector<MarkedFolder> marked = std::exchange(marked_, {});
+      const std::vector<MarkedDirectory> marked = std::exchange(marked_, {});
       const std::vector<std::size_t> places = std::exchange(places_of_marked_, {});
       const std::set<std::string> outputs = build_output_among(marked, workspace_, options_.stop);
       for (const std::size_t at : places) {
         const std::string path = found_[at].path;
         if (outputs.contains(path)) {
           make_opaque(at, Opacity::build_output);
-        } else if (const auto folder = root.descend(path)) {
+        } else if (const auto directory = root.descend(path)) {
           cache_.covered.insert(path);
-          list(*folder, path + "/", folder->names(), false);
+          list(*directory, path + "/", directory->names(), false);
         }
       }
     }
@@ -82,30 +82,31 @@ class Scanner {
   }
 
  private:
-  void list(const OpenFolder& folder, const std::string& prefix, const std::vector<std::string>& names,
+  void list(const OpenDirectory& directory, const std::string& prefix, const std::vector<std::string>& names,
             bool in_git) {
     if (options_.stop.stop_requested()) throw Cancelled();
     const std::size_t first = found_.size();
     for (const std::string& name : names) {
-      if (sweep_if_draft(folder, name)) continue;
+      if (sweep_if_draft(directory, name)) continue;
       std::string path = prefix + name;
-      const std::optional<FileStatus> status = folder.status(name);
+      const std::optional<FileStatus> status = directory.status(name);
       if (!status || status->kind == FileStatus::Kind::special || workspace_.protection().is_secret(path))
         continue;
       found_.push_back(found_file(std::move(path), *status, now_));
-      if (status->kind != FileStatus::Kind::folder) continue;
+      if (status->kind != FileStatus::Kind::directory) continue;
       if (in_git && name.size() == 2 && prefix.ends_with("/objects/") &&
           is_loose_object(prefix + name + "/x")) {
-        visit_loose_objects(folder, name, names);
+        visit_loose_objects(directory, name, names);
       } else {
-        visit(folder, name, names, in_git || name == ".git");
+        visit(directory, name, names, in_git || name == ".git");
       }
     }
-    if (in_git && std::ranges::binary_search(names, "HEAD") && is_git_folder(folder)) add_refs(prefix, first);
+    if (in_git && std::ranges::binary_search(names, "HEAD") && is_git_directory(directory))
+      add_refs(prefix, first);
   }
 
-  // The folder is the last that was found.
-  void visit(const OpenFolder& parent, const std::string& name, const std::vector<std::string>& beside,
+  // The directory is the last that was found.
+  void visit(const OpenDirectory& parent, const std::string& name, const std::vector<std::string>& beside,
              bool in_git) {
     constexpr std::size_t kLongestPath = 1024;
     const std::size_t at = found_.size() - 1;
@@ -117,16 +118,16 @@ class Scanner {
     if (is_excluded(path, workspace_.settings().undo_exclude)) return make_opaque(at, Opacity::excluded);
     if (path.size() > kLongestPath) return make_opaque(at, Opacity::closed);
 
-    std::optional<OpenFolder> folder = enter_to_list(parent, name);
-    const bool was_open = known != nullptr && known->state.is_folder() && !known->state.is_opaque();
-    const bool is_forced = !folder && options_.is_after_call && was_open &&
+    std::optional<OpenDirectory> directory = enter_to_list(parent, name);
+    const bool was_open = known != nullptr && known->state.is_directory() && !known->state.is_opaque();
+    const bool is_forced = !directory && options_.is_after_call && was_open &&
                            parent.set_permissions(name, status.permissions | S_IRUSR | S_IXUSR);
-    if (is_forced) folder = enter_to_list(parent, name);
-    if (folder) {
-      const std::vector<std::string> names = folder->names();
+    if (is_forced) directory = enter_to_list(parent, name);
+    if (directory) {
+      const std::vector<std::string> names = directory->names();
       const ToolMark mark = in_git || is_forced ? ToolMark::none : tool_mark(name, names, beside);
       if (mark == ToolMark::none || cache_.covered.contains(path)) {
-        list(*folder, path + "/", names, in_git);
+        list(*directory, path + "/", names, in_git);
       } else if (is_known_output(name, status)) {
         make_opaque(at, Opacity::build_output);
       } else {
@@ -139,7 +140,7 @@ class Scanner {
     if (is_forced) parent.set_permissions(name, status.permissions);
   }
 
-  void visit_loose_objects(const OpenFolder& parent, const std::string& name,
+  void visit_loose_objects(const OpenDirectory& parent, const std::string& name,
                            const std::vector<std::string>& beside) {
     const std::string stamp = stamp_of(found_.back().status, now_);
     ScanCache::Listing& cached = cache_.loose_objects[found_.back().path];
@@ -191,7 +192,7 @@ class Scanner {
   const ScanOptions& options_;
   const std::int64_t now_ = store_time_now();
   std::vector<FoundFile> found_;
-  std::vector<MarkedFolder> marked_;
+  std::vector<MarkedDirectory> marked_;
   std::vector<std::size_t> places_of_marked_;
   std::optional<std::set<std::pair<std::string, std::string>>> outputs_;
 };
@@ -202,11 +203,11 @@ bool is_settled(std::string_view stamp) { return !stamp.ends_with(kUnsettled); }
 
 bool FoundFile::is_as(const KnownFile* known) const {
   if (known == nullptr) return false;
-  return state.is_folder() ? known->state == state : known->stamp == stamp && is_settled(stamp);
+  return state.is_directory() ? known->state == state : known->stamp == stamp && is_settled(stamp);
 }
 
-std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
-                                   const ScanOptions& options) {
+std::vector<FoundFile> scan_directory(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
+                                      const ScanOptions& options) {
   return Scanner(workspace, known, cache, options).run();
 }
 
@@ -217,11 +218,12 @@ std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& 
   if (paths.empty()) return found;
   FileOpener opener(workspace);
   for (const std::string& path : paths) {
-    const OpenFolder* parent = opener.folder_of(path);
+    const OpenDirectory* parent = opener.directory_of(path);
     const auto status = parent != nullptr ? parent->status(name_in(path)) : std::nullopt;
     if (!status || status->kind == FileStatus::Kind::special) continue;
     found.push_back(found_file(path, *status, now));
-    if (found.back().state.is_folder()) found.back().state.digest = known_opacity(known.find(path), *status);
+    if (found.back().state.is_directory())
+      found.back().state.digest = known_opacity(known.find(path), *status);
   }
   return found;
 }
@@ -235,22 +237,22 @@ bool is_excluded(const std::string& path, const std::vector<std::string>& patter
   });
 }
 
-std::optional<OpenFolder> parent_of(const Workspace& workspace, const fs::path& path, bool make) {
-  return OpenFolder(workspace.root()).descend(path.parent_path(), make);
+std::optional<OpenDirectory> parent_of(const Workspace& workspace, const fs::path& path, bool make) {
+  return OpenDirectory(workspace.root()).descend(path.parent_path(), make);
 }
 
-const OpenFolder* FileOpener::folder_of(const std::string& path) {
+const OpenDirectory* FileOpener::directory_of(const std::string& path) {
   const std::string_view prefix = std::string_view(path).substr(0, path.rfind('/') + 1);
-  if (!folder_ || prefix != prefix_) {
+  if (!directory_ || prefix != prefix_) {
     prefix_ = prefix;
-    folder_ = root_.descend(fs::path(path).parent_path());
+    directory_ = root_.descend(fs::path(path).parent_path());
   }
-  return folder_ ? &*folder_ : nullptr;
+  return directory_ ? &*directory_ : nullptr;
 }
 
 Fd FileOpener::open(const std::string& path) {
-  const OpenFolder* folder = folder_of(path);
-  return folder == nullptr ? Fd() : folder->open_file(name_in(path));
+  const OpenDirectory* directory = directory_of(path);
+  return directory == nullptr ? Fd() : directory->open_file(name_in(path));
 }
 
 }  // namespace automata

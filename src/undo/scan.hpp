@@ -10,17 +10,17 @@
 
 namespace automata {
 
-/// The files of a folder that were not looked at, since all are known and have their copies.
+/// The files of a directory that were not looked at, since all are known and have their copies.
 struct SkippedFiles {
   std::int64_t count = 0;
   std::int64_t bytes = 0;
 };
 
 struct FoundFile {
-  std::string path;  ///< "." for the working folder itself.
+  std::string path;  ///< "." for the working directory itself.
   FileStatus status;
   std::string stamp;
-  FileState state;  ///< With no digest, but for an opaque folder.
+  FileState state;  ///< With no digest, but for an opaque directory.
   SkippedFiles skipped;
   const KnownFile* known_at_scan = nullptr;  ///< Saves looking it up again and again.
 
@@ -34,29 +34,30 @@ struct FoundFile {
 /// Whether the file had been at rest for long enough that any further change gives it another stamp.
 bool is_settled(std::string_view stamp);
 
-/// What one scan of a working folder tells the next, for as long as the record is not loaded anew.
+/// What one scan of a working directory tells the next, for as long as the record is not loaded anew.
 struct ScanCache {
   struct Listing {
-    std::string stamp;  ///< Of the folder.
+    std::string stamp;  ///< Of the directory.
     SkippedFiles files;
   };
-  /// The folders that a tool marks but git does not ignore.
+  /// The directories that a tool marks but git does not ignore.
   std::set<std::string> covered;
-  /// git never writes to a loose object, so their folders are read again only when a name has come or gone.
+  /// git never writes to a loose object, so their directories are read again only when a name has come or
+  /// gone.
   std::unordered_map<std::string, Listing> loose_objects;
 };
 
 struct ScanOptions {
-  /// After a call, a folder is looked into if and only if it was before, so that the two can be compared.
+  /// After a call, a directory is looked into if and only if it was before, so that the two can be compared.
   bool is_after_call = false;
-  /// Whether to ask git again about the folders that are known as build output.
+  /// Whether to ask git again about the directories that are known as build output.
   bool doubts_build_output = false;
   std::stop_token stop;
 };
 
-/// Everything in the working folder, without what is secret, special or in an opaque folder.
-std::vector<FoundFile> scan_folder(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
-                                   const ScanOptions& options);
+/// Everything in the working directory, without what is secret, special or in an opaque directory.
+std::vector<FoundFile> scan_directory(const Workspace& workspace, const KnownFiles& known, ScanCache& cache,
+                                      const ScanOptions& options);
 
 /// Those of the paths that exist.
 std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,
@@ -65,24 +66,24 @@ std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& 
 /// Whether one of the patterns of `undo_exclude` matches the path, or the name at its end.
 bool is_excluded(const std::string& path, const std::vector<std::string>& patterns);
 
-/// The folder that holds the path, reached without following any link.
-std::optional<OpenFolder> parent_of(const Workspace& workspace, const std::filesystem::path& path,
-                                    bool make = false);
+/// The directory that holds the path, reached without following any link.
+std::optional<OpenDirectory> parent_of(const Workspace& workspace, const std::filesystem::path& path,
+                                       bool make = false);
 
-/// Opens one file after another, and holds the last one's folder open for the next.
+/// Opens one file after another, and holds the last one's directory open for the next.
 class FileOpener {
  public:
   explicit FileOpener(const Workspace& workspace) : root_(workspace.root()) {}
 
   /// Null if it cannot be reached.
-  const OpenFolder* folder_of(const std::string& path);
+  const OpenDirectory* directory_of(const std::string& path);
   /// Empty unless it is a regular file that can be read.
   Fd open(const std::string& path);
 
  private:
-  OpenFolder root_;
+  OpenDirectory root_;
   std::string prefix_;
-  std::optional<OpenFolder> folder_;
+  std::optional<OpenDirectory> directory_;
 };
 
 /// What follows the last slash.

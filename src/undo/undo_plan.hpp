@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "undo/folder_editor.hpp"
+#include "undo/directory_editor.hpp"
 #include "undo/turn_changes.hpp"
 
 namespace automata {
@@ -17,10 +17,10 @@ struct UndoPlan {
 
 enum class Standing { reverted_already, as_left, changed_since };
 
-Standing standing_of(const std::string& path, const Net<FileState>& net, const FolderEditor& folder);
+Standing standing_of(const std::string& path, const Net<FileState>& net, const DirectoryEditor& directory);
 
 /// Adds the path to the steps, or to what is left.
-void plan_path(const std::string& path, const Net<FileState>& net, const FolderEditor& folder,
+void plan_path(const std::string& path, const Net<FileState>& net, const DirectoryEditor& directory,
                UndoPlan& plan);
 
 }  // namespace automata

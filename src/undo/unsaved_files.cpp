@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMostLocked = 100;  // Each is a mount of its own.
 constexpr std::size_t kMostNamed = 10;
 
-// Puts the folder that holds the most of them in their place, until they are few. The top never stands in.
+// Puts the directory that holds the most of them in their place, until they are few. The top never stands in.
 std::vector<std::string> fewer(std::vector<std::string> paths, std::size_t most) {
   while (paths.size() > most) {
     std::map<std::string, std::size_t> counts;
@@ -24,8 +24,8 @@ std::vector<std::string> fewer(std::vector<std::string> paths, std::size_t most)
     }
     // The deepest that is enough, or else the fullest.
     const std::size_t excess = paths.size() - most;
-    const auto best = std::ranges::max_element(counts, {}, [&](const auto& folder) {
-      return std::pair(std::min(folder.second, excess + 1), folder.first.size());
+    const auto best = std::ranges::max_element(counts, {}, [&](const auto& directory) {
+      return std::pair(std::min(directory.second, excess + 1), directory.first.size());
     });
     if (best == counts.end() || best->second < 2) break;
     std::erase_if(paths, [&](const std::string& path) { return path.starts_with(best->first); });
@@ -58,13 +58,13 @@ bool UnsavedFiles::is_waived(const std::string& path) {
 
 void UnsavedFiles::set(Unsaved unsaved) {
   unsaved_ = std::move(unsaved);
-  for (std::vector<std::string>* paths : {&unsaved_.files, &unsaved_.closed_folders})
+  for (std::vector<std::string>* paths : {&unsaved_.files, &unsaved_.closed_directories})
     std::erase_if(*paths, [&](const std::string& path) { return is_waived(path); });
 }
 
 std::optional<std::vector<std::string>> UnsavedFiles::to_lock() const {
   std::vector<std::string> paths = unsaved_.files;
-  paths.insert(paths.end(), unsaved_.closed_folders.begin(), unsaved_.closed_folders.end());
+  paths.insert(paths.end(), unsaved_.closed_directories.begin(), unsaved_.closed_directories.end());
   paths = fewer(std::move(paths), kMostLocked);
   return paths.size() <= kMostLocked ? std::optional(std::move(paths)) : std::nullopt;
 }
@@ -82,9 +82,9 @@ bool UnsavedFiles::ask(const std::vector<std::string>& shown, const std::vector<
   return true;
 }
 
-void UnsavedFiles::require_waiver(bool is_for_folder, const std::stop_token& stop) {
+void UnsavedFiles::require_waiver(bool is_for_directory, const std::stop_token& stop) {
   const std::vector<std::string>& files = unsaved_.files;
-  if (files.empty() || ask(files, is_for_folder ? std::vector<std::string>{""} : files, stop)) return;
+  if (files.empty() || ask(files, is_for_directory ? std::vector<std::string>{""} : files, stop)) return;
   throw Error(prompt("undo.not_run", fmt::arg("paths", join(names_for(files), ", "))));
 }
 

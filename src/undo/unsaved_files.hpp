@@ -17,13 +17,13 @@ class UnsavedFiles {
   /// Leaves out what the person has waived.
   void set(Unsaved unsaved);
 
-  /// The files and folders that a sandbox must make read-only. Where the files are many, their folders stand
-  /// for them. Empty if even those would be too many.
+  /// The files and directories that a sandbox must make read-only. Where the files are many, their
+  /// directories stand for them. Empty if even those would be too many.
   std::optional<std::vector<std::string>> to_lock() const;
 
-  /// For a call that cannot be kept from them. Asks once for the working folder, or for the one file that
+  /// For a call that cannot be kept from them. Asks once for the working directory, or for the one file that
   /// the call names. Throws Error, in words for the model, unless the answer is yes.
-  void require_waiver(bool is_for_folder, const std::stop_token& stop);
+  void require_waiver(bool is_for_directory, const std::stop_token& stop);
 
   /// After a command has failed on some of to_lock(). Asks, and returns what to tell the model.
   std::string ask_to_unlock(const std::vector<std::string>& paths, const std::stop_token& stop);

@@ -4,10 +4,10 @@
 
 namespace automata {
 
-CommittedText::CommittedText(std::filesystem::path folder, Git git)
-    : folder_(std::move(folder)),
+CommittedText::CommittedText(std::filesystem::path directory, Git git)
+    : directory_(std::move(directory)),
       git_(std::move(git)),
-      commit_(git_.output({folder_, {"rev-parse", "--quiet", "--verify", "HEAD"}})) {
+      commit_(git_.output({directory_, {"rev-parse", "--quiet", "--verify", "HEAD"}})) {
   if (commit_) commit_ = std::string(trim(*commit_));
 }
 
@@ -16,7 +16,7 @@ void CommittedText::find(const std::vector<std::string>& texts,
   if (!commit_ || texts.empty()) return;
   // As input, since anyone can read a process's arguments.
   const GitCall call{
-      folder_,
+      directory_,
       {"grep", "--no-color", "--no-line-number", "--no-column", "--no-full-name", "--no-recurse-submodules",
        "--null", "-I", "--fixed-strings", "-f", "-", commit_->empty() ? "--cached" : *commit_, "--", ":/"},
       join(texts, "\n") + "\n"};

@@ -15,14 +15,14 @@ namespace automata {
 /// commit, what the index holds. Outside a repository, nothing.
 class CommittedText {
  public:
-  CommittedText(std::filesystem::path folder, Git git);
+  CommittedText(std::filesystem::path directory, Git git);
 
-  /// Reports each line that holds one of the texts, with its file's path from the folder.
+  /// Reports each line that holds one of the texts, with its file's path from the directory.
   void find(const std::vector<std::string>& texts,
             const std::function<void(std::string_view path, std::string_view line)>& on_line) const;
 
  private:
-  std::filesystem::path folder_;
+  std::filesystem::path directory_;
   Git git_;
   std::optional<std::string> commit_;  ///< "" before the first.
 };

@@ -2,7 +2,7 @@
 
 #include "automata/error.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 
 namespace automata {
 namespace {
@@ -27,15 +27,15 @@ Environment git_environment(const GitCall& call) {
 bool Git::stream(const GitCall& call, const std::function<void(std::string_view)>& on_output) const {
   const std::optional<fs::path> program = find_program_outside("git", writable_);
   if (!program) return false;
-  Launch launch{
-      .argv = {*program, "-C", call.folder, "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"},
-      .environment = git_environment(call)};
+  Launch launch{.argv = {*program, "-C", call.directory, "-c", "core.fsmonitor=false", "-c",
+                         "core.hooksPath=/dev/null"},
+                .environment = git_environment(call)};
   launch.argv.insert(launch.argv.end(), call.arguments.begin(), call.arguments.end());
 
   // From a file, since a pipe that we had to fill would block against the one that we read.
   Fd input;
   if (!call.input.empty()) {
-    const TemporaryFolder scratch;
+    const TemporaryDirectory scratch;
     replace_file(scratch.path() / "input", call.input);
     input = open_for_reading(scratch.path() / "input");
   }

@@ -13,7 +13,7 @@
 namespace automata {
 
 struct GitCall {
-  std::filesystem::path folder;
+  std::filesystem::path directory;
   std::vector<std::string> arguments;
   std::string input;
   Environment variables;
@@ -25,7 +25,7 @@ struct GitCall {
 /// `grep --cached` and the like.
 class Git {
  public:
-  /// git is never taken from the `writable` folders.
+  /// git is never taken from the `writable` directories.
   explicit Git(std::vector<std::filesystem::path> writable) : writable_(std::move(writable)) {}
 
   /// Empty if git is missing or fails. Status 1, with which git says that nothing matched, is no failure.

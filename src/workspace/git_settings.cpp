@@ -113,8 +113,8 @@ std::string quoted_for_git(std::string_view text) {
   return '"' + replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
 }
 
-fs::path path_in_git_setting(std::string_view value, const fs::path& folder) {
-  return consume(value, "~/") ? home_folder() / value : folder / value;
+fs::path path_in_git_setting(std::string_view value, const fs::path& directory) {
+  return consume(value, "~/") ? home_directory() / value : directory / value;
 }
 
 // Whether commands may see the file itself, of which they need only a part.
@@ -138,7 +138,7 @@ bool has_nothing_to_hide(std::string_view text, const std::vector<GitSetting>& s
 
 class GitSettingsCopier {
  public:
-  explicit GitSettingsCopier(fs::path folder) : folder_(std::move(folder)) {}
+  explicit GitSettingsCopier(fs::path directory) : directory_(std::move(directory)) {}
 
   // Includes keep their conditions, which git then tests in whichever repository a command enters.
   std::string shareable_part(const fs::path& file, int depth = 0) {
@@ -171,9 +171,9 @@ class GitSettingsCopier {
   // Named by its content, so that agents which run side by side never change each other's.
   fs::path store(const std::string& text) const {
     if (text.empty()) return "/dev/null";
-    fs::path file = folder_ / sha256(text).substr(0, 16);
+    fs::path file = directory_ / sha256(text).substr(0, 16);
     if (read_file_head(file, text.size() + 1) != text)
-      replace_file(private_folder(folder_) / file.filename(), text);
+      replace_file(private_directory(directory_) / file.filename(), text);
     return file;
   }
 
@@ -181,7 +181,7 @@ class GitSettingsCopier {
   std::vector<fs::path> harmless;
 
  private:
-  fs::path folder_;
+  fs::path directory_;
   int files_ = 0;
 };
 
@@ -226,13 +226,13 @@ bool is_shareable(const GitSetting& setting) {
   return !is_secret_variable(key) && !(is_mirror && holds_random_word(condition + " " + value));
 }
 
-SharedGitSettings share_git_settings(const fs::path& folder) {
-  const fs::path usual = config_folder().parent_path() / "git";
-  GitSettingsCopier copier(folder);
+SharedGitSettings share_git_settings(const fs::path& directory) {
+  const fs::path usual = config_directory().parent_path() / "git";
+  GitSettingsCopier copier(directory);
   copier.named = {usual / "ignore", usual / "attributes"};
   const fs::path chosen = environment_variable("GIT_CONFIG_GLOBAL");
   std::string text = copier.shareable_part(chosen.empty() ? usual / "config" : real_path(chosen));
-  if (chosen.empty()) text += copier.shareable_part(home_folder() / ".gitconfig");
+  if (chosen.empty()) text += copier.shareable_part(home_directory() / ".gitconfig");
   return {copier.store(text), std::move(copier.named), std::move(copier.harmless)};
 }
 

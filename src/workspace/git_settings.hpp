@@ -32,7 +32,7 @@ struct SharedGitSettings {
   std::vector<std::filesystem::path> harmless;
 };
 
-/// Writes the shareable part of each global and included file into `folder`, unless it is there already.
-SharedGitSettings share_git_settings(const std::filesystem::path& folder);
+/// Writes the shareable part of each global and included file into `directory`, unless it is there already.
+SharedGitSettings share_git_settings(const std::filesystem::path& directory);
 
 }  // namespace automata

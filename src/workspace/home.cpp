@@ -34,7 +34,7 @@ void add_once(std::vector<fs::path>& paths, const fs::path& path) {
   if (std::ranges::count(paths, path) == 0) paths.push_back(path);
 }
 
-void close_folder(Homes& homes, const fs::path& path) {
+void close_directory(Homes& homes, const fs::path& path) {
   if (is_within_any(path, homes.closed) && real_path(path) == path) return;
   const auto real = resolve_links(path);
   if (real && !belongs_to_system(real->path) && !is_within_any(real->path, homes.closed))
@@ -50,7 +50,7 @@ void close_homes_of_accounts(Homes& homes) {
     const std::vector<std::string_view> fields = split(line, ':');
     const std::int64_t id = fields.size() > 5 ? leading_number(fields[2]) : 0;
     if (id >= kFirstPerson && id < kFirstService && !is_within_any(fields[5], homes.closed))
-      close_folder(homes, fields[5]);
+      close_directory(homes, fields[5]);
   }
 }
 
@@ -66,7 +66,7 @@ void survey_home(const fs::path& home, Homes& homes) {
     if (!real) continue;
     homes.links.push_back(real->links.front());
     if (belongs_to_system(real->path) || is_within(home, real->path)) continue;
-    close_folder(homes, real->path);
+    close_directory(homes, real->path);
     if (is_dot_file) homes.dot_files.push_back(real->path);
   }
 }
@@ -75,30 +75,31 @@ void survey_home(const fs::path& home, Homes& homes) {
 
 Homes find_homes() {
   Homes homes;
-  for (const char* folder : {"/home", "/Users", "/root", "/var/root", "/mnt/c/Users"}) {
-    if (const auto real = resolve_links(folder); real && !is_out_of_reach(real->path))
+  for (const char* directory : {"/home", "/Users", "/root", "/var/root", "/mnt/c/Users"}) {
+    if (const auto real = resolve_links(directory); real && !is_out_of_reach(real->path))
       add_once(homes.closed, real->path);
   }
   close_homes_of_accounts(homes);
-  for (const fs::path& home : {home_folder(), account_home_folder()}) {
+  for (const fs::path& home : {home_directory(), account_home_directory()}) {
     if (const auto real = resolve_links(home)) add_once(homes.own, real->path);
   }
   for (const fs::path& home : homes.own) {
-    close_folder(homes, home);
+    close_directory(homes, home);
     survey_home(home, homes);
   }
-  for (const fs::path& ours : {config_folder(), data_folder()}) close_folder(homes, ours.parent_path());
+  for (const fs::path& ours : {config_directory(), data_directory()})
+    close_directory(homes, ours.parent_path());
   return homes;
 }
 
 bool is_home_dot_file(std::string_view name) {
   // A file that was set aside has a name that nothing runs.
-  if (name.ends_with(".blocked") || is_generated_folder(name)) return false;
+  if (name.ends_with(".blocked") || is_generated_directory(name)) return false;
   return name.starts_with('.') || name == "Library" || name == "snap";
 }
 
 std::vector<fs::path> key_paths(const Homes& homes) {
-  std::vector<fs::path> paths = {data_folder(), config_folder(), "/etc/shadow", "/etc/gshadow",
+  std::vector<fs::path> paths = {data_directory(), config_directory(), "/etc/shadow", "/etc/gshadow",
                                  "/etc/ssl/private"};
   for (const fs::path& home : homes.own) {
     for (const char* name :
@@ -128,8 +129,9 @@ std::vector<fs::path> start_up_paths(const fs::path& home) {
   return paths;
 }
 
-bool is_within_any(const fs::path& path, const std::vector<fs::path>& folders) {
-  return std::ranges::any_of(folders, [&](const fs::path& folder) { return is_within(path, folder); });
+bool is_within_any(const fs::path& path, const std::vector<fs::path>& directories) {
+  return std::ranges::any_of(directories,
+                             [&](const fs::path& directory) { return is_within(path, directory); });
 }
 
 }  // namespace automata

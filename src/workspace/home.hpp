@@ -11,7 +11,7 @@ namespace automata {
 /// Where people keep their own things. All paths are real, and exist.
 struct Homes {
   std::vector<std::filesystem::path> own;  ///< $HOME, and then the account's if that is another.
-  /// Everybody's home folder, and the places to which links and variables have moved parts of our own.
+  /// Everybody's home directory, and the places to which links and variables have moved parts of our own.
   std::vector<std::filesystem::path> closed;
   std::vector<SymbolicLink> links;  ///< Those directly in our own.
   /// What programs keep there, or where its link leads: settings, keys and start-up files.
@@ -20,16 +20,16 @@ struct Homes {
 
 Homes find_homes();
 
-/// Whether an entry of a home folder is by its name one of `dot_files`, or would be if it were made.
+/// Whether an entry of a home directory is by its name one of `dot_files`, or would be if it were made.
 bool is_home_dot_file(std::string_view name);
 
-/// Our data and settings, and well-known keys, which stay hidden in a folder that is opened.
+/// Our data and settings, and well-known keys, which stay hidden in a directory that is opened.
 std::vector<std::filesystem::path> key_paths(const Homes& homes);
 
-/// What a login runs from folders that are not `dot_files`, or lie inside them. They may not exist.
+/// What a login runs from directories that are not `dot_files`, or lie inside them. They may not exist.
 std::vector<std::filesystem::path> start_up_paths(const std::filesystem::path& home);
 
 /// Compares names only.
-bool is_within_any(const std::filesystem::path& path, const std::vector<std::filesystem::path>& folders);
+bool is_within_any(const std::filesystem::path& path, const std::vector<std::filesystem::path>& directories);
 
 }  // namespace automata

@@ -1,5 +1,5 @@
-// Follows a path one name at a time, from open folder to open folder, reading each link ourselves. The kernel
-// never follows one for us, so there is no moment between a check and a use in which to swap it.
+// Follows a path one name at a time, from open directory to open directory, reading each link ourselves. The
+// kernel never follows one for us, so there is no moment between a check and a use in which to swap it.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,11 +16,11 @@ namespace automata {
 namespace {
 
 // The one entry that a model could have meant by `name`; empty if there is none or more.
-std::string respell(const OpenFolder& folder, const std::string& name) {
+std::string respell(const OpenDirectory& directory, const std::string& name) {
   if (std::ranges::all_of(name, [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) return "";
   const auto loose = [](const std::string& text) { return without_cjk_spaces(compose(text)); };
   const std::string wanted = loose(name);
-  std::vector<std::string> names = folder.names();
+  std::vector<std::string> names = directory.names();
   std::erase_if(names, [&](const std::string& entry) { return loose(entry) != wanted; });
   if (names.size() > 1) {
     std::erase_if(names, [&](const std::string& entry) { return compose(entry) != compose(name); });
@@ -32,7 +32,7 @@ class PathWalk {
  public:
   PathWalk(const Workspace& workspace, std::string_view path, Workspace::Intent intent)
       : workspace_(workspace), given_(path), intent_(intent) {
-    folders_.emplace_back(workspace.root());
+    directories_.emplace_back(workspace.root());
     push_front(path);
   }
 
@@ -44,20 +44,20 @@ class PathWalk {
         go_up();
         continue;
       }
-      std::optional<FileStatus> status = folders_.back().status(name);
-      if (const std::string other = status ? "" : respell(folders_.back(), name); !other.empty()) {
+      std::optional<FileStatus> status = directories_.back().status(name);
+      if (const std::string other = status ? "" : respell(directories_.back(), name); !other.empty()) {
         name = other;
-        status = folders_.back().status(name);
+        status = directories_.back().status(name);
         respelled_ = true;
       }
       if (status && status->kind == FileStatus::Kind::link && follow(name)) continue;
       if (!status || pending_.empty()) return arrive(std::move(name), status);
-      std::optional<OpenFolder> inner = folders_.back().enter(name);
+      std::optional<OpenDirectory> inner = directories_.back().enter(name);
       if (!inner) throw_system_error("Cannot reach " + given_);
-      folders_.push_back(std::move(*inner));
+      directories_.push_back(std::move(*inner));
       names_.push_back(std::move(name));
     }
-    return arrive(".", folders_.back().status("."));
+    return arrive(".", directories_.back().status("."));
   }
 
  private:
@@ -74,7 +74,7 @@ class PathWalk {
     }
     auto at = pending_.begin();
     for (const fs::path& name : relative) {
-      // A last "." is kept, so that the folder before it is entered.
+      // A last "." is kept, so that the directory before it is entered.
       if (!name.empty()) at = pending_.insert(at, name) + 1;
     }
     const bool ends_in_dot = !pending_.empty() && pending_.back() == ".";
@@ -85,14 +85,14 @@ class PathWalk {
   void go_up() {
     if (names_.size() <= (in_shared_ ? 1U : 0U)) refuse("path.outside");
     names_.pop_back();
-    folders_.pop_back();
+    directories_.pop_back();
   }
 
   // False when the link itself is the destination.
   bool follow(const std::string& name) {
     constexpr int kMaxLinks = 40;
     if (++links_ > kMaxLinks) refuse("path.link_loop");
-    const std::string target = folders_.back().link_target(name);
+    const std::string target = directories_.back().link_target(name);
     if (!names_.empty() || in_shared_ || target != "../" + name || !workspace_.is_shared(name)) {
       if (in_shared_ && names_.empty()) refuse("path.outside");
       push_front(target);
@@ -103,7 +103,7 @@ class PathWalk {
       refuse("path.shared");
     }
     in_shared_ = true;
-    folders_.back() = OpenFolder(workspace_.root().parent_path());
+    directories_.back() = OpenDirectory(workspace_.root().parent_path());
     pending_.push_front(name);
     return true;
   }
@@ -118,14 +118,14 @@ class PathWalk {
     for (const std::string& step : names_) path /= step;
     for (const std::string& step : to_make) path /= step;
     if (name != ".") path /= name;
-    return {std::move(folders_.back()), std::move(to_make), std::move(name), path, status, respelled_};
+    return {std::move(directories_.back()), std::move(to_make), std::move(name), path, status, respelled_};
   }
 
   const Workspace& workspace_;
   std::string given_;
   Workspace::Intent intent_;
   std::deque<std::string> pending_;
-  std::vector<OpenFolder> folders_;  // One more than `names_`: the top comes first.
+  std::vector<OpenDirectory> directories_;  // One more than `names_`: the top comes first.
   std::vector<std::string> names_;
   int links_ = 0;
   bool in_shared_ = false;
@@ -133,7 +133,7 @@ class PathWalk {
 };
 
 // The person put the file in workspace/ and calls it "workspace/data.csv". Here it is "data.csv".
-std::string without_shared_folder(const Workspace& workspace, std::string_view path) {
+std::string without_shared_directory(const Workspace& workspace, std::string_view path) {
   const fs::path inside =
       fs::path(path).lexically_normal().lexically_relative(workspace.root().parent_path().filename());
   return !inside.empty() && workspace.is_shared(*inside.begin()) ? inside.string() : "";
@@ -150,7 +150,7 @@ Location Workspace::locate(std::string_view path, Intent intent) const {
   if (intent == Intent::write && path.ends_with('/'))
     throw Error(prompt("path.no_name", fmt::arg("path", path)));
   Location place = PathWalk(*this, path, intent).finish();
-  if (const std::string shared = place.status ? "" : without_shared_folder(*this, path); !shared.empty()) {
+  if (const std::string shared = place.status ? "" : without_shared_directory(*this, path); !shared.empty()) {
     Location meant = locate(shared, intent);
     meant.respelled = true;
     return meant;

@@ -65,7 +65,7 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
   if (settings.provision_script.is_absolute())
     add_those_below(root, {settings.provision_script, settings.provision_script.parent_path()}, locked_);
   protect_homes(settings, root);
-  add_those_below(root, {data_folder(), config_folder(), cache_folder()}, secret_);
+  add_those_below(root, {data_directory(), config_directory(), cache_directory()}, secret_);
   if (!settings.edge.tls_key.empty()) add_those_below(root, {settings.edge.tls_key}, secret_);
   if (settings.memory.path.empty()) return;
   // A file to import is as good as the store.
@@ -75,9 +75,9 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
 
 void Protection::protect_homes(const Settings& settings, const fs::path& root) {
   std::error_code ignored;
-  for (const fs::path& ours : {data_folder(), config_folder(), cache_folder()}) {
+  for (const fs::path& ours : {data_directory(), config_directory(), cache_directory()}) {
     // Made now, or their coming would be taken for a command's doing.
-    if (is_within(real_path(home_folder()), root)) fs::create_directories(ours.parent_path(), ignored);
+    if (is_within(real_path(home_directory()), root)) fs::create_directories(ours.parent_path(), ignored);
   }
   const Homes homes = find_homes();
   add_those_below(root, key_paths(homes), secret_);
@@ -102,13 +102,13 @@ void Protection::protect_homes(const Settings& settings, const fs::path& root) {
   add_those_below(root, programs, locked_);
 }
 
-bool Protection::is_locked(std::string_view path, bool is_folder) const {
+bool Protection::is_locked(std::string_view path, bool is_directory) const {
   if (is_below_any(path, locked_) || is_secret(path)) return true;
   for (const std::string& home : homes_) {
     std::string_view inside = path;
     if (consume(inside, home) && is_home_dot_file(inside.substr(0, inside.find('/')))) return true;
   }
-  if (!is_inside_git(path) || is_folder) return false;
+  if (!is_inside_git(path) || is_directory) return false;
   const std::string lower = "/" + ascii_lower(path) + "/";
   const std::string inside = lower.substr(lower.find("/.git/"));
   return inside.ends_with("/.git/") || inside.ends_with("/config/") ||

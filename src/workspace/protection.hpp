@@ -9,29 +9,29 @@
 
 namespace automata {
 
-/// Knows which files of a working folder steer us, or later run outside the sandbox.
-/// Paths are relative to that folder, with links resolved.
+/// Knows which files of a working directory steer us, or later run outside the sandbox.
+/// Paths are relative to that directory, with links resolved.
 class Protection {
  public:
   Protection(const Settings& settings, const std::filesystem::path& root);
 
-  /// Nothing may change it. `is_folder` tells a .git folder from a file that points git elsewhere.
-  bool is_locked(std::string_view path, bool is_folder = false) const;
+  /// Nothing may change it. `is_folder` tells a .git directory from a file that points git elsewhere.
+  bool is_locked(std::string_view path, bool is_directory = false) const;
 
-  /// A folder on the way to something locked.
+  /// A directory on the way to something locked.
   bool leads_to_locked(std::string_view path) const;
 
   /// Nothing may read it either.
   bool is_secret(std::string_view path) const;
 
-  /// The locked files and folders outside .git, whether or not they exist.
+  /// The locked files and directories outside .git, whether or not they exist.
   const std::vector<std::string>& locked_paths() const { return locked_; }
 
  private:
   void protect_homes(const Settings& settings, const std::filesystem::path& root);
 
   std::vector<std::string>
-      homes_;  ///< Those in the working folder, each as the beginning of its files' paths.
+      homes_;  ///< Those in the working directory, each as the beginning of its files' paths.
   std::vector<std::string> locked_;
   std::vector<std::string> secret_;
 };

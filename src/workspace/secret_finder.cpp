@@ -15,18 +15,19 @@
 namespace automata {
 namespace {
 
-std::vector<fs::path> folders_above(const fs::path& root, bool is_own_folder) {
-  if (is_own_folder) return {root.parent_path(), root.parent_path().parent_path()};
-  std::vector<fs::path> folders;
+std::vector<fs::path> directories_above(const fs::path& root, bool is_own_directory) {
+  if (is_own_directory) return {root.parent_path(), root.parent_path().parent_path()};
+  std::vector<fs::path> directories;
   std::error_code ignored;
-  for (fs::path folder = root; !fs::exists(folder / ".git", ignored); folders.push_back(folder)) {
-    if (folder == folder.parent_path()) return {};
-    folder = folder.parent_path();
+  for (fs::path directory = root; !fs::exists(directory / ".git", ignored);
+       directories.push_back(directory)) {
+    if (directory == directory.parent_path()) return {};
+    directory = directory.parent_path();
   }
-  return folders;
+  return directories;
 }
 
-// A folder can change again within one tick of the disk's clock, so a fresh time proves nothing.
+// A directory can change again within one tick of the disk's clock, so a fresh time proves nothing.
 bool is_past_its_tick(fs::file_time_type changed) {
   using namespace std::chrono_literals;
   const bool counts_whole_seconds = changed.time_since_epoch() % 1s == 0s;
@@ -70,47 +71,47 @@ bool matches_secret_files(const std::vector<std::string>& patterns, std::string_
   return matches;
 }
 
-SecretFinder::SecretFinder(const std::vector<std::string>& patterns, fs::path root, bool is_own_folder)
+SecretFinder::SecretFinder(const std::vector<std::string>& patterns, fs::path root, bool is_own_directory)
     : patterns_(patterns),
       root_(std::move(root)),
-      is_own_folder_(is_own_folder),
-      above_(folders_above(root_, is_own_folder)) {}
+      is_own_directory_(is_own_directory),
+      above_(directories_above(root_, is_own_directory)) {}
 
 std::vector<fs::path> SecretFinder::find() {
-  constexpr int kMostFolders = 50'000;
+  constexpr int kMostDirectories = 50'000;
   std::vector<fs::path> files;
   std::deque<std::string> pending = {root_};
-  for (int visited = 0; !pending.empty() && visited < kMostFolders; ++visited, pending.pop_front()) {
+  for (int visited = 0; !pending.empty() && visited < kMostDirectories; ++visited, pending.pop_front()) {
     const Listing& listing = listing_of(pending.front());
     files.insert(files.end(), listing.secrets.begin(), listing.secrets.end());
-    pending.insert(pending.end(), listing.folders.begin(), listing.folders.end());
+    pending.insert(pending.end(), listing.directories.begin(), listing.directories.end());
   }
-  for (const fs::path& folder : above_) {
-    const Listing& listing = listing_of(folder);
+  for (const fs::path& directory : above_) {
+    const Listing& listing = listing_of(directory);
     files.insert(files.end(), listing.secrets.begin(), listing.secrets.end());
   }
   return files;
 }
 
-const SecretFinder::Listing& SecretFinder::listing_of(const std::string& folder) {
+const SecretFinder::Listing& SecretFinder::listing_of(const std::string& directory) {
   std::error_code failure;
-  const fs::file_time_type changed = fs::last_write_time(folder, failure);
+  const fs::file_time_type changed = fs::last_write_time(directory, failure);
   const auto stamp = static_cast<std::int64_t>(changed.time_since_epoch().count());
-  Listing& known = listings_[folder];
+  Listing& known = listings_[directory];
   if (failure) return known = {};
   if (known.stamp == stamp && stamp != 0) return known;
   const bool is_settled = is_past_its_tick(changed);
-  known = list(folder);
+  known = list(directory);
   known.stamp = is_settled ? stamp : 0;
   return known;
 }
 
-SecretFinder::Listing SecretFinder::list(const std::string& folder) const {
-  const bool is_inside = folder.size() >= root_.native().size();
-  const bool is_top = folder == root_.native();
+SecretFinder::Listing SecretFinder::list(const std::string& directory) const {
+  const bool is_inside = directory.size() >= root_.native().size();
+  const bool is_top = directory == root_.native();
   Listing listing;
   std::error_code failure;
-  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end;
+  for (fs::directory_iterator entry(directory, failure), end; !failure && entry != end;
        entry.increment(failure)) {
     const std::string& path = entry->path().native();
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
@@ -119,16 +120,16 @@ SecretFinder::Listing SecretFinder::list(const std::string& folder) const {
     std::error_code ignored;
     const bool is_link = entry->is_symlink(ignored);
     const bool is_shared =
-        is_link && is_top && is_own_folder_ && fs::read_symlink(path, ignored) == fs::path("..") / name;
+        is_link && is_top && is_own_directory_ && fs::read_symlink(path, ignored) == fs::path("..") / name;
     if ((!is_link || is_shared) && entry->is_directory(ignored)) {
-      if (name != ".git" && !is_generated_folder(name)) listing.folders.push_back(path);
+      if (name != ".git" && !is_generated_directory(name)) listing.directories.push_back(path);
     } else if (matches_secret_files(patterns_, is_inside ? path.c_str() + root_.native().size() + 1 : name)) {
       listing.secrets.push_back(path);
     }
   }
   // So that a value gets the same mask in each run.
   std::ranges::sort(listing.secrets);
-  std::ranges::sort(listing.folders);
+  std::ranges::sort(listing.directories);
   return listing;
 }
 

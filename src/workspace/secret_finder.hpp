@@ -13,32 +13,32 @@ namespace automata {
 /// with "!" makes an exception, and the last that matches decides. Case is ignored, as on a Mac's disk.
 bool matches_secret_files(const std::vector<std::string>& patterns, std::string_view path);
 
-/// Finds the secret files of a working folder. It lists a folder again only once that has changed, so a
-/// search costs one stat a folder.
+/// Finds the secret files of a working directory. It lists a directory again only once that has changed, so a
+/// search costs one stat a directory.
 class SecretFinder {
  public:
   /// `patterns` must outlive it. `is_own_folder` says that `root` is a conversation's, inside `workdir`.
-  SecretFinder(const std::vector<std::string>& patterns, std::filesystem::path root, bool is_own_folder);
+  SecretFinder(const std::vector<std::string>& patterns, std::filesystem::path root, bool is_own_directory);
 
   const std::filesystem::path& root() const { return root_; }
 
-  /// Their paths, which may be links. With them come those that lie directly in the folders above, up to the
-  /// top of the project.
+  /// Their paths, which may be links. With them come those that lie directly in the directories above, up to
+  /// the top of the project.
   std::vector<std::filesystem::path> find();
 
  private:
   struct Listing {
     std::int64_t stamp = 0;  ///< 0 if it cannot be relied on.
     std::vector<std::string> secrets;
-    std::vector<std::string> folders;
+    std::vector<std::string> directories;
   };
 
-  const Listing& listing_of(const std::string& folder);
-  Listing list(const std::string& folder) const;
+  const Listing& listing_of(const std::string& directory);
+  Listing list(const std::string& directory) const;
 
   const std::vector<std::string>& patterns_;
   std::filesystem::path root_;
-  bool is_own_folder_;
+  bool is_own_directory_;
   std::vector<std::filesystem::path> above_;
   std::unordered_map<std::string, Listing> listings_;
 };

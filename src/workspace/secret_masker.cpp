@@ -32,11 +32,11 @@ std::vector<MaskSpan> without_overlaps(std::vector<MaskSpan> spans) {
 
 }  // namespace
 
-void SecretMasker::open(const fs::path& root, bool is_own_folder, std::vector<fs::path> writable) {
+void SecretMasker::open(const fs::path& root, bool is_own_directory, std::vector<fs::path> writable) {
   writable_ = std::move(writable);
   is_fresh_ = false;
   if (finder_ && finder_->root() == root) return;
-  finder_.emplace(settings_.secret_files, root, is_own_folder);
+  finder_.emplace(settings_.secret_files, root, is_own_directory);
   committed_.reset();
 }
 

@@ -22,8 +22,8 @@ class SecretMasker {
  public:
   explicit SecretMasker(const Settings& settings) : settings_(settings) {}
 
-  /// Reads nothing yet. `writable` are the folders from which git must not be taken.
-  void open(const std::filesystem::path& root, bool is_own_folder,
+  /// Reads nothing yet. `writable` are the directories from which git must not be taken.
+  void open(const std::filesystem::path& root, bool is_own_directory,
             std::vector<std::filesystem::path> writable);
 
   /// Learns the values that the secret files hold now.
@@ -33,7 +33,7 @@ class SecretMasker {
   bool may_mask(const std::string& path);
 
   /// Hides all values of a secret file, and in any other file those that can be secrets.
-  /// `path` is from the working folder.
+  /// `path` is from the working directory.
   MaskedText mask_file(const std::string& path, std::string content);
 
   /// Hides the values that can be secrets, and all values in the lines that come from a secret file.

@@ -7,13 +7,13 @@
 // places where keys might be.
 namespace automata {
 
-struct ToolchainFolder {
-  std::string_view usual;     ///< From the home folder.
+struct ToolchainDirectory {
+  std::string_view usual;     ///< From the home directory.
   std::string_view variable;  ///< Names another place for it.
   std::string_view parts;     ///< With spaces between. Empty for all of it but its credentials.
 };
 
-inline constexpr auto kToolchainFolders = std::to_array<ToolchainFolder>({
+inline constexpr auto kToolchainDirectories = std::to_array<ToolchainDirectory>({
     {".local", "PYTHONUSERBASE", "bin include lib libexec"},
     {".local/share", "XDG_DATA_HOME",
      "fnm fonts gem/ruby mise pipx/shared pipx/venvs pnpm uv/python uv/tools virtualenvs"},
@@ -81,28 +81,29 @@ inline constexpr auto kToolchainFolders = std::to_array<ToolchainFolder>({
     {"", "VCPKG_ROOT"},
 });
 
-/// Variables that list files and folders which builds read.
+/// Variables that list files and directories which builds read.
 inline constexpr std::string_view kSearchPathVariables =
     "CLASSPATH CPATH CPLUS_INCLUDE_PATH CURL_CA_BUNDLE C_INCLUDE_PATH DYLD_LIBRARY_PATH GEM_PATH "
     "GIT_SSL_CAINFO "
     "LD_LIBRARY_PATH LIBRARY_PATH NODE_EXTRA_CA_CERTS NODE_PATH PERL5LIB PIP_CERT PIP_FIND_LINKS "
     "PKG_CONFIG_PATH PYTHONPATH REQUESTS_CA_BUNDLE RUBYLIB R_LIBS R_LIBS_USER SSL_CERT_DIR SSL_CERT_FILE";
 
-/// Programs that live in the cache folder, for which commands have another. The variable leads back to them.
-inline constexpr auto kCachedPrograms = std::to_array<ToolchainFolder>({
+/// Programs that live in the cache directory, for which commands have another. The variable leads back to
+/// them.
+inline constexpr auto kCachedPrograms = std::to_array<ToolchainDirectory>({
     {"node/corepack", "COREPACK_HOME"},
     {"ms-playwright", "PLAYWRIGHT_BROWSERS_PATH"},
     {"pypoetry/virtualenvs", "POETRY_VIRTUALENVS_PATH"},
 });
 
-/// What tools look for in each folder above the project.
+/// What tools look for in each directory above the project.
 inline constexpr std::string_view kInheritedFiles =
     ".cargo/config.toml .clang-format .clang-tidy .editorconfig .node-version .nvmrc .prettierrc "
     ".python-version .ruby-version .rustfmt.toml .tool-versions Cargo.toml conftest.py go.mod go.work "
     "node_modules package.json pnpm-workspace.yaml pyproject.toml pytest.ini ruff.toml rust-toolchain "
     "rust-toolchain.toml rustfmt.toml setup.cfg tox.ini tsconfig.json uv.toml";
 
-/// Each shows that a folder is one installation and nothing else: conda, a JDK, Go, Homebrew, Flutter, a
+/// Each shows that a directory is one installation and nothing else: conda, a JDK, Go, Homebrew, Flutter, a
 /// cross-compiler, Node, Google's SDK.
 inline constexpr std::string_view kInstallationMarks =
     "conda-meta lib/jvm.cfg pkg/tool Cellar packages/flutter lib/gcc include/node lib/googlecloudsdk";

@@ -22,8 +22,8 @@ std::vector<fs::path> paths_in_variable(const Environment& variables, std::strin
   return paths;
 }
 
-bool has_entry(const fs::path& folder, std::string_view name) {
-  return ::access((folder.native() + "/").append(name).c_str(), F_OK) == 0;
+bool has_entry(const fs::path& directory, std::string_view name) {
+  return ::access((directory.native() + "/").append(name).c_str(), F_OK) == 0;
 }
 
 bool is_program_file(const fs::path& path) {
@@ -55,23 +55,23 @@ bool is_credential_file(const fs::path& file) {
 
 Toolchains::Toolchains(const Homes& homes, std::vector<fs::path> writable, const Environment& variables)
     : homes_(homes), writable_(std::move(writable)) {
-  // Where a whole home folder is writable, its toolchains are protected in it.
-  std::erase_if(writable_, [&](const fs::path& folder) {
-    return std::ranges::any_of(homes.own, [&](const fs::path& home) { return is_within(home, folder); });
+  // Where a whole home directory is writable, its toolchains are protected in it.
+  std::erase_if(writable_, [&](const fs::path& directory) {
+    return std::ranges::any_of(homes.own, [&](const fs::path& home) { return is_within(home, directory); });
   });
-  personal_ = {config_folder().parent_path(), data_folder().parent_path()};
+  personal_ = {config_directory().parent_path(), data_directory().parent_path()};
   for (const fs::path& home : homes.own) {
     for (const char* name :
          {".cache", ".config", ".local/share", "Desktop", "Documents", "Downloads", "Library"})
       personal_.push_back(home / name);
   }
-  add_known_folders(variables);
+  add_known_directories(variables);
   add("/home/linuxbrew/.linuxbrew");
-  for (const fs::path& folder : paths_in_variable(variables, "PATH")) add_search_folder(folder);
+  for (const fs::path& directory : paths_in_variable(variables, "PATH")) add_search_directory(directory);
   for (const std::string_view name : split(kSearchPathVariables, ' ')) {
     for (const fs::path& path : paths_in_variable(variables, name)) add(path);
   }
-  for (const ToolchainFolder& cached : kCachedPrograms) {
+  for (const ToolchainDirectory& cached : kCachedPrograms) {
     for (const fs::path& path : paths_in_variable(variables, cached.variable)) add(path);
   }
   for (const char* name : {"CMAKE_PREFIX_PATH", "CONDA_PREFIX", "CUDA_HOME"}) {
@@ -84,10 +84,10 @@ Toolchains::Toolchains(const Homes& homes, std::vector<fs::path> writable, const
   }
 }
 
-void Toolchains::add_known_folders(const Environment& variables) {
+void Toolchains::add_known_directories(const Environment& variables) {
   // Last, so that the programs in them are mostly found to be open already.
-  std::vector<fs::path> search_folders;
-  for (const auto& [usual, variable, parts] : kToolchainFolders) {
+  std::vector<fs::path> search_directories;
+  for (const auto& [usual, variable, parts] : kToolchainDirectories) {
     std::vector<fs::path> places = paths_in_variable(variables, variable);
     for (const fs::path& home : homes_.own) {
       if (!usual.empty() && has_entry(home, usual) && std::ranges::count(places, home / usual) == 0)
@@ -96,14 +96,14 @@ void Toolchains::add_known_folders(const Environment& variables) {
     for (const fs::path& place : places) {
       for (const std::string_view part : split(parts, ' ')) {
         if (part == "bin") {
-          search_folders.push_back(place / part);
+          search_directories.push_back(place / part);
         } else if (has_entry(place, part)) {
           add(place / part);
         }
       }
     }
   }
-  for (const fs::path& folder : search_folders) add_search_folder(folder);
+  for (const fs::path& directory : search_directories) add_search_directory(directory);
 }
 
 void Toolchains::note(const std::vector<SymbolicLink>& links) {
@@ -126,7 +126,8 @@ bool Toolchains::needs_opening(const fs::path& real) const {
 }
 
 bool Toolchains::holds_personal_files(const fs::path& real) const {
-  return std::ranges::any_of(personal_, [&](const fs::path& folder) { return is_within(folder, real); });
+  return std::ranges::any_of(personal_,
+                             [&](const fs::path& directory) { return is_within(directory, real); });
 }
 
 void Toolchains::add(const fs::path& path) {
@@ -137,33 +138,33 @@ void Toolchains::add(const fs::path& path) {
   if (!is_among(real->filename().native(), "include lib lib64 node_modules")) hide_credentials_in(*real);
 }
 
-void Toolchains::hide_credentials_in(const fs::path& folder) {
+void Toolchains::hide_credentials_in(const fs::path& directory) {
   const auto hide = [&](const fs::path& file) {
     if (std::ranges::count(credentials_, file) == 0) credentials_.push_back(file);
   };
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+  for (const auto& entry : fs::directory_iterator(directory, ignored)) {
     if (!entry.is_symlink(ignored) && entry.is_regular_file(ignored) && is_credential_file(entry))
       hide(entry);
   }
   for (const char* name : {"etc/npmrc", "conda-meta/state"}) {
-    if (has_entry(folder, name) && has_login_inside(folder / name)) hide(real_path(folder / name));
+    if (has_entry(directory, name) && has_login_inside(directory / name)) hide(real_path(directory / name));
   }
 }
 
-void Toolchains::add_search_folder(const fs::path& given) {
+void Toolchains::add_search_directory(const fs::path& given) {
   constexpr int kMostPrograms = 200;
-  const auto folder = reach(given);
-  if (!folder) return;
-  const bool is_bin = is_among(folder->filename().native(), "bin sbin shims");
-  const bool is_closed = needs_opening(*folder);
-  if (is_bin) add_prefix(folder->parent_path());
-  // People link programs from their home folders into this one of the system's.
-  if (!is_closed && *folder != "/usr/local/bin") return;
-  if (is_bin) add(*folder);
+  const auto directory = reach(given);
+  if (!directory) return;
+  const bool is_bin = is_among(directory->filename().native(), "bin sbin shims");
+  const bool is_closed = needs_opening(*directory);
+  if (is_bin) add_prefix(directory->parent_path());
+  // People link programs from their home directories into this one of the system's.
+  if (!is_closed && *directory != "/usr/local/bin") return;
+  if (is_bin) add(*directory);
   int programs = 0;
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(*folder, ignored)) {
+  for (const auto& entry : fs::directory_iterator(*directory, ignored)) {
     const bool is_link = entry.is_symlink(ignored);
     if (!is_link && (!is_closed || !is_program_file(entry))) continue;
     if (is_link && is_bin && !fs::read_symlink(entry, ignored).has_parent_path()) continue;
@@ -179,14 +180,14 @@ void Toolchains::add_search_folder(const fs::path& given) {
 void Toolchains::add_program(const fs::path& given) {
   const auto program = reach(given);
   if (!program || !is_program_file(*program) || !needs_opening(*program)) return;
-  const fs::path folder = program->parent_path();
+  const fs::path directory = program->parent_path();
   if (const std::size_t at = program->native().find("/node_modules/"); at != std::string::npos) {
     add(program->native().substr(0, at) + "/node_modules");
-  } else if (folder.filename() == "bin") {
-    add_prefix(folder.parent_path());
-    add(folder);
-  } else if (!holds_personal_files(folder)) {
-    add_prefix(folder);  // As an unpacked archive has its libraries beside its program.
+  } else if (directory.filename() == "bin") {
+    add_prefix(directory.parent_path());
+    add(directory);
+  } else if (!holds_personal_files(directory)) {
+    add_prefix(directory);  // As an unpacked archive has its libraries beside its program.
   }
   if (needs_opening(*program)) paths_.push_back(*program);
   add_interpreter_of(*program);
@@ -198,9 +199,10 @@ void Toolchains::add_interpreter_of(const fs::path& script) {
   if (!consume(line, "#!")) return;
   const fs::path interpreter = split(trim(line), ' ').front();
   if (!is_within_any(interpreter, homes_.closed)) return;
-  // Its folder first, since the Python of a virtual environment is a link out of it.
-  if (const auto folder = reach(interpreter.parent_path()); folder && has_entry(*folder, "../pyvenv.cfg"))
-    add_python_environment(folder->parent_path());
+  // Its directory first, since the Python of a virtual environment is a link out of it.
+  if (const auto directory = reach(interpreter.parent_path());
+      directory && has_entry(*directory, "../pyvenv.cfg"))
+    add_python_environment(directory->parent_path());
   add_program(interpreter);
 }
 
@@ -224,12 +226,12 @@ void Toolchains::add_prefix(const fs::path& prefix) {
   }
 }
 
-void Toolchains::add_python_environment(const fs::path& folder) {
-  if (const auto real = reach(folder)) {
+void Toolchains::add_python_environment(const fs::path& directory) {
+  if (const auto real = reach(directory)) {
     add_prefix(*real);
     add(*real / "bin");
   }
-  add_base_python(folder);
+  add_base_python(directory);
 }
 
 // A command can write both the link and the file, so they count only if they lead to a Python.
@@ -246,24 +248,25 @@ void Toolchains::add_base_python(const fs::path& environment) {
     const auto python = resolve_links(candidate);
     if (!python || !is_program_file(python->path)) continue;
     const std::string name = python->path.filename();
-    const fs::path folder = python->path.parent_path();
-    if (folder.filename() != "bin" || !(name.starts_with("python") || name.starts_with("pypy"))) continue;
+    const fs::path directory = python->path.parent_path();
+    if (directory.filename() != "bin" || !(name.starts_with("python") || name.starts_with("pypy"))) continue;
     note(python->links);
-    if (!needs_opening(folder)) continue;
-    add_prefix(folder.parent_path());
-    add(folder);
+    if (!needs_opening(directory)) continue;
+    add_prefix(directory.parent_path());
+    add(directory);
   }
 }
 
 void Toolchains::add_inherited_files(const fs::path& project) {
-  std::vector<fs::path> folders = homes_.own;
-  for (fs::path folder = project.parent_path(); needs_opening(folder); folder = folder.parent_path()) {
-    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+  std::vector<fs::path> directories = homes_.own;
+  for (fs::path directory = project.parent_path(); needs_opening(directory);
+       directory = directory.parent_path()) {
+    if (std::ranges::count(directories, directory) == 0) directories.push_back(directory);
   }
   const std::vector<std::string_view> names = split(kInheritedFiles, ' ');
-  for (const fs::path& folder : folders) {
+  for (const fs::path& directory : directories) {
     for (const std::string_view name : names) {
-      if (has_entry(folder, name) && !is_within_any(folder, writable_)) add(folder / name);
+      if (has_entry(directory, name) && !is_within_any(directory, writable_)) add(directory / name);
     }
   }
 }

@@ -9,21 +9,21 @@
 
 namespace automata {
 
-/// Gathers what programs need of the closed folders in order to run. It looks afresh each time, and takes no
-/// word from a file or link that a command could have made.
+/// Gathers what programs need of the closed directories in order to run. It looks afresh each time, and takes
+/// no word from a file or link that a command could have made.
 class Toolchains {
  public:
   /// Begins with the well-known toolchains, and with what PATH and other variables name. `homes` must outlive
   /// it.
   Toolchains(const Homes& homes, std::vector<std::filesystem::path> writable, const Environment& variables);
 
-  /// A file or a folder, less its credentials.
+  /// A file or a directory, less its credentials.
   void add(const std::filesystem::path& path);
 
   /// A virtual environment, and the Python that it was made from.
-  void add_python_environment(const std::filesystem::path& folder);
+  void add_python_environment(const std::filesystem::path& directory);
 
-  /// The settings that tools look for in the folders above this one.
+  /// The settings that tools look for in the directories above this one.
   void add_inherited_files(const std::filesystem::path& project);
 
   /// The real path, unless nothing is there or a command could have led it there. Its links are noted.
@@ -36,13 +36,13 @@ class Toolchains {
   const std::vector<SymbolicLink>& links() const { return links_; }
 
  private:
-  void add_known_folders(const Environment& variables);
-  void add_search_folder(const std::filesystem::path& given);
+  void add_known_directories(const Environment& variables);
+  void add_search_directory(const std::filesystem::path& given);
   void add_program(const std::filesystem::path& given);
   void add_interpreter_of(const std::filesystem::path& script);
   void add_prefix(const std::filesystem::path& prefix);
   void add_base_python(const std::filesystem::path& environment);
-  void hide_credentials_in(const std::filesystem::path& folder);
+  void hide_credentials_in(const std::filesystem::path& directory);
   void note(const std::vector<SymbolicLink>& links);
   bool needs_opening(const std::filesystem::path& real) const;
   bool holds_personal_files(const std::filesystem::path& real) const;

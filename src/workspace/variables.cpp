@@ -42,7 +42,7 @@ bool is_known_to_builds(std::string_view name) {
           (is_among(words.front(), kToolFamilies) || is_among(words.back(), kOrdinaryKinds)));
 }
 
-// Base64 can begin with a slash too, but not with a folder that exists.
+// Base64 can begin with a slash too, but not with a directory that exists.
 bool names_a_path(std::string_view value) {
   if (value.starts_with("./") || value.starts_with("../") || value.starts_with("~/")) return true;
   std::error_code ignored;

@@ -17,7 +17,7 @@ namespace automata {
 namespace {
 
 // Letters and digits of any script, joined by hyphens: safe in a shell without quotes.
-std::string folder_title(std::string_view title) {
+std::string directory_title(std::string_view title) {
   constexpr std::size_t kMaxCharacters = 40;
   const std::string folded = fold_width(title);
   std::string_view rest = folded;
@@ -36,53 +36,53 @@ std::string folder_title(std::string_view title) {
 }
 
 bool is_never_shared(const std::string& name) {
-  return name.starts_with('.') || is_conversation_folder(name);
+  return name.starts_with('.') || is_conversation_directory(name);
 }
 
 // False if it is there already.
-bool make_work_folder(const fs::path& folder) {
+bool make_work_directory(const fs::path& directory) {
   std::error_code failure;
-  const bool made = fs::create_directories(folder, failure);
+  const bool made = fs::create_directories(directory, failure);
   if (!failure) return made;
   throw Error(
-      fmt::format("Cannot make the folder {}: {}. Set `workdir` to one that can be written, or use -C.",
-                  folder.string(), failure.message()));
+      fmt::format("Cannot make the directory {}: {}. Set `workdir` to one that can be written, or use -C.",
+                  directory.string(), failure.message()));
 }
 
 }  // namespace
 
 void Location::write(std::string_view content) const {
-  std::optional<OpenFolder> parent = folder.enter(".");
+  std::optional<OpenDirectory> parent = directory.enter(".");
   for (const std::string& step : to_make) {
     if (!parent) break;
-    if (!parent->make_folder(step) && errno != EEXIST)
-      throw_system_error("Cannot make the folder for " + path);
+    if (!parent->make_directory(step) && errno != EEXIST)
+      throw_system_error("Cannot make the directory for " + path);
     parent = parent->enter(step);
   }
-  if (!parent) throw_system_error("Cannot make the folder for " + path);
+  if (!parent) throw_system_error("Cannot make the directory for " + path);
   parent->write(name, content);
 }
 
-fs::path Workspace::make_folder(std::string_view title) const {
+fs::path Workspace::make_directory(std::string_view title) const {
   fs::path parent = real_path(settings_.workdir);
-  if (!needs_own_folder()) return parent;
+  if (!needs_own_directory()) return parent;
   const std::string name =
       fmt::format("{}_{}", format_time("%Y%m%d-%H%M%S", std::chrono::system_clock::now(), settings_.timezone),
-                  folder_title(title));
+                  directory_title(title));
   for (int attempt = 1;; ++attempt) {
-    fs::path folder = parent / (attempt == 1 ? name : fmt::format("{}-{}", name, attempt));
-    if (make_work_folder(folder)) return folder;
+    fs::path directory = parent / (attempt == 1 ? name : fmt::format("{}-{}", name, attempt));
+    if (make_work_directory(directory)) return directory;
   }
 }
 
 void Workspace::open(const fs::path& root) {
   root_ = root;
   protection_.emplace(settings_, root_);
-  secrets_.open(root_, needs_own_folder(), writable_folders());
-  if (!needs_own_folder()) return;
-  make_work_folder(root_);
+  secrets_.open(root_, needs_own_directory(), writable_directories());
+  if (!needs_own_directory()) return;
+  make_work_directory(root_);
   if (root_ == settings_.workdir) return;
-  const OpenFolder top(root_);
+  const OpenDirectory top(root_);
   const std::vector<std::string> shared = shared_names();
   for (const std::string& name : top.names()) {
     if (!std::ranges::binary_search(shared, name) && top.link_target(name) == "../" + name)
@@ -91,44 +91,44 @@ void Workspace::open(const fs::path& root) {
   for (const std::string& name : shared) top.make_link(name, "../" + name);
 }
 
-std::vector<fs::path> Workspace::writable_folders() const {
-  std::vector<fs::path> folders = settings_.sandbox_writable;
-  folders.push_back(root_);
-  return folders;
+std::vector<fs::path> Workspace::writable_directories() const {
+  std::vector<fs::path> directories = settings_.sandbox_writable;
+  directories.push_back(root_);
+  return directories;
 }
 
-bool Workspace::has_shared_folder() const {
+bool Workspace::has_shared_directory() const {
   return !settings_.in_place && root_.parent_path() == real_path(settings_.workdir);
 }
 
 std::vector<std::string> Workspace::shared_names() const {
-  if (!has_shared_folder()) return {};
-  std::vector<std::string> names = OpenFolder(root_.parent_path()).names();
+  if (!has_shared_directory()) return {};
+  std::vector<std::string> names = OpenDirectory(root_.parent_path()).names();
   std::erase_if(names, is_never_shared);
   return names;
 }
 
 bool Workspace::is_shared(const std::string& name) const {
-  return has_shared_folder() && !is_never_shared(name) && OpenFolder(root_.parent_path()).status(name);
+  return has_shared_directory() && !is_never_shared(name) && OpenDirectory(root_.parent_path()).status(name);
 }
 
 std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) const {
   std::vector<std::string> files;
-  std::deque<std::string> folders = {""};
-  for (std::size_t visited = 0; !folders.empty() && visited < most; ++visited, folders.pop_front()) {
-    const std::string prefix = folders.front();
+  std::deque<std::string> directories = {""};
+  for (std::size_t visited = 0; !directories.empty() && visited < most; ++visited, directories.pop_front()) {
+    const std::string prefix = directories.front();
     const Location place = locate(prefix + ".", Intent::read);
-    for (const std::string& name : place.folder.names()) {
+    for (const std::string& name : place.directory.names()) {
       if (files.size() == most) return files;
-      if ((name.starts_with('.') && !hidden) || name == ".git" || is_generated_folder(name) ||
-          !is_utf8(name) || is_conversation_folder(name)) {
+      if ((name.starts_with('.') && !hidden) || name == ".git" || is_generated_directory(name) ||
+          !is_utf8(name) || is_conversation_directory(name)) {
         continue;
       }
       try {
         const Location entry = locate(prefix + name, Intent::read);
         if (entry.is(FileStatus::Kind::file)) files.push_back(prefix + name);
-        const bool enterable = entry.path == prefix + name && entry.folder.enter(entry.name);
-        if (entry.is(FileStatus::Kind::folder) && enterable) folders.push_back(prefix + name + "/");
+        const bool enterable = entry.path == prefix + name && entry.directory.enter(entry.name);
+        if (entry.is(FileStatus::Kind::directory) && enterable) directories.push_back(prefix + name + "/");
       } catch (const Error&) {
         continue;  // A link that leads outside is none of our files.
       }
@@ -137,10 +137,12 @@ std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) co
   return files;
 }
 
-bool is_conversation_folder(std::string_view name) {
-  return ::fnmatch(kConversationFolderGlob, std::string(name).c_str(), 0) == 0;
+bool is_conversation_directory(std::string_view name) {
+  return ::fnmatch(kConversationDirectoryGlob, std::string(name).c_str(), 0) == 0;
 }
 
-bool is_generated_folder(std::string_view name) { return std::ranges::count(kGeneratedFolders, name) > 0; }
+bool is_generated_directory(std::string_view name) {
+  return std::ranges::count(kGeneratedDirectories, name) > 0;
+}
 
 }  // namespace automata

@@ -8,19 +8,20 @@
 #include <vector>
 
 #include "automata/settings.hpp"
-#include "os/open_folder.hpp"
+#include "os/open_directory.hpp"
 #include "workspace/protection.hpp"
 #include "workspace/secret_masker.hpp"
 #include "workspace/seen_files.hpp"
 
 namespace automata {
 
-/// A place inside the working folder. It holds its folder open, so it stays inside whatever is swapped later.
+/// A place inside the working directory. It holds its directory open, so it stays inside whatever is swapped
+/// later.
 struct Location {
-  OpenFolder folder;                 ///< The deepest folder on the way that exists.
-  std::vector<std::string> to_make;  ///< The folders between that one and `name`.
-  std::string name;                  ///< "." for a path that ends in `folder` itself.
-  std::string path;                  ///< From the working folder, with links resolved. Empty for its top.
+  OpenDirectory directory;           ///< The deepest directory on the way that exists.
+  std::vector<std::string> to_make;  ///< The directories between that one and `name`.
+  std::string name;                  ///< "." for a path that ends in `directory` itself.
+  std::string path;                  ///< From the working directory, with links resolved. Empty for its top.
   std::optional<FileStatus> status;  ///< Empty when nothing is there.
   bool respelled = false;            ///< Found only by ignoring spaces or Unicode composition.
 
@@ -28,17 +29,17 @@ struct Location {
   void write(std::string_view content) const;
 };
 
-/// The folder that a conversation works in, and the only way by which tools reach its files.
+/// The directory that a conversation works in, and the only way by which tools reach its files.
 class Workspace {
  public:
   enum class Intent { read, write };
 
   explicit Workspace(const Settings& settings) : settings_(settings), secrets_(settings) {}
 
-  bool needs_own_folder() const { return !settings_.in_place && !settings_.tools.empty(); }
+  bool needs_own_directory() const { return !settings_.in_place && !settings_.tools.empty(); }
 
-  /// Makes the folder of a new conversation, if it needs one, and returns where it works.
-  std::filesystem::path make_folder(std::string_view title) const;
+  /// Makes the directory of a new conversation, if it needs one, and returns where it works.
+  std::filesystem::path make_directory(std::string_view title) const;
 
   /// Needed before any method below, and again at each turn, since the person may have changed things.
   void open(const std::filesystem::path& root);
@@ -54,10 +55,10 @@ class Workspace {
   std::vector<std::string> shared_names() const;
   bool is_shared(const std::string& name) const;
 
-  /// The working folder and those of `sandbox_writable`.
-  std::vector<std::filesystem::path> writable_folders() const;
+  /// The working directory and those of `sandbox_writable`.
+  std::vector<std::filesystem::path> writable_directories() const;
 
-  /// Up to `most` paths of files, the shallow ones first, leaving out .git and generated folders.
+  /// Up to `most` paths of files, the shallow ones first, leaving out .git and generated directories.
   std::vector<std::string> list_files(std::size_t most, bool hidden = false) const;
 
   SeenFiles& seen() { return seen_; }
@@ -65,7 +66,7 @@ class Workspace {
   SecretMasker& secrets() { return secrets_; }
 
  private:
-  bool has_shared_folder() const;
+  bool has_shared_directory() const;
 
   const Settings& settings_;
   std::filesystem::path root_;
@@ -75,13 +76,13 @@ class Workspace {
 };
 
 /// Matches `<date-time>_<title>`.
-inline constexpr auto kConversationFolderGlob =
+inline constexpr auto kConversationDirectoryGlob =
     "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-[0-9][0-9][0-9][0-9][0-9][0-9]_*";
-bool is_conversation_folder(std::string_view name);
+bool is_conversation_directory(std::string_view name);
 
-/// Folders of installed packages and caches, which are large and can be made again.
-inline constexpr std::array kGeneratedFolders = {"node_modules",  ".venv",       "venv",        "__pycache__",
-                                                 ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"};
-bool is_generated_folder(std::string_view name);
+/// Directories of installed packages and caches, which are large and can be made again.
+inline constexpr std::array kGeneratedDirectories = {
+    "node_modules", ".venv", "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"};
+bool is_generated_directory(std::string_view name);
 
 }  // namespace automata

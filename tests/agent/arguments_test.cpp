@@ -1,4 +1,4 @@
-#include "agent/arguments.hpp"
+#include "agent/loop/arguments.hpp"
 
 #include <gmock/gmock.h>
 

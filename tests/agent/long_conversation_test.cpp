@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "agent/summary.hpp"
+#include "agent/context/summary.hpp"
 #include "store/store.hpp"
 #include "support/scratch_home.hpp"
 
@@ -62,7 +62,7 @@ class LongConversation : public testing::Test {
     if (!carried || !plain) return;
     EXPECT_EQ(carried->text, plain->text);
     EXPECT_EQ(carried->past.summaries, plain->past.summaries);
-    EXPECT_EQ(carried->past.exposure, plain->past.exposure);
+    EXPECT_EQ(carried->past.taint, plain->past.taint);
     plain->past = {};
     trimmed.append(*carried);
     whole.append(*plain);

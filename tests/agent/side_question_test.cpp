@@ -1,4 +1,4 @@
-#include "agent/side_question.hpp"
+#include "agent/loop/side_question.hpp"
 
 #include <gmock/gmock.h>
 

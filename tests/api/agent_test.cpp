@@ -116,7 +116,7 @@ TEST_F(PublicApi, AToolsImagesAreShownAsFarAsTheyCanBe) {
   EXPECT_EQ(agent.run("Draw.").answer, "Red.");
   const Json messages = server.finish().at(1).at("messages");
   EXPECT_THAT(messages.at(3).at("content").get<std::string>(),
-              testing::AllOf(HasSubstr("Drawn."), HasSubstr("Picture 2 is not"), HasSubstr("first 8 of 10")));
+              testing::AllOf(HasSubstr("Drawn."), HasSubstr("Image 2 is not"), HasSubstr("first 8 of 10")));
   EXPECT_EQ(messages.back().at("content").size(), 7U + 1);
 }
 

@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "config/draft.hpp"
 #include "config/names.hpp"
+#include "front/terminal/commands.hpp"
 #include "os/files.hpp"
-#include "terminal/commands.hpp"
 
 namespace automata {
 namespace {

@@ -9,12 +9,12 @@ namespace {
 class SettingsTables : public testing::Test {
  protected:
   Settings load(const std::string& text, const std::string& profile = "") const {
-    replace_file(folder / "agent.toml", text);
-    return load_settings({.config = folder / "agent.toml", .profile = profile});
+    replace_file(directory / "agent.toml", text);
+    return load_settings({.config = directory / "agent.toml", .profile = profile});
   }
 
   ScratchHome home;
-  fs::path folder = real_path(home.project());
+  fs::path directory = real_path(home.project());
 };
 
 TEST_F(SettingsTables, QuietHoursAreTheSameHoweverTheyAreTyped) {
@@ -42,26 +42,26 @@ TEST_F(SettingsTables, AProfileOverridesKeyByKeyAndCanTakeBack) {
     [profiles.busy])";
   const Settings top = load(text);
   EXPECT_EQ(top.heartbeat.check_in_every, std::chrono::minutes(30));
-  EXPECT_EQ(top.heartbeat.file, folder / "HEARTBEAT.md");
+  EXPECT_EQ(top.heartbeat.file, directory / "HEARTBEAT.md");
   EXPECT_THAT(top.sources, testing::Contains(top.heartbeat.file));
   EXPECT_THAT(top.web.host_names, testing::ElementsAre("chat.example"));
   EXPECT_THAT(top.profiles, testing::ElementsAre("busy", "calm"));
 
   const Settings calm = load(text, "calm");
   EXPECT_TRUE(calm.memory.enabled);
-  EXPECT_EQ(calm.memory.path, folder / "b.sqlite");
+  EXPECT_EQ(calm.memory.path, directory / "b.sqlite");
   EXPECT_EQ(calm.heartbeat.slow_at, std::chrono::minutes(255));
   EXPECT_EQ(calm.heartbeat.check_in_every.count(), 0);
   EXPECT_FALSE(calm.heartbeat.quiet_hours);
   EXPECT_EQ(calm.notify.ntfy_url, "");
-  EXPECT_THAT(calm.sources, testing::ElementsAre(folder / "agent.toml"));
+  EXPECT_THAT(calm.sources, testing::ElementsAre(directory / "agent.toml"));
 }
 
 TEST_F(SettingsTables, TheEmbeddingModelIsAFileIfThereIsOne) {
   const std::string text = R"(memory.embedding_model = "small.gguf")";
   EXPECT_EQ(load(text).memory.embedding_model, "small.gguf");
-  replace_file(folder / "small.gguf", "GGUF");
-  EXPECT_EQ(load(text).memory.embedding_model, folder / "small.gguf");
+  replace_file(directory / "small.gguf", "GGUF");
+  EXPECT_EQ(load(text).memory.embedding_model, directory / "small.gguf");
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 # A libFuzzer program for each target. Instrumented code is slow to compile, so they get only the files that they need.
-set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing pictures)
+set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing images)
 
 add_library(automata-fuzzed STATIC ${prompt_source})
 
-# Adds those files of a folder, as one unit.
-function(automata_fuzzed folder)
-  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/${folder}/\\0.cpp" OUTPUT_VARIABLE sources)
-  get_filename_component(group ${folder} NAME)
+# Adds the files of those names, in or below a directory, as one unit.
+function(automata_fuzzed directory)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/${directory}/\\0.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources ${patterns})
+  get_filename_component(group ${directory} NAME)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   target_sources(automata-fuzzed PRIVATE ${sources})
 endfunction()
@@ -15,13 +16,13 @@ automata_fuzzed(src/base base64 digest json json_parser prompts text time_of_day
 automata_fuzzed(src/os clock environment system_zone)
 automata_fuzzed(src/net event_stream url)
 automata_fuzzed(src/config names)
-automata_fuzzed(src/media codecs file_kind jpeg_reader pictures pixels)
+automata_fuzzed(src/media codecs file_kind images jpeg_reader pixels)
 automata_fuzzed(src/model call_syntax gemma_arguments grammar_mode json_repair json_string_stream model prompt_mode
   recovery reply_assembler response_reader schema_mode server_errors step_grammar step_text text_form thoughts tool_names)
 automata_fuzzed(src/mcp conform header_marks line_reader log_tail mailbox message plain_schema remote_tool result shape
   transport)
-automata_fuzzed(src/resident date_words first_moment locale repeat rule_words time_phrase when zone)
-automata_fuzzed(src/edge message)
+automata_fuzzed(src/assistant date_words first_moment locale repeat rule_words time_phrase when zone)
+automata_fuzzed(src/front/edge message)
 automata_fuzzed(tests/fuzz ${fuzz_targets})
 
 automata_configure(automata-fuzzed)

@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "fuzz/calls.hpp"
-#include "model/recovery.hpp"
-#include "model/text_form.hpp"
-#include "model/thoughts.hpp"
-#include "model/tool_names.hpp"
+#include "model/calls/recovery.hpp"
+#include "model/calls/text_form.hpp"
+#include "model/calls/thoughts.hpp"
+#include "model/calls/tool_names.hpp"
 
 namespace automata::fuzz {
 namespace {

@@ -1,11 +1,11 @@
-// The input is a device's text frame. It is also sent as a picture, since base64 is hard to come upon.
+// The input is a device's text frame. It is also sent as an image, since base64 is hard to come upon.
 
 #include "base/base64.hpp"
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "edge/limits.hpp"
-#include "edge/message.hpp"
+#include "front/edge/limits.hpp"
+#include "front/edge/message.hpp"
 #include "fuzz/targets.hpp"
 #include "media/codecs.hpp"
 
@@ -14,17 +14,17 @@ namespace {
 
 namespace message = edge::message;
 
-void check_picture(const std::string& file) {
+void check_image(const std::string& file) {
   const PixelSize size = stated_size(file).value_or(PixelSize());
   require(size.width > 0 && size.height > 0 && size.area() <= edge::kMostMegapixels * std::int64_t{1'000'000},
-          "a picture that is taken has a size, within the limit");
+          "an image that is taken has a size, within the limit");
 }
 
 // The kind of the message and what it carries, or else the refusal.
 std::string meaning_of(std::string_view frame) try {
   const edge::DeviceMessage read = edge::parse_message(frame);
   const Overloaded content{[](const message::Vision& vision) {
-                             if (!vision.file.empty()) check_picture(vision.file);
+                             if (!vision.file.empty()) check_image(vision.file);
                              return vision.request_id + vision.file;
                            },
                            [](const message::Audio& audio) { return audio.request_id + audio.file; },

@@ -1,11 +1,11 @@
 // The input is the arguments of a call, as a model writes them.
 
-#include "model/json_repair.hpp"
+#include "model/calls/json_repair.hpp"
 
 #include "base/json_parser.hpp"
 #include "fuzz/calls.hpp"
-#include "model/gemma_arguments.hpp"
-#include "model/json_string_stream.hpp"
+#include "model/calls/gemma_arguments.hpp"
+#include "model/constrained/json_string_stream.hpp"
 
 namespace automata::fuzz {
 namespace {

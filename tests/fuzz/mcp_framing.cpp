@@ -3,9 +3,9 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "fuzz/targets.hpp"
-#include "mcp/line_reader.hpp"
 #include "mcp/remote_tool.hpp"
 #include "mcp/result.hpp"
+#include "mcp/transport/line_reader.hpp"
 
 namespace automata::fuzz {
 namespace {

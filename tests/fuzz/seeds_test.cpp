@@ -27,7 +27,7 @@ TEST(FuzzSeeds, JsonRepair) { expect_seeds_pass("json_repair", json_repair); }
 TEST(FuzzSeeds, Times) { expect_seeds_pass("times", times); }
 TEST(FuzzSeeds, EdgeMessages) { expect_seeds_pass("edge_messages", edge_messages); }
 TEST(FuzzSeeds, McpFraming) { expect_seeds_pass("mcp_framing", mcp_framing); }
-TEST(FuzzSeeds, Pictures) { expect_seeds_pass("pictures", pictures); }
+TEST(FuzzSeeds, Images) { expect_seeds_pass("images", images); }
 
 }  // namespace
 }  // namespace automata::fuzz

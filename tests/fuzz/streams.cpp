@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "fuzz/calls.hpp"
-#include "model/response_reader.hpp"
+#include "model/client/response_reader.hpp"
 
 namespace automata::fuzz {
 namespace {

@@ -2,17 +2,17 @@
 
 #include <array>
 
+#include "assistant/moments.hpp"
+#include "assistant/time/when.hpp"
 #include "base/text.hpp"
 #include "base/time_words.hpp"
 #include "fuzz/targets.hpp"
-#include "resident/moments.hpp"
-#include "resident/when.hpp"
 
 namespace automata::fuzz {
 namespace {
 
-using resident::Locale;
-using resident::Moment;
+using assistant::Locale;
+using assistant::Moment;
 
 struct Occasion {
   const char* language;
@@ -36,22 +36,22 @@ void check_settings_values(std::string_view text) {
   require(time >= 0s && time < 24h, "a time of day is within the day");
 }
 
-void check_repeats(const resident::Timing& timing, const Locale& locale) {
+void check_repeats(const assistant::Timing& timing, const Locale& locale) {
   const std::string words = timing.repeat.in_words(locale);
   require(!words.empty() && is_utf8(words), "a rule can be put into words");
   Moment last = timing.first;
   for (int run = 0; run < 2; ++run) {
     const Moment next = timing.repeat.next(last, last, locale.zone);
-    require(next > last && next != resident::kNever, "a repeat's next time is later");
+    require(next > last && next != assistant::kNever, "a repeat's next time is later");
     require(timing.repeat.next(last, next - std::chrono::milliseconds(1), locale.zone) == next,
             "a repeat's next time does not depend on when it is asked for");
     last = next;
   }
 }
 
-std::optional<resident::Timing> timing_of(std::string_view when, std::string_view rule, const Locale& locale,
-                                          Moment now) try {
-  return resident::resolve_when(when, rule, locale, now);
+std::optional<assistant::Timing> timing_of(std::string_view when, std::string_view rule, const Locale& locale,
+                                           Moment now) try {
+  return assistant::resolve_when(when, rule, locale, now);
 } catch (const UsageError& refusal) {
   require_readable(refusal);
   return std::nullopt;
@@ -62,14 +62,14 @@ std::optional<resident::Timing> timing_of(std::string_view when, std::string_vie
 void times(std::string_view input) {
   const Occasion& occasion = kOccasions[take_choice(input, kOccasions.size())];
   const Locale locale(occasion.language, occasion.zone);
-  const Moment now = resident::at(occasion.now, occasion.zone);
+  const Moment now = assistant::at(occasion.now, occasion.zone);
   const std::string_view when = first_line(input);
   check_settings_values(when);
 
   const auto timing = timing_of(when, trim(input.substr(when.size())), locale, now);
   if (!timing) return;
   require(timing->first > now, "a time is in the future");
-  if (timing->repeat.unit != resident::Repeat::Unit::never) check_repeats(*timing, locale);
+  if (timing->repeat.unit != assistant::Repeat::Unit::never) check_repeats(*timing, locale);
   for (const std::string& shown : {locale.date(timing->first), locale.zone.iso(timing->first)}) {
     const auto again = timing_of(shown, "", locale, now);
     require(!again || again->first == timing->first, "a time that we show is never read back as another");

@@ -1,4 +1,4 @@
-#include "launcher/catalog.hpp"
+#include "launcher/download/catalog.hpp"
 
 #include <gmock/gmock.h>
 

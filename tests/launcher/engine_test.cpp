@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "launcher/catalog.hpp"
+#include "launcher/download/catalog.hpp"
 
 namespace automata {
 namespace {

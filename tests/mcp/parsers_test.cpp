@@ -3,10 +3,10 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "mcp/log_tail.hpp"
-#include "mcp/message.hpp"
 #include "mcp/shape.hpp"
 #include "mcp/surroundings.hpp"
+#include "mcp/transport/log_tail.hpp"
+#include "mcp/transport/message.hpp"
 #include "model/random_text.hpp"
 #include "net/event_stream.hpp"
 

@@ -8,7 +8,7 @@
 #include "media/page_text.hpp"
 #include "os/fd.hpp"
 #include "tools/parts.hpp"
-#include "tools/web_text.hpp"
+#include "tools/web/web_text.hpp"
 
 namespace automata {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "memory/import.hpp"
-#include "memory/search.hpp"
+#include "memory/search/search.hpp"
 #include "support/scratch_home.hpp"
 
 namespace automata::memory {

@@ -1,11 +1,11 @@
-#include "memory/passage.hpp"
+#include "memory/search/passage.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
 #include "memory/provenance.hpp"
-#include "memory/terms.hpp"
+#include "memory/search/terms.hpp"
 
 namespace automata::memory {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "model/json_string_stream.hpp"
+#include "model/calls/recovery.hpp"
+#include "model/calls/text_form.hpp"
+#include "model/calls/thoughts.hpp"
+#include "model/constrained/json_string_stream.hpp"
 #include "model/random_text.hpp"
-#include "model/recovery.hpp"
-#include "model/text_form.hpp"
-#include "model/thoughts.hpp"
 
 namespace automata {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/json_repair.hpp"
+#include "model/calls/json_repair.hpp"
 
 #include <gmock/gmock.h>
 

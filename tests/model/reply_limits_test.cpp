@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "base/json.hpp"
-#include "model/call_limits.hpp"
-#include "model/call_syntax.hpp"
-#include "model/json_repair.hpp"
-#include "model/recovery.hpp"
-#include "model/response_reader.hpp"
+#include "model/calls/call_limits.hpp"
+#include "model/calls/call_syntax.hpp"
+#include "model/calls/json_repair.hpp"
+#include "model/calls/recovery.hpp"
+#include "model/client/response_reader.hpp"
 
 namespace automata {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/text_form.hpp"
+#include "model/calls/text_form.hpp"
 
 #include <gtest/gtest.h>
 

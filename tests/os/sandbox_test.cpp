@@ -1,4 +1,4 @@
-#include "os/sandbox.hpp"
+#include "os/process/sandbox.hpp"
 
 #include <gmock/gmock.h>
 
@@ -24,19 +24,20 @@ TEST(SeatbeltProfile, DeniesFirstAndLetsDeeperRulesWin) {
   }
 }
 
-TEST(SeatbeltProfile, ListsOnlyTheClosedFoldersAboveTheProject) {
+TEST(SeatbeltProfile, ListsOnlyTheClosedDirectoriesAboveTheProject) {
   using Access = PathRule::Access;
-  const std::string profile = seatbelt_profile(
-      {.rules = {{"/Users", Access::hidden}, {"/Users/a/src/p", Access::write}}, .folder = "/Users/a/src/p"});
+  const std::string profile =
+      seatbelt_profile({.rules = {{"/Users", Access::hidden}, {"/Users/a/src/p", Access::write}},
+                        .directory = "/Users/a/src/p"});
   const std::string after_closing =
       profile.substr(profile.find(R"((deny file-read-data (subpath "/Users")))"));
-  for (const std::string folder : {"/Users", "/Users/a", "/Users/a/src"}) {
-    EXPECT_THAT(after_closing, HasSubstr("(allow file-read-data (literal \"" + folder + "\"))"));
-    EXPECT_THAT(profile, Not(HasSubstr("(allow file-read-data (subpath \"" + folder + "\"))")));
+  for (const std::string directory : {"/Users", "/Users/a", "/Users/a/src"}) {
+    EXPECT_THAT(after_closing, HasSubstr("(allow file-read-data (literal \"" + directory + "\"))"));
+    EXPECT_THAT(profile, Not(HasSubstr("(allow file-read-data (subpath \"" + directory + "\"))")));
   }
 }
 
-TEST(SeatbeltProfile, LetsNoFolderAboveAReadOnlyFileBeRenamed) {
+TEST(SeatbeltProfile, LetsNoDirectoryAboveAReadOnlyFileBeRenamed) {
   const std::string profile =
       seatbelt_profile({.rules = {{"/p", PathRule::Access::write}, {"/p/data/big.bin"}}});
   EXPECT_THAT(profile.substr(profile.find(R"((deny file-write* (subpath "/p/data/big.bin")))")),

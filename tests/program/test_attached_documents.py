@@ -101,7 +101,7 @@ def test_a_long_document_is_copied_without_overwriting_and_undo_removes_it(user,
     mine = user.write("report.txt", "mine\n")
     (user.home / "report.txt").write_text(LONG)
     server.script = [call("read_file", path="report-2.txt", offset=3000)]
-    assert "report-2.txt in the working folder" in notices(attach(user, "/file ~/report.txt Read."))
+    assert "report-2.txt in the working directory" in notices(attach(user, "/file ~/report.txt Read."))
     asked = last_text(server.steps[0])
     assert "report-2.txt (3000 lines) is too long" in asked and "line 500 " not in asked
     assert "line 3000 " in last_text(server.steps[1])

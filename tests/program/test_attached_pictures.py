@@ -80,7 +80,7 @@ def test_a_text_only_model_is_sent_no_picture_and_the_chat_goes_on(user, server)
     user.write("a.png", png())
     server.script = [call("read_file", path="a.png"), say("I cannot.")]
     done = user.run(input="/img a.png Look.\nRead a.png\n")
-    assert "error: a.png is a picture, and this model is text-only" in done.stdout
+    assert "error: a.png is an image, and this model is text-only" in done.stdout
     assert "I cannot." in done.stdout and "text-only" in words_in(server.steps[-1])
     assert not any(map(pictures_in, server.requests))
 

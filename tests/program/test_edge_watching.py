@@ -1,4 +1,4 @@
-"""Remarks while the person works. What counts as a change is in tests/edge/scene_test.cpp."""
+"""Remarks while the person works. What counts as a change is in tests/front/edge/scene_test.cpp."""
 
 import pytest
 

@@ -80,7 +80,7 @@ def test_each_event_has_a_row_with_its_fields():
 
 
 def test_each_route_has_a_row():
-    code = sources("src/web")
+    code = sources("src/front/web")
     for name, path in re.findall(r'(k\w+Path) = ("[^"]+")', code):
         code = code.replace(name, path)
     added = re.findall(r'\badd\(\s*"([A-Z]+)",\s+"([^"]+)"', code)
@@ -102,7 +102,7 @@ def test_each_environment_variable_has_a_row():
         name for row in table_rows(read("docs/environment.md"), "Variable") for name in code_spans(row[0])
     }
     asked_for = re.findall(
-        r'(?:environment_variable|xdg_folder|flag_or_variable)\((?:[\w.]+, )?"(\w+)"', code
+        r'(?:environment_variable|xdg_directory|flag_or_variable)\((?:[\w.]+, )?"(\w+)"', code
     )
     assert asked_for and set(asked_for) - listed == set()
     assert {name for name in listed if f'"{name}"' not in code} == set()

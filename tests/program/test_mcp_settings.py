@@ -155,7 +155,7 @@ def test_a_program_that_the_model_could_have_written_is_not_found_by_name(user):
         {"a": {"command": "env", "args": [table["command"], *table["args"]]}, "b": {"command": "planted"}},
     )
     events = play(user, call("a_surroundings"))
-    assert "bin/planted is in a folder that the agent can write" in warnings(events)
+    assert "bin/planted is in a directory that the agent can write" in warnings(events)
     path = echoed(next(event for event in events if event["type"] == "tool_finished"))["env"]["PATH"].split(
         ":"
     )

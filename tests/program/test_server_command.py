@@ -140,7 +140,7 @@ def test_an_engine_that_the_models_commands_could_have_written_is_not_run(launch
     launch.configure(auto_start=True)
     assert user.run("-p", "Hi").returncode == 0
     launch.engine.unlink()
-    assert f"{planted} is in a folder that the model's commands can write" in user.run("-p", "Hi").stderr
+    assert f"{planted} is in a directory that the model's commands can write" in user.run("-p", "Hi").stderr
     assert not (user.home / "escaped").exists()
 
 

@@ -54,7 +54,7 @@ def test_a_file_still_reaches_the_folder_when_its_turn_was_stopped_before_there_
     assert [path.read_text() for path in user.folder.glob("workspace/*/n.csv")] == ["a,b\n"]
 
 
-@pytest.mark.parametrize(("language", "words"), [("en", "Attach pictures"), ("ja", "画像を添付")])
+@pytest.mark.parametrize(("language", "words"), [("en", "Attach images"), ("ja", "画像を添付")])
 def test_help_and_a_bare_command_show_the_form(user, server, language, words):
     user.configure(language=language)
     shown = user.run(input="/help\n/img\n").stdout

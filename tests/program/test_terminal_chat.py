@@ -184,4 +184,4 @@ def test_folders_are_spoken_of_only_where_there_are_tools(screen, user, tools):
     screen.send("Hi")
     screen.expect("Done.")
     shown = screen.text("-J")
-    assert [words in shown for words in ("gets a folder", "-C DIR", "Folder:")] == [bool(tools)] * 3
+    assert [words in shown for words in ("gets a directory", "-C DIR", "Directory:")] == [bool(tools)] * 3

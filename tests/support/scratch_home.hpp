@@ -8,11 +8,11 @@
 
 namespace automata {
 
-/// While it lives, the store, the caches and the user-wide settings are in a temporary folder.
+/// While it lives, the store, the caches and the user-wide settings are in a temporary directory.
 class ScratchHome {
  public:
   ScratchHome() {
-    for (const char* name : kVariables) ::setenv(name, (folder_.path() / name).c_str(), 1);
+    for (const char* name : kVariables) ::setenv(name, (directory_.path() / name).c_str(), 1);
     fs::create_directory(project());
   }
   ~ScratchHome() {
@@ -27,12 +27,12 @@ class ScratchHome {
   ScratchHome(const ScratchHome&) = delete;
   ScratchHome& operator=(const ScratchHome&) = delete;
 
-  fs::path project() const { return folder_.path() / "project"; }
+  fs::path project() const { return directory_.path() / "project"; }
 
  private:
   static constexpr auto kVariables = {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"};
   Environment before_ = current_environment();
-  TemporaryFolder folder_;
+  TemporaryDirectory directory_;
 };
 
 }  // namespace automata

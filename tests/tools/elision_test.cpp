@@ -1,4 +1,4 @@
-#include "tools/elision.hpp"
+#include "tools/files/elision.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

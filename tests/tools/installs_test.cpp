@@ -1,4 +1,4 @@
-#include "tools/installs.hpp"
+#include "tools/shell/installs.hpp"
 
 #include <gmock/gmock.h>
 

@@ -50,7 +50,7 @@ TEST_F(UndoCoverage, BuildOutputIsWhatGitIgnoresAndAToolMarks) {
             "notes/x\ntracked/CACHEDIR.TAG\nvendor/node_modules/x\n");
 }
 
-TEST_F(UndoCoverage, ACommandCannotMakeAFolderBuildOutputAndEmptyIt) {
+TEST_F(UndoCoverage, ACommandCannotMakeADirectoryBuildOutputAndEmptyIt) {
   make_repository();
   shell("mkdir notes; echo mine >notes/x");
   turn("echo notes >.gitignore; touch notes/CACHEDIR.TAG; rm notes/x");
@@ -58,7 +58,7 @@ TEST_F(UndoCoverage, ACommandCannotMakeAFolderBuildOutputAndEmptyIt) {
   EXPECT_EQ(shell("cat notes/x"), "mine\n");
 }
 
-TEST_F(UndoCoverage, FilesStayCoveredWhenTheirFolderIsMarked) {
+TEST_F(UndoCoverage, FilesStayCoveredWhenTheirDirectoryIsMarked) {
   make_repository();
   shell("mkdir notes; echo mine >notes/x; echo notes >.gitignore; echo edited >lib/1");
   turn("touch notes/CACHEDIR.TAG");
@@ -67,7 +67,7 @@ TEST_F(UndoCoverage, FilesStayCoveredWhenTheirFolderIsMarked) {
   EXPECT_EQ(shell("cat notes/x"), "mine\n");
 }
 
-TEST_F(UndoCoverage, AFolderThatIgnoresItselfIsNoOutputIfItHoldsOwnFiles) {
+TEST_F(UndoCoverage, ADirectoryThatIgnoresItselfIsNoOutputIfItHoldsOwnFiles) {
   make_repository();
   shell(
       "mkdir -p app/lib; echo mine >app/main.py; echo edited >lib/1; echo '*' | tee {app,lib}/.gitignore;"
@@ -88,7 +88,7 @@ TEST_F(UndoCoverage, WhatCannotBePutInPlaceIsSetAside) {
   EXPECT_EQ(shell("cat tool " + (report.set_aside / "other").string()), "one\ntwo\n");
 }
 
-TEST_F(UndoCoverage, BuildOutputMovesBackWithItsFolder) {
+TEST_F(UndoCoverage, BuildOutputMovesBackWithItsDirectory) {
   make_repository();
   shell(
       "mkdir -p app/node_modules/dep; touch app/main.js app/node_modules/dep/x; echo /app/node_modules "
@@ -166,7 +166,7 @@ TEST_F(UndoCoverage, WhatThePersonSavedBetweenTwoCallsComesBack) {
   EXPECT_EQ(shell("cat a"), "model\nmine\n");
 }
 
-TEST_F(UndoCoverage, AnotherAgentInTheFolderDoesNotHideACallsChanges) {
+TEST_F(UndoCoverage, AnotherAgentInTheDirectoryDoesNotHideACallsChanges) {
   shell("echo mine >a");
   Journal::Call ours = journal.before_call(std::nullopt, 1);
   shell("rm a");

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 #include "store/store.hpp"
 #include "support/scratch_home.hpp"
 #include "undo/journal.hpp"
@@ -23,11 +23,11 @@ class JournalFixture : public testing::Test {
     Environment variables = {{"PATH", environment_variable("PATH")}, {"HOME", home.project().parent_path()}};
     for (const std::string role : {"AUTHOR", "COMMITTER"})
       variables.insert({{"GIT_" + role + "_NAME", "A"}, {"GIT_" + role + "_EMAIL", "a@example.com"}});
-    const OpenFolder folder(settings.workdir);
+    const OpenDirectory directory(settings.workdir);
     std::string output;
     run_process({.argv = {*find_program("bash"), "-c", command},
                  .environment = variables,
-                 .folder = folder.descriptor()},
+                 .directory = directory.descriptor()},
                 {Seconds(60)}, [&](std::string_view piece) {
                   output += piece;
                   return true;
@@ -68,7 +68,7 @@ class JournalFixture : public testing::Test {
       const auto mode = static_cast<int>(entry->symlink_status().permissions());
       found[path] = entry->is_symlink() ? "link " + fs::read_symlink(*entry).string()
                     : entry->is_directory()
-                        ? fmt::format("folder {:o}", mode)
+                        ? fmt::format("directory {:o}", mode)
                         : fmt::format("file {:o} {}", mode, read_file_head(*entry, 200).value_or(""));
     }
     return found;
@@ -84,8 +84,9 @@ class JournalFixture : public testing::Test {
 
  private:
   // As git itself sees it.
-  void add_repository(const fs::path& git_folder, const std::string& path, Snapshot& found) const {
-    const std::string listing = shell("export GIT_DIR='" + git_folder.string() + R"sh(' GIT_OPTIONAL_LOCKS=0
+  void add_repository(const fs::path& git_directory, const std::string& path, Snapshot& found) const {
+    const std::string listing =
+        shell("export GIT_DIR='" + git_directory.string() + R"sh(' GIT_OPTIONAL_LOCKS=0
         test -f $GIT_DIR/HEAD || exit
         echo "ref HEAD=$(<$GIT_DIR/HEAD)"
         git for-each-ref --format='ref %(refname)=%(objectname)' refs/heads refs/tags

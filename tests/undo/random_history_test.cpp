@@ -102,9 +102,10 @@ class RandomHistory : public JournalFixture, public testing::WithParamInterface<
     for (const std::string& key : keys) {
       SCOPED_TRACE(key);
       const bool is_ours = at(left, key) != at(wanted, key) && at(now, key) == at(left, key);
-      const bool is_folder = at(result, key).starts_with("folder");
-      // Nothing changes but what was ours, and that only to what is wanted. Folders come with their files.
-      if (at(result, key) != at(now, key) && !is_folder) {
+      const bool is_directory = at(result, key).starts_with("folder");
+      // Nothing changes but what was ours, and that only to what is wanted. Directories come with their
+      // files.
+      if (at(result, key) != at(now, key) && !is_directory) {
         ASSERT_EQ(at(result, key), at(wanted, key));
         ASSERT_TRUE(is_ours || at(now, key).empty() || at(now, key).starts_with("folder"));
       }

@@ -208,7 +208,7 @@ TEST_F(RepositoryUndoTest, WhatGitHoldsIsNotCopiedUntilItChanges) {
 }
 
 TEST_F(RepositoryUndoTest, ObjectsThatWereWrittenToInPlaceAreRepaired) {
-  shell("sleep 0.1");  // So that their folders are not read again.
+  shell("sleep 0.1");  // So that their directories are not read again.
   const Snapshot before = snapshot();
   turn("find .git/objects -type f | xargs chmod u+w; find .git/objects -type f | xargs truncate -s0");
   turn("rm -r lib");

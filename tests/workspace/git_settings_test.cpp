@@ -3,17 +3,17 @@
 #include <gmock/gmock.h>
 
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 #include "workspace/protection.hpp"
 
 namespace automata {
 namespace {
 
 std::string as_git_lists_it(std::string_view text) {
-  const TemporaryFolder folder;
-  replace_file(folder.path() / "config", text);
+  const TemporaryDirectory directory;
+  replace_file(directory.path() / "config", text);
   const Captured listed =
-      capture({*find_program("git"), "config", "--list", "--file", folder.path() / "config"});
+      capture({*find_program("git"), "config", "--list", "--file", directory.path() / "config"});
   EXPECT_TRUE(listed.result.succeeded()) << listed.output;
   return listed.output;
 }

@@ -1,0 +1,35 @@
+#include "agent/loop/hooks.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+
+namespace automata {
+
+void LoopGuard::before_step(StepGuide& guide) { guide.barred_tools = std::exchange(barred_, {}); }
+
+void LoopGuard::after_step(const Reply& reply) {
+  constexpr int kWarnAt = 3;
+  constexpr int kStopAt = 6;
+  const std::vector<ToolCall>& calls = reply.message.calls;
+  const std::vector<entry::Result> results = results_of(reply, conversation_);
+  int most = 0;
+  for (std::size_t at = 0; at < calls.size(); ++at) {
+    const entry::Result& result = results[at];
+    const std::size_t key = std::hash<std::string>()(result.tool + dump(calls[at].arguments) + result.text);
+    // After a change that is new, the same test may rightly fail in the same way again.
+    if (!counts_.contains(key) && wrote_a_file(result)) {
+      for (auto& [known, count] : counts_) count = 0;
+    }
+    const int count = ++counts_[key];
+    if (count > 1) barred_.push_back(result.tool);
+    if (count >= kStopAt) {
+      throw LimitReached(
+          fmt::format("Stopped in a loop: the model made the same {} call {} times, with the same result. "
+                      "Tell it what to try instead.",
+                      result.tool, count));
+    }
+    most = std::max(most, count);
+  }
+  if (most >= kWarnAt) conversation_.append(entry::Note{prompt("nudge.repeated", fmt::arg("count", most))});
+}
+
+}  // namespace automata

@@ -1,0 +1,90 @@
+#include "agent/context/request_builder.hpp"
+
+#include <algorithm>
+
+#include "agent/history/conversation.hpp"
+#include "base/overloaded.hpp"
+#include "base/prompts.hpp"
+
+namespace automata {
+namespace {
+
+// A tool may ask during its own call, and servers refuse a call that has no result.
+void answer_open_calls(std::vector<Message>& messages) {
+  const auto step = std::find_if(messages.rbegin(), messages.rend(),
+                                 [](const Message& message) { return message.role != Message::Role::tool; });
+  if (step == messages.rend()) return;
+  const std::vector<ToolCall> calls = step->calls;
+  for (auto at = static_cast<std::size_t>(step - messages.rbegin()); at < calls.size(); ++at)
+    messages.push_back(
+        {.role = Message::Role::tool, .text = prompt("side.pending"), .call_id = calls[at].id});
+}
+
+}  // namespace
+
+std::string system_prompt(const Settings& settings, const std::vector<ToolSpec>& tools) {
+  std::string text = !settings.instructions.empty() ? settings.instructions
+                                                    : prompt(tools.empty() ? "system.chat" : "system.coder");
+  if (settings.planning) text += "\n\n" + prompt("system.planning");
+  if (!settings.workflow.empty())
+    text += "\n\n" + prompt("system.workflow", fmt::arg("workflow", settings.workflow));
+  return text;
+}
+
+std::span<const Entry> unsummarised(std::span<const Entry> entries) {
+  const Entry* summary = last_entry<entry::Summary>(entries);
+  if (summary == nullptr) return entries;
+  return {std::ranges::lower_bound(entries, summary->as<entry::Summary>()->keep_from, {}, &Entry::id),
+          entries.end()};
+}
+
+std::vector<Message> messages_of(std::span<const Entry> entries) {
+  std::vector<Message> messages;
+  if (const Entry* last = last_entry<entry::Summary>(entries)) {
+    const entry::Summary& summary = *last->as<entry::Summary>();
+    messages.push_back({.text = summary.text});
+    const auto source = std::ranges::find(entries, summary.images_of, &Entry::id);
+    if (source != entries.end() && source->as<entry::Prompt>() != nullptr)
+      messages.back().images = source->as<entry::Prompt>()->images;
+  }
+  const Overloaded add{
+      [&](const entry::Prompt& asked) {
+        messages.push_back({.text = asked.context + asked.with_attachments(), .images = asked.images});
+      },
+      [&](const entry::Note& note) {
+        // Many templates drop the reasoning so far at a message of the user's, and with it the cache.
+        if (!note.from_person && !messages.empty() && messages.back().role == Message::Role::tool) {
+          messages.back().text += "\n\n" + note.text;
+        } else {
+          messages.push_back({.text = note.text});
+        }
+      },
+      [&](const entry::Response& response) { messages.push_back(response.message); },
+      [&](const entry::Announcement& announcement) {
+        messages.push_back({.text = announcement.context});
+        messages.push_back({.role = Message::Role::assistant, .text = announcement.said.text});
+      },
+      [&](const entry::Result& result) {
+        messages.push_back({.role = Message::Role::tool,
+                            .text = result.text,
+                            .call_id = result.call_id,
+                            .images = result.images});
+      },
+      [](const auto&) {}};
+  for (const Entry& item : unsummarised(entries)) std::visit(add, item.body);
+  return messages;
+}
+
+Request with_side_question(Request request, const std::string& question, int max_tokens) {
+  answer_open_calls(request.messages);
+  if (!request.messages.empty() && request.messages.back().role != Message::Role::assistant) {
+    request.messages.push_back({.role = Message::Role::assistant, .text = prompt("turn.bridge")});
+  }
+  request.messages.push_back({.text = question});
+  request.allow_calls = false;
+  request.thinking = false;
+  request.max_tokens = max_tokens;
+  return request;
+}
+
+}  // namespace automata

@@ -1,0 +1,93 @@
+#include "agent/history/attached_copies.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/unicode.hpp"
+#include "media/file_kind.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+enum class NameState { free, same_content, taken };
+
+NameState state_of_name(const Workspace& workspace, const std::string& name, const std::string& bytes) {
+  try {
+    const Location place = workspace.locate(name, Workspace::Intent::read);
+    if (!place.status) {
+      // Not the name of a protected file, nor that of a link which leads nowhere.
+      const bool is_plain = workspace.locate(name, Workspace::Intent::write).path == name;
+      return is_plain ? NameState::free : NameState::taken;
+    }
+    const Fd file = place.status->size == std::ssize(bytes) ? place.directory.open_file(place.name) : Fd();
+    return file && read_up_to(file.get(), bytes.size()) == bytes ? NameState::same_content : NameState::taken;
+  } catch (const Error&) {
+    return NameState::taken;
+  }
+}
+
+}  // namespace
+
+std::string AttachedCopies::existing_path(const Workspace& workspace, const SourceFile& file) {
+  if (file.path.empty() || !is_within(file.path, workspace.root())) return "";
+  std::string path = file.path.lexically_relative(workspace.root());
+  // Before a conversation has its directory, the root holds the other conversations, and files that are not
+  // shared.
+  const std::string top = *fs::path(path).begin();
+  if (workspace.needs_own_directory() && (top.starts_with('.') || is_conversation_directory(top))) return "";
+  return is_utf8(path) && state_of_name(workspace, path, file.bytes) == NameState::same_content ? path : "";
+}
+
+std::string AttachedCopies::add(const Workspace& workspace, SourceFile file) {
+  constexpr int kMostNumbers = 1000;
+  // A hidden file would be missed, and may be one that git or a shell obeys.
+  if (file.name.starts_with('.') || is_conversation_directory(file.name)) file.name.insert(0, "attached-");
+  const fs::path wanted = file.name;
+  for (int number = 1; number <= kMostNumbers; ++number) {
+    std::string name =
+        number == 1 ? file.name
+                    : fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string());
+    if (const auto due = std::ranges::find(due_, name, &Copy::path); due != due_.end()) {
+      if (due->bytes == file.bytes) return name;
+      continue;
+    }
+    const NameState state = state_of_name(workspace, name, file.bytes);
+    if (state == NameState::taken) continue;
+    if (state == NameState::free) due_.push_back({name, std::move(file.bytes)});
+    return name;
+  }
+  throw Error(fmt::format("No name is free for a copy of {} in {}. Check that the directory can be opened.",
+                          file.name, workspace.root().string()));
+}
+
+void AttachedCopies::keep_again(const Workspace& workspace, const std::vector<entry::Attached>& attached) {
+  for (const entry::Attached& file : attached) {
+    if (file.path.empty()) continue;
+    const Location place = workspace.locate(file.path, Workspace::Intent::read);
+    if (const Fd copy = place.directory.open_file(place.name))
+      due_.push_back({file.path, read_up_to(copy.get(), kMaxMediaBytes)});
+  }
+}
+
+void AttachedCopies::drop_present(const Workspace& workspace) {
+  std::erase_if(due_, [&](const Copy& copy) {
+    return workspace.locate(copy.path, Workspace::Intent::read).status.has_value();
+  });
+}
+
+void AttachedCopies::write(const Workspace& workspace, Journal* journal, std::int64_t turn) {
+  for (const Copy& copy : std::exchange(due_, {})) {
+    const Location place = workspace.locate(copy.path, Workspace::Intent::write);
+    if (place.status)
+      throw Error(fmt::format("{} appeared just as it was to be copied in. Attach it again.", copy.path));
+    Journal::Call call =
+        journal == nullptr ? Journal::Call() : journal->before_call(paths_touched_by(place), turn);
+    place.write(copy.bytes);
+    if (journal != nullptr) journal->after_call(std::move(call));
+  }
+}
+
+}  // namespace automata

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "agent/history/entry.hpp"
+#include "media/source.hpp"
+#include "undo/journal.hpp"
+
+namespace automata {
+
+/// The copies of attachments that are due in the working directory. A request names them before a new
+/// conversation has its directory, so they wait here until it does. None ever replaces a file.
+class AttachedCopies {
+ public:
+  /// The path at which tools reach this very file already; empty if they do not.
+  static std::string existing_path(const Workspace& workspace, const SourceFile& file);
+
+  /// Returns the path that it will have: its own name, or that with a number. A file there that has the same
+  /// content is used as it is.
+  std::string add(const Workspace& workspace, SourceFile file);
+
+  /// With a `journal`, undoing the turn removes them.
+  void write(const Workspace& workspace, Journal* journal, std::int64_t turn);
+
+  std::size_t size() const { return due_.size(); }
+  void keep_first(std::size_t count) { due_.resize(count); }
+
+  // For a turn that is undone and asked again: the first before the undo, and the second after it.
+  void keep_again(const Workspace& workspace, const std::vector<entry::Attached>& attached);
+  void drop_present(const Workspace& workspace);
+
+ private:
+  struct Copy {
+    std::string path;
+    std::string bytes;
+  };
+  std::vector<Copy> due_;
+};
+
+}  // namespace automata

@@ -1,0 +1,230 @@
+#include "agent/history/attachments.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "config/names.hpp"
+#include "media/document.hpp"
+#include "media/file_kind.hpp"
+#include "media/images.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+// Most tokenizers spend a token on each digit and sign, so a table costs three times what prose does.
+int document_tokens(std::string_view text) {
+  const auto signs = std::ranges::count_if(
+      text, [](unsigned char byte) { return byte < 0x80 && byte != ' ' && std::isalpha(byte) == 0; });
+  return estimate_tokens(text) + static_cast<int>(signs * 6 / 10);
+}
+
+std::string name_for_unnamed(std::string_view bytes) {
+  const FileKind kind = kind_of(bytes);
+  if (kind.is_image()) return "picture." + ascii_lower(kind.format);
+  return kind.family == FileKind::Family::pdf ? "input.pdf" : "input.txt";
+}
+
+class Attacher {
+ public:
+  Attacher(const TurnParts& parts, const std::string& request, AttachedCopies& copies, bool images_pass,
+           const std::stop_token& stop)
+      : parts_(parts),
+        images_pass_(images_pass),
+        copies_(copies),
+        stop_(stop),
+        can_read_(has_tool(parts.settings, "read_file")),
+        room_(parts.context.room_for_attachments(/*must_be_shown=*/!can_read_) - estimate_tokens(request)),
+        asked_{request} {}
+
+  void add_all(const std::vector<Attachment>& attachments) {
+    const SearchDirectories directories = {".", parts_.workspace.root(), parts_.settings.workdir};
+    std::vector<SourceFile> files;
+    files.reserve(attachments.size());
+    for (const Attachment& attachment : attachments)
+      files.push_back(load_source(attachment, directories, stop_));
+    // Images have no other way to the model, so they take their room first.
+    const auto documents = std::ranges::stable_partition(
+        files, [](const SourceFile& file) { return kind_of(file.bytes).is_image(); });
+    const int images = static_cast<int>(files.size() - documents.size());
+    const int share = room_ / std::max(images, 1);
+    for (int at = 0; at < std::ssize(files); ++at) {
+      if (stop_.stop_requested()) throw Cancelled();
+      const bool is_unnamed = files[at].name.empty();
+      if (is_unnamed) files[at].name = name_for_unnamed(files[at].bytes);
+      if (at < images) {
+        add_image(std::move(files[at]), share);
+      } else {
+        add_document(std::move(files[at]), is_unnamed);
+      }
+    }
+  }
+
+  entry::Prompt finish(const Listener& notify) {
+    for (const event::Notice& notice : notices_) notify(notice);
+    for (const entry::Attached& attached : asked_.attached) {
+      if (attached.is_whole && !attached.path.empty()) parts_.workspace.seen().insert(attached.path);
+    }
+    return std::move(asked_);
+  }
+
+ private:
+  void add_image(SourceFile file, int most_tokens) {
+    if (!parts_.context.may_see()) {
+      throw Error(fmt::format(
+          "{} is an image, and this model is text-only: it cannot see images. Use a vision model (on "
+          "llama.cpp, with its --mmproj file), or the router backend with a `vision_model`.",
+          file.name));
+    }
+    if (most_tokens < kLeastImageTokens)
+      throw Error(
+          "The images do not fit the model's window. Attach fewer at a time, or shorten the request.");
+    ModelImage& image = asked_.images.emplace_back(prepare_image(file.bytes, file.name, most_tokens));
+    image.passes = images_pass_;
+    room_ -= estimate_tokens(image);
+    notices_.push_back({.text = fmt::format("Attached {}: {} x {}", file.name, image.width, image.height)});
+    entry::Attached attached{file.name};
+    if (!images_pass_) attached.path = place(std::move(file), /*must_be_there=*/false);
+    attached.text = prompt("attach.picture", fmt::arg("name", name_for_model(attached))) + "\n";
+    asked_.attached.push_back(std::move(attached));
+  }
+
+  void add_document(SourceFile file, bool is_unnamed) {
+    std::vector<fs::path> writable = parts_.workspace.writable_directories();
+    writable.push_back(parts_.settings.workdir);
+    Document document = read_document(file, writable, stop_);
+    // `file.path` has its links resolved, so the name that the person gave counts too.
+    const bool is_named_so =
+        file.path.empty() || matches_secret_files(parts_.settings.secret_files, file.name);
+    const std::string path =
+        is_named_so ? file.name : file.path.lexically_relative(parts_.workspace.root()).string();
+    document.text = parts_.workspace.secrets().mask_file(path, std::move(document.text)).text();
+    if (!document.pages_without_text.empty()) {
+      notices_.push_back(
+          {event::Notice::Level::warning,
+           fmt::format("{} has pages with no text: {}. If they are scanned, the model does not "
+                       "see what they hold; that needs OCR, such as ocrmypdf.",
+                       file.name, document.pages_without_text)});
+    }
+    const int tokens = document_tokens(document.text);
+    if (tokens > room_) return add_long_document(std::move(file), document, tokens);
+    room_ -= tokens;
+    if (is_unnamed && !document.is_pdf) {
+      asked_.text += "\n\n" + document.text;
+      return;
+    }
+    notices_.push_back({.text = fmt::format("Attached {}: {}", file.name, document.size)});
+    entry::Attached attached{.name = file.name, .is_whole = true};
+    attached.path = place(std::move(file), /*must_be_there=*/false);
+    attached.text =
+        prompt("attach.document", fmt::arg("name", name_for_model(attached)),
+               fmt::arg("fence", fence_for(document.text)), fmt::arg("text", trim_end(document.text))) +
+        "\n";
+    asked_.attached.push_back(std::move(attached));
+  }
+
+  void add_long_document(SourceFile file, const Document& document, int tokens) {
+    constexpr std::size_t kBeginningBytes = 500;
+    if (!can_read_) {
+      throw Error(fmt::format(
+          "{} is too long for the model's window: about {} tokens, where {} fit. The model has no read_file "
+          "tool to read it in parts. Add read_file to `tools`, attach a part, or use a larger window.",
+          file.name, tokens, std::max(room_, 0)));
+    }
+    entry::Attached attached{file.name};
+    attached.path = place(std::move(file), /*must_be_there=*/true);
+    notices_.push_back(
+        {.text = fmt::format("Attached {}: {}, too long to show at once. The model reads it in "
+                             "parts, from {} in the working directory.",
+                             attached.name, document.size, attached.path)});
+    std::string_view beginning = utf8_head(document.text, kBeginningBytes);
+    beginning = trim_end(beginning.substr(0, beginning.rfind('\n')));
+    attached.text = prompt(document.is_pdf ? "attach.long_pdf" : "attach.long_text",
+                           fmt::arg("path", attached.path), fmt::arg("size", document.size),
+                           fmt::arg("fence", fence_for(beginning)), fmt::arg("text", beginning)) +
+                    "\n";
+    room_ -= estimate_tokens(attached.text);
+    asked_.attached.push_back(std::move(attached));
+  }
+
+  // A conversation's own directory gets every file, for commands to work on. The person's project gets only
+  // what cannot be used otherwise.
+  std::string place(SourceFile file, bool must_be_there) {
+    if (parts_.settings.tools.empty()) return "";
+    std::string path = AttachedCopies::existing_path(parts_.workspace, file);
+    if (path.empty() && (must_be_there || parts_.workspace.needs_own_directory()))
+      path = copies_.add(parts_.workspace, std::move(file));
+    return path;
+  }
+
+  static std::string name_for_model(const entry::Attached& attached) {
+    return attached.path.empty() ? attached.name
+                                 : prompt("attach.in_folder", fmt::arg("path", attached.path));
+  }
+
+  const TurnParts& parts_;
+  const bool images_pass_;
+  AttachedCopies& copies_;
+  const std::stop_token& stop_;
+  const bool can_read_;
+  int room_;  ///< In tokens.
+  entry::Prompt asked_;
+  std::vector<event::Notice> notices_;
+};
+
+}  // namespace
+
+std::string fence_for(std::string_view text) {
+  std::size_t longest = 2;
+  std::size_t run = 0;
+  for (const char letter : text) {
+    run = letter == '`' ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  std::string fence(longest + 1, '`');
+  return fence;
+}
+
+void check_request(const std::string& request, bool may_be_empty) {
+  constexpr std::size_t kLimit = std::size_t{4} << 20;
+  if (trim(request).empty() && !may_be_empty)
+    throw UsageError("The request is empty. Say what you want done.");
+  if (request.size() > kLimit)
+    throw UsageError("The request is over the limit of 4 MiB. Put the text in a file, and name that.");
+  if (!is_utf8(request)) throw UsageError("The request is not UTF-8 text. Check the terminal's encoding.");
+}
+
+entry::Prompt attach(const TurnParts& parts, const std::string& request,
+                     const std::vector<Attachment>& attachments, AttachedCopies& copies, bool images_pass,
+                     const Listener& notify, const std::stop_token& stop) {
+  if (attachments.empty()) return {request};
+  if (attachments.size() > kMostAttachments)
+    throw UsageError(fmt::format("A request takes at most {} attachments. Attach fewer.", kMostAttachments));
+  const std::size_t due_before = copies.size();
+  try {
+    // The model answers in the language that it is asked in.
+    const std::string unasked =
+        prompt(parts.settings.language == "ja" ? "attach.no_request_ja" : "attach.no_request");
+    Attacher attacher(parts, trim(request).empty() ? unasked : request, copies, images_pass, stop);
+    attacher.add_all(attachments);
+    return attacher.finish(notify);
+  } catch (...) {
+    copies.keep_first(due_before);
+    throw;
+  }
+}
+
+void add_attached(FilesPreface& preface, const entry::Prompt& asked) {
+  // Its words are about what is attached, and not about the directory.
+  if (!asked.attached.empty()) preface.reading = {.only_asks = preface.reading.only_asks};
+  for (const entry::Attached& attached : asked.attached) {
+    if (attached.path.empty()) continue;
+    preface.names.push_back(attached.path);
+    if (attached.is_whole) preface.shown.push_back({attached.path});
+  }
+}
+
+}  // namespace automata

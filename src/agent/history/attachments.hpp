@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/aids/aided_turn.hpp"
+#include "agent/history/attached_copies.hpp"
+#include "automata/attachment.hpp"
+
+namespace automata {
+
+inline constexpr std::size_t kMostAttachments = 32;
+
+/// Throws UsageError unless it is UTF-8 text of at most 4 MiB.
+void check_request(const std::string& request, bool may_be_empty);
+
+/// A Markdown fence longer than any that the text holds, so that none in it ends the block.
+std::string fence_for(std::string_view text);
+
+/// The request with its attachments, each of which is shown whole or left in the directory to be read in
+/// parts. Its `context` is left to the caller. Throws, having changed nothing, if one of them cannot be used.
+entry::Prompt attach(const TurnParts& parts, const std::string& request,
+                     const std::vector<Attachment>& attachments, AttachedCopies& copies, bool images_pass,
+                     const Listener& notify, const std::stop_token& stop);
+
+/// Lets the aids for weak models know of the attached files that are in the directory.
+void add_attached(FilesPreface& preface, const entry::Prompt& asked);
+
+}  // namespace automata

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "agent/loop/taint.hpp"
+#include "model/model.hpp"
+
+namespace automata {
+
+namespace entry {
+
+/// A file that came with a request.
+struct Attached {
+  std::string name;
+  std::string path;       ///< In the working directory; empty if it is not there.
+  std::string text;       ///< What the model is shown: the document, or a note on it.
+  bool is_whole = false;  ///< Whether `text` holds all of a document.
+};
+
+/// Begins a turn.
+struct Prompt {
+  std::string text;     ///< As the person gave it.
+  std::string context;  ///< What the runtime put with it, such as the time. It never changes afterwards.
+  std::vector<Attached> attached;
+  std::vector<ModelImage> images;
+
+  /// The attachments, and then the person's words.
+  std::string with_attachments() const;
+};
+
+/// Said to the model in mid-turn.
+struct Note {
+  std::string text;
+  bool from_person = false;
+};
+
+struct Response {
+  Message message;
+  Usage usage;
+};
+
+struct Result {
+  std::string call_id;
+  std::string tool;
+  std::string subject;
+  std::string text;
+  bool ok = true;
+  std::vector<ModelImage> images;
+  // For the person, as in event::ToolFinished.
+  std::string summary;
+  std::string diff;
+  std::vector<FileChange> changes;
+
+  event::ToolFinished as_event() const { return {call_id, tool, ok, text, summary, diff, changes}; }
+};
+
+/// The assistant's own words, between turns. Undo leaves it, since the person has been told.
+struct Announcement {
+  event::Announcement said;
+  std::string context;  ///< Stands before it as a message of the user's, which most templates demand.
+};
+
+/// All that later work needs of the entries before `end`, so that they need not be held or read again.
+struct Past {
+  std::int64_t end = 0;  ///< Never inside a turn. 0 if it stands for nothing.
+  int exchanges = 0;
+  int summaries = 0;
+  Taint taint = Taint::none;
+  std::string plan;
+  // The latest lines of a summary's lists.
+  std::vector<std::string> finished;
+  std::vector<std::string> stopped;  ///< Since the last finished request. The person may yet say "go on".
+  std::vector<std::string> attached;
+};
+
+/// Stands, in requests, for all entries before `keep_from`.
+struct Summary {
+  std::string text;
+  std::string account;  ///< The part of `text` that the model wrote.
+  std::int64_t keep_from = 0;
+  /// The prompt whose images go with it, being those of the current request.
+  std::int64_t images_of = 0;
+  Past past;  ///< Up to the turn that `keep_from` is in. Empty in a summary that an older release wrote.
+};
+
+/// Takes back the turn that began with that entry, and all after it.
+struct Undo {
+  std::int64_t turn = 0;
+  bool can_be_redone = false;  ///< Whether what it replaced in the directory was kept.
+};
+
+/// Takes back the undo with that id.
+struct Redo {
+  std::int64_t undo = 0;
+  bool files_only = false;  ///< The turn's entries stay undone, since others have taken their place.
+};
+
+}  // namespace entry
+
+struct Entry {
+  using Body = std::variant<entry::Prompt, entry::Note, entry::Response, entry::Result, entry::Summary,
+                            entry::Undo, entry::Announcement, entry::Redo>;
+  std::int64_t id = 0;
+  Body body;
+  std::chrono::system_clock::time_point time;
+
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&body);
+  }
+};
+
+/// Whether it is a prompt or an announcement.
+bool begins_exchange(const Entry& item);
+
+/// `item` must be older than the undo.
+bool is_undone_by(const entry::Undo& undo, const Entry& item);
+
+/// `first` must hold a prompt.
+event::TurnStarted turn_started_by(const Entry& first);
+
+// The stored form. Released stores depend on these names.
+struct StoredEntry {
+  std::string kind;
+  std::string body;
+};
+StoredEntry encode_entry(const Entry::Body& body);
+Entry::Body decode_entry(const StoredEntry& stored);
+std::string encode_outcome(const Outcome& outcome);
+Outcome decode_outcome(std::string_view stored);
+
+}  // namespace automata

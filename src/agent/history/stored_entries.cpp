@@ -1,0 +1,125 @@
+#include "agent/history/stored_entries.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "agent/history/redacted_entries.hpp"
+#include "store/store.hpp"
+#include "undo/journal.hpp"
+
+namespace automata {
+namespace {
+
+class LatestFirst {
+ public:
+  // An undo after `before` may reach behind it, past announcements.
+  LatestFirst(Database& store, const std::string& id, const EntryRange& range, std::string_view body = "body")
+      : rows_(
+            store.query(fmt::format("SELECT id, kind, {}, time FROM entries WHERE conversation = ? AND id < ?"
+                                    " AND (id < ? OR kind IN ('undo', 'redo')) ORDER BY id DESC",
+                                    body),
+                        id, range.end, range.before)) {}
+
+  /// Empty at an entry before `first`, which is not read.
+  std::optional<Entry> next(std::int64_t first = 0) {
+    while (rows_.next() && rows_.integer(0) >= first) {
+      Entry item{rows_.integer(0), decode_entry({rows_.text(1), rows_.text(2)}),
+                 from_store_time(rows_.integer(3))};
+      if (const auto* redo = item.as<entry::Redo>()) {
+        if (!redo->files_only) redone_.insert(redo->undo);
+      } else if (const auto* undo = item.as<entry::Undo>()) {
+        if (redone_.erase(item.id) == 0) undone_.turn = std::min(undone_.turn, undo->turn);
+      } else if (!is_undone_by(undone_, item)) {
+        return item;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Rows rows_;
+  entry::Undo undone_{kAfterAllEntries};  ///< The one that reaches furthest back.
+  std::set<std::int64_t> redone_;
+};
+
+bool has_gone_on_after(Database& store, const std::string& id, std::int64_t turn) {
+  LatestFirst reader(store, id, {});
+  while (const std::optional<Entry> item = reader.next(turn)) {
+    if (item->as<entry::Announcement>() == nullptr) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+EntryPage read_entries(Database& store, const std::string& id, const EntryRange& range) {
+  EntryPage page;
+  LatestFirst reader(store, id, range);
+  int exchanges = 0;
+  while (std::optional<Entry> item = reader.next()) {
+    if (range.last > 0 && exchanges == range.last) {
+      page.earlier = page.entries.back().id;
+      break;
+    }
+    exchanges += begins_exchange(*item) ? 1 : 0;
+    page.entries.push_back(*std::move(item));
+  }
+  std::ranges::reverse(page.entries);
+  return page;
+}
+
+Tail read_tail(Database& store, const std::string& id, std::int64_t from) {
+  Tail tail;
+  LatestFirst reader(store, id, {}, kBodyForModel);
+  while (std::optional<Entry> item = reader.next(tail.past.end)) {
+    const auto* summary = item->as<entry::Summary>();
+    if (summary != nullptr && tail.past.end == 0 && summary->past.end <= from) tail.past = summary->past;
+    tail.entries.push_back(*std::move(item));
+  }
+  std::ranges::reverse(tail.entries);
+  return tail;
+}
+
+std::optional<PendingUndo> pending_undo(Database& store, const std::string& id) {
+  std::set<std::int64_t> redone;
+  Rows rows = store.query(
+      "SELECT id, kind, body FROM entries INDEXED BY undos_by_conversation"
+      " WHERE conversation = ? AND kind IN ('undo', 'redo') ORDER BY id DESC",
+      id);
+  while (rows.next()) {
+    const Entry item{rows.integer(0), decode_entry({rows.text(1), rows.text(2)})};
+    if (const auto* redo = item.as<entry::Redo>()) redone.insert(redo->undo);
+    const auto* undo = item.as<entry::Undo>();
+    if (undo == nullptr || redone.contains(item.id)) continue;
+    if (!undo->can_be_redone) break;
+    const bool files_only = has_gone_on_after(store, id, undo->turn);
+    if (files_only && !has_undone_changes(store, undo->turn)) continue;
+    Rows first = store.query("SELECT body FROM entries WHERE id = ?", undo->turn);
+    const Entry::Body asked = decode_entry({"prompt", first.next() ? first.text(0) : ""});
+    return PendingUndo{item.id, {undo->turn, std::get<entry::Prompt>(asked).text, files_only}};
+  }
+  return std::nullopt;
+}
+
+std::int64_t last_entry_id(Database& store, const std::string& id) {
+  return number_in(store.query("SELECT max(id) FROM entries WHERE conversation = ?", id));
+}
+
+int count_exchanges(Database& store, const std::string& id) {
+  const Tail tail = read_tail(store, id);
+  return tail.past.exchanges + static_cast<int>(std::ranges::count_if(tail.entries, begins_exchange));
+}
+
+bool has_announcement(Database& store, const std::string& id, const std::string& key) {
+  return store
+      .query(
+          "SELECT 1 FROM entries INDEXED BY announcements_by_key WHERE kind = 'announcement'"
+          " AND json_valid(body) AND conversation = ? AND json_extract(body, '$.key') = ?",
+          id, key)
+      .next();
+}
+
+}  // namespace automata

@@ -1,0 +1,147 @@
+#include "agent/loop/arguments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "agent/loop/extra_arguments.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "model/calls/text_form.hpp"
+#include "model/calls/tool_names.hpp"
+
+namespace automata {
+namespace {
+
+// What other agents' tools call the same thing, and so what models have learnt.
+constexpr auto kSynonyms =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"file", "path"},
+                                                                  {"filename", "path"},
+                                                                  {"file_name", "path"},
+                                                                  {"filepath", "path"},
+                                                                  {"dir", "path"},
+                                                                  {"directory", "path"},
+                                                                  {"folder", "path"},
+                                                                  {"cmd", "command"},
+                                                                  {"text", "content"},
+                                                                  {"file_text", "content"},
+                                                                  {"query", "pattern"},
+                                                                  {"regex", "pattern"},
+                                                                  {"include", "glob"},
+                                                                  {"start_line", "offset"}});
+
+// Whether a second word changes the meaning, as in `append_content`, `content_base64` or `new_path`.
+bool has_telling_word(const std::string& given, const std::string& wanted) {
+  const std::string name = snake_case(given);
+  const std::vector<std::string_view> words = split(name, '_');
+  if (words.size() != 2 || std::ranges::count(words, wanted) == 0 || name == "new_content") return false;
+  return !is_among(
+      words[words[0] == wanted ? 1 : 0],
+      "file target full relative str string text content code value shell bash s sec secs seconds");
+}
+
+bool could_mean(const std::string& given, const std::string& wanted) {
+  const std::string name = snake_case(given);
+  const std::vector<std::string_view> words = split(name, '_');
+  if (words[0] == "exclude" || words[0] == "skip" || words[0] == "ignore") return name == wanted;
+  return name == wanted || (words.size() == 2 && std::ranges::count(words, wanted) > 0 && words[1] != "ms") ||
+         (wanted.size() > 3 && name.size() < 64 && edit_distance(name, wanted) == 1) ||
+         std::ranges::count(kSynonyms, std::pair<std::string_view, std::string_view>(name, wanted)) > 0;
+}
+
+bool has_type(const Json& value, const std::string& type) {
+  if (type == "string") return value.is_string();
+  if (type == "integer") return value.is_number_integer();
+  if (type == "number") return value.is_number();
+  if (type == "boolean") return value.is_boolean();
+  if (type == "array") return value.is_array();
+  return type != "object" || value.is_object();
+}
+
+Json converted(const Json& value, const std::string& type, bool repair) {
+  if (has_type(value, type) || !repair) return value;
+  if (type == "string") return value.is_primitive() ? Json(dump(value)) : value;
+  Json parsed = value;
+  if (value.is_string()) {
+    const std::string text = value.get<std::string>();
+    parsed = parse_json(type == "array" || type == "object" ? text : ascii_lower(fold_width(text)))
+                 .value_or(value);
+  }
+  constexpr double kLargestExact = 9e15;
+  if (type == "integer" && parsed.is_number_float()) {
+    const double number = parsed.get<double>();
+    if (number == std::trunc(number) && std::abs(number) < kLargestExact)
+      return static_cast<std::int64_t>(number);
+  }
+  return parsed;
+}
+
+std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
+  // `orJson` marks a text that stands in for several types, since a grammar and a template want only one.
+  if (given.is_null() ? member(schema, "nullable") == true : !given.is_string() && schema.contains("orJson"))
+    return std::optional<Json>(std::in_place, given);
+  Json value = converted(given, text_at(schema, "type"), repair);
+  const Json& choices = member(schema, "enum");
+  if (!has_type(value, text_at(schema, "type")) ||
+      (choices.is_array() && std::count(choices.begin(), choices.end(), value) == 0)) {
+    return std::nullopt;
+  }
+  if (value.is_array()) {
+    for (Json& item : value) {
+      std::optional<Json> fit = fitted(item, member(schema, "items"), repair);
+      if (!fit) return std::nullopt;
+      item = std::move(*fit);
+    }
+  }
+  return std::optional<Json>(std::in_place, std::move(value));
+}
+
+Error complaint_about(const SchemaField& parameter, const ToolSpec& tool, std::string_view complaint) {
+  std::vector<std::string> names;
+  for (const SchemaField& field : parameters_of(tool.parameters)) names.push_back(field.marked_name());
+  const Json& choices = member(parameter.schema, "enum");
+  const std::string type = choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type;
+  return Error{prompt(complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
+                      fmt::arg("type", type), fmt::arg("names", join(names, ", ")))};
+}
+
+}  // namespace
+
+FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repair) {
+  const std::vector<SchemaField> parameters = parameters_of(tool.parameters);
+  FittedArguments result;
+  for (const auto& [name, value] : given.items()) {
+    if (std::ranges::count(parameters, name, &SchemaField::name) == 0) result.ignored.push_back(name);
+  }
+  const Json& others = member(tool.parameters, "additionalProperties");
+  const bool is_open = others == true || others.is_object();
+  for (const SchemaField& parameter : parameters) {
+    std::string key = parameter.name;
+    const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
+    // To an open schema, a like name may be an argument in its own right.
+    const bool may_rename = repair && (parameter.required || !is_open);
+    if (may_rename && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
+      const std::string& other = *std::ranges::find_if(result.ignored, stands_for_it);
+      if (only_looks(tool.name) || !has_telling_word(other, key)) key = other;
+      std::erase(result.ignored, key);
+    }
+    const Json& value = member(given, key);
+    const bool means_null = given.contains(key) && member(parameter.schema, "nullable") == true;
+    if (value.is_null() && !means_null) {
+      if (parameter.required) throw complaint_about(parameter, tool, "gate.missing_argument");
+      continue;
+    }
+    std::optional<Json> fit = fitted(value, parameter.schema, repair);
+    if (!fit) throw complaint_about(parameter, tool, "gate.wrong_type");
+    result.values[parameter.name] = std::move(*fit);
+  }
+  if (is_open) {
+    for (const std::string& name : std::exchange(result.ignored, {})) result.values[name] = given[name];
+  }
+  return result;
+}
+
+}  // namespace automata

@@ -1,0 +1,224 @@
+#include "agent/loop/gate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "agent/context/model_view.hpp"
+#include "agent/loop/extra_arguments.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "config/names.hpp"
+#include "model/calls/tool_names.hpp"
+
+namespace automata {
+namespace {
+
+std::string subject_of(const Json& arguments) {
+  return !arguments.empty() && arguments.front().is_string() ? arguments.front().get<std::string>() : "";
+}
+
+// A result would close the call, and undo would then never learn what it changed.
+struct ChangesNotNoted : Error {
+  using Error::Error;
+};
+
+template <class Work>
+ToolResult result_or_failure(const Work& work) {
+  try {
+    return work();
+  } catch (const ChangesNotNoted&) {
+    throw;
+  } catch (const Cancelled&) {
+    return {prompt("gate.interrupted"), false};
+  } catch (const std::exception& error) {
+    return {prompt("gate.error", fmt::arg("cause", error.what())), false,
+            std::string(first_line(error.what()))};
+  }
+}
+
+// Before anything is cut, which could split a value.
+void mask_secrets(ToolResult& result, const std::string& subject, SecretMasker& secrets) {
+  for (std::string* text : {&result.text, &result.summary, &result.diff})
+    *text = secrets.mask_output(*text, subject);
+}
+
+entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result,
+                        const std::vector<std::string>& ignored, const ResultRoom& room) {
+  constexpr std::size_t kRoomForHints = 400;  // Tools fill their share, and then say how to see more.
+  entry::Result stored{.call_id = call.id,
+                       .tool = call.name,
+                       .subject = call.subject,
+                       .text = clip_middle(result.text, room.bytes + kRoomForHints),
+                       .ok = result.ok,
+                       .diff = escape_invalid_utf8(result.diff)};
+  stored.images = images_of_result(result.images, room, stored.text);
+  for (ModelImage& image : stored.images) image.passes = result.images_pass;
+  if (stored.text.empty()) stored.text = prompt("gate.empty");
+  if (!find_mask(stored.text).empty()) stored.text += "\n" + prompt("secret.masked");
+  if (!ignored.empty()) stored.text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));
+  const bool lacks_cause = result.summary.empty() && !result.ok;
+  stored.summary =
+      escape_invalid_utf8(lacks_cause ? first_line(stored.text) : std::string_view(result.summary));
+  return stored;
+}
+
+}  // namespace
+
+Gate::Gate(const Settings& settings, Workspace& workspace, Journal& journal, Listener notify,
+           Approver approve)
+    : settings_(settings),
+      workspace_(workspace),
+      journal_(journal),
+      notify_(std::move(notify)),
+      approve_(std::move(approve)) {}
+
+void Gate::offer(ToolOffer tools) {
+  const std::ptrdiff_t listed = std::ssize(tools.listed);
+  tools_ = std::move(tools.listed);
+  std::ranges::move(tools.indexed, std::back_inserter(tools_));
+  specs_.clear();
+  for (const Tool& tool : tools_)
+    specs_.push_back(
+        {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
+  listed_.assign(specs_.begin(), specs_.begin() + listed);
+}
+
+void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
+               const std::stop_token& stop) {
+  event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
+  const Tool* tool = nullptr;
+  std::vector<std::string> ignored;
+  std::vector<FileChange> changes;
+  ToolResult result = result_or_failure([&] {
+    const ToolCall meant = unwrap(call);
+    const ToolSpec& spec = admit(meant);
+    started.name = spec.name;
+    FittedArguments fitted = fit_arguments(spec, meant.arguments, aid_is_on(settings_, Aid::repair));
+    started.subject = subject_of(fitted.values);
+    started.arguments = fitted.values;
+    require_one_meaning(tools_[&spec - specs_.data()], meant.arguments, fitted);
+    ignored = std::move(fitted.ignored);
+    tool = &tools_[&spec - specs_.data()];
+    return ToolResult();
+  });
+  notify_(started);
+  if (tool != nullptr) {
+    result = result_or_failure([&] {
+      if (!stop.stop_requested()) ask_if_listed(*tool, started.arguments, stop);
+      if (stop.stop_requested()) return ToolResult{prompt("gate.not_run"), false};
+      const auto show = [&](std::string_view text) {
+        notify_(event::ToolOutput{call.id, escape_invalid_utf8(text)});
+      };
+      workspace_.seen().begin_call(view_of_model(conversation));
+      workspace_.secrets().refresh();  // The call may move or delete a secret file, and then print it.
+      return run_recorded(*tool, started.arguments, conversation.turn_id(),
+                          {.stop = stop,
+                           .max_bytes = room.bytes,
+                           .show = show,
+                           .sees_images = room.image_tokens > 0,
+                           .call_id = call.id},
+                          changes);
+    });
+  }
+  if (tool != nullptr && !only_looks(tool->name)) workspace_.secrets().refresh();
+  mask_secrets(result, started.subject, workspace_.secrets());
+  entry::Result stored = as_stored(started, result, ignored, room);
+  stored.changes = std::move(changes);
+  const event::ToolFinished finished = stored.as_event();
+  conversation.append(std::move(stored));
+  notify_(finished);
+}
+
+ToolCall Gate::unwrap(ToolCall call) const {
+  constexpr int kMostWrappings = 8;  // JSON's depth is no bound, since arguments may come as text.
+  for (int wrappings = 0; wrappings <= kMostWrappings; ++wrappings) {
+    const ToolSpec& spec = admit(call);
+    if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
+    if (!call.arguments.contains("arguments")) call.arguments["arguments"] = Json::object();
+    const FittedArguments fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair));
+    Json inner = member(fitted.values, "arguments");
+    // What stands beside the arguments can only be meant for the same tool.
+    for (const std::string& name : fitted.ignored) inner.emplace(name, Json(member(call.arguments, name)));
+    call.name = text_at(fitted.values, "name");
+    call.arguments = std::move(inner);
+  }
+  throw Error(prompt("gate.malformed"));
+}
+
+const ToolSpec& Gate::admit(const ToolCall& call) const {
+  if (call.fault == ToolCall::Fault::cut_off) throw Error(prompt("gate.cut_off"));
+  if (call.fault == ToolCall::Fault::malformed) throw Error(prompt("gate.malformed"));
+  if (const ToolSpec* spec = find_tool(call.name, specs_, aid_is_on(settings_, Aid::repair))) return *spec;
+  std::vector<std::string> names;
+  std::ranges::transform(specs(), std::back_inserter(names), &ToolSpec::name);
+  throw Error(prompt(names.empty() ? "gate.no_tools" : "gate.unknown_tool",
+                     fmt::arg("name", utf8_head(call.name, 80)), fmt::arg("names", join(names, ", "))));
+}
+
+// A call that may change something runs only if all of it is understood.
+void Gate::require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const {
+  if (only_looks(tool.name)) return;
+  const ToolSpec& spec = specs_[&tool - tools_.data()];
+  const bool makes_new_file =
+      !fitted.ignored.empty() && tool.effect == Tool::Effect::writes_path &&
+      !workspace_.locate(text_at(fitted.values, "path"), Workspace::Intent::write).status;
+  const std::vector<std::string> extras =
+      meaningful_extras(fitted.ignored, given, fitted.values, makes_new_file);
+  if (!extras.empty()) throw complaint_about_extras(spec, extras);
+
+  // The file tools put a file's own values back, and a sub-agent's calls come through here again.
+  if (is_among(tool.name, "write_file edit_file delegate") || spec.stands_in) return;
+  const std::string arguments = dump(fitted.values);
+  if (const std::string_view mask = find_mask(arguments); !mask.empty())
+    throw Error(prompt("secret.foreign_mask", fmt::arg("mask", mask)));
+}
+
+void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
+  // For a stand-in the person is asked when its sub-agent makes the real call, with the real arguments.
+  if (std::ranges::count(settings_.ask, tool.name) == 0 || specs_[&tool - tools_.data()].stands_in) return;
+  Question question{Question::Kind::tool, tool.name};
+  for (const auto& [name, value] : arguments.items())
+    question.details.push_back(name + ": " + text_or_json(value));
+  if (!approve_ || !approve_(question, stop))
+    throw Error(prompt("gate.declined", fmt::arg("tool", tool.name)));
+}
+
+ToolResult Gate::run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
+                              const ToolContext& context, std::vector<FileChange>& changes) {
+  if (tool.effect == Tool::Effect::none) return tool.run(arguments, context);
+  Scope scope;
+  if (tool.effect == Tool::Effect::writes_path) {
+    scope = paths_touched_by(workspace_.locate(text_at(arguments, "path"), Workspace::Intent::write));
+  }
+  Journal::Call call = journal_.before_call(scope, turn, context.stop);
+  if (!tool.spares_unsaved_files)
+    journal_.unsaved().require_waiver(/*is_for_directory=*/!scope, context.stop);
+  ToolResult result = result_or_failure([&] { return tool.run(arguments, context); });
+  Journal::CallReport report;
+  try {
+    report = journal_.after_call(std::move(call));
+  } catch (const Error& error) {
+    throw ChangesNotNoted(error.what());
+  }
+  changes = std::move(report.changes);
+  if (!report.put_back.empty()) {
+    const std::string warning = prompt("gate.put_back", fmt::arg("paths", join(report.put_back, ", ")));
+    notify_(event::Notice{event::Notice::Level::warning, escape_invalid_utf8(warning)});
+    result.text += "\n" + warning;
+  }
+  return result;
+}
+
+std::string clip_middle(std::string_view text, std::size_t max_bytes) {
+  std::string valid = escape_invalid_utf8(text);
+  if (valid.size() <= max_bytes) return valid;
+  const std::size_t room = max_bytes - std::min<std::size_t>(max_bytes, 100);
+  return fmt::format("{}\n{}\n{}", utf8_head(valid, room * 2 / 3),
+                     prompt("gate.clipped", fmt::arg("bytes", valid.size() - room)),
+                     utf8_tail(valid, room / 3));
+}
+
+}  // namespace automata

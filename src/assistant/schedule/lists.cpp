@@ -1,0 +1,93 @@
+#include "assistant/schedule/lists.hpp"
+
+#include "automata/error.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace automata::assistant {
+namespace {
+
+constexpr std::size_t kMostItemCharacters = 4000;
+constexpr std::size_t kMostListNameCharacters = 64;
+constexpr std::int64_t kMostItems = 10000;
+
+constexpr auto kSelectItems = "SELECT id, list, text, done, from_outside, created FROM items";
+
+std::vector<Item> items_in(Rows rows) {
+  std::vector<Item> items;
+  while (rows.next()) {
+    items.push_back({rows.integer(0), rows.text(1), rows.text(2), rows.integer(3) != 0, rows.integer(4) != 0,
+                     moment_in(rows, 5)});
+  }
+  return items;
+}
+
+}  // namespace
+
+std::string list_name(std::string_view given) {
+  const std::string folded = ascii_lower(fold_width(given));
+  std::string_view name = trim(folded);
+  for (const std::string_view ending : {" list", "_list", "リスト"}) {
+    if (name.ends_with(ending) && name != ending) name = trim(name.substr(0, name.size() - ending.size()));
+  }
+  if (is_among(name, "task todo todos to-do to-dos タスク やること")) return kTasks;
+  if (is_among(name, "note memo memos メモ ノート")) return "notes";
+  if (is_among(name, "reminder リマインダー")) return "reminders";
+  return replace_all(name, "\n", " ");
+}
+
+std::vector<Item> list_items(Database& store, const std::string& list) {
+  return items_in(
+      store.query(fmt::format("{} WHERE ?1 IN ('', list) ORDER BY list, done, id", kSelectItems), list));
+}
+
+Item add_item(Database& store, Item item, const Locale& locale) {
+  item.text = checked_text(item.text, kMostItemCharacters, locale);
+  if (count_characters(item.list) > kMostListNameCharacters)
+    throw UsageError(
+        fmt::format("A list's name has at most {} characters. Shorten it.", kMostListNameCharacters));
+  store.transaction([&] {
+    const std::vector<Item> same = items_in(
+        store.query(fmt::format("{} WHERE list = ? AND text = ?", kSelectItems), item.list, item.text));
+    if (!same.empty()) {
+      item.id = same.front().id;
+      store.execute("UPDATE items SET done = 0 WHERE id = ?", item.id);
+      return;
+    }
+    if (number_in(store.query("SELECT count(*) FROM items")) >= kMostItems)
+      throw UsageError(fmt::format("The lists hold {} items, which is the limit. Remove some.", kMostItems));
+    store.execute("INSERT INTO items (list, text, from_outside, created) VALUES (?, ?, ?, ?)", item.list,
+                  item.text, item.from_outside ? 1 : 0, stored(item.created));
+    item.id = number_in(store.query("SELECT last_insert_rowid()"));
+  });
+  return item;
+}
+
+std::optional<Item> change_item(Database& store, std::int64_t id, const ItemChange& change,
+                                const Locale& locale) {
+  std::vector<Item> changed;
+  store.transaction([&] {
+    if (change.text) {
+      store.execute("UPDATE items SET text = ?, from_outside = ? WHERE id = ?",
+                    checked_text(*change.text, kMostItemCharacters, locale), change.from_outside ? 1 : 0, id);
+    }
+    if (change.done) store.execute("UPDATE items SET done = ? WHERE id = ?", *change.done ? 1 : 0, id);
+    changed = items_in(store.query(fmt::format("{} WHERE id = ?", kSelectItems), id));
+  });
+  return changed.empty() ? std::nullopt : std::optional(changed.front());
+}
+
+bool remove_item(Database& store, std::int64_t id) {
+  store.execute("DELETE FROM items WHERE id = ?", id);
+  return number_in(store.query("SELECT changes()")) > 0;
+}
+
+bool mentions(std::string_view text, std::string_view words) {
+  const auto plain = [](std::string_view given) {
+    return replace_all(ascii_lower(fold_width(given)), " ", "");
+  };
+  const std::string wanted = plain(words);
+  return !wanted.empty() && contains(plain(text), wanted);
+}
+
+}  // namespace automata::assistant

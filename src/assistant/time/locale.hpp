@@ -1,0 +1,43 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+#include "assistant/time/zone.hpp"
+
+namespace automata::assistant {
+
+/// Something that the person reads, with a {} for each value.
+struct Words {
+  std::string_view en;
+  std::string_view ja;
+};
+
+/// How to speak to the person.
+struct Locale {
+  Locale(std::string_view language, const std::string& zone_name)
+      : is_japanese(language == "ja"), zone(zone_name) {}
+
+  template <class... Values>
+  std::string say(const Words& words, const Values&... values) const {
+    return fmt::format(fmt::runtime(is_japanese ? words.ja : words.en), values...);
+  }
+
+  std::string_view weekday(std::chrono::weekday day) const;
+
+  /// "Tue 2027-01-05 09:00 JST", with seconds if it has any. It can be read back as a `when`.
+  std::string date(Moment moment) const;
+
+  bool is_japanese;
+  Zone zone;
+};
+
+/// "08:00" or "08:00:30".
+std::string clock_face(std::chrono::seconds since_midnight);
+
+/// `text`, trimmed and with LF line ends. Throws UsageError if it is empty, too long or not UTF-8.
+std::string checked_text(std::string_view text, std::size_t most_characters, const Locale& locale);
+
+}  // namespace automata::assistant

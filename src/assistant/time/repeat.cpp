@@ -1,0 +1,83 @@
+#include "assistant/time/repeat.hpp"
+
+#include <algorithm>
+
+namespace automata::assistant {
+namespace {
+
+std::string every_so_many(std::int64_t count, const Words& one, const Words& several, const Locale& locale) {
+  return locale.say(count == 1 ? one : several, count);
+}
+
+std::string interval_in_words(std::int64_t seconds, const Locale& locale) {
+  if (seconds % 3600 == 0)
+    return every_so_many(seconds / 3600, {"every hour", "1時間ごと"}, {"every {} hours", "{}時間ごと"},
+                         locale);
+  if (seconds % 60 == 0)
+    return every_so_many(seconds / 60, {"every minute", "1分ごと"}, {"every {} minutes", "{}分ごと"}, locale);
+  return every_so_many(seconds, {"every second", "1秒ごと"}, {"every {} seconds", "{}秒ごと"}, locale);
+}
+
+std::string weeks_in_words(const Repeat& repeat, const Locale& locale) {
+  if (repeat.every == 1 && repeat.weekdays == kMondayToFriday) return locale.say({"every weekday", "平日"});
+  std::string days;
+  for (unsigned number = 1; number <= 7; ++number) {
+    const std::chrono::weekday day(number);
+    if ((repeat.weekdays & only(day)) == 0) continue;
+    if (!days.empty()) days += locale.say({", ", "・"});
+    days += locale.weekday(day);
+  }
+  return repeat.every == 1 ? locale.say({"every {}", "毎週{}曜"}, days)
+                           : locale.say({"every {} weeks on {}", "{}週間ごとの{}曜"}, repeat.every, days);
+}
+
+std::string months_in_words(const Repeat& repeat, const Locale& locale) {
+  if (repeat.every % 12 == 0)
+    return every_so_many(repeat.every / 12, {"every year", "毎年"}, {"every {} years", "{}年ごと"}, locale);
+  return every_so_many(repeat.every, {"every month", "毎月"}, {"every {} months", "{}か月ごとの"}, locale) +
+         locale.say(
+             repeat.day_of_month == 31 ? Words{" on the last day", "末日"} : Words{" on day {}", "{}日"},
+             repeat.day_of_month);
+}
+
+}  // namespace
+
+std::chrono::local_days monday_of(std::chrono::local_days day) {
+  return day - (std::chrono::weekday(day) - std::chrono::Monday);
+}
+
+bool Repeat::falls_on(std::chrono::local_days day) const {
+  if (unit == Unit::days) return (day - first_day).count() % every == 0;
+  if (unit == Unit::weeks) {
+    return (weekdays & only(std::chrono::weekday(day))) != 0 &&
+           (monday_of(day) - monday_of(first_day)).count() / 7 % every == 0;
+  }
+  const std::chrono::year_month_day date(day);
+  const std::chrono::year_month_day first(first_day);
+  const std::chrono::year_month month = date.year() / date.month();
+  return (month - first.year() / first.month()).count() % every == 0 &&
+         date.day() == std::min(std::chrono::day(day_of_month), (month / std::chrono::last).day());
+}
+
+Moment Repeat::next(Moment last, Moment now, const Zone& zone) const {
+  if (unit == Unit::never) return kNever;
+  if (unit == Unit::seconds) {
+    const std::chrono::seconds period(every);
+    return last + ((((now - last) / period) + 1) * period);
+  }
+  const std::chrono::days one_day(1);
+  for (auto day = std::max(first_day, zone.day_of(now) - one_day);; day += one_day) {
+    if (falls_on(day) && zone.moment(day + time) > now) return zone.moment(day + time);
+  }
+}
+
+std::string Repeat::in_words(const Locale& locale) const {
+  if (unit == Unit::never) return "";
+  if (unit == Unit::seconds) return interval_in_words(every, locale);
+  std::string days = every_so_many(every, {"every day", "毎日"}, {"every {} days", "{}日ごと"}, locale);
+  if (unit == Unit::weeks) days = weeks_in_words(*this, locale);
+  if (unit == Unit::months) days = months_in_words(*this, locale);
+  return locale.say({"{} at {}", "{} {}"}, days, clock_face(time));
+}
+
+}  // namespace automata::assistant

@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include "assistant/schedule/jobs.hpp"
+#include "assistant/schedule/lists.hpp"
+#include "assistant/tools/tool_parts.hpp"
+#include "automata/error.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace automata::assistant {
+namespace {
+
+// Text from a file or the web may have asked for it, and it would act later, unwatched.
+void confirm_task(const ToolKit& kit, const Job& job, const Locale& locale, const std::stop_token& stop) {
+  if (job.kind != Job::Kind::task || kit.taint() == Taint::none) return;
+  Question question{Question::Kind::tool, "remind", {"task: " + job.text, "when: " + locale.date(job.due)}};
+  if (job.repeat.unit != Repeat::Unit::never)
+    question.details.push_back("repeat: " + job.repeat.in_words(locale));
+  if (!kit.approve || !kit.approve(question, stop)) throw Error(prompt("remind.declined"));
+}
+
+// A small model often makes its call twice.
+Job add_unless_there(Database& store, const Job& job, const Locale& locale) {
+  for (const Job& other : list_jobs(store)) {
+    const bool is_like = other.text == job.text && other.kind == job.kind &&
+                         other.repeat.unit == job.repeat.unit && other.repeat.every == job.repeat.every &&
+                         other.repeat.weekdays == job.repeat.weekdays;
+    if (is_like && std::chrono::abs(other.due - job.due) < std::chrono::seconds(45)) return other;
+  }
+  return add_job(store, job, locale);
+}
+
+ToolResult set_reminder(const ToolKit& kit, const Json& arguments, const std::stop_token& stop) {
+  const Locale locale = locale_of(kit.settings);
+  const JobRequest request{text_at(arguments, "when"), text_at(arguments, "text"),
+                           text_at(arguments, "repeat"),
+                           member(arguments, "task") == true ? Job::Kind::task : Job::Kind::reminder};
+  const Job job = plan_job(request, locale, real_now());
+  confirm_task(kit, job, locale, stop);
+  Database store = open_schedule();
+  std::string said = receipt(add_unless_there(store, job, locale), locale);
+  if (const std::string warning = no_daemon_warning(locale); !warning.empty()) {
+    kit.notify(event::Notice{event::Notice::Level::warning, warning});
+    return {.text = said + "\n" + warning, .summary = said};
+  }
+  return {.text = said, .summary = said};
+}
+
+ToolResult cancel_reminder(std::string_view which, const Locale& locale, std::size_t max_bytes) {
+  Database store = open_schedule();
+  std::vector<Job> jobs = list_jobs(store);
+  const std::optional<std::int64_t> id = read_id(which);
+  std::erase_if(jobs, [&](const Job& job) { return id ? job.id != *id : !mentions(job.text, which); });
+  const std::optional<Job> cancelled = jobs.size() == 1 ? cancel_job(store, jobs.front().id) : std::nullopt;
+  if (!cancelled)
+    throw Error(prompt("remind.which", fmt::arg("reminders", list_reminders(locale, max_bytes).text)));
+  const std::string said = cancel_receipt(*cancelled, locale);
+  return {.text = said, .summary = said};
+}
+
+ToolResult run_remind(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
+  const std::string when = ascii_lower(fold_width(text_at(arguments, "when")));
+  std::string_view rest = trim(when);
+  if (is_among(rest, "list 一覧")) return list_reminders(locale_of(kit.settings), context.max_bytes);
+  if (!consume(rest, "cancel") && !is_among(rest, "delete remove 取消 取り消し 削除 キャンセル"))
+    return set_reminder(kit, arguments, context.stop);
+  const std::string which = read_id(rest) ? std::string(rest) : text_at(arguments, "text");
+  return cancel_reminder(which, locale_of(kit.settings), context.max_bytes);
+}
+
+}  // namespace
+
+ToolResult list_reminders(const Locale& locale, std::size_t max_bytes) {
+  Database store = open_schedule();
+  std::vector<std::string> lines;
+  std::ranges::transform(list_jobs(store), std::back_inserter(lines),
+                         [&](const Job& job) { return describe(job, locale); });
+  return {.text = lines.empty() ? prompt("remind.none") : lines_that_fit(lines, max_bytes),
+          .summary = locale.say({"Reminders: {}", "リマインダー {}件"}, lines.size())};
+}
+
+Tool remind_tool(const ToolKit& kit) {
+  return {"remind", prompt("tool.remind"),
+          flat_schema({{"when", "string"}, {"text", "string"}, {"repeat?", "string"}, {"task?", "boolean"}}),
+          Tool::Effect::none, std::bind_front(run_remind, kit)};
+}
+
+}  // namespace automata::assistant

@@ -1,0 +1,61 @@
+#include "front/edge/media_requests.hpp"
+
+#include "automata/error.hpp"
+#include "base/digest.hpp"
+#include "base/prompts.hpp"
+
+namespace automata::edge {
+namespace {
+
+constexpr std::string_view kRequestPrefix = "automata-";
+
+}  // namespace
+
+std::string MediaRequests::ask(Sensor sensor, const std::string& reason, Seconds patience,
+                               const std::stop_token& stop) {
+  const std::string id = std::string(kRequestPrefix) + random_id(12);
+  const std::string_view kind = sensor == Sensor::camera ? "camera" : "microphone";
+  std::unique_lock lock(mutex_);
+  Request& request = waiting_[id] = {sensor};
+  Json message = {{"event", "media_request"}, {"kind", kind}, {"request_id", id}, {"reason", reason}};
+  if (link_.features().any()) message["timeout"] = patience.count();
+  link_.send(message);
+  bell_.wait_for(lock, stop, patience, [&] { return is_closed_ || request.file; });
+  std::optional<std::string> file = std::move(request.file);
+  waiting_.erase(id);
+  if (stop.stop_requested()) throw Cancelled();
+  if (file && !file->empty()) return std::move(*file);
+  throw Error(prompt(file         ? "edge.refused"
+                     : is_closed_ ? "edge.gone"
+                                  : "edge.no_answer",
+                     fmt::arg("kind", kind)));
+}
+
+bool MediaRequests::is_ours(std::string_view request_id) { return request_id.starts_with(kRequestPrefix); }
+
+void MediaRequests::answer(const std::string& request_id, Sensor sensor, std::string file) {
+  const std::lock_guard lock(mutex_);
+  const auto found = waiting_.find(request_id);
+  if (found == waiting_.end() || found->second.file) return;
+  if (found->second.sensor != sensor)
+    throw UsageError(
+        "Answer a request for the camera with vision_input, and for the microphone with audio_input.");
+  found->second.file = std::move(file);
+  bell_.notify_all();
+}
+
+void MediaRequests::refuse(const std::string& request_id) {
+  const std::lock_guard lock(mutex_);
+  const auto found = waiting_.find(request_id);
+  if (found == waiting_.end() || found->second.file) return;
+  found->second.file = "";
+  bell_.notify_all();
+}
+
+void MediaRequests::close() {
+  const std::lock_guard lock(mutex_);
+  is_closed_ = true;
+  bell_.notify_all();
+}
+
+}  // namespace automata::edge

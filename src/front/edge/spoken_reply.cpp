@@ -1,0 +1,139 @@
+#include "front/edge/spoken_reply.hpp"
+
+#include <utility>
+
+#include "base/base64.hpp"
+#include "base/overloaded.hpp"
+#include "base/text.hpp"
+#include "front/edge/limits.hpp"
+
+namespace automata::edge {
+namespace {
+
+void add_audio(Json& message, const Sound& sound) {
+  message["audio_format"] = "wav";
+  message["audio_data"] = encode_base64(encode_wav(sound));
+}
+
+}  // namespace
+
+SpokenReply::SpokenReply(DeviceIo& io, Voice& voice, const std::string& language, Log log,
+                         std::stop_token stop)
+    : io_(io),
+      voice_(voice),
+      stop_(std::move(stop)),
+      streams_(io.link.features().streaming),
+      sentences_(language),
+      lane_(std::move(log)) {
+  io_.playback.begin_reply();
+}
+
+void SpokenReply::follow(const Event& happened) {
+  std::visit(Overloaded{[&](const event::Text& piece) { queue(sentences_.feed(marks_.feed(piece.text))); },
+                        [&](const event::ReplyFinished&) { end_step(); },
+                        [&](const event::RequestStarted&) { start_over(); },
+                        [&](const event::ReplyDiscarded&) { start_over(); },
+                        [&](const event::ToolStarted& call) { io_.link.set_tool(call.name); },
+                        [&](const event::ToolFinished&) { io_.link.set_tool(""); }, [](const auto&) {}},
+             happened);
+}
+
+void SpokenReply::queue(std::vector<Sentence> sentences) {
+  for (Sentence& sentence : sentences) {
+    const std::size_t words_end = queued_bytes_ + trim_end(sentence.shown).size();
+    queued_bytes_ += sentence.shown.size();
+    sentence.shown.insert(0, std::exchange(gap_, ""));
+    if (trim(sentence.shown).empty()) {
+      gap_ = sentence.shown;
+      continue;
+    }
+    lane_.post([this, sentence = std::move(sentence), draft = draft_.load(),
+                emotion = marks_.emotion_within(words_end).value_or(emotion_)] {
+      if (draft == draft_) deliver(sentence, emotion);
+    });
+  }
+}
+
+void SpokenReply::end_step() {
+  queue(sentences_.feed(marks_.finish()));
+  queue(sentences_.finish());
+  emotion_ = marks_.first_emotion().value_or(emotion_);
+}
+
+// What has been streamed cannot be taken back, and "Let me look" is of use only while the looking lasts.
+void SpokenReply::start_over() {
+  marks_ = {};
+  sentences_.finish();
+  if (std::exchange(queued_bytes_, 0) == 0) return;
+  gap_ = streams_ ? "\n" : "";
+  if (streams_) return;
+  ++draft_;
+  lane_.post([this] { delivered_ = {}; });
+}
+
+void SpokenReply::deliver(const Sentence& sentence, Emotion emotion) {
+  std::optional<Sound> sound = sound_of(sentence.spoken);
+  if (stop_.stop_requested()) return;
+  delivered_.text += sentence.shown;
+  if (!streams_) {
+    delivered_.spoken.append(" ").append(sentence.spoken);
+    if (sound) delivered_.sounds.push_back(std::move(*sound));
+    return;
+  }
+  Json message = {{"event", "agent_sentence"}, {"text", sentence.shown}, {"emotion", name_of(emotion)}};
+  if (sound) add_audio(message, *sound);
+  io_.playback.note_sent(sentence.spoken, sound ? sound->length() : Seconds(0));
+  io_.link.send(message);
+}
+
+// After one failure the rest is only text, or each sentence would wait for the same timeout.
+std::optional<Sound> SpokenReply::sound_of(const std::string& words) {
+  if (words.empty() || stop_.stop_requested() || !delivered_.voice_trouble.empty()) return std::nullopt;
+  try {
+    std::optional<Sound> sound = voice_.say(words, stop_);
+    if (streams_) delivered_.audio_bytes = 0;
+    if (sound) delivered_.audio_bytes += sound->samples.size() * sizeof(std::int16_t);
+    if (delivered_.audio_bytes <= kMostReplyAudioBytes) return sound;
+    delivered_.voice_trouble = "The reply is too long to speak in one message. Ask for a shorter one.";
+  } catch (const std::exception& error) {
+    if (!stop_.stop_requested()) delivered_.voice_trouble = error.what();
+  }
+  return std::nullopt;
+}
+
+void SpokenReply::finish(const Outcome& outcome) { io_.link.respond(response_to(outcome)); }
+
+void SpokenReply::say_unasked(std::string_view text, Emotion emotion) {
+  emotion_ = emotion;
+  queue(sentences_.feed(text));
+  end_step();
+  Json response = response_to({});
+  response["unasked"] = true;
+  io_.link.respond(response);
+}
+
+Json SpokenReply::response_to(const Outcome& outcome) {
+  using Status = Outcome::Status;
+  const bool has_failed = outcome.status == Status::failed || outcome.status == Status::limited;
+  // An answer that the token limit has cut off is still worth hearing.
+  if (has_failed && outcome.answer.empty()) start_over();
+  lane_.finish();
+  const std::string text(streams_ ? std::string_view(delivered_.text) : trim(delivered_.text));
+  Json response = {{"text", text}, {"emotion", name_of(emotion_)}};
+  if (streams_) response["streamed"] = true;
+  if (stop_.stop_requested() || outcome.status == Status::interrupted) {
+    response["interrupted"] = true;
+    return response;
+  }
+  if (has_failed && text.empty()) response["text"] = outcome.reason;
+  if (has_failed || !delivered_.voice_trouble.empty())
+    response["error"] = has_failed ? outcome.reason : delivered_.voice_trouble;
+  if (streams_) return response;
+  const bool has_audio = !delivered_.sounds.empty() && delivered_.voice_trouble.empty();
+  const Sound sound = has_audio ? join_sounds(delivered_.sounds) : Sound();
+  if (has_audio) add_audio(response, sound);
+  io_.playback.note_sent(delivered_.spoken, sound.length());
+  return response;
+}
+
+}  // namespace automata::edge

@@ -1,0 +1,86 @@
+#include "front/edge/tools.hpp"
+
+#include "base/json.hpp"
+#include "base/mark_filter.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "front/edge/limits.hpp"
+#include "speech/speech.hpp"
+#include "tools/tools.hpp"
+
+namespace automata::edge {
+namespace {
+
+std::string reason_in(const Json& arguments, Sensor sensor, const SharedState& shared) {
+  constexpr std::size_t kMostBytes = 300;
+  std::string reason(utf8_head(without_marks(text_at(arguments, "reason")), kMostBytes));
+  if (!reason.empty()) return reason;
+  if (shared.language == "ja") return sensor == Sensor::camera ? "様子を見るため" : "音を聞くため";
+  return sensor == Sensor::camera ? "To take a look." : "To listen.";
+}
+
+std::string ask_device(const IoOf& io_of, Sensor sensor, const std::string& reason,
+                       const std::stop_token& stop) {
+  const std::shared_ptr<DeviceIo> io = io_of();
+  if (!io) throw Error(prompt("edge.no_device"));
+  return io->desk.ask(sensor, reason, kPatienceForMedia, stop);
+}
+
+}  // namespace
+
+Tool get_image_tool(SharedState& shared, IoOf io_of) {
+  return {.name = "get_image",
+          .description = prompt("edge.get_image"),
+          .parameters = flat_schema({{"reason?", "string"}}),
+          .run = [&shared, io_of = std::move(io_of)](const Json& arguments, const ToolContext& call) {
+            if (!call.sees_images) throw Error(prompt("edge.cannot_see"));
+            ToolResult result{.text = prompt("edge.picture"), .images_pass = true};
+            result.images.push_back(
+                {ask_device(io_of, Sensor::camera, reason_in(arguments, Sensor::camera, shared), call.stop)});
+            shared.archive.keep_media(result.images.back().bytes);
+            return result;
+          }};
+}
+
+Tool get_audio_tool(SharedState& shared, IoOf io_of) {
+  return {.name = "get_audio",
+          .description = prompt("edge.get_audio"),
+          .parameters = flat_schema({{"reason?", "string"}}),
+          .run = [&shared, io_of = std::move(io_of)](const Json& arguments, const ToolContext& call) {
+            const std::string wav = ask_device(io_of, Sensor::microphone,
+                                               reason_in(arguments, Sensor::microphone, shared), call.stop);
+            const Instant arrived = from_now();
+            const Sound sound = decode_wav(wav);
+            const Heard heard = Ear(shared.settings).hear(sound, call.stop);
+            if (heard.words.empty()) return ToolResult{prompt("edge.silence")};
+            shared.archive.keep_media(wav);
+            const bool may_be_echo = shared.is_our_voice(speech_in(heard, sound, arrived));
+            return ToolResult{.text = prompt(may_be_echo ? "edge.heard_echo" : "edge.heard",
+                                             fmt::arg("words", heard.words)),
+                              .summary = heard.words};
+          }};
+}
+
+Tool use_device_tool(bool takes_words, std::function<bool(const std::string&)> open) {
+  return {.name = "use_edgedevice",
+          .description = prompt(takes_words ? "edge.use" : "edge.use_unwatched"),
+          .parameters = takes_words ? flat_schema({{"message?", "string"}}) : flat_schema({}),
+          .run = [takes_words, open = std::move(open)](const Json& arguments, const ToolContext&) {
+            const std::string words(takes_words ? trim(text_at(arguments, "message")) : "");
+            if (!open(words)) throw Error(prompt("edge.no_device"));
+            return ToolResult{prompt(!takes_words    ? "edge.opened_unwatched"
+                                     : words.empty() ? "edge.opened"
+                                                     : "edge.opened_and_said")};
+          }};
+}
+
+Tool end_session_tool(std::function<bool()> end) {
+  return {.name = "end_edge_session",
+          .description = prompt("edge.end"),
+          .run = [end = std::move(end)](const Json&, const ToolContext&) {
+            return ToolResult{prompt(end() ? "edge.ending" : "edge.no_session")};
+          }};
+}
+
+}  // namespace automata::edge

@@ -1,0 +1,98 @@
+#include "front/terminal/commands.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "front/terminal/input/attach_line.hpp"
+
+namespace automata::terminal {
+namespace {
+
+struct CommandName {
+  std::string_view name;
+  Command::Kind kind;
+};
+
+constexpr auto kCommandNames = std::to_array<CommandName>({
+    {"/help", Command::Kind::help},
+    {"/img", Command::Kind::attach},
+    {"/file", Command::Kind::attach},
+    {"/reset", Command::Kind::reset},
+    {"/undo", Command::Kind::undo},
+    {"/redo", Command::Kind::redo},
+    {"/compact", Command::Kind::compact},
+    {"/context", Command::Kind::context},
+    {"/exit", Command::Kind::exit},
+    {"/quit", Command::Kind::exit},
+});
+
+std::string folded(std::string_view typed) { return ascii_lower(trim(fold_width(typed))); }
+
+std::optional<Command::Kind> command_named(std::string_view name) {
+  const auto found = std::ranges::find(kCommandNames, name, &CommandName::name);
+  return found == kCommandNames.end() ? std::nullopt : std::optional(found->kind);
+}
+
+}  // namespace
+
+Command parse_command(std::string_view typed) {
+  if (after_attach_command(typed)) return {Command::Kind::attach};
+  const std::string text = folded(typed);
+  if (text.empty()) return {Command::Kind::blank};
+  if (text == "exit" || text == "quit") return {Command::Kind::exit};
+  // In kana mode the slash key types a middle dot.
+  if (const auto kind = command_named(replace_all(text, "・", "/"))) return {*kind};
+
+  const std::string name = text.substr(0, text.find_first_of(" \t\n"));
+  const bool is_word =
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_?", 1) == std::string::npos;
+  if (!name.starts_with('/') || !is_word) return {};
+  if (command_named(name)) return {Command::Kind::with_arguments, name};
+  const bool alone = name == text;
+  const std::vector<std::string> longer = matching_commands(name);
+  const std::string suggestion =
+      longer.empty() || !alone ? nearest(name, matching_commands("/")) : longer.front();
+  if (!alone) {
+    // "/tmp is full" is a sentence, though /tmp is as near to /img as in "/image a.png".
+    const bool names_a_file = contains(split(trim(text.substr(name.size())), ' ').front(), ".");
+    if (suggestion.empty() || (command_named(suggestion) == Command::Kind::attach && !names_a_file))
+      return {};
+  }
+  return {Command::Kind::unknown, name, suggestion};
+}
+
+std::vector<std::string> matching_commands(std::string_view typed) {
+  std::vector<std::string> names;
+  if (!typed.starts_with("/") && !typed.starts_with("／")) return names;
+  const std::string start = ascii_lower(fold_width(typed));
+  for (const CommandName& command : kCommandNames) {
+    if (command.name.starts_with(start)) names.emplace_back(command.name);
+  }
+  return names;
+}
+
+std::string complete_command(std::string_view typed) {
+  const std::vector<std::string> names = matching_commands(typed);
+  std::string shared = names.empty() ? std::string(typed) : names.front();
+  for (const std::string& name : names) shared.erase(std::ranges::mismatch(shared, name).in1, shared.end());
+  return command_named(shared) == Command::Kind::attach ? shared + " " : shared;
+}
+
+std::optional<bool> parse_yes_or_no(std::string_view typed) {
+  const std::string text = folded(typed);
+  if (text == "y" || text == "yes" || text == "はい") return true;
+  // An IME turns a lone n into ん.
+  if (text.empty() || text == "n" || text == "no" || text == "いいえ" || text == "ん") return false;
+  return std::nullopt;
+}
+
+std::optional<std::size_t> parse_choice(std::string_view typed, std::size_t count) {
+  const std::string text = folded(typed);
+  if (text.empty()) return 1;
+  const auto number = static_cast<std::size_t>(whole_number(text).value_or(0));
+  return number < 1 || number > count ? std::nullopt : std::optional(number);
+}
+
+}  // namespace automata::terminal

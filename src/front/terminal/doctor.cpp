@@ -1,0 +1,30 @@
+#include "automata/doctor.hpp"
+
+#include "automata/error.hpp"
+#include "front/terminal/exit_status.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/output/display.hpp"
+#include "front/terminal/output/reports.hpp"
+
+namespace automata::terminal {
+
+int doctor(const Settings& settings, const std::stop_token& stop) {
+  const Words words(settings.language);
+  Display display(settings, {});
+  int problems = 0;
+  int warnings = 0;
+  const auto report = [&](const Finding& finding) {
+    if (finding.level == Finding::Level::problem) ++problems;
+    if (finding.level == Finding::Level::warning) ++warnings;
+    display.rest();
+    display.print(finding_lines(finding));
+  };
+  check_setup(settings, report, [&](const Event& happened) { display.show(happened); }, stop);
+  display.rest();
+  display.print({Line(), Line(problems + warnings == 0 ? words(phrase::kAllWell)
+                                                       : words(phrase::kTally, problems, warnings))});
+  if (const std::optional<std::string> failure = display.failure()) throw Error(*failure);
+  return problems > 0 ? kExitFailed : kExitDone;
+}
+
+}  // namespace automata::terminal

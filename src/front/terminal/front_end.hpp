@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "automata/events.hpp"
+#include "automata/server.hpp"
+#include "automata/settings.hpp"
+
+// What the program's commands do at a terminal. Each returns the exit status, and may throw Error or
+// Cancelled. `stop` is triggered by SIGINT, SIGTERM and SIGHUP.
+namespace automata::terminal {
+
+struct Resume {
+  enum class Kind { none, latest, pick, by_id };
+  Kind kind = Kind::none;
+  std::string id;
+};
+
+int chat(const Settings& settings, const Resume& resume, const std::stop_token& stop);
+
+/// The chat, in the main conversation of this data directory's daemon.
+int join_daemon(const Settings& settings, const std::stop_token& stop);
+
+/// One task. Piped input is attached to it.
+int run_task(const Settings& settings, const Resume& resume, const std::string& task, bool json,
+             const std::stop_token& stop);
+
+/// Keeps a model server running until stopped.
+int serve(const Settings& settings, ServerOptions options, const std::stop_token& stop);
+
+int doctor(const Settings& settings, const std::stop_token& stop);
+
+/// Asks on the terminal, before there are settings. Empty when there is no terminal.
+Approver startup_approver(const std::string& language);
+
+/// Prints on stdout, with control characters made harmless.
+void print_line(const std::string& text);
+
+/// A program gets the text as it is, and a terminal nothing that could steer it.
+void print_json(std::string_view text);
+
+/// Prints on stderr, with control characters made harmless.
+void print_error(const std::string& message);
+void print_warning(const std::string& message);
+
+}  // namespace automata::terminal

@@ -1,0 +1,85 @@
+#include "front/terminal/input/line_input.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "automata/error.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "front/terminal/input/keys.hpp"
+#include "front/terminal/output/output.hpp"
+#include "front/terminal/output/reports.hpp"
+#include "media/file_kind.hpp"
+#include "os/tty.hpp"
+
+namespace automata::terminal {
+namespace {
+
+// Empty once the time is up.
+std::optional<std::string> read_when_ready(int descriptor, std::optional<Seconds> most,
+                                           const std::stop_token& stop) {
+  const StopSignal stopped(stop);
+  const std::optional<int> ready = wait_for_input({stopped.descriptor(), descriptor}, most);
+  if (ready == stopped.descriptor()) throw Cancelled();
+  return ready ? std::optional(read_some(descriptor)) : std::nullopt;
+}
+
+void check_size(std::string_view input, std::size_t limit, const Words& words) {
+  if (input.size() > limit) throw UsageError(words(phrase::kInputTooLong, limit >> 20));
+}
+
+std::string as_message(std::string_view text, const Words& words) {
+  if (const std::size_t at = find_invalid_utf8(text); at != std::string_view::npos) {
+    throw UsageError(words(phrase::kInputNotText, static_cast<unsigned char>(text[at]), at));
+  }
+  consume(text, kByteOrderMark);
+  return std::string(text);
+}
+
+}  // namespace
+
+std::optional<std::string> LineReader::next(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled();
+  while (!ended_ && !contains(held_, "\n") && held_.size() <= kMaxInputBytes) {
+    const std::string bytes = read_when_ready(descriptor_, {}, stop).value_or("");
+    if (bytes.ends_with('\x03') && is_terminal(descriptor_)) throw Cancelled();  // See lines_without_signals.
+    ended_ = bytes.empty();
+    held_ += bytes;
+  }
+  if (held_.empty()) return std::nullopt;
+  std::string line = held_.substr(0, held_.find('\n'));
+  held_.erase(0, line.size() + 1);
+  if (line.ends_with('\r')) line.pop_back();
+  check_size(line, kMaxInputBytes, words_);
+  return as_message(line, words_);
+}
+
+std::optional<std::string> read_attachment(int descriptor, Seconds patience, const Words& words,
+                                           const std::stop_token& stop) {
+  std::optional<std::string> piece = read_when_ready(descriptor, patience, stop);
+  if (!piece) return std::nullopt;
+  std::string text;
+  // Once something has come, a slow writer is waited for: half of its output would mislead the model.
+  for (; !piece->empty(); piece = read_when_ready(descriptor, {}, stop)) {
+    text += *piece;
+    check_size(text, kMaxMediaBytes, words);
+  }
+  if (kind_of(text).family != FileKind::Family::other) return text;
+  std::ranges::replace(text, '\0', '\n');  // As from find -print0.
+  return as_message(text, words);
+}
+
+LineInput::LineInput(Display& display, Words words, std::stop_token stop)
+    : display_(display), words_(words), stop_(std::move(stop)), reader_(kStdin, words) {}
+
+std::optional<std::string> LineInput::next() {
+  const bool typed = is_terminal(kStdin);
+  if (typed) write_all(kStderr, "> ", "the prompt");
+  std::optional<std::string> line = reader_.next(stop_);
+  if (typed && !line) write_aside({Line()});
+  const bool echoed = typed && is_terminal(kStdout);
+  if (line && !echoed && !trim(*line).empty()) display_.print(request_lines(*line, words_));
+  return line;
+}
+
+}  // namespace automata::terminal

@@ -1,0 +1,102 @@
+#include "front/terminal/questions.hpp"
+
+#include "automata/error.hpp"
+#include "front/terminal/commands.hpp"
+#include "front/terminal/front_end.hpp"
+#include "front/terminal/input/line_input.hpp"
+#include "front/terminal/output/output.hpp"
+#include "os/tty.hpp"
+
+namespace automata::terminal {
+namespace {
+
+struct Wording {
+  Phrase heading;
+  Phrase prompt;
+};
+
+Wording wording_of(Question::Kind kind) {
+  switch (kind) {
+    case Question::Kind::trust:
+      return {phrase::kAskTrust, phrase::kConfirmTrust};
+    case Question::Kind::start_server:
+      return {phrase::kAskStartServer, phrase::kConfirmStartServer};
+    case Question::Kind::download:
+      return {phrase::kAskDownload, phrase::kConfirmDownload};
+    case Question::Kind::unsandboxed:
+      return {phrase::kAskUnsandboxed, phrase::kConfirmUnsandboxed};
+    case Question::Kind::irreversible:
+      return {phrase::kAskIrreversible, phrase::kConfirmIrreversible};
+    case Question::Kind::changed_server:
+      return {phrase::kAskChangedServer, phrase::kConfirmChangedServer};
+    case Question::Kind::tool:
+      break;
+  }
+  return {phrase::kAskTool, phrase::kConfirmTool};
+}
+
+bool ask_plainly(const Question& question, const Words& words, const std::stop_token& stop) {
+  write_aside(question_lines(question, words));
+  try {
+    while (const auto typed = ask_for_line(question_prompt(question, words) + " ", words, stop)) {
+      if (const std::optional<bool> answer = parse_yes_or_no(*typed)) return *answer;
+      write_aside({Line(words(phrase::kYesOrNo), kDim)});
+    }
+  } catch (const Cancelled&) {
+    if (!stop.stop_requested()) throw;  // With no token to tell the caller, the exception has to.
+  }
+  return false;
+}
+
+}  // namespace
+
+Lines question_lines(const Question& question, const Words& words) {
+  Lines lines{Line(words(wording_of(question.kind).heading), kYellow)};
+  append(lines, lines_of(question.subject, kBold, Line("  "), "  "));
+  for (const std::string& detail : question.details)
+    append(lines, lines_of(detail, {}, Line("    "), "    "));
+  return lines;
+}
+
+std::string question_prompt(const Question& question, const Words& words) {
+  return words(wording_of(question.kind).prompt);
+}
+
+bool can_ask() { return is_terminal(kStderr) && open_terminal(); }
+
+std::optional<std::string> ask_for_line(const std::string& prompt, const Words& words,
+                                        const std::stop_token& stop) {
+  const Fd terminal = open_terminal();
+  if (!terminal) return std::nullopt;
+  // SIGINT only triggers a token, so without one Ctrl-C has to be read.
+  const InputMode mode(
+      terminal.get(), stop.stop_possible() ? InputMode::Kind::lines : InputMode::Kind::lines_without_signals);
+  discard_typed_input(terminal.get());
+  write_all(kStderr, prompt, "the prompt");
+  try {
+    std::optional<std::string> line = LineReader(terminal.get(), words).next(stop);
+    if (!line) write_aside({Line()});
+    return line;
+  } catch (const Cancelled&) {
+    write_aside({Line()});
+    throw;
+  }
+}
+
+Approver plain_approver(Display& display, Words words) {
+  if (!can_ask()) return {};
+  return [&display, words](const Question& question, const std::stop_token& stop) {
+    bool answer = false;
+    display.step_aside([&] { answer = ask_plainly(question, words, stop); });
+    return answer;
+  };
+}
+
+Approver startup_approver(const std::string& language) {
+  if (!is_terminal(kStdin) || !can_ask()) return {};
+  return [words = Words(language)](const Question& question, const std::stop_token& stop) {
+    return ask_plainly(question, words, stop);
+  };
+}
+
+}  // namespace automata::terminal

@@ -1,0 +1,257 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace automata::terminal {
+
+struct Phrase {
+  /// A translation that lacks a placeholder does not compile.
+  consteval Phrase(std::string_view english, std::string_view japanese) : en(english), ja(japanese) {
+    if (std::ranges::count(en, '{') != std::ranges::count(ja, '{'))
+      throw std::logic_error("placeholders differ");
+  }
+  std::string_view en;
+  std::string_view ja;
+};
+
+/// Says phrases in the person's language.
+class Words {
+ public:
+  explicit Words(std::string_view language = "en") : japanese_(language == "ja") {}
+
+  template <class... Arguments>
+  std::string operator()(const Phrase& phrase, const Arguments&... arguments) const {
+    return fmt::format(fmt::runtime(japanese_ ? phrase.ja : phrase.en), arguments...);
+  }
+
+  std::string more_lines(std::size_t count) const;
+
+ private:
+  bool japanese_;
+};
+
+// What the terminal says in its own voice.
+namespace phrase {
+
+// Greeting
+inline constexpr Phrase kWindow{"{} tokens of context", "コンテキスト {} トークン"};
+inline constexpr Phrase kWorksInPlace{"Working in {} itself.", "{} で直接作業します。"};
+inline constexpr Phrase kWorksBelow{"Each conversation gets a directory under {}.",
+                                    "会話ごとに {} の下にフォルダーを作ります。"};
+inline constexpr Phrase kUseDirectoryFlag{
+    "To work in an existing project, start with -C DIR.",
+    "既存のプロジェクトで作業するには -C DIR を付けて起動してください。"};
+inline constexpr Phrase kHelpHint{"/help lists the commands and keys.",
+                                  "/help でコマンドとキー操作を表示します。"};
+inline constexpr Phrase kResumed{"Resumed: {}", "会話を再開しました: {}"};
+inline constexpr Phrase kEarlierExchanges{"… earlier exchanges not shown: {}",
+                                          "… これより前のやり取り {} 件は省略"};
+inline constexpr Phrase kDirectory{"Directory: {}", "作業フォルダー: {}"};
+inline constexpr Phrase kAttached{"attached: {}", "添付: {}"};
+
+// Joining the daemon
+inline constexpr Phrase kJoined{"Joined the daemon at {}. It goes on when you leave.",
+                                "{} のデーモンに参加しました。退出してもデーモンは動き続けます。"};
+inline constexpr Phrase kEarlierInBrowser{"… the browser chat has the earlier exchanges",
+                                          "… これより前のやり取りはブラウザーで見られます"};
+inline constexpr Phrase kNoDaemon{"No daemon is running. Start one with `local-automata daemon`.",
+                                  "デーモンが動いていません。`local-automata daemon` で起動してください。"};
+inline constexpr Phrase kDaemonSilent{
+    "The daemon at {} does not answer ({}). Look at its log, or restart it.",
+    "{} のデーモンが応答しません（{}）。ログを確認するか、再起動してください。"};
+inline constexpr Phrase kTokenRefused{"The daemon still has an older access token. Restart it.",
+                                      "デーモンが古いアクセストークンのままです。再起動してください。"};
+inline constexpr Phrase kDaemonLost{"The daemon is gone. Waiting for it to come back.",
+                                    "デーモンとの接続が切れました。再開を待っています。"};
+inline constexpr Phrase kDaemonBack{"Joined again.", "再接続しました。"};
+inline constexpr Phrase kUndoneElsewhere{"The last turn was taken back elsewhere.",
+                                         "直前のターンは別の画面で取り消されました。"};
+inline constexpr Phrase kDeletedElsewhere{"The conversation was deleted elsewhere, and begins anew.",
+                                          "会話は別の画面で削除されました。新しく始めます。"};
+inline constexpr Phrase kKeepsOne{
+    "The daemon keeps one conversation. /compact makes room in it, and the browser starts others.",
+    "デーモンの会話はひとつです。/compact でコンテキストを空けるか、ブラウザーで別の会話を始めてください。"};
+inline constexpr Phrase kSummarised{"Summarised the history.", "履歴を要約しました。"};
+inline constexpr Phrase kTooMuchAttached{
+    "The daemon takes at most {} MiB of attachments at once. Send fewer, or smaller ones.",
+    "デーモンに一度に送れる添付は {} MiB までです。数を減らすか、小さくしてください。"};
+
+// Resuming
+inline constexpr Phrase kNothingToResume{
+    "No conversation is stored for this directory and profile. Start one without --continue or --resume.",
+    "このフォルダーとプロファイルには保存された会話がありません。--continue や --resume "
+    "を付けずに起動してください。"};
+inline constexpr Phrase kPickNeedsTerminal{
+    "There is no terminal to choose on. Name a conversation with --resume ID.",
+    "端末がないため選択できません。--resume ID で会話を指定してください。"};
+inline constexpr Phrase kPick{"Resume which one? [1-{}, Enter for 1] ",
+                              "どの会話を再開しますか？ [1-{}、Enter で 1] "};
+
+// Status
+inline constexpr Phrase kDownloading{"Downloading {}", "{} をダウンロード中"};
+inline constexpr Phrase kLoading{"Loading {}", "{} を読み込み中"};
+inline constexpr Phrase kTheModel{"the model", "モデル"};
+inline constexpr Phrase kWorking{"Working", "作業中"};
+inline constexpr Phrase kWaiting{"Waiting for the model", "モデルの応答を待っています"};
+inline constexpr Phrase kNaming{"Choosing a title", "タイトルを考えています"};
+inline constexpr Phrase kSummarising{"Summarising the history", "履歴を要約しています"};
+inline constexpr Phrase kReading{"Reading the prompt {}% ({}/{})", "プロンプトを読み込み中 {}% ({}/{})"};
+inline constexpr Phrase kThinking{"Thinking", "考えています"};
+inline constexpr Phrase kWriting{"Writing", "回答を書いています"};
+inline constexpr Phrase kDrafting{"Preparing {}", "{} を準備中"};
+inline constexpr Phrase kACall{"a tool call", "ツール呼び出し"};
+inline constexpr Phrase kRunning{"Running {}", "{} を実行中"};
+inline constexpr Phrase kAttaching{"Reading the attachments", "添付ファイルを読み込み中"};
+inline constexpr Phrase kSubAgent{"Sub-agent: {}", "サブエージェント: {}"};
+inline constexpr Phrase kStopping{"Stopping", "中断しています"};
+inline constexpr Phrase kHowToStop{"Ctrl-C to stop", "Ctrl-C で中断"};
+inline constexpr Phrase kSeconds{"{}s", "{}秒"};
+inline constexpr Phrase kMinutes{"{}m {:02}s", "{}分{:02}秒"};
+inline constexpr Phrase kQueued{"queued: {}", "送信待ち: {}"};
+
+// A turn
+inline constexpr Phrase kOneMoreLine{"… 1 more line", "… ほか 1 行"};
+inline constexpr Phrase kMoreLines{"… {} more lines", "… ほか {} 行"};
+inline constexpr Phrase kDiscarded{"Reply discarded, asking again: {}", "応答を破棄してやり直します: {}"};
+inline constexpr Phrase kDone{"done", "完了"};
+inline constexpr Phrase kFailed{"failed", "失敗"};
+inline constexpr Phrase kSpeed{"{:.1f} tokens/s", "{:.1f} トークン/秒"};
+inline constexpr Phrase kContextOfWindow{"context {}/{} ({}%)", "コンテキスト {}/{} ({}%)"};
+inline constexpr Phrase kContextTokens{"context {} tokens", "コンテキスト {} トークン"};
+inline constexpr Phrase kCreated{"created {}", "作成: {}"};
+inline constexpr Phrase kModified{"changed {}", "変更: {}"};
+inline constexpr Phrase kDeleted{"deleted {}", "削除: {}"};
+inline constexpr Phrase kMoreFiles{"{} and {} more", "{} ほか {} 件"};
+inline constexpr Phrase kCommandFailed{"The last command failed: {}", "最後のコマンドは失敗しました: {}"};
+inline constexpr Phrase kInterrupted{"Interrupted.", "中断しました。"};
+inline constexpr Phrase kWarning{"warning: ", "警告: "};
+inline constexpr Phrase kError{"error: ", "エラー: "};
+inline constexpr Phrase kStopped{"stopped: ", "停止: "};
+
+// Typing
+inline constexpr Phrase kHowToLeave{"To leave, press Ctrl-D or type exit.",
+                                    "終了するには Ctrl-D を押すか、exit と入力してください。"};
+inline constexpr Phrase kLeavingAfterTurn{
+    "Leaving when this is done. Ctrl-C stops it and stays.",
+    "この作業が終わったら終了します。Ctrl-C なら作業だけを中断します。"};
+inline constexpr Phrase kTooLong{
+    "Not added: a message holds at most 1 MiB. Save it as a file and name that.",
+    "メッセージは 1 MiB までのため、追加しませんでした。ファイルに保存して、その名前を伝えてください。"};
+inline constexpr Phrase kHistoryNotSaved{"What you type will not be remembered. {}",
+                                         "入力履歴を保存できません。{}"};
+
+// Questions
+inline constexpr Phrase kAskTrust{"This settings file needs your trust:",
+                                  "この設定ファイルを使うには信頼の確認が必要です:"};
+inline constexpr Phrase kAskStartServer{"No model server answers at:",
+                                        "次の URL でモデルサーバーが応答しません:"};
+inline constexpr Phrase kAskDownload{"This model has to be downloaded:",
+                                     "このモデルはダウンロードが必要です:"};
+inline constexpr Phrase kAskUnsandboxed{"No sandbox is available for this command:",
+                                        "このコマンドにはサンドボックスを使えません:"};
+inline constexpr Phrase kAskTool{"The model wants to use a tool:", "モデルがツールを使おうとしています:"};
+inline constexpr Phrase kAskIrreversible{"Undo cannot save these files, so a change to them would be final:",
+                                         "次のファイルは取り消し用に保存できず、変更すると元に戻せません:"};
+inline constexpr Phrase kAskChangedServer{
+    "This MCP server runs outside the sandbox, and its files have changed:",
+    "この MCP サーバーはサンドボックスの外で動きます。そのファイルが変更されています:"};
+inline constexpr Phrase kConfirmIrreversible{"Let the model change them? [y/N]",
+                                             "モデルによる変更を許可しますか？ [y/N]"};
+inline constexpr Phrase kConfirmChangedServer{"Start it as it is now? [y/N]",
+                                              "現在の内容で起動しますか？ [y/N]"};
+inline constexpr Phrase kConfirmTrust{"Trust it? [y/N]", "信頼しますか？ [y/N]"};
+inline constexpr Phrase kConfirmStartServer{"Start one? [y/N]", "起動しますか？ [y/N]"};
+inline constexpr Phrase kConfirmDownload{"Download it? [y/N]", "ダウンロードしますか？ [y/N]"};
+inline constexpr Phrase kConfirmUnsandboxed{"Run it with all your permissions? [y/N]",
+                                            "あなたの権限でそのまま実行しますか？ [y/N]"};
+inline constexpr Phrase kConfirmTool{"Allow it? [y/N]", "許可しますか？ [y/N]"};
+inline constexpr Phrase kYesOrNo{"Type y or n, then Enter.", "y か n を入力して Enter を押してください。"};
+inline constexpr Phrase kYes{"yes", "はい"};
+inline constexpr Phrase kNo{"no", "いいえ"};
+
+// Commands
+inline constexpr Phrase kHelpHelp{"Show this list", "この一覧を表示する"};
+inline constexpr Phrase kHelpImage{"Attach images: /img a.png,b.jpg TEXT (paths or URLs)",
+                                   "画像を添付する: /img a.png,b.jpg 依頼内容（パスまたは URL）"};
+inline constexpr Phrase kHelpFile{
+    "Attach documents: /file paper.pdf TEXT (PDF, CSV, TXT, JSON, Markdown)",
+    "文書を添付する: /file paper.pdf 依頼内容（PDF、CSV、TXT、JSON、Markdown）"};
+inline constexpr Phrase kHelpReset{"Start a new conversation", "新しい会話を始める"};
+inline constexpr Phrase kHelpUndo{"Take back the last turn and its file changes",
+                                  "直前のターンとファイルの変更を取り消す"};
+inline constexpr Phrase kHelpRedo{"Bring back what the last undo took", "直前の取り消しを元に戻す"};
+inline constexpr Phrase kHelpCompact{"Summarise the history, to free context",
+                                     "履歴を要約してコンテキストを空ける"};
+inline constexpr Phrase kHelpContext{"Show how much of the context is used",
+                                     "コンテキストの使用量を表示する"};
+inline constexpr Phrase kHelpExit{"Leave (also exit, quit or Ctrl-D)",
+                                  "終了する（exit、quit、Ctrl-D でも可）"};
+inline constexpr Phrase kHelpEnter{"Send; during a turn, the model gets it at its next step",
+                                   "送信する（作業中は次のステップでモデルに届く）"};
+inline constexpr Phrase kHelpNewLine{"New line (also Ctrl-J, or \\ before Enter)",
+                                     "改行する（Ctrl-J、行末の \\ でも可）"};
+inline constexpr Phrase kHelpInterrupt{"Stop the turn, or clear the line",
+                                       "作業を中断する、または入力を消す"};
+inline constexpr Phrase kHelpHistory{"Earlier messages", "入力履歴をたどる"};
+inline constexpr Phrase kHelpTab{"Complete a command, or a path after /img or /file",
+                                 "コマンドや、/img と /file の後のパスを補完する"};
+inline constexpr Phrase kUnknownCommand{"There is no command {}. /help lists them.",
+                                        "{} というコマンドはありません。/help で一覧を表示します。"};
+inline constexpr Phrase kDidYouMean{"There is no command {}. Did you mean {}?",
+                                    "{} というコマンドはありません。{} のことですか？"};
+inline constexpr Phrase kTakesNothing{"Type {} by itself.", "{} は後ろに何も付けずに入力してください。"};
+inline constexpr Phrase kAttachWhat{
+    "Name a file or a URL, as in: /img photo.png TEXT, or /file paper.pdf TEXT",
+    "ファイルか URL を指定してください。例: /img photo.png 依頼内容、/file paper.pdf 依頼内容"};
+inline constexpr Phrase kNotSent{"Nothing was sent. Up brings the line back.",
+                                 "送信していません。↑ キーで入力を呼び戻せます。"};
+inline constexpr Phrase kKeptInBrowser{
+    "A message with attachments was not sent. It is kept in the browser chat.",
+    "添付ファイル付きのメッセージは送信していません。ブラウザーのチャットに残してあります。"};
+inline constexpr Phrase kWasReset{"Started a new conversation.", "新しい会話を始めました。"};
+inline constexpr Phrase kNothingToUndo{"There is nothing to undo.", "取り消せるターンはありません。"};
+inline constexpr Phrase kNothingToRedo{"There is nothing to redo.", "やり直せるターンはありません。"};
+inline constexpr Phrase kCompacted{"Summarised the history: {} tokens, from {}.",
+                                   "履歴を要約しました: {} トークン（要約前は {}）。"};
+inline constexpr Phrase kNothingToCompact{"There is too little history to summarise.",
+                                          "要約するほどの履歴はまだありません。"};
+inline constexpr Phrase kContextDetails{
+    "Messages: {}. Summaries: {}. Older history is summarised past {} tokens.",
+    "メッセージ {} 件、要約 {} 件。{} トークンを超えると古い履歴を要約します。"};
+
+// Scripts
+inline constexpr Phrase kEmptyTask{"The task is empty. Say what to do: -p \"TEXT\".",
+                                   "タスクが空です。-p \"内容\" の形で指定してください。"};
+inline constexpr Phrase kTaskNotText{
+    "The task is not UTF-8. Check the encoding of your terminal or script.",
+    "タスクが UTF-8 ではありません。端末やスクリプトの文字コードを確認してください。"};
+inline constexpr Phrase kInputTooLong{
+    "The input is over {} MiB. Save it in the working directory and name the file in the task.",
+    "入力が {} MiB を超えています。作業フォルダーに保存して、タスクでそのファイル名を伝えてください。"};
+inline constexpr Phrase kInputNotText{
+    "The input is not UTF-8: byte 0x{:02X} at offset {}. If it is text, convert it with iconv -t UTF-8.",
+    "入力が UTF-8 ではありません（バイト 0x{:02X}、位置 {}）。テキストなら iconv -t UTF-8 "
+    "で変換してください。"};
+inline constexpr Phrase kInputSilent{
+    "Nothing came on standard input for 3 seconds, so it is skipped. Add </dev/null to save the wait.",
+    "標準入力に 3 秒間データが来なかったため、読み飛ばします。</dev/null を付けると待たずに始まります。"};
+
+// server and doctor
+inline constexpr Phrase kServing{"The server is ready. Ctrl-C stops it.",
+                                 "サーバーの準備ができました。Ctrl-C で停止します。"};
+inline constexpr Phrase kAllWell{"No problems found.", "問題は見つかりませんでした。"};
+inline constexpr Phrase kTally{"Problems: {}. Warnings: {}.", "問題 {} 件、警告 {} 件。"};
+
+}  // namespace phrase
+
+inline std::string Words::more_lines(std::size_t count) const {
+  return count == 1 ? (*this)(phrase::kOneMoreLine) : (*this)(phrase::kMoreLines, count);
+}
+
+}  // namespace automata::terminal

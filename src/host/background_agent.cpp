@@ -1,0 +1,109 @@
+#include "host/background_agent.hpp"
+
+#include <algorithm>
+
+#include "agent/history/conversation.hpp"
+#include "assistant/daemon_instance.hpp"
+#include "assistant/notify/reports.hpp"
+#include "automata/agent.hpp"
+#include "base/digest.hpp"
+#include "base/prompts.hpp"
+#include "os/files.hpp"
+#include "store/store.hpp"
+
+namespace automata::assistant {
+namespace {
+
+constexpr auto kCheckInConversation = "background";
+
+std::string conversation_of(const TaskRun& run) {
+  return fmt::format("{}-{}-{}", kCheckInConversation, run.job, stored(run.due));
+}
+
+// Under another id, since a check-in's is used again.
+void keep_for_undo(Database& store, const std::string& id) {
+  constexpr std::int64_t kMostKept = 100;
+  change_conversation_id(store, id, "task-" + random_id(8));
+  std::vector<std::string> oldest;
+  for (Rows rows = store.query("SELECT id FROM conversations WHERE workdir = '' AND id GLOB 'task-*'"
+                               " ORDER BY updated DESC LIMIT -1 OFFSET ?",
+                               kMostKept);
+       rows.next();)
+    oldest.push_back(rows.text(0));
+  for (const std::string& old : oldest) delete_conversation(old);
+}
+
+// Also those that a killed run left, or a task that has been cancelled since.
+void close_finished_conversations() {
+  std::vector<std::string> ids;
+  Database store = open_store();
+  for (Rows rows = store.query(
+           "SELECT id FROM conversations WHERE workdir = '' AND (id = ?1 OR id GLOB ?1 || '-[0-9]*-[0-9]*')",
+           kCheckInConversation);
+       rows.next();)
+    ids.push_back(rows.text(0));
+  Database schedule = open_schedule();
+  for (const TaskRun& run : open_task_runs(schedule)) std::erase(ids, conversation_of(run));
+  for (const std::string& id : ids)
+    has_changed_files(store, id) ? keep_for_undo(store, id) : delete_conversation(id);
+}
+
+// A call counts from when the model made it, since it may have run though we died before its result.
+bool has_made_a_call(const std::string& id) {
+  Database store = open_store();
+  Conversation conversation(store);
+  conversation.resume(id);
+  return std::ranges::any_of(conversation.read_all(), [](const Entry& item) {
+    const auto* response = item.as<entry::Response>();
+    return response != nullptr && !response->message.calls.empty();
+  });
+}
+
+void work_on(const Assignment& assignment, Settings settings, AgentOptions options,
+             const std::stop_token& stop) {
+  const bool has_begun = find_conversation(options.id).has_value();
+  const bool goes_on = has_begun && has_made_a_call(options.id);
+  if (has_begun && !goes_on) delete_conversation(options.id);
+
+  std::optional<Agent> agent;
+  const AskYesOrNo ask = [&](const std::string& question) { return agent->ask_yes_or_no(question, stop); };
+  Tool notify_user = notify_tool_outline();
+  notify_user.run = [&](const Json& arguments, const ToolContext&) {
+    return assignment.notify_user(arguments, ask);
+  };
+  options.tools.insert(options.tools.begin(), std::move(notify_user));
+  agent.emplace(std::move(settings), std::move(options));
+  agent->connect(stop);
+  const Outcome outcome = agent->run(goes_on ? prompt("task.go_on") : assignment.request, stop);
+  if (outcome.status == Outcome::Status::interrupted) throw Cancelled();
+  assignment.conclude(outcome, ask);
+}
+
+// The files that the person has talked about are in the main conversation's directory.
+fs::path background_directory(const Settings& settings) {
+  const fs::path main = find_conversation(kMainConversation).value_or(ConversationInfo()).folder;
+  const fs::path workdir = real_path(settings.workdir);
+  return main.parent_path() == workdir && fs::is_directory(main) ? main
+                                                                 : private_directory(workdir / "background");
+}
+
+}  // namespace
+
+Settings in_main_directory(Settings settings) {
+  if (!settings.in_place) settings.workdir = background_directory(settings);
+  settings.in_place = true;
+  return settings;
+}
+
+void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
+                       const Assignment& assignment, const std::stop_token& stop) {
+  Settings settings = in_main_directory(given);
+  settings.max_steps = std::min(settings.max_steps, assignment.max_steps);
+  const std::string id = assignment.run ? conversation_of(*assignment.run) : kCheckInConversation;
+  close_finished_conversations();
+  work_on(assignment, std::move(settings),
+          {.on_event = trace, .tools = std::move(tools), .id = id, .background = true}, stop);
+  close_finished_conversations();
+}
+
+}  // namespace automata::assistant

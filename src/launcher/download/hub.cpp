@@ -1,0 +1,175 @@
+#include "launcher/download/hub.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "launcher/download/download.hpp"
+#include "launcher/download/projector.hpp"
+#include "net/http_client.hpp"
+#include "net/url.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+// Names from the hub become paths on the disk.
+bool is_plain_path(std::string_view path) {
+  return std::ranges::all_of(split(path, '/'), [](std::string_view name) {
+    return !name.empty() && !name.starts_with('.') &&
+           ascii_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-+") ==
+               std::string::npos;
+  });
+}
+
+std::string hub_url() {
+  const std::string mirror = environment_variable("HF_ENDPOINT");
+  return mirror.empty() ? "https://huggingface.co" : mirror.substr(0, mirror.find_last_not_of('/') + 1);
+}
+
+// A split model's files end in such as "-00001-of-00003.gguf". Empty if one is missing.
+std::vector<HubFile> all_parts_of(const HubFile& file, std::vector<HubFile> files) {
+  constexpr std::string_view kOf = "-of-";
+  const std::string& path = file.path;
+  const std::size_t mark = path.rfind(kOf);
+  if (mark == std::string::npos || mark < 6 || path.substr(mark - 6, 2) != "-0") return {file};
+  const std::int64_t parts = leading_number(path.substr(mark + kOf.size()));
+  const std::string stem = path.substr(0, mark - 4);
+  std::erase_if(files, [&](const HubFile& other) { return !other.path.starts_with(stem); });
+  return std::ssize(files) == parts ? files : std::vector<HubFile>();
+}
+
+// The file of that quant, or all its parts in order. Empty if there is none.
+std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string& quant) {
+  std::erase_if(files, [](const HubFile& file) {
+    return !file.path.ends_with(".gguf") || !is_plain_path(file.path) ||
+           contains(ascii_lower(file.path), "mmproj") || file.path.starts_with("imatrix");
+  });
+  std::ranges::sort(files, {}, [](const HubFile& file) { return std::pair(file.path.size(), file.path); });
+  const auto with_quant = [&](const std::string& name) {
+    return std::ranges::find_if(files, [&](const HubFile& file) {
+      const std::string words = replace_all(ascii_lower(file.path), ".", "-");
+      return contains(words, "-" + ascii_lower(name) + "-") || contains(words, "_" + ascii_lower(name) + "-");
+    });
+  };
+  auto chosen = with_quant(quant.empty() ? "Q4_K_M" : quant);
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q4_0");
+  if (chosen == files.end() && quant.empty()) chosen = with_quant("Q8_0");
+  if (chosen == files.end() && quant.empty()) chosen = files.begin();
+  return chosen == files.end() ? std::vector<HubFile>() : all_parts_of(*chosen, files);
+}
+
+}  // namespace
+
+fs::path HubModel::directory() const { return cache_directory() / "models" / repository; }
+
+std::vector<HubFile> list_repository(const HubModel& model, const std::stop_token& stop) {
+  HttpResponse response;
+  try {
+    response = HttpClient().send(
+        {.url = fmt::format("{}/api/models/{}/tree/main?recursive=true", hub_url(), model.repository),
+         .bearer = environment_variable("HF_TOKEN"),
+         .follow_redirects = true,
+         .patience = [] { return Seconds(30); }},
+        stop);
+  } catch (const NetworkError& error) {
+    throw HubRefused(
+        fmt::format("The model hub cannot be reached for {} ({}).", model.repository, error.what()));
+  }
+  if (!response.ok())
+    throw HubRefused(fmt::format("The model hub refuses {} (HTTP {}).", model.repository, response.status));
+  std::vector<HubFile> files;
+  for (const Json& file : parse_json(response.body).value_or(Json())) {
+    files.push_back({text_at(file, "path"), static_cast<std::int64_t>(number_at(file, "size")),
+                     text_at(member(file, "lfs"), "oid")});
+  }
+  return files;
+}
+
+void confirm_download(const HubModel& model, std::int64_t bytes, const Approver& approve,
+                      const std::stop_token& stop) {
+  constexpr std::int64_t kAskAbove = 5'000'000'000;
+  const std::string size = fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
+  if (bytes > kAskAbove &&
+      !(approve && approve({Question::Kind::download, model.repository, {size}}, stop))) {
+    if (stop.stop_requested()) throw Cancelled();
+    throw Error(fmt::format(
+        "{0} is a download of {1}, which needs your yes. Run `local-automata server --yes --model {0}` once, "
+        "or name a smaller `model` in agent.toml.",
+        model.text(), size));
+  }
+}
+
+std::optional<HubModel> parse_hub_model(const std::string& text) {
+  const auto parts = split(text, ':');
+  const std::string repository(parts.front());
+  if (parts.size() > 2 || split(repository, '/').size() != 2 || !is_plain_path(repository) ||
+      repository.ends_with(".gguf"))
+    return std::nullopt;
+  return HubModel{repository, parts.size() == 2 ? std::string(parts.back()) : ""};
+}
+
+std::optional<fs::path> downloaded_model(const HubModel& model) {
+  std::vector<HubFile> files;
+  std::error_code missing;
+  for (const auto& entry : fs::recursive_directory_iterator(model.directory(), missing)) {
+    files.push_back({entry.path().lexically_relative(model.directory())});
+  }
+  files = choose_files(std::move(files), model.quant);
+  return files.empty() ? std::nullopt : std::optional(model.directory() / files.front().path);
+}
+
+std::vector<HubFile> files_to_fetch(const HubModel& model, const std::vector<HubFile>& listed,
+                                    bool projector) {
+  std::vector<HubFile> files = choose_files(listed, model.quant);
+  if (files.empty()) {
+    throw HubRefused(fmt::format("{} holds no GGUF file{}.", model.repository,
+                                 model.quant.empty() ? "" : " of " + model.quant));
+  }
+  if (!projector) return files;
+  std::vector<std::string> names;
+  for (const HubFile& file : listed) {
+    if (is_plain_path(file.path) && !contains(file.path, "/")) names.push_back(file.path);
+  }
+  const std::optional<std::string> chosen = choose_projector(names, files.front().path, Kinship::stranger);
+  if (!chosen) {
+    throw Error(fmt::format("{} holds no projector (mmproj), so it cannot see images. Name a vision model.",
+                            model.repository));
+  }
+  files.push_back(*std::ranges::find(listed, *chosen, &HubFile::path));
+  return files;
+}
+
+std::int64_t total_size(const std::vector<HubFile>& files) {
+  std::int64_t total = 0;
+  for (const HubFile& file : files) total += file.size;
+  return total;
+}
+
+void download_files(const HubModel& model, std::vector<HubFile> files, const Listener& notify,
+                    const Approver& approve, const std::stop_token& stop) {
+  std::erase_if(files, [&](const HubFile& file) { return fs::exists(model.directory() / file.path); });
+  event::Preparing progress{event::Preparing::Stage::downloading, model.repository, 0, total_size(files)};
+  confirm_download(model, progress.bytes_total, approve, stop);
+  std::int64_t before = 0;
+  for (const HubFile& file : files) {
+    const Download download{
+        fmt::format("{}/{}/resolve/main/{}", hub_url(), model.repository, encode_url_path(file.path)),
+        environment_variable("HF_TOKEN"), model.directory() / file.path, file.size, file.sha256};
+    const int status = download_file(
+        download,
+        [&](std::int64_t bytes) {
+          progress.bytes_done = before + bytes;
+          notify(progress);
+        },
+        stop);
+    if (status / 100 != 2)
+      throw HubRefused(fmt::format("The model hub refuses {} (HTTP {}).", model.repository, status));
+    before += file.size;
+  }
+}
+
+}  // namespace automata

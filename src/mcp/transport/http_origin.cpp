@@ -1,0 +1,95 @@
+#include "mcp/transport/http_origin.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "mcp/transport/message.hpp"
+#include "net/url.hpp"
+
+namespace automata::mcp {
+namespace {
+
+// Without the path and the query, where some services keep a key.
+std::string host_and_port(const std::string& text) {
+  const std::optional<Url> url = parse_url(text);
+  return url ? fmt::format("{}://{}:{}", url->scheme, url->host, url->port) : "an address that is no URL";
+}
+
+}  // namespace
+
+HttpResponse HttpOrigin::send(HttpRequest request, const std::stop_token& stop) const {
+  if (request.url.empty()) request.url = url_;
+  for (const auto& header : headers_) {
+    const auto is_same = [&](const auto& ours) {
+      return ascii_lower(ours.first) == ascii_lower(header.first);
+    };
+    if (std::ranges::none_of(request.headers, is_same)) request.headers.push_back(header);
+  }
+  std::string location;
+  request.on_headers = [&, inner = std::move(request.on_headers)](int status, const HttpHeaders& headers) {
+    location = status / 100 == 3 ? header_in(headers, "location") : "";
+    if (inner) inner(status, headers);
+  };
+  try {
+    constexpr int kMaxRedirects = 5;
+    for (int redirects = 0;; ++redirects) {
+      // A new connection each time: when a reused one breaks, libcurl sends again, and a tool would run
+      // twice.
+      HttpResponse response = HttpClient().send(request, stop);
+      if (location.empty() || redirects == kMaxRedirects) return response;
+      request.url = resolve(resolve_url(request.url, location));
+    }
+  } catch (const NetworkError& error) {
+    if (error.kind() != NetworkError::Kind::unreachable)
+      throw Lost(fmt::format("The connection to {} failed: {}.", host_and_port(url_), error.what()));
+    throw Lost(fmt::format("{} cannot be reached: {}. Start the server, or correct its `url`.",
+                           host_and_port(url_), error.what()));
+  }
+}
+
+void HttpOrigin::send_briefly(HttpRequest request, Seconds patience, const std::stop_token& stop) const {
+  struct Accepted : std::exception {};
+  request.patience = [patience] { return patience; };
+  request.on_headers = [](int status, const HttpHeaders&) {
+    if (status / 100 == 2) throw Accepted();  // The body may be a stream without end.
+  };
+  try {
+    throw refusal_from(send(std::move(request), stop));
+  } catch (const Accepted&) {
+    return;
+  }
+}
+
+std::string HttpOrigin::resolve(const std::string& link) const {
+  std::string target = link.empty() ? "" : resolve_url(url_, link);
+  if (parse_url(target) != parse_url(url_)) {
+    throw Error(fmt::format(
+        "It sends us on to {}, which the settings do not name. If that is right, put it in `url`.",
+        host_and_port(target)));
+  }
+  return target;
+}
+
+Refusal refusal_from(const HttpResponse& response) {
+  const Json body = parse_message(response.body).value_or(Json());
+  const Json& error = member(body, "error");
+  std::string text = error.is_object() ? refusal_from(error).what() : "";
+  if (text.empty() || response.status == 401 || response.status == 403) {
+    const std::string_view said = utf8_head(trim(first_line(trim(response.body))), 200);
+    text = fmt::format("It answered with HTTP status {}{}", response.status,
+                       said.empty() || said.starts_with('<') ? "." : ": " + escape_invalid_utf8(said));
+  }
+  if (response.status == 401 || response.status == 403) {
+    text +=
+        "\nGive it a key, as in `headers = { Authorization = \"Bearer ${TOKEN}\" }`. OAuth is not supported.";
+  } else if (response.status == 404 && !error.is_object()) {
+    text += "\nCheck its `url`, which usually ends in /mcp or /sse.";
+  }
+  return {text, refusal_from(error).code(), response.status};
+}
+
+}  // namespace automata::mcp

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "mcp/transport/log_tail.hpp"
+#include "mcp/transport/mailbox.hpp"
+#include "os/process/process.hpp"
+
+namespace automata::mcp {
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+/// Carries messages to a server, and leaves what comes back in the mailbox, which must outlive it.
+class Transport {
+ public:
+  explicit Transport(Mailbox& mailbox) : mailbox_(mailbox) {}
+  virtual ~Transport() = default;
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+
+  /// Sends a request without waiting. Where that has a stream of its own, it lasts as long as the thread.
+  virtual std::jthread ask(Json request, Headers headers) = 0;
+
+  /// Sends a notification or a response, from any thread, within a few seconds. Throws Error.
+  virtual void tell(const Json& message, const std::stop_token& stop) = 0;
+
+  /// The version that a handshake has settled on.
+  virtual void use_version(const std::string& /*version*/) {}
+
+  /// From now on, hears what the server sends unasked. The stateless revision has a request for that; null
+  /// stands for the older ones.
+  virtual void listen(const Json& subscription) {
+    if (!subscription.is_null()) tell(subscription, {});
+  }
+
+ protected:
+  /// Takes in a message or a batch, and answers the server's requests. False if the text is neither.
+  bool receive(std::string_view text, const std::stop_token& stop);
+
+  /// Does `work` on a new thread. What it throws becomes the failure of the request `id`.
+  std::jthread carry_apart(int id, std::function<void(const std::stop_token&)> work);
+
+  Mailbox& mailbox() { return mailbox_; }
+
+ private:
+  Mailbox& mailbox_;
+};
+
+std::unique_ptr<Transport> open_stdio(Launch launch, Mailbox& mailbox, LogTail& log);
+std::unique_ptr<Transport> open_streamable_http(const std::string& url, const Headers& headers,
+                                                Mailbox& mailbox);
+
+/// HTTP+SSE, of 2024. Waits for the server to say where messages go.
+std::unique_ptr<Transport> open_sse(const std::string& url, const Headers& headers, Mailbox& mailbox,
+                                    const std::stop_token& stop);
+
+}  // namespace automata::mcp

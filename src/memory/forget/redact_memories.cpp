@@ -1,0 +1,128 @@
+#include "memory/forget/redact_memories.hpp"
+
+#include <algorithm>
+
+#include "agent/history/redacted_entries.hpp"
+#include "memory/forget/redactor.hpp"
+#include "store/store.hpp"
+
+namespace automata::memory {
+namespace {
+
+// An imported turn has no number, so it runs from one speaker to the assistant's answer.
+std::vector<std::span<const Memory>> grouped_by_turn(std::span<const Memory> rows) {
+  std::vector<std::span<const Memory>> turns;
+  for (std::size_t from = 0, to = 1; from < rows.size(); from = to++) {
+    while (to < rows.size() && rows[to].turn == rows[from].turn &&
+           (rows[to].turn != 0 || rows[to].speaker == kAssistant))
+      ++to;
+    turns.push_back(rows.subspan(from, to - from));
+  }
+  return turns;
+}
+
+std::vector<std::string> conversations_where(Store& store, const std::string& condition) {
+  Rows rows =
+      store.database().query("SELECT DISTINCT conversation FROM memories WHERE kind = 'turn'" + condition);
+  std::vector<std::string> ids;
+  while (rows.next()) ids.push_back(rows.text(0));
+  return ids;
+}
+
+// An older version recorded none, but the conversation still has them.
+void fill_in_refs(Store& store, Database& conversations) {
+  for (const std::string& id : conversations_where(store, " AND refs = '' AND turn != 0")) {
+    const std::vector<Entry> entries = read_for_model(conversations, id);
+    for (const std::span<const Entry> turn : turns_in(std::span(entries))) {
+      store.database().execute(
+          "UPDATE memories INDEXED BY memories_by_time SET refs = ? WHERE kind = 'turn' AND conversation = ?"
+          " AND turn = ? AND refs = '' AND time BETWEEN ? AND ?",
+          encode_refs(refs_in(turn)), id, turn.front().id, to_store_time(turn.front().time) / 1000 * 1000,
+          to_store_time(turn.back().time));
+    }
+  }
+}
+
+class RepeatFinder {
+ public:
+  RepeatFinder(Store& store, Erasure& erasure) : store_(store), erasure_(erasure) {}
+
+  // A memory that repeats it may itself have been recalled, so this goes on until nothing new turns up.
+  std::map<std::int64_t, std::string> run() {
+    for (std::size_t known = 0; std::exchange(known, spread()) != spread();) {
+      for (const std::string& id : conversations_where(store_, "")) search_conversation(id);
+      const Redactor redactor(erasure_, {}, std::string(kCutMark));
+      for (const Memory& summary : store_.select("WHERE kind = 'summary'"))
+        note(summary, redactor.from_elsewhere(summary.text), Contact::in_view);
+    }
+    return std::move(texts_);
+  }
+
+ private:
+  std::size_t spread() const { return erasure_.carriers.size() + erasure_.wordings.size(); }
+
+  bool is_erased(const Memory& memory) const {
+    return std::ranges::count(erasure_.erased, memory.row, &Memory::row) > 0;
+  }
+
+  TurnOutline outline_of(std::span<const Memory> turn) const {
+    TurnOutline outline;
+    for (const Memory& said : turn) {
+      std::string& text = said.speaker == kAssistant ? outline.answer : outline.message;
+      text.append(text.empty() ? "" : "\n").append(said.text);
+      outline.contact = std::max({outline.contact, erasure_.contact_of(decode_refs(said.refs)),
+                                  is_erased(said) ? Contact::in_view : Contact::none});
+    }
+    // Of an older version's voice session, only the times are left to tell which turn saved a fact.
+    const auto was_saved_meanwhile = [&](const Memory& fact) {
+      return fact.kind == Kind::fact && fact.time >= turn.front().time && fact.time <= turn.back().time;
+    };
+    if (turn.front().refs.empty() && turn.front().turn != 0 &&
+        std::ranges::any_of(erasure_.erased, was_saved_meanwhile))
+      outline.contact = Contact::told;
+    return outline;
+  }
+
+  void search_conversation(const std::string& id) {
+    const std::vector<Memory> rows =
+        store_.select("WHERE kind = 'turn' AND conversation = ? ORDER BY row", id);
+    const std::vector<std::span<const Memory>> turns = grouped_by_turn(rows);
+    std::vector<TurnOutline> outlines;
+    outlines.reserve(turns.size());
+    for (const std::span<const Memory> turn : turns) outlines.push_back(outline_of(turn));
+    Redactor redactor(erasure_, std::move(outlines), std::string(kCutMark));
+    for (std::size_t at = 0; at < turns.size(); ++at) {
+      redactor.enter(at);
+      const Contact contact = redactor.contact();
+      if (contact != Contact::none)
+        erasure_.turns[{id, turns[at].front().turn}] = {contact, turns[at].front().time};
+      for (const Memory& said : turns[at]) {
+        note(said,
+             said.speaker == kAssistant ? redactor.from_model(said.text) : redactor.from_person(said.text),
+             redactor.drops_message() ? Contact::recalled : Contact::in_view);
+      }
+    }
+  }
+
+  void note(const Memory& memory, std::string text, Contact most) {
+    const bool stays = !is_erased(memory);
+    if (stays && text == memory.text) return;
+    erasure_.add_carrier(memory, most);
+    if (const std::optional<Memory> summary = store_.summary_of(memory))
+      erasure_.add_carrier(*summary, Contact::in_view);
+    if (stays) texts_[memory.row] = std::move(text);
+  }
+
+  Store& store_;
+  Erasure& erasure_;
+  std::map<std::int64_t, std::string> texts_;
+};
+
+}  // namespace
+
+std::map<std::int64_t, std::string> find_repeats(Store& store, Database& conversations, Erasure& erasure) {
+  fill_in_refs(store, conversations);
+  return RepeatFinder(store, erasure).run();
+}
+
+}  // namespace automata::memory

@@ -1,0 +1,97 @@
+#include "model/calls/runaway.hpp"
+
+#include <algorithm>
+
+#include "base/overloaded.hpp"
+#include "model/client/request_body.hpp"
+
+namespace automata {
+namespace {
+
+struct Repeating : std::exception {};
+struct Overthinking : std::exception {};
+
+// Whether the text ends in at least four copies of one passage, which together take `least_bytes`.
+bool ends_in_repetition(std::string_view text, std::size_t least_bytes) {
+  constexpr std::size_t kCopies = 4;
+  constexpr std::size_t kLongestPassage = 2000;
+  for (std::size_t period = 1; period <= kLongestPassage; ++period) {
+    const std::size_t span = std::max(least_bytes, period * kCopies);
+    if (span > text.size()) return false;
+    const std::string_view tail = text.substr(text.size() - span);
+    if (tail.substr(period) == tail.substr(0, span - period)) return true;
+  }
+  return false;
+}
+
+class RepetitionWatch {
+ public:
+  explicit RepetitionWatch(std::size_t least_bytes) : least_bytes_(least_bytes) {}
+
+  void add(std::string_view piece) {
+    constexpr std::size_t kCheckEvery = 64;
+    // A large piece is a finished reply, and cutting that short would save nothing.
+    const bool due =
+        piece.size() < least_bytes_ / 2 && text_.size() % kCheckEvery + piece.size() >= kCheckEvery;
+    text_ += piece;
+    if (due && ends_in_repetition(text_, least_bytes_)) throw Repeating();
+  }
+
+ private:
+  std::string text_;
+  std::size_t least_bytes_;
+};
+
+Reply complete_watched(const Model& inner, const Request& request, const Listener& notify,
+                       const std::stop_token& stop) {
+  constexpr std::size_t kProseLimit = 1000;
+  constexpr std::size_t kCallLimit = 4000;  // Files may well hold rows that are alike.
+  RepetitionWatch prose(kProseLimit);
+  RepetitionWatch call(kCallLimit);
+  std::size_t reasoning_bytes = 0;
+  constexpr std::size_t kBytesPerToken = 6;  // Generous, so that a server's own cap comes first.
+  const auto watched = [&](const Event& happened) {
+    notify(happened);
+    std::visit(
+        Overloaded{[&](const event::Text& piece) { prose.add(piece.text); },
+                   [&](const event::CallDraft& piece) { call.add(piece.text); },
+                   [&](const event::Reasoning& piece) {
+                     prose.add(piece.text);
+                     if (request.thinking && reasoning_bytes > thinking_budget(request) * kBytesPerToken)
+                       throw Overthinking();
+                     reasoning_bytes += piece.text.size();
+                   },
+                   [&](const event::ReplyDiscarded&) {
+                     prose = RepetitionWatch(kProseLimit);
+                     call = RepetitionWatch(kCallLimit);
+                     reasoning_bytes = 0;
+                   },
+                   [](const auto&) {}},
+        happened);
+  };
+  try {
+    return inner(request, watched, stop);
+  } catch (const Repeating&) {
+    notify(event::ReplyDiscarded{"The model kept repeating itself."});
+    return {.stop = Reply::Stop::runaway};
+  }
+}
+
+}  // namespace
+
+Model with_runaway_guard(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    try {
+      return complete_watched(inner, request, notify, stop);
+    } catch (const Overthinking&) {
+      notify(
+          event::ReplyDiscarded{"The model thought past its budget, and is asked again without thinking."});
+      Request direct = request;
+      direct.thinking = false;
+      return complete_watched(inner, direct, notify, stop);
+    }
+  };
+}
+
+}  // namespace automata

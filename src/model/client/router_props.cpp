@@ -1,0 +1,52 @@
+#include "model/client/router_props.hpp"
+
+#include <algorithm>
+
+#include "base/json.hpp"
+
+namespace automata {
+namespace {
+
+Json flag_or_null(std::optional<bool> flag) { return flag ? Json(*flag) : Json(); }
+
+Json describe_route(const ServerInfo& server) {
+  return {{"model", server.model},
+          {"server", server.dialect.name},
+          {"window", server.window},
+          {"tools", flag_or_null(server.tools)},
+          {"keeps_thinking", server.keeps_thinking}};
+}
+
+Dialect dialect_of_route(const Json& route) {
+  for (const Dialect& known : {dialect::kLlamaCpp, dialect::kMlxLm, dialect::kMlxVlm}) {
+    if (known.name == text_at(route, "server")) return known;
+  }
+  return dialect::kOther;
+}
+
+}  // namespace
+
+Json router_props(const ServerInfo& text, const ServerInfo& vision) {
+  return {{"model_alias", text.model},
+          {"default_generation_settings", {{"n_ctx", text.window}}},
+          {"chat_template_caps", {{"supports_tools", flag_or_null(text.tools)}}},
+          {"modalities", {{"vision", vision.vision.value_or(true)}}},
+          {"routes", {{"text", describe_route(text)}, {"vision", describe_route(vision)}}}};
+}
+
+std::optional<ServerInfo> read_router_props(const Json& props) {
+  const Json& text = member(member(props, "routes"), "text");
+  if (!text.is_object()) return std::nullopt;
+  ServerInfo info{.dialect = dialect_of_route(text),
+                  .model = text_at(text, "model"),
+                  .window = count_at(text, "window"),
+                  .tools = flag_at(text, "tools"),
+                  .vision = member(member(props, "modalities"), "vision") == true,
+                  .keeps_thinking = member(text, "keeps_thinking") == true};
+  // A conversation moves between the two. Every server that takes a grammar also takes a schema.
+  const Dialect other = dialect_of_route(member(member(props, "routes"), "vision"));
+  info.dialect.constraint = std::min(info.dialect.constraint, other.constraint);
+  return info;
+}
+
+}  // namespace automata

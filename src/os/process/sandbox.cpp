@@ -1,0 +1,188 @@
+#include "os/process/sandbox.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/process/landlock.hpp"
+
+namespace automata {
+namespace {
+
+constexpr auto kSeatbeltProgram = "/usr/bin/sandbox-exec";
+
+std::string bubblewrap_obstacle(const std::vector<fs::path>& writable) {
+  const auto program = find_program_outside("bwrap", writable);
+  if (!program) return "bubblewrap is not installed; run: " + install_command("bubblewrap");
+  const Captured trial = capture({*program, "--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc",
+                                  "/proc", "/bin/sh", "-c", ":"});
+  if (trial.result.succeeded()) return "";
+  return fmt::format("bubblewrap cannot run here ({}); allow it user namespaces, as docs/sandbox.md shows",
+                     first_line(trial.output));
+}
+
+std::string scheme_string(const fs::path& path) {
+  return '"' + replace_all(replace_all(path.string(), "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::string regex_literal(std::string_view text) {
+  std::string escaped;
+  for (const char byte : text) {
+    if (contains(R"(\^$.|?*+()[]{})", std::string_view(&byte, 1))) escaped += '\\';
+    escaped += byte;
+  }
+  return escaped;
+}
+
+void put_in_order(std::vector<PathRule>& rules) {
+  std::ranges::reverse(rules);
+  std::ranges::stable_sort(rules, {},
+                           [](const PathRule& rule) -> const std::string& { return rule.path.native(); });
+  const auto overruled = std::ranges::unique(rules, {}, &PathRule::path);
+  rules.erase(overruled.begin(), overruled.end());
+}
+
+// bwrap itself starts outside the sandbox, where it must not load a library from the project.
+std::vector<std::string> take_loader_variables(Environment& variables) {
+  std::vector<std::string> arguments;
+  std::erase_if(variables, [&](const auto& variable) {
+    if (!variable.first.starts_with("LD_")) return false;
+    arguments.insert(arguments.end(), {"--setenv", variable.first, variable.second});
+    return true;
+  });
+  return arguments;
+}
+
+}  // namespace
+
+PathRule::Access SandboxPolicy::access_at(const fs::path& path) const {
+  const PathRule* deepest = nullptr;
+  for (const PathRule& rule : rules) {
+    const bool is_deeper = deepest == nullptr || rule.path.native().size() >= deepest->path.native().size();
+    if (is_deeper && path.native().starts_with(rule.path.native()) && is_within(path, rule.path))
+      deepest = &rule;
+  }
+  return deepest == nullptr ? PathRule::Access::read : deepest->access;
+}
+
+// With a rule of its own, a directory is a mount point.
+void SandboxPolicy::pin(fs::path path) {
+  for (; path.has_relative_path() && access_at(path.parent_path()) == PathRule::Access::write;
+       path = path.parent_path()) {
+    if (access_at(path) == PathRule::Access::write) rules.push_back({path, PathRule::Access::write});
+  }
+}
+
+SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<fs::path>& writable) {
+  const auto allowed = [&](SandboxMode mode) { return wanted == mode || wanted == SandboxMode::automatic; };
+  if (wanted == SandboxMode::off) return {SandboxMode::off};
+  if (allowed(SandboxMode::seatbelt) && fs::exists(kSeatbeltProgram)) return {SandboxMode::seatbelt};
+  std::string obstacle;
+  if (allowed(SandboxMode::bubblewrap)) {
+    obstacle = bubblewrap_obstacle(writable);
+    if (obstacle.empty()) return {SandboxMode::bubblewrap};
+  }
+  if (allowed(SandboxMode::landlock) && landlock_available()) return {SandboxMode::landlock, obstacle};
+  return {std::nullopt, obstacle.empty() ? "this system lacks the one that `sandbox` names" : obstacle};
+}
+
+std::string sandbox_limits(SandboxMode mode) {
+  if (mode != SandboxMode::landlock) return "";
+  return "Landlock cannot hide file names or other processes, stop chmod outside the workspace, or end a "
+         "process that detaches itself. It cannot lock agent.toml or git's hooks inside the workspace "
+         "either: those are put back after each command.";
+}
+
+std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
+  std::vector<std::string> arguments = {"--unshare-all", "--die-with-parent", "--cap-drop", "ALL"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  if (policy.network) add({"--share-net"});
+  add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", policy.temporary, "/tmp"});
+  std::vector<fs::path> emptied;
+  for (const auto& [path, access] : policy.rules) {
+    if (access != PathRule::Access::hidden) {
+      add({access == PathRule::Access::write ? "--bind" : "--ro-bind", path, path});
+    } else if (fs::is_directory(path)) {
+      add({"--tmpfs", path});
+      emptied.push_back(path);
+    } else {
+      add({"--ro-bind", "/dev/null", path});
+    }
+  }
+  for (const auto& [path, target] : policy.links) {
+    if (policy.access_at(path) == PathRule::Access::hidden) add({"--symlink", target, path});
+  }
+  // Last, because deeper rules need their mount points made first.
+  for (const fs::path& path : emptied) add({"--remount-ro", path});
+  add({"--setenv", "TMPDIR", "/tmp", "--chdir", policy.directory, "--"});
+  return arguments;
+}
+
+std::string seatbelt_profile(const SandboxPolicy& policy) {
+  std::string profile = R"((version 1)
+(allow default)
+(deny file-write* network* appleevent-send lsopen job-creation signal)
+(allow signal (target same-sandbox))
+(deny mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.pasteboard.1"))
+(allow file-write* (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))
+)";
+  if (policy.network) {
+    profile += R"((allow network* (remote ip) (local ip) (literal "/private/var/run/mDNSResponder")))"
+               "\n";
+  }
+  for (const auto& [path, access] : policy.rules) {
+    profile += fmt::format("({0} file-read-data (subpath {2}))\n({1} file-write* (subpath {2}))\n",
+                           access == PathRule::Access::hidden ? "deny" : "allow",
+                           access == PathRule::Access::write ? "allow" : "deny", scheme_string(path));
+  }
+  // Rules go by path, so what they guard would be free once a directory above it had another name.
+  std::set<fs::path> guarding;
+  for (const auto& [path, access] : policy.rules) {
+    for (fs::path above = path.parent_path();
+         access != PathRule::Access::write && above.has_relative_path() &&
+         policy.access_at(above) == PathRule::Access::write;
+         above = above.parent_path())
+      guarding.insert(above);
+  }
+  for (const fs::path& directory : guarding)
+    profile += fmt::format("(deny file-write-unlink (literal {}))\n", scheme_string(directory));
+  for (const fs::path& home : policy.homes) {
+    profile += fmt::format("(deny file-write* (regex {}))\n",
+                           scheme_string("^" + regex_literal(home.native()) + R"(/\.[^/]+$)"));
+  }
+  // Some programs list each directory above the one that they work in. Metadata is never denied.
+  for (fs::path above = policy.directory; above.has_relative_path(); above = above.parent_path()) {
+    if (policy.access_at(above) == PathRule::Access::hidden)
+      profile += fmt::format("(allow file-read-data (literal {}))\n", scheme_string(above));
+  }
+  return profile +
+         fmt::format("(allow file-read-data file-write* (subpath {}))\n", scheme_string(policy.temporary));
+}
+
+RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
+                        const std::function<bool(std::string_view)>& on_output) {
+  put_in_order(policy.rules);
+  if (mode == SandboxMode::bubblewrap) {
+    std::vector<std::string> arguments = take_loader_variables(*launch.environment);
+    std::ranges::move(bubblewrap_arguments(policy), std::back_inserter(arguments));
+    launch.argv.insert(launch.argv.begin(), arguments.begin(), arguments.end());
+    std::vector<fs::path> writable;
+    for (const auto& [path, access] : policy.rules) {
+      if (access == PathRule::Access::write) writable.push_back(path);
+    }
+    launch.argv.insert(launch.argv.begin(),
+                       find_program_outside("bwrap", writable).value_or("/usr/bin/bwrap"));
+    return run_process(std::move(launch), limits, on_output);
+  }
+  if (mode != SandboxMode::off) launch.environment->insert_or_assign("TMPDIR", policy.temporary);
+  if (mode == SandboxMode::landlock) launch.confine = landlock_confinement(policy);
+  if (mode == SandboxMode::seatbelt) {
+    launch.argv.insert(launch.argv.begin(), {kSeatbeltProgram, "-p", seatbelt_profile(policy)});
+  }
+  return run_tethered(std::move(launch), limits, on_output);
+}
+
+}  // namespace automata

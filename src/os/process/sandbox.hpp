@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "automata/settings.hpp"
+#include "os/links.hpp"
+#include "os/process/process.hpp"
+
+namespace automata {
+
+struct PathRule {
+  enum class Access { hidden, read, write };
+  std::filesystem::path path;  ///< A real path that exists.
+  Access access = Access::read;
+};
+
+/// Everything is readable and nothing writable, except as the rules say. The deepest rule wins, and of two
+/// for one path the later.
+struct SandboxPolicy {
+  std::vector<PathRule> rules;
+  std::vector<SymbolicLink> links;  ///< They can be followed, though their directories may be hidden.
+  /// Writable home directories, in which no dot-file may be made. Only Seatbelt can prevent that.
+  std::vector<std::filesystem::path> homes;
+  std::filesystem::path directory;  ///< Where the command starts.
+  std::filesystem::path temporary;  ///< Writable, and the command's TMPDIR.
+  bool network = false;
+
+  /// For a real path.
+  PathRule::Access access_at(const std::filesystem::path& path) const;
+
+  /// Keeps a writable directory from being renamed, so that what is hidden in it stays where its rule is.
+  void pin(std::filesystem::path path);
+};
+
+struct SandboxChoice {
+  std::optional<SandboxMode> mode;  ///< Empty when there is none to be had. Never `automatic`.
+  std::string obstacle;             ///< Why the best one cannot be used, with the remedy.
+};
+
+inline bool commands_have_network(const Settings& settings) {
+  return settings.sandbox_network || settings.allow_install;
+}
+
+/// Tries what `wanted` allows, the strongest first.
+SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<std::filesystem::path>& writable = {});
+
+/// What the sandbox cannot enforce, for the person; empty if there is nothing to tell.
+std::string sandbox_limits(SandboxMode mode);
+
+/// As run_process. `launch.environment` must be set.
+RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
+                        const std::function<bool(std::string_view)>& on_output);
+
+// The sandboxes' own languages. The rules must be sorted from shallow to deep, and be one for each path.
+std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy);
+std::string seatbelt_profile(const SandboxPolicy& policy);
+
+}  // namespace automata

@@ -1,0 +1,52 @@
+#include "automata/error.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "tools/files/text_files.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+namespace {
+
+std::string entry_line(const Workspace& workspace, const OpenDirectory& directory,
+                       const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  std::optional<FileStatus> status = directory.status(name);
+  try {
+    if (status && status->kind == FileStatus::Kind::link)
+      status = workspace.locate(path.string(), Workspace::Intent::read).status;
+  } catch (const Error&) {
+    return prompt("list.link_outside", fmt::arg("name", name)) + "\n";
+  }
+  return name + (status && status->kind == FileStatus::Kind::directory ? "/\n" : "\n");
+}
+
+ToolResult list_directory(const Workspace& workspace, const Json& arguments, const ToolContext& context) {
+  const Location place = workspace.locate(text_at(arguments, "path"), Workspace::Intent::read);
+  require_present(place);
+  if (!place.is(FileStatus::Kind::directory))
+    throw Error(prompt("list.is_file", fmt::arg("path", place.path)));
+  const std::optional<OpenDirectory> directory = place.directory.enter(place.name);
+  if (!directory) throw_system_error("Cannot list " + place.path);
+
+  const std::vector<std::string> names = directory->names();
+  std::string text = names.empty() ? prompt("list.empty") : respelling_note(place);
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const std::string line = entry_line(workspace, *directory, std::filesystem::path(place.path) / names[at]);
+    if (text.size() + line.size() > context.max_bytes) {
+      text += prompt("list.more", fmt::arg("count", names.size() - at));
+      break;
+    }
+    text += line;
+  }
+  return {.text = text, .summary = counted(names.size(), "item")};
+}
+
+}  // namespace
+
+Tool list_dir_tool(const ToolKit& kit) {
+  return {"list_dir", prompt("tool.list_dir"), flat_schema({{"path?", "string"}}), Tool::Effect::none,
+          std::bind_front(list_directory, std::cref(kit.workspace))};
+}
+
+}  // namespace automata

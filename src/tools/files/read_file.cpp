@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <limits>
+
+#include "automata/error.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "media/file_kind.hpp"
+#include "tools/files/read_media.hpp"
+#include "tools/files/shown_file.hpp"
+#include "tools/files/text_files.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+namespace {
+
+// Where the line of that number begins. Holds one piece of the file at a time.
+std::int64_t start_of_line(const ShownFile& file, int number, const std::string& path,
+                           const std::stop_token& stop) {
+  constexpr std::size_t kPiece = std::size_t{256} * 1024;
+  std::int64_t position = 0;
+  for (int line = 1; line < number;) {
+    if (stop.stop_requested()) throw Cancelled();
+    const std::string piece = file.read(position, kPiece);
+    std::size_t at = 0;
+    while (line < number && (at = piece.find('\n', at)) != std::string::npos) {
+      ++at;
+      ++line;
+    }
+    position += static_cast<std::int64_t>(std::min(at, piece.size()));
+    if (piece.empty() || (line == number && file.read(position, 1).empty())) {
+      const bool ends_its_line = position == 0 || file.read(position - 1, 1) == "\n";
+      throw Error(
+          prompt("read.past_end", fmt::arg("path", path), fmt::arg("lines", line - (ends_its_line ? 1 : 0))));
+    }
+  }
+  return position;
+}
+
+ReadPart read_text_lines(const Location& place, const ShownFile& file, const ReadRange& range,
+                         SeenFiles& seen, const ToolContext& context) {
+  const auto [first, limit, bytes_shown] = range;
+  const std::int64_t start =
+      start_of_line(file, first, place.path, context.stop) + static_cast<std::int64_t>(bytes_shown);
+  const std::string bytes = file.read(start, context.max_bytes + 1);
+
+  std::size_t size = 0;
+  int count = 0;
+  for (const std::string_view line : split_lines(bytes)) {
+    if (count == limit || size + line.size() > context.max_bytes) break;
+    size += line.size();
+    ++count;
+  }
+  const bool line_too_long = count == 0 && !bytes.empty();
+  const std::string_view shown =
+      line_too_long ? utf8_head(bytes, context.max_bytes) : std::string_view(bytes).substr(0, size);
+  require_text(shown, place.path);
+  seen.note_shown(place.path, start, shown, /*reaches_end=*/shown.size() == bytes.size());
+
+  std::string text = bytes_shown == 0 ? "" : prompt("read.line_continued", fmt::arg("line", first)) + "\n";
+  text += bytes.empty() ? prompt("read.empty") : as_plain_lines(shown);
+  if (line_too_long) {
+    text += "\n" + prompt("read.long_line", fmt::arg("line", first),
+                          fmt::arg("bytes", bytes_shown + shown.size()), fmt::arg("next", first + 1));
+  } else if (size < bytes.size()) {
+    text += prompt("read.more", fmt::arg("first", first), fmt::arg("last", first + count - 1),
+                   fmt::arg("next", first + count));
+  }
+  return {{.text = text, .summary = line_too_long ? "part of a line" : counted(count, "line")},
+          line_too_long ? bytes_shown + shown.size() : 0};
+}
+
+// `offset` can name no place inside a line or a page. One that is too long, as in minified JSON, comes in
+// parts: one for each call with that same offset.
+class FileReader {
+ public:
+  explicit FileReader(Workspace& workspace) : workspace_(workspace), pdfs_(workspace) {}
+
+  ToolResult read(const Json& arguments, const ToolContext& context) {
+    const Location place = workspace_.locate(text_at(arguments, "path"), Workspace::Intent::read);
+    const ShownFile shown(workspace_, place);
+    const Fd& file = shown.file();
+    const int limit = count_at(arguments, "limit");
+    ReadRange range{std::max(count_at(arguments, "offset"), 1),
+                    limit > 0 ? limit : std::numeric_limits<int>::max()};
+    std::string spot = fmt::format("{} {}", range.first, stamp_of(place));
+    // A new conversation or a sub-agent has not seen the parts so far.
+    if (spot == last_spot_ && workspace_.seen().contains(place.path)) range.bytes_shown = bytes_shown_;
+
+    const FileKind kind = kind_of(read_at(file, 0, kSignatureBytes));
+    ReadPart part = kind.is_image() ? ReadPart{read_image(place, file, context)}
+                    : kind.family == FileKind::Family::pdf
+                        ? pdfs_.read(place, file, range, context)
+                        : read_text_lines(place, shown, range, workspace_.seen(), context);
+    last_spot_ = std::move(spot);
+    bytes_shown_ = part.bytes_shown;
+    workspace_.seen().insert(place.path);
+    part.result.text.insert(0, respelling_note(place));
+    return std::move(part.result);
+  }
+
+ private:
+  Workspace& workspace_;
+  PdfReader pdfs_;
+  std::string last_spot_;
+  std::size_t bytes_shown_ = 0;
+};
+
+}  // namespace
+
+Tool read_file_tool(const ToolKit& kit) {
+  return {"read_file", prompt("tool.read_file"),
+          flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}),
+          Tool::Effect::none,
+          std::bind_front(&FileReader::read, std::make_shared<FileReader>(kit.workspace))};
+}
+
+}  // namespace automata

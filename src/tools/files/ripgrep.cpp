@@ -1,0 +1,160 @@
+#include "tools/files/ripgrep.hpp"
+
+#include <algorithm>
+#include <future>
+#include <memory>
+
+#include "automata/error.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/process/sandbox.hpp"
+
+namespace automata {
+namespace {
+
+constexpr Seconds kSearchTimeout{60};
+constexpr std::size_t kLongestPattern = 100'000;  // Under the kernel's limit for one argument.
+
+class HitCollector {
+ public:
+  HitCollector(const Workspace& workspace, const ToolContext& context,
+               const std::function<std::string(const SearchHit&)>& describe)
+      : workspace_(workspace), context_(context), describe_(describe) {}
+
+  // `base` is the directory's path in the workspace.
+  void search(const OpenDirectory& directory, const fs::path& base, const std::vector<std::string>& argv) {
+    const bool names_only = std::ranges::count(argv, "--files") > 0;
+    std::string pending;
+    const RunResult run = run_process({.argv = argv, .directory = directory.descriptor()},
+                                      {kSearchTimeout, context_.stop}, [&](std::string_view piece) {
+                                        pending += piece;
+                                        auto records = split(pending, names_only ? '\0' : '\n');
+                                        std::string unfinished(records.back());
+                                        records.pop_back();
+                                        for (const std::string_view record : records)
+                                          take(base, record, names_only);
+                                        pending = std::move(unfinished);
+                                        return !full_;
+                                      });
+    if (run.end == RunResult::End::cancelled) throw Cancelled();
+    if (run.end == RunResult::End::timed_out) full_ = true;
+    complaint_ += pending;
+    if (run.status == 2 && count_ == 0 && !complaint_.empty() &&
+        !contains(complaint_, "No files were searched")) {
+      throw Error(prompt("search.bad_pattern", fmt::arg("cause", trim(complaint_))));
+    }
+  }
+
+  // A shared file of which the conversation has its own copy is not the one that its name now means.
+  void search_shared(const std::vector<std::string>& argv) {
+    links_in_.emplace(workspace_.root());
+    search(OpenDirectory(workspace_.root().parent_path()), "", argv);
+  }
+
+  ToolResult finish() const {
+    if (count_ == 0 && !full_) return {.text = prompt("search.nothing"), .summary = "no results"};
+    return {.text = text_ + (full_ ? prompt("search.more") : ""),
+            .summary = counted(count_, "result") + (full_ ? " and more" : "")};
+  }
+
+ private:
+  void take(const fs::path& base, std::string_view record, bool names_only) {
+    const std::size_t path_end = names_only ? record.size() : record.find('\0');
+    if (path_end == 0) return;
+    if (path_end == std::string_view::npos) {
+      if (complaint_.size() < context_.max_bytes) complaint_.append(record).push_back('\n');
+      return;
+    }
+    std::string line;
+    try {
+      const fs::path path = base / record.substr(0, path_end);
+      const std::string top = *path.lexically_normal().begin();
+      if (links_in_ && links_in_->link_target(top) != "../" + top) return;
+      line = describe_({workspace_.locate(path.string(), Workspace::Intent::read),
+                        record.substr(std::min(path_end + 1, record.size()))});
+    } catch (const Error&) {
+      return;
+    }
+    full_ = full_ || text_.size() + line.size() >= context_.max_bytes;
+    if (full_ || line.empty()) return;
+    text_.append(line).push_back('\n');
+    ++count_;
+  }
+
+  const Workspace& workspace_;
+  const ToolContext& context_;
+  const std::function<std::string(const SearchHit&)>& describe_;
+  std::optional<OpenDirectory> links_in_;
+  std::string text_;
+  std::string complaint_;
+  std::size_t count_ = 0;
+  bool full_ = false;
+};
+
+fs::path ripgrep_program(const Workspace& workspace) {
+  const auto program = find_program_outside("rg", workspace.writable_directories());
+  if (!program) throw Error(prompt("search.no_ripgrep", fmt::arg("command", install_command("ripgrep"))));
+  return *program;
+}
+
+}  // namespace
+
+ToolResult search_with_ripgrep(const Workspace& workspace, const Location& scope,
+                               std::vector<std::string> arguments, const ToolContext& context,
+                               const std::function<std::string(const SearchHit&)>& describe) {
+  for (const std::string_view option : arguments) {
+    if (option.substr(option.find('=') + 1).size() > kLongestPattern)
+      throw Error(prompt("search.long_pattern", fmt::arg("most", kLongestPattern)));
+  }
+  // An outer project's .gitignore often lists workspace/ itself.
+  arguments.insert(arguments.begin(), {ripgrep_program(workspace), "--no-config", "--null", "--hidden",
+                                       "--no-messages", "--no-ignore-parent", "--sort=path"});
+  arguments.emplace_back("--glob=!.git");
+  for (const char* directory : kGeneratedDirectories)
+    arguments.push_back(fmt::format("--glob=!{}", directory));
+  const auto on = [&](const std::string& target, const std::string& extra = "--no-config") {
+    std::vector<std::string> argv = arguments;
+    argv.insert(argv.end(), {extra, "--", "./" + target});
+    return argv;
+  };
+  HitCollector hits(workspace, context, describe);
+  const fs::path path = scope.path;
+  if (const auto directory = scope.directory.enter(scope.name)) {
+    hits.search(*directory, path, on(""));
+  } else {
+    hits.search(scope.directory, path.parent_path(), on(scope.name));
+  }
+  if (path.empty() && !workspace.shared_names().empty()) {
+    hits.search_shared(on("", fmt::format("--glob=!{}", kConversationDirectoryGlob)));
+  }
+  return hits.finish();
+}
+
+std::vector<std::string> search_text_with_ripgrep(const Workspace& workspace, std::string_view text,
+                                                  std::vector<std::string> arguments,
+                                                  const ToolContext& context) {
+  arguments.insert(arguments.begin(), {ripgrep_program(workspace), "--no-config"});
+  arguments.insert(arguments.end(), {"--no-filename", "--text", "-"});
+  Pipe input;
+  [[maybe_unused]] const std::future<void> writing = std::async(std::launch::async, [&] {
+    const Fd end = std::move(input.write_end);
+    write_all(end.get(), text, "ripgrep's input");
+  });
+  // If ripgrep ends early, the writer would wait for ever.
+  const std::unique_ptr<Fd, void (*)(Fd*)> drain(&input.read_end, [](Fd* end) {
+    while (!read_some(end->get()).empty()) continue;
+  });
+  std::string printed;
+  const RunResult run = run_process({.argv = std::move(arguments), .input = input.read_end.get()},
+                                    {kSearchTimeout, context.stop}, [&](std::string_view piece) {
+                                      printed += piece;
+                                      return true;
+                                    });
+  if (run.end == RunResult::End::cancelled) throw Cancelled();
+  if (!run.succeeded()) return {};
+  const std::vector<std::string_view> lines = split_lines(printed);
+  return {lines.begin(), lines.end()};
+}
+
+}  // namespace automata

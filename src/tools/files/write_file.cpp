@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include "automata/error.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "config/names.hpp"
+#include "tools/files/elision.hpp"
+#include "tools/files/text_files.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+namespace {
+
+// Empty for a file that is not text, or is too large to compare.
+std::optional<MaskedText> old_text(Workspace& workspace, const std::string& path) {
+  try {
+    return read_as_shown(workspace, workspace.locate(path, Workspace::Intent::read));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// The refusal shows the file if it fits, so the model loses one step and no more.
+void require_seen(const ToolKit& kit, const std::string& path, std::string_view text, std::size_t room) {
+  SeenFiles& seen = kit.workspace.seen();
+  const std::optional<std::size_t> unseen = seen.first_unseen(path, text);
+  if (!unseen || trim(text).empty()) return;
+  const bool has_changed = seen.has_changed(path, text);
+  if (!has_changed && !aid_is_on(kit.settings, Aid::read_first)) return;
+  const std::string cause = prompt(has_changed ? "write.changed" : "write.unread", fmt::arg("path", path));
+  if (text.size() + path.size() > room) {
+    const auto line = std::ranges::count(text.substr(0, std::min(*unseen, text.size() - 1)), '\n') + 1;
+    throw Error(cause + " " + prompt("write.too_long_to_show", fmt::arg("line", line)));
+  }
+  seen.note_shown(path, 0, text, /*reaches_end=*/true);
+  throw Error(cause + " " + prompt("write.shown", fmt::arg("text", as_plain_lines(text))));
+}
+
+void require_complete(const std::string& path, const MaskedText& before, std::string_view written,
+                      std::string_view content) {
+  if (const std::optional<Elision> elision = find_elision(path, before.text(), written)) {
+    throw Error(prompt("write.elided", fmt::arg("path", path), fmt::arg("remark", elision->remark),
+                       fmt::arg("lines", counted(elision->dropped_lines, "line"))));
+  }
+  if (const std::string mask = before.secret_missing_from(content); !mask.empty())
+    throw Error(prompt("write.drops_secret", fmt::arg("path", path), fmt::arg("mask", mask)));
+}
+
+ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
+  const Location place = kit.workspace.locate(text_at(arguments, "path"), Workspace::Intent::write);
+  const std::optional<MaskedText> old = place.status ? old_text(kit.workspace, place.path) : std::nullopt;
+  const MaskedText before = old.value_or(MaskedText());
+  std::string written = with_line_ends_of(before.real(), text_at(arguments, "content"));
+  // The model was shown neither the CRs nor the mark, so it cannot have meant to drop them.
+  if (before.real().starts_with(kByteOrderMark) && !written.starts_with(kByteOrderMark))
+    written.insert(0, kByteOrderMark);
+
+  if (place.is(FileStatus::Kind::file) && place.status->size > 0) {
+    if (!old && aid_is_on(kit.settings, Aid::read_first))
+      throw Error(prompt("write.not_text", fmt::arg("path", place.path)));
+    if (written != before.text()) require_seen(kit, place.path, before.text(), context.max_bytes);
+  }
+  const std::string content = before.unmasked(written);
+  require_complete(place.path, before, written, content);
+
+  const MaskedText after = kit.workspace.secrets().mask_file(place.path, content);
+  ToolResult result = save_text(place, before, after);
+  kit.workspace.seen().note_written(place.path, after.text());
+  result.text =
+      respelling_note(place) + prompt(old && before.real() == content ? "write.unchanged" : "write.done",
+                                      fmt::arg("path", place.path),
+                                      fmt::arg("lines", counted(split_lines(content).size(), "line")));
+  return result;
+}
+
+}  // namespace
+
+Tool write_file_tool(const ToolKit& kit) {
+  return {"write_file", prompt("tool.write_file"), flat_schema({{"path", "string"}, {"content", "string"}}),
+          Tool::Effect::writes_path, std::bind_front(write_whole_file, kit)};
+}
+
+}  // namespace automata

@@ -1,0 +1,73 @@
+#include "front/terminal/input/line_input.hpp"
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "automata/error.hpp"
+#include "front/terminal/worker.hpp"
+#include "media/file_kind.hpp"
+
+namespace automata::terminal {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::optional<std::string> attachment_of(const std::string& bytes) {
+  Pipe pipe;
+  const std::jthread writer(
+      [&bytes, end = std::move(pipe.write_end)] { write_all(end.get(), bytes, "a pipe"); });
+  return read_attachment(pipe.read_end.get(), Seconds(60), Words(), {});
+}
+
+TEST(PipedInput, LosesItsByteOrderMark) { EXPECT_EQ(attachment_of("\xEF\xBB\xBFログ\n"), "ログ\n"); }
+
+TEST(PipedInput, MustBeUtf8) {
+  EXPECT_THAT([] { attachment_of("ok\x93\xFA"); }, ThrowsMessage<UsageError>(HasSubstr("0x93 at offset 2")));
+}
+
+TEST(PipedInput, HasALimit) {
+  EXPECT_EQ(attachment_of(std::string(2'000'000, 'x'))->size(), 2'000'000U);
+  EXPECT_THAT([] { attachment_of(std::string(kMaxMediaBytes + 1, 'x')); },
+              ThrowsMessage<UsageError>(HasSubstr("100 MiB")));
+}
+
+TEST(PipedInput, IsNotWaitedForWithoutEnd) {
+  const Pipe pipe;
+  EXPECT_EQ(read_attachment(pipe.read_end.get(), Seconds(0.01), Words(), {}), std::nullopt);
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(read_attachment(pipe.read_end.get(), Seconds(60), Words(), stop.get_token()), Cancelled);
+}
+
+TEST(PipedInput, ComesALineAtATime) {
+  Pipe pipe;
+  write_all(pipe.write_end.get(), "one\r\n\ntwo", "a pipe");
+  pipe.write_end = Fd();
+  LineReader reader(pipe.read_end.get(), Words());
+  for (const char* line : {"one", "", "two"}) EXPECT_EQ(reader.next({}), line);
+  EXPECT_EQ(reader.next({}), std::nullopt);
+}
+
+TEST(Worker, TakesNoAnswerFromBeforeTheQuestion) {
+  Worker worker;
+  worker.answer(true);
+  bool allowed = true;
+  worker.start([&](const std::stop_token& stop) { allowed = worker.ask({.subject = "rm"}, stop); });
+  wait_for_input({worker.descriptor()});
+  EXPECT_EQ(worker.take_news().question->subject, "rm");
+  worker.interrupt();
+  worker.join();
+  EXPECT_FALSE(allowed);
+  EXPECT_TRUE(worker.take_news().question_withdrawn);
+}
+
+TEST(Worker, HandsOverWhatTheJobThrew) {
+  Worker worker;
+  worker.start([](const std::stop_token&) { throw Cancelled(); });
+  EXPECT_THROW(std::rethrow_exception(worker.join()), Cancelled);
+}
+
+}  // namespace
+}  // namespace automata::terminal
