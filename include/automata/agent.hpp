@@ -33,6 +33,9 @@ struct AgentOptions {
   bool passing_pictures = false;
   /// Without it, the conversation is in no list, and the model is not asked for a title.
   bool listed = true;
+  /// The model has only its instructions and `tools`: no built-in tool, MCP server, skill, memory, plan or
+  /// workflow. The settings `ask` and `subagent_tools` are ignored.
+  bool bare = false;
 };
 
 struct ModelInfo {
@@ -42,9 +45,9 @@ struct ModelInfo {
 };
 
 /// A command named a turn that is no longer the one to act on. Nothing was done.
-class StaleTurn : public UsageError {
+class StaleTurn : public Conflict {
  public:
-  StaleTurn() : UsageError("The conversation has changed since, so nothing was done. Look at it again.") {}
+  StaleTurn() : Conflict("The conversation has changed since, so nothing was done. Look at it again.") {}
 };
 
 struct RetryOptions {

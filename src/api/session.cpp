@@ -22,6 +22,19 @@ Settings with_real_paths(Settings settings) {
   return settings;
 }
 
+Settings without_features(Settings settings) {
+  settings.planning = false;
+  settings.workflow.clear();
+  settings.tools.clear();
+  settings.ask.clear();
+  settings.subagent_tools.clear();
+  settings.mcp_servers.clear();
+  settings.skills.clear();
+  settings.memory = {};
+  settings.web = {};
+  return settings;
+}
+
 std::string checked_id(std::string id) {
   constexpr std::size_t kLongest = 64;
   if (id.size() > kLongest ||
@@ -50,7 +63,7 @@ Agent::Session::Link::Link(Session& session, Connection connection)
       context(session.settings_, session.conversation_, model, {}, connection.thinking, session.notify_) {}
 
 Agent::Session::Session(Settings settings, AgentOptions options)
-    : settings_(with_real_paths(std::move(settings))),
+    : settings_(with_real_paths(options.bare ? without_features(std::move(settings)) : std::move(settings))),
       wanted_id_(checked_id(std::move(options.id))),
       is_background_(options.background),
       is_listed_(options.listed && !options.background),
