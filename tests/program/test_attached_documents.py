@@ -78,7 +78,7 @@ def test_a_path_that_is_no_usable_file_is_refused_at_once(user, server):
     user.write("report.txt", "x")
     os.mkfifo(user.folder / "pipe.txt")
     os.truncate(user.write("huge.txt", ""), 100 * 2**20 + 1)
-    causes = {"reprot.txt": "report.txt?", ".": "folder", "pipe.txt": "regular", "huge.txt": "100 MiB"}
+    causes = {"reprot.txt": "report.txt?", ".": "directory", "pipe.txt": "regular", "huge.txt": "100 MiB"}
     for name, cause in causes.items():
         assert cause in attach(user, f"/file {name} Go")[-1]["reason"]
     assert user.run("-p", "/file").returncode == 2
