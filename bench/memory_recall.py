@@ -53,7 +53,9 @@ def terms_of(text: str) -> list[str]:
 
 def fts5_search(turns: list[Json], recipe: bool) -> Search:
     """SQLite's own bm25(): plain, or with stems, our stop list and the neighbours' shares."""
-    source = (HERE.parent / "src/memory/search/stop_words.hpp").read_text().split("kStopWords")[1].split(";")[0]
+    source = (
+        (HERE.parent / "src/memory/search/stop_words.hpp").read_text().split("kStopWords")[1].split(";")[0]
+    )
     stop_words = set(terms_of(source)) if recipe else set()
     shares = {0: 1, -1: 0.4, 1: 0.4, -2: 0.3, 2: 0.3} if recipe else {0: 1}
     index = sqlite3.connect(":memory:")

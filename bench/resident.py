@@ -10,7 +10,7 @@ from statistics import median
 from bench.figures import Figure, RunFailed, count, parser_for, peak_mib, report
 from bench.scripted_server import Reply, ScriptedServer, say
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests/program"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/program/support"))
 import harness
 from web_helpers import Site
 

@@ -13,7 +13,7 @@ from bench.figures import Figure, RunFailed, count, parser_for, report
 from bench.resident import cpu_seconds, resident_mib
 from bench.scripted_server import Reply, ScriptedServer, say
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests/program"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/program/support"))
 import harness
 from edge_client import Device
 from edge_helpers import Rig

@@ -12,7 +12,7 @@ from pathlib import Path
 from bench.figures import RunFailed, peak_mib
 from bench.scripted_server import Json, Reply, ScriptedServer
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "tests/program"))
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests/program/support"))
 import harness
 from harness import User as User
 from web_helpers import Site as Site

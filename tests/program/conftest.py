@@ -1,9 +1,8 @@
 import pytest
 
 from bench.scripted_server import ScriptedServer, llama_routes, say
-from harness import User
+from harness import PROGRAM, User
 from package_helpers import deb_prefix_fixture, debs_fixture, prefix_fixture, release_fixture  # noqa: F401
-from sanitizer_reports import no_sanitizer_report  # noqa: F401
 
 
 @pytest.fixture
@@ -21,3 +20,23 @@ def user(tmp_path, server):
 def without_native_calls(server):
     server.routes = llama_routes(8192, tools=False)
     server.otherwise = lambda _: say("Thought: Done.\nAnswer: Done.")
+
+
+def take_reports(folder):
+    """Each is taken once, by whichever worker comes first, and stays in the folder as seen-report.PID."""
+    reports = []
+    for report in sorted(folder.glob("report.*")):
+        try:
+            reports.append(report.rename(folder / f"seen-{report.name}").read_text(errors="replace"))
+        except FileNotFoundError:
+            continue
+    return reports
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report():
+    """Fails the test if a sanitizer has left a report. See cmake/Sanitizers.cmake."""
+    yield
+    if reports := take_reports(PROGRAM.parent / "sanitizer-reports"):
+        heading = "A sanitizer has reported. With several workers, it may be about another's test."
+        pytest.fail("\n".join([heading, *reports]), pytrace=False)

@@ -4,15 +4,24 @@ import json
 import os
 import random
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 
-from harness import CHECKOUT, wait_for
+from harness import CHECKOUT, SUPPORT, wait_for
 from mock_hub import Hub
+
+# Where `./check real` puts the real engines and models.
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+MODELS = CACHE / "local-automata/models"
+CHAT_MODEL = MODELS / "SmolLM2-1.7B-Instruct-Q4_0.gguf"
+TINY_MODEL = MODELS / "SmolLM2-135M-Instruct-Q8_0.gguf"
+HAS_ENGINE = shutil.which("llama-server") or (CACHE / "local-automata/engine/bin/llama-server").exists()
 
 
 def free_port():
@@ -62,7 +71,7 @@ class Launching:
         return program
 
     def install_fake(self, name, script, *arguments):
-        fake = shlex.join([sys.executable, "-S", str(CHECKOUT / "tests/program" / script), *arguments])
+        fake = shlex.join([sys.executable, "-S", str(SUPPORT / script), *arguments])
         return self.install(name, f'PYTHONPATH={shlex.quote(str(CHECKOUT))} exec {fake} "$@"')
 
     def set_gpu(self, mebibytes):

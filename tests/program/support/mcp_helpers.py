@@ -3,22 +3,19 @@
 import contextlib
 import json
 import signal
-import socket
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from bench.scripted_server import llama_routes, say
-from harness import CHECKOUT, of_type, wait_for
+from harness import CHECKOUT, SUPPORT, is_listening, of_type, wait_for
 
-HERE = Path(__file__).parent
 MCP_TOOLS = CHECKOUT / "build/mcp-tools"
 PACKAGES = MCP_TOOLS / "node_modules/@modelcontextprotocol"
 FILESYSTEM = str(PACKAGES / "server-filesystem/dist/index.js")
 EVERYTHING = str(PACKAGES / "server-everything/dist/index.js")
-PYTHON_SDK = [str(MCP_TOOLS / "venv/bin/python"), str(HERE / "sdk_mcp_server.py")]
+PYTHON_SDK = [str(MCP_TOOLS / "venv/bin/python"), str(SUPPORT / "sdk_mcp_server.py")]
 
 needs_mcp_tools = pytest.mark.skipif(
     not (MCP_TOOLS / "installed").exists(), reason="the real MCP servers are missing; ./check installs them"
@@ -52,7 +49,7 @@ class StdioMock:
         self.log = user.home / f"{name}.jsonl"
         plan_file = user.home / f"{name}.json"
         plan_file.write_text(json.dumps(plan, default=str))
-        arguments = ["-S", HERE / "mock_mcp_server.py", plan_file, self.log]
+        arguments = ["-S", SUPPORT / "mock_mcp_server.py", plan_file, self.log]
         self.table = {"command": sys.executable, "args": arguments}
 
     def got(self, method=None):
@@ -106,11 +103,6 @@ def interrupt_at_progress(user, reply):
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
     return process.returncode
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import socket
 import subprocess
 from itertools import pairwise
@@ -10,13 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import CHECKOUT, of_type, wait_for
-
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-MODELS = CACHE / "local-automata/models"
-CHAT_MODEL = MODELS / "SmolLM2-1.7B-Instruct-Q4_0.gguf"
-TINY_MODEL = MODELS / "SmolLM2-135M-Instruct-Q8_0.gguf"
-HAS_ENGINE = shutil.which("llama-server") or (CACHE / "local-automata/engine/bin/llama-server").exists()
+from harness import CHECKOUT, is_listening, of_type, wait_for
+from launching import CACHE, CHAT_MODEL, HAS_ENGINE, TINY_MODEL
 
 pytestmark = [
     pytest.mark.real_model,
@@ -25,11 +19,6 @@ pytestmark = [
         reason="llama-server or a model is missing; `./check real` gets them",
     ),
 ]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from bench.scripted_server import call
-from mcp_helpers import HERE, StdioMock, offered, play, tables, use, warnings
+from harness import SUPPORT
+from mcp_helpers import StdioMock, offered, play, tables, use, warnings
 from tool_helpers import put, sh
 from web_helpers import Site
 
@@ -18,7 +19,7 @@ def marker(user):
 
 def own_server(user, *start, script="server.py"):
     """The mock server, as a script of the project that imports a module of the project."""
-    user.write(script, "import helper\n" + (HERE / "mock_mcp_server.py").read_text())
+    user.write(script, "import helper\n" + (SUPPORT / "mock_mcp_server.py").read_text())
     user.write("helper.py", "")
     plan_and_log = StdioMock(user).table["args"][2:]
     return {

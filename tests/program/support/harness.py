@@ -2,13 +2,15 @@
 
 import json
 import os
+import socket
 import subprocess
 import time
 from pathlib import Path
 
 from bench.scripted_server import say
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+SUPPORT = Path(__file__).resolve().parent
+CHECKOUT = SUPPORT.parents[2]
 PROGRAM = Path(os.environ.get("LOCAL_AUTOMATA_PROGRAM", CHECKOUT / "build/dev/local-automata"))
 
 
@@ -18,6 +20,11 @@ def wait_for(condition, seconds=20):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
     return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def of_type(events, kind):

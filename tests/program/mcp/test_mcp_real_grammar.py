@@ -8,7 +8,7 @@ import urllib.request
 import pytest
 
 from harness import CHECKOUT, wait_for
-from launching import free_port
+from launching import CACHE, HAS_ENGINE, TINY_MODEL, free_port
 from mcp_helpers import (
     EVERYTHING,
     FILESYSTEM,
@@ -20,7 +20,6 @@ from mcp_helpers import (
 )
 from mcp_schemas import AWKWARD
 from model_servers import FORMS
-from test_real_model import CACHE, HAS_ENGINE, TINY_MODEL
 
 pytestmark = [
     pytest.mark.real_model,

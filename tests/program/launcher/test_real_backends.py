@@ -6,10 +6,9 @@ import subprocess
 
 import pytest
 
-from harness import of_type, wait_for
-from launching import free_port
+from harness import is_listening, of_type, wait_for
+from launching import CACHE, HAS_ENGINE, MODELS, TINY_MODEL, free_port
 from routing import answer_of, chat, png, send, with_picture
-from test_real_model import CACHE, HAS_ENGINE, MODELS, TINY_MODEL, is_listening
 
 VISION_MODEL = MODELS / "SmolVLM-256M-Instruct-Q8_0.gguf"
 TINY_WEIGHTS = MODELS / "SmolLM2-135M-Instruct"

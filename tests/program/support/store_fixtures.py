@@ -1,7 +1,7 @@
 """Stores that released versions wrote, and what the program showed of them then.
 
 To add those of today's formats:
-    PYTHONPATH=. unshare -rm build/venv/bin/python tests/program/store_fixtures.py
+    PYTHONPATH=. unshare -rm build/venv/bin/python tests/program/support/store_fixtures.py
 """
 
 import json

@@ -11,13 +11,13 @@ import pytest
 
 from edge_client import audio_seconds
 from edge_helpers import rig_fixture  # noqa: F401
-from harness import wait_for
+from harness import SUPPORT, wait_for
 from launching import is_alive
 from speech_helpers import LocalSpeech, speech_fixture  # noqa: F401
 
 FAKE_SERVER = f"""#!{sys.executable}
 import json, os, sys, threading
-sys.path.insert(0, {str(Path(__file__).parent)!r})
+sys.path.insert(0, {str(SUPPORT)!r})
 from speech_helpers import MockSpeech
 with open(os.environ["HOME"] + "/starts", "a") as starts:
     print(json.dumps({{"pid": os.getpid(), "argv": sys.argv, "folder": os.getcwd()}}), file=starts)

@@ -7,7 +7,7 @@ import pytest
 
 from bench.memory_embedder import EmbeddingServer
 from bench.scripted_server import call
-from launching import free_port, gguf, launch_fixture  # noqa: F401
+from launching import CACHE, HAS_ENGINE, MODELS, free_port, gguf, launch_fixture  # noqa: F401
 from memory_helpers import by_topic, memory_fixture  # noqa: F401
 
 NOTES = ["猫の名前はモチ", "来週は歯医者", "I drive a Honda"]
@@ -134,3 +134,20 @@ def test_an_embedding_server_that_will_not_start_is_explained(memory, user, laun
     memory.configure({"embedding_url": launch.url, "embedding_model": str(launch.model)}, auto_start=True)
     done = user.run("-p", "Hello")
     assert done.returncode == 0 and "out of memory" in done.stderr and len(launch.starts) == 1
+
+
+REAL_MODEL = MODELS / "paraphrase-multilingual-MiniLM-L12-v2-F16.gguf"
+
+
+@pytest.mark.real_model
+@pytest.mark.skipif(
+    not (HAS_ENGINE and REAL_MODEL.exists()),
+    reason="llama-server or the embedding model is missing; `./check real` gets them",
+)
+def test_an_english_question_finds_a_japanese_memory(memory, user):
+    user.env["XDG_CACHE_HOME"] = str(CACHE)
+    url = f"http://127.0.0.1:{free_port()}/v1"
+    memory.configure({"embedding_url": url, "embedding_model": str(REAL_MODEL)}, auto_start=True)
+    dentist = "来週の火曜に歯医者の予約がある"
+    memory.load("猫の名前はモチ", dentist, "妹はピーナッツのアレルギーがある", "㌔" * 2000, "家賃は月13万円")
+    assert memory.search("When is my dentist appointment?")[0] == dentist

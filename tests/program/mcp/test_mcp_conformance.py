@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from harness import CHECKOUT
-from mcp_helpers import HERE, PACKAGES, needs_mcp_tools
+from harness import CHECKOUT, SUPPORT
+from mcp_helpers import PACKAGES, needs_mcp_tools
 
 pytestmark = needs_mcp_tools
 
@@ -42,8 +42,8 @@ def test_no_required_scenario_is_missing_here(revision):
     ("revision", "scenario"), [(revision, name) for revision, names in SCENARIOS.items() for name in names]
 )
 def test_the_scenario_passes(tmp_path, revision, scenario):
-    client = shlex.join([sys.executable, str(HERE / "conformance_client.py")])
-    node = ["node", "--import", (HERE / "conformance_on_node_20.mjs").as_uri(), SUITE / "dist/index.js"]
+    client = shlex.join([sys.executable, str(SUPPORT / "conformance_client.py")])
+    node = ["node", "--import", (SUPPORT / "conformance_on_node_20.mjs").as_uri(), SUITE / "dist/index.js"]
     flags = [
         "--scenario",
         scenario,
