@@ -1,4 +1,4 @@
-"""Takes the README's picture of a running browser chat: build/venv/bin/python -m bench.screenshot LINK"""
+"""Takes the README's image of a running browser chat: build/venv/bin/python -m bench.screenshot LINK"""
 
 import argparse
 from pathlib import Path
@@ -24,7 +24,7 @@ def main() -> None:
             page.locator(".conversations a").first.click()
         page.wait_for_selector(".turn footer", timeout=0)
         page.mouse.move(0, 0)
-        page.wait_for_timeout(1000)  # for the pictures
+        page.wait_for_timeout(1000)  # for the images
         options.output.parent.mkdir(exist_ok=True)
         page.screenshot(path=options.output)
 

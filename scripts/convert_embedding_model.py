@@ -83,7 +83,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--name", required=True, help="the name that the model reports")
     parser.add_argument("--quantization", required=True, choices=["F16"])
-    parser.add_argument("source", type=Path, help="a folder with the files of the model's repository")
+    parser.add_argument("source", type=Path, help="a directory with the files of the model's repository")
     parser.add_argument("target", type=Path, help="the GGUF file to write")
     args = parser.parse_args()
     return status_of(lambda: convert(args.source, args.target, args.name), args.source)

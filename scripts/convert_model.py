@@ -195,7 +195,7 @@ def convert_projector(source: Path, target: Path, name: str) -> None:
     writer.add_vision_projection_dim(config["text_config"]["hidden_size"])
     writer.add_vision_projector_scale_factor(config["scale_factor"])
     writer.add_vision_image_size(vision["image_size"])
-    # One tile a picture. The model's own setting makes seventeen, which take minutes on a processor.
+    # One tile an image. The model's own setting makes seventeen, which take minutes on a processor.
     writer.add_vision_preproc_image_size(vision["image_size"])
     writer.add_vision_patch_size(vision["patch_size"])
     writer.add_vision_embedding_length(vision["hidden_size"])
@@ -233,7 +233,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--name", required=True, help="the name that the model reports")
     parser.add_argument("--quantization", required=True, choices=FILE_TYPES)
-    parser.add_argument("source", type=Path, help="a folder with the files of the model's repository")
+    parser.add_argument("source", type=Path, help="a directory with the files of the model's repository")
     parser.add_argument("target", type=Path, help="the GGUF file to write")
     parser.add_argument("--projector", type=Path, help="the file for a vision model's projector")
     args = parser.parse_args()

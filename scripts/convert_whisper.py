@@ -100,7 +100,7 @@ def convert(source: Path, target: Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", type=Path, help="a folder with the model's files")
+    parser.add_argument("source", type=Path, help="a directory with the model's files")
     parser.add_argument("target", type=Path)
     parser.add_argument("--name", help="as the other converters take; this format has no place for it")
     parser.add_argument("--quantization", choices=["F16"], default="F16")

@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
         if options.action == "run":
             _run(options, arguments)
         else:
-            print(summary.table(options.folders, options.half))
+            print(summary.table(options.directories, options.half))
     except BenchError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

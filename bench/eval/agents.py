@@ -17,7 +17,7 @@ from .errors import BenchError
 @dataclass(frozen=True)
 class Job:
     task: str
-    folder: Path
+    directory: Path
     home: Path
     base_url: str
     continued: bool = False  # a later turn of the last conversation in this HOME
@@ -64,7 +64,7 @@ class Ours:
 
     program: Path
     settings: list[str]
-    titled: bool = False  # as by default: it asks for a title, and works in a new folder of that name
+    titled: bool = False  # as by default: it asks for a title, and works in a new directory of that name
 
     def prepare(self) -> list[str]:
         if not self.program.is_file():
@@ -83,7 +83,7 @@ class Ours:
         (job.home / "agent.toml").write_text(self._config(job.base_url), encoding="utf-8")
 
     def launch(self, job: Job) -> Launch:
-        flags = [*([] if self.titled else ["-C", str(job.folder)]), *job.if_continued("--continue")]
+        flags = [*([] if self.titled else ["-C", str(job.directory)]), *job.if_continued("--continue")]
         return Launch(
             [str(self.program), "--config", str(job.home / "agent.toml"), *flags, "-p", job.task], {}
         )
@@ -106,7 +106,7 @@ class Command:
         return ["command", self.template]
 
     def command(self, job: Job) -> list[str]:
-        values = {"task": job.task, "folder": str(job.folder), "base_url": job.base_url}
+        values = {"task": job.task, "folder": str(job.directory), "base_url": job.base_url}
         # One pass after splitting, so that a task's own quotes and braces stay as they are.
         placeholder = re.compile(r"\{(task|folder|base_url)\}")
         return confined(
@@ -124,4 +124,4 @@ class Command:
 
 
 def confined(command: list[str], job: Job) -> list[str]:
-    return sandbox.confine(["env", f"TMPDIR={job.home}", *command], [job.folder, job.home], loopback=True)
+    return sandbox.confine(["env", f"TMPDIR={job.home}", *command], [job.directory, job.home], loopback=True)

@@ -1,4 +1,4 @@
-"""One agent's tasks on a server of its own, into a result folder that can be resumed."""
+"""One agent's tasks on a server of its own, into a result directory that can be resumed."""
 
 import shutil
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Batch:
     primed: bool = False  # the server reads the agent's prompt before the first task's clock starts
 
     def waiting(self, tasks: list[Task]) -> list[Task]:
-        """Installs the agent, claims the folder, and returns the tasks that it lacks."""
+        """Installs the agent, claims the directory, and returns the tasks that it lacks."""
         settings = {"agent": self.agent.prepare(), "server": self.server_command}
         results.claim(self.out, settings | {"time_limit": self.time_limit, "primed": self.primed})
         done = results.read(self.out)

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from . import check_main, folders, sandbox
+from . import check_main, directories, sandbox
 from .tasks import Task
 
 CHECK_SECONDS = 10
@@ -13,27 +13,27 @@ CHECK_SECONDS = 10
 FLAGS = re.IGNORECASE | re.ASCII
 
 
-def faults(task: Task, folder: Path, stdout: str) -> list[str]:
-    """Why the task failed; empty if it passed. Leaves the folder as it is."""
+def faults(task: Task, directory: Path, stdout: str) -> list[str]:
+    """Why the task failed; empty if it passed. Leaves the directory as it is."""
     found = [
         f"changed or removed {name}"
         for name, text in task.files.items()
-        if name not in task.changes and not folders.holds(folder / name, text)
+        if name not in task.changes and not directories.holds(directory / name, text)
     ]
     found += [
         f"the answer lacks {pattern}" for pattern in task.answer if not re.search(pattern, stdout, FLAGS)
     ]
     found += [f"the answer has {pattern}" for pattern in task.wrong if re.search(pattern, stdout, FLAGS)]
-    if task.check and (verdict := _check(task.check, folder)) != check_main.PASSED:
+    if task.check and (verdict := _check(task.check, directory)) != check_main.PASSED:
         found.append(verdict[:300])
     return found
 
 
-def _check(source: str, folder: Path) -> str:
+def _check(source: str, directory: Path) -> str:
     # Output goes to a file, whose size is limited, because the code under test may print for ever.
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile() as log:
         home = Path(name)
-        folders.copy(folder, home / "project")
+        directories.copy(directory, home / "project")
         command = [str(sandbox.PYTHON), "-I", "-S", "-B", check_main.__file__]
         try:
             done = subprocess.run(

@@ -30,7 +30,7 @@ def enter(module: str, arguments: list[str]) -> NoReturn:
 
 
 def furnish() -> Path:
-    """Brings loopback up in the new namespace, and returns an empty folder that goes with it."""
+    """Brings loopback up in the new namespace, and returns an empty directory that goes with it."""
     if Path("/proc/net/route").read_text(encoding="ascii").splitlines()[1:]:
         raise BenchError(f"this network has a way out: leave {FLAG} to the benchmark itself")
     with socket.socket() as handle:

@@ -22,7 +22,7 @@ class Node:
         return "Node " + ".".join(map(str, self.version))
 
     def install(self, name: str, package: str, version: str) -> Path:
-        """The package's folder. None of its scripts is run, and an interrupted install leaves no folder."""
+        """The package's directory. No install script is run, and an interrupted install leaves nothing."""
         prefix = self.cache / "peers" / f"{name}-{version}"
         if not prefix.exists():
             partial = prefix.with_name(prefix.name + ".partial")
@@ -46,7 +46,7 @@ def find(oldest: tuple[int, ...], cache: Path) -> Node:
         create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix)]
         _fetch([*create, "--override-channels", "-c", "conda-forge", f"nodejs={CONDA_MAJOR}"], "Node", {})
     if (node := _described(prefix / "bin/node", cache)).version < oldest:
-        raise BenchError(f"{needed} or later is needed, and {prefix} has {node}: delete that folder")
+        raise BenchError(f"{needed} or later is needed, and {prefix} has {node}: delete that directory")
     return node
 
 

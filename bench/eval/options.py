@@ -35,7 +35,7 @@ The server and the agent share a network that has only loopback. Tokens are the 
 counts. Its cache stays warm from task to task, so the first task after each start reads more.
 Time is the agent's, from launch to exit; "seconds a passed task" is all of it over the passes.
 
-A run skips the tasks that its result folder already has:
+A run skips the tasks that its result directory already has:
   run.json        the settings; resuming under others, or with a rebuilt program, is refused
   results.jsonl   one line a task, with the reasons for a failure
   server.log
@@ -51,8 +51,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     actions = parser.add_subparsers(dest="action", required=True)
     run = actions.add_parser("run", help="run an agent, or resume its run")
     _add_run_options(run)
-    summary = actions.add_parser("summary", help="compare result folders, with ratios against the first")
-    summary.add_argument("folders", nargs="+", type=Path, metavar="DIR")
+    summary = actions.add_parser("summary", help="compare result directories, with ratios against the first")
+    summary.add_argument("directories", nargs="+", type=Path, metavar="DIR")
     summary.add_argument("--half", choices=HALVES, help="count only this half")
     options = parser.parse_args(arguments)
     if options.action == "run":
@@ -77,12 +77,12 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
         "--command",
         metavar="TEMPLATE",
         help="any other agent, with {task}, {folder} and {base_url}. Split like a shell's words but given to "
-        "no shell; starts in the task's folder and can write only there and in a fresh HOME",
+        "no shell; starts in the task's directory and can write only there and in a fresh HOME",
     )
     add("--half", choices=HALVES, default="tune", help="default: tune")
     add("--only", type=lambda text: text.split(","), default=[], metavar="ID,...", help="only these tasks")
     add("--name", help="default: the agent's")
-    add("--out", type=Path, metavar="DIR", help="the result folder; default: build/eval/NAME")
+    add("--out", type=Path, metavar="DIR", help="the result directory; default: build/eval/NAME")
     add("--time-limit", type=float, default=150.0, metavar="SECONDS", help="for each task; default: 150")
 
     add = run.add_argument_group("ours").add_argument

@@ -21,7 +21,7 @@ from .server import MODEL_NAME
 # every step.
 WINDOW = 32768
 REPLY_TOKENS = 4096
-PATIENCE_SECONDS = 3600
+TIMEOUT_SECONDS = 3600
 
 Json = dict[str, Any]
 
@@ -55,7 +55,7 @@ class Peer(ABC):
     def prepare(self) -> list[str]:
         if not Path(self.program).is_file():
             raise BenchError(
-                f"{self.program} is missing: delete the {self.name}-{self.version} folder above it"
+                f"{self.program} is missing: delete the {self.name}-{self.version} directory above it"
             )
         return [self.name, self.version]
 
@@ -82,7 +82,7 @@ class Pi(Peer):
         provider = {"baseUrl": job.base_url, "api": "openai-completions", "apiKey": "x", "models": [model]}
         return {
             ".pi/agent/models.json": {"providers": {"local": provider}},
-            ".pi/agent/settings.json": {"retry": {"provider": {"timeoutMs": PATIENCE_SECONDS * 1000}}},
+            ".pi/agent/settings.json": {"retry": {"provider": {"timeoutMs": TIMEOUT_SECONDS * 1000}}},
         }
 
     def launch(self, job: Job) -> Launch:
@@ -104,7 +104,7 @@ class Opencode(Peer):
     entry = "bin/opencode"
 
     def settings(self, job: Job) -> dict[str, Json]:
-        waits = dict.fromkeys(("headerTimeout", "chunkTimeout"), PATIENCE_SECONDS * 1000)
+        waits = dict.fromkeys(("headerTimeout", "chunkTimeout"), TIMEOUT_SECONDS * 1000)
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": job.base_url, "apiKey": "x", **waits},
@@ -142,14 +142,14 @@ class OpenClaw(Peer):
     def settings(self, job: Job) -> dict[str, Json]:
         model = {"id": MODEL_NAME, "name": MODEL_NAME, "contextWindow": WINDOW, "maxTokens": REPLY_TOKENS}
         provider = {"baseUrl": job.base_url, "api": "openai-completions", "apiKey": "x", "models": [model]}
-        defaults = {"model": {"primary": f"local/{MODEL_NAME}"}, "timeoutSeconds": PATIENCE_SECONDS}
+        defaults = {"model": {"primary": f"local/{MODEL_NAME}"}, "timeoutSeconds": TIMEOUT_SECONDS}
         return {
             ".openclaw/openclaw.json": {
                 # These two as its `agent exec` has them for coding. That command cannot take a second turn.
-                "agents": {"defaults": defaults | {"workspace": str(job.folder), "skipBootstrap": True}},
+                "agents": {"defaults": defaults | {"workspace": str(job.directory), "skipBootstrap": True}},
                 "tools": {"profile": "coding"},
                 "models": {
-                    "providers": {"local": provider | {"timeoutSeconds": PATIENCE_SECONDS}},
+                    "providers": {"local": provider | {"timeoutSeconds": TIMEOUT_SECONDS}},
                     "catalogRefresh": {"enabled": False},
                 },
                 "update": {"checkOnStart": False},
@@ -177,8 +177,8 @@ class QwenCode(Peer):
 
     def settings(self, job: Job) -> dict[str, Json]:
         limits = {
-            "timeout": PATIENCE_SECONDS * 1000,
-            "streamIdleTimeoutMs": PATIENCE_SECONDS * 1000,
+            "timeout": TIMEOUT_SECONDS * 1000,
+            "streamIdleTimeoutMs": TIMEOUT_SECONDS * 1000,
             "contextWindowSize": WINDOW,
             "samplingParams": {"max_tokens": REPLY_TOKENS},
         }

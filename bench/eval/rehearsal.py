@@ -18,14 +18,14 @@ class DoesNotFit(BenchError):
 
 
 def rehearse(agent: Player, server: Server, scratch: Path, keep_home: Path) -> Json:
-    """The first step's request, if it fits. It is made in the folders that the tasks will have."""
+    """The first step's request, if it fits. It is made in the directories that the tasks will have."""
     with ScriptedServer() as scripted:
         server.describe_in(scripted)
         job = Job(stage.TASK, scratch / "project", scratch / "home", scripted.url)
-        job.folder.mkdir()
+        job.directory.mkdir()
         job.home.mkdir()
         request = stage.play(agent, job, scripted).steps[0].body
-    shutil.rmtree(job.folder)
+    shutil.rmtree(job.directory)
     job.home.rename(keep_home)
     tokens, window = server.count(request), server.window()
     if tokens + ROOM_TOKENS > window:

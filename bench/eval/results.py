@@ -1,4 +1,4 @@
-"""A result folder: its settings, and one line a finished task."""
+"""A result directory: its settings, and one line a finished task."""
 
 import json
 import os

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import folders, judge, process, proxy, results, sandbox, transcript
+from . import directories, judge, process, proxy, results, sandbox, transcript
 from .agents import Agent, Job
 from .results import Result
 from .server import HOST, Server
@@ -34,22 +34,24 @@ class Runner:
         shutil.rmtree(kept, ignore_errors=True)  # left by an interrupted run
         kept.mkdir(parents=True)
         (kept / "prompt.txt").write_text(task.prompt + "\n", encoding="utf-8")
-        folder, home = self.scratch / "project", self.scratch / "home"
-        task.lay_out(folder)
+        directory, home = self.scratch / "project", self.scratch / "home"
+        task.lay_out(directory)
         if self.used_home:
-            folders.copy(self.used_home, home)
+            directories.copy(self.used_home, home)
         else:
             home.mkdir()
 
         before = self.server.tokens_when_idle()
         exchanges: list[proxy.Exchange] = []
         with proxy.recording(self.server.port, exchanges) as port:
-            status, seconds = self._launch(Job(task.prompt, folder, home, f"http://{HOST}:{port}/v1"), kept)
+            status, seconds = self._launch(
+                Job(task.prompt, directory, home, f"http://{HOST}:{port}/v1"), kept
+            )
         after = self.server.tokens_when_idle()
 
         transcript.write(exchanges, kept)
-        folders.copy(folder, kept / "folder")
-        for used in (folder, home):
+        directories.copy(directory, kept / "folder")
+        for used in (directory, home):
             shutil.rmtree(used, ignore_errors=True)
         faults = judge.faults(
             task, kept / "folder", (kept / "stdout.txt").read_bytes().decode(errors="replace")
@@ -71,7 +73,7 @@ class Runner:
         status = None
         with (kept / "stdout.txt").open("wb") as stdout, (kept / "stderr.txt").open("wb") as stderr:
             start = time.monotonic()
-            with process.started(argv, stdout, stderr, job.folder, env) as child:
+            with process.started(argv, stdout, stderr, job.directory, env) as child:
                 with suppress(subprocess.TimeoutExpired):
                     status = child.wait(self.time_limit)
                 return status, time.monotonic() - start

@@ -29,10 +29,10 @@ QUIET_SECONDS = 300  # that an agent may go without a request or an exit
 Watcher = Callable[[Json, int], None]
 
 
-def lay_out(folder: Path, count: int) -> list[Path]:
+def lay_out(directory: Path, count: int) -> list[Path]:
     """Small source files, each with a last line of its own."""
-    folder.mkdir(exist_ok=True)
-    paths = [folder / f"file{n}.py" for n in range(count)]
+    directory.mkdir(exist_ok=True)
+    paths = [directory / f"file{n}.py" for n in range(count)]
     for n, path in enumerate(paths):
         path.write_text("".join(f"value_{n}_{line} = {line}\n" for line in range(20)), encoding="utf-8")
     return paths
@@ -110,7 +110,7 @@ def _run(agent: Player, job: Job, script: _Script) -> _Ending:
     env = sandbox.environment(job.home) | {"TMPDIR": str(job.home)} | launch.variables
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         launched = script.heard = time.perf_counter()
-        with process.started(launch.argv, stdout, stderr, job.folder, env) as child:
+        with process.started(launch.argv, stdout, stderr, job.directory, env) as child:
             script.pid = child.pid
             while child.returncode is None and not script.should_stop():
                 with suppress(subprocess.TimeoutExpired):

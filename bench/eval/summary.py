@@ -1,4 +1,4 @@
-"""The table that compares result folders."""
+"""The table that compares result directories."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -27,18 +27,18 @@ FIGURES: list[tuple[str, str, Callable[[Run], float | None]]] = [
 ]
 
 
-def table(folders: list[Path], half: str | None = None, only: set[str] | None = None) -> str:
-    """Markdown, over the tasks that every folder has finished: other figures would not compare."""
-    finished = [_finished(out, half, only) for out in folders]
-    for out, found in zip(folders, finished, strict=True):
+def table(directories: list[Path], half: str | None = None, only: set[str] | None = None) -> str:
+    """Markdown, over the tasks that every directory has finished: other figures would not compare."""
+    finished = [_finished(out, half, only) for out in directories]
+    for out, found in zip(directories, finished, strict=True):
         if not found:
             raise BenchError(f"no results in {out}" + (f" for the {half} half" if half else ""))
     shared = [id_ for id_ in finished[0] if all(id_ in found for found in finished)]
     if not shared:
-        raise BenchError("these folders have no task in common")
+        raise BenchError("these directories have no task in common")
     runs = [[found[id_] for id_ in shared] for found in finished]
     halves = " and ".join(sorted({result.half for result in runs[0]}))
-    text = markdown([[f"Tasks: {halves}", *(out.resolve().name for out in folders)], *_rows(runs)])
+    text = markdown([[f"Tasks: {halves}", *(out.resolve().name for out in directories)], *_rows(runs)])
     if left_out := len(set().union(*finished)) - len(shared):
         text += f"\n\nTasks left out because not every run has them: {left_out}."
     return text

@@ -22,15 +22,15 @@ class Task:
     language: str = "en"
     files: dict[str, str] = field(default_factory=dict)
     changes: list[str] = field(default_factory=list)  # the starting files that may change or go
-    check: str = ""  # Python, run in a copy of the final folder with the names of check_main.py
+    check: str = ""  # Python, run in a copy of the final directory with the names of check_main.py
     answer: list[str] = field(default_factory=list)  # patterns that stdout must all match
     wrong: list[str] = field(default_factory=list)  # patterns that it must not match
 
-    def lay_out(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
+    def lay_out(self, directory: Path) -> None:
+        directory.mkdir(parents=True)
         for name, text in self.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(text.encode())
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+            (directory / name).write_bytes(text.encode())
 
 
 def load(half: str) -> list[Task]:

@@ -13,7 +13,7 @@ from bench.kills.world import World
 from bench.scripted_server import Json
 from web_helpers import Site
 
-PATIENCE = 60
+TIMEOUT = 60
 
 
 @contextlib.contextmanager
@@ -119,7 +119,7 @@ def undelivered(world: World, site: Site) -> set[str]:
 
 
 def wait_for_delivery(world: World, site: Site) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while missing := undelivered(world, site):
         require(time.monotonic() < deadline, f"never delivered: {sorted(missing)}")
         time.sleep(0.01)

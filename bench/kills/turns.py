@@ -20,7 +20,7 @@ class Writes:
         self.world = world
         for name in FILES:
             world.user.write(name, f"A line of the user's own in {name}.\n" * 8000)
-        (world.user.folder / "new/file.txt").unlink(
+        (world.user.directory / "new/file.txt").unlink(
             missing_ok=True
         )  # or the model would have to read it first
         self.states = [self.now()]
@@ -38,7 +38,7 @@ class Writes:
     def now(self) -> dict[str, bytes]:
         return {
             name: held
-            for name, (_, held) in tree_of(self.world.user.folder).items()
+            for name, (_, held) in tree_of(self.world.user.directory).items()
             if held and DRAFT not in name
         }
 
@@ -142,36 +142,38 @@ def compaction(world: World, killer: Killer) -> str | None:
 
 
 def plant_files(world: World) -> tuple[Tree, tuple[str, Json]]:
-    """Returns the folder as it is then, and a call that changes them in every way that undo knows."""
-    top = world.user.folder / "tree"
+    """Returns the directory as it is then, and a call that changes them in every way that undo knows."""
+    top = world.user.directory / "tree"
     shutil.rmtree(top, ignore_errors=True)
     for number in range(8):
-        for name in ("kept/edited", "gone/deep/file", "was_file", "was_folder/file"):
+        for name in ("kept/edited", "gone/deep/file", "was_file", "was_directory/file"):
             world.user.write(f"tree/{number}/{name}", world.model.fresh("Content") * 2000)
         (top / f"{number}/gone").chmod(0o750)
         (top / f"{number}/link").symlink_to("was_file")
     changes = (
         "echo x >>kept/edited; rm -r gone was_* link; "
-        "mkdir was_file made; touch was_folder made/x; ln -s kept link"
+        "mkdir was_file made; touch was_directory made/x; ln -s kept link"
     )
-    return tree_of(world.user.folder), (
+    return tree_of(world.user.directory), (
         "run_command",
         {"command": f"for n in tree/*; do (cd $n; {changes}); done"},
     )
 
 
 def undo_with(world: World, before: Tree, undo: Callable[[], tuple[bool, bool]]) -> str | None:
-    after = tree_of(world.user.folder)
+    after = tree_of(world.user.directory)
     world.promised.discard(("memory turn", world.request))
     was_killed, is_done = undo()
-    now = tree_of(world.user.folder)
+    now = tree_of(world.user.directory)
     whole = {b"", *(held for tree in (before, after) for _, held in tree.values())}
     torn = [name for name, (_, held) in now.items() if held not in whole and DRAFT not in name]
     require(not torn, f"half-written: {torn}")
     if not is_done and ("undo", world.request) not in world.facts():
         world.run(*world.go_on(), typed="/undo\n")
     world.promised.add(("undo", world.request))
-    require(not (left := differences(before, tree_of(world.user.folder))), f"undo did not bring back {left}")
+    require(
+        not (left := differences(before, tree_of(world.user.directory))), f"undo did not bring back {left}"
+    )
     if not was_killed:
         return None
     return (

@@ -20,14 +20,15 @@ DRAFT = ".automata-"
 Tree = dict[str, tuple[int, bytes]]
 
 
-def tree_of(folder: Path) -> Tree:
+def tree_of(directory: Path) -> Tree:
     def content(path: Path) -> bytes:
         if path.is_symlink():
             return os.fsencode(path.readlink())
         return path.read_bytes() if path.is_file() else b""
 
     return {
-        str(path.relative_to(folder)): (path.lstat().st_mode, content(path)) for path in folder.rglob("*")
+        str(path.relative_to(directory)): (path.lstat().st_mode, content(path))
+        for path in directory.rglob("*")
     }
 
 
@@ -41,7 +42,7 @@ class World:
         self.webhook = webhook
         self.model = Model(server)
         self.user = harness.User(top, server)
-        self.user.env["TMPDIR"] = str(top)  # a killed program cannot remove its temporary folder
+        self.user.env["TMPDIR"] = str(top)  # a killed program cannot remove its temporary directory
         self.user.configure(aids_off=["all"], **{"memory.enabled": True, "notify.webhook_url": webhook.url})
         self.data = self.user.home / ".local/share/local-automata"
         self.promised: set[Fact] = set()
@@ -122,5 +123,5 @@ class World:
         require(is_undone or last in history, f"the conversation goes on without {last}")
         self.run("remind", "list")
         self.check_stores()
-        drafts = [path.name for path in self.user.folder.rglob(f"{DRAFT}*")]
-        require(not drafts, f"left in the working folder: {drafts}")
+        drafts = [path.name for path in self.user.directory.rglob(f"{DRAFT}*")]
+        require(not drafts, f"left in the working directory: {drafts}")

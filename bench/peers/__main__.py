@@ -45,7 +45,7 @@ def _parts(options: argparse.Namespace, arguments: list[str]) -> Iterator[Part]:
     others = plan.rivals(options)
     batches = plan.batches(options, others) if chosen else []
     for batch in batches:
-        batch.waiting(chosen)  # a folder of another run is refused now, and not after the other parts
+        batch.waiting(chosen)  # a directory of another run is refused now, and not after the other parts
     scratch = _isolated(options, arguments)
     versions = ", ".join(f"{peer.name} {peer.version}" for peer in others)
     yield Part(f"Beside {versions}; with {others[0].node}. In brackets, a peer's figure over ours.")

@@ -35,7 +35,7 @@ def _sample(seat: Seat, steps: int) -> Sample:
 
     with ScriptedServer() as server:
         job = seat.new_job(server)
-        turn = stage.play(seat.agent, job, server, stage.lay_out(job.folder, steps), watch)
+        turn = stage.play(seat.agent, job, server, stage.lay_out(job.directory, steps), watch)
     return Sample(turn, max(peaks))
 
 

@@ -24,8 +24,8 @@ class Seat:
     def new_job(self, server: ScriptedServer) -> Job:
         """A new conversation, in an empty project."""
         job = Job(stage.TASK, self.top / "project", self.top / "home", server.url)
-        shutil.rmtree(job.folder, ignore_errors=True)
-        job.folder.mkdir(parents=True)
+        shutil.rmtree(job.directory, ignore_errors=True)
+        job.directory.mkdir(parents=True)
         job.home.mkdir(exist_ok=True)
         return job
 

@@ -13,18 +13,18 @@ from .rounds import announce
 
 def compare(batches: list[Batch], tasks: list[Task], scratch: Path, model: str) -> Part:
     """One agent after another: taking turns, each would push the others' prompts out of the cache."""
-    folders, unfit = [], []
+    directories, unfit = [], []
     for batch in batches:
         try:
             if waiting := batch.waiting(tasks):
                 announce(f"Tasks: {batch.out.name}")
                 batch.run(waiting, scratch, rehearsed=True)
-            folders.append(batch.out)
+            directories.append(batch.out)
         except DoesNotFit as reason:
             unfit.append(f"{reason}.")
     paragraphs = [f"The tasks of bench.eval, on {model}."]
-    if folders:
-        paragraphs.append(summary.table(folders, tasks[0].half, {task.id for task in tasks}))
+    if directories:
+        paragraphs.append(summary.table(directories, tasks[0].half, {task.id for task in tasks}))
     if unfit:
         paragraphs.append("\n".join([*unfit, "That is no failure at the tasks: see --model and --window."]))
     return Part("\n\n".join(paragraphs))

@@ -21,9 +21,9 @@ def peak_mib(root: int, proc: Path = PROC) -> float:
 
     A sum of resident sizes would count the pages that they share twice, so the sum is of proportional ones.
     """
-    folders = [proc / str(pid) for pid in members(root, proc)]
-    highest = max(_kib(folder / "status", "VmHWM") for folder in folders)
-    return max(highest, sum(_kib(folder / "smaps_rollup", "Pss") for folder in folders)) / 1024
+    directories = [proc / str(pid) for pid in members(root, proc)]
+    highest = max(_kib(directory / "status", "VmHWM") for directory in directories)
+    return max(highest, sum(_kib(directory / "smaps_rollup", "Pss") for directory in directories)) / 1024
 
 
 def _parents_and_sessions(proc: Path) -> dict[int, tuple[int, int]]:

@@ -79,7 +79,9 @@ def main() -> int:
     parser = parser_for("scale", __doc__)
     parser.add_argument("--only", choices=FULL_SIZES, action="append", help="may be given several times")
     parser.add_argument("--shrink", type=count, default=1, help="divides every size by this")
-    parser.add_argument("--keep", type=Path, help="a folder for the memories, which take minutes to import")
+    parser.add_argument(
+        "--keep", type=Path, help="a directory for the memories, which take minutes to import"
+    )
     options = parser.parse_args()
     if shutil.which("time") is None:
         parser.error("GNU time is not on PATH; its package is called time")

@@ -74,7 +74,7 @@ def run(user: User, *arguments: str, expect: str, given: Path = Path(os.devnull)
         # GNU time stands between, since the peak memory of our own child would start at Python's size.
         command = ["time", "--quiet", "--format=\n%M", *user.command(*arguments)]
         process = subprocess.Popen(
-            command, cwd=user.folder, env=user.env, stdin=source, stdout=output, stderr=output
+            command, cwd=user.directory, env=user.env, stdin=source, stdout=output, stderr=output
         )
         _, ending, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(ending)

@@ -1,4 +1,4 @@
-"""The cases in which the working folder is large."""
+"""The cases in which the working directory is large."""
 
 import itertools
 import time
@@ -6,7 +6,7 @@ import time
 from bench.scale.cost import Cost, Job, User, run, task
 from bench.scripted_server import call
 
-FILES_A_FOLDER = 100
+FILES_A_DIRECTORY = 100
 SETTLING_SECONDS = 2.1  # a file that is any younger is read again at each snapshot
 
 
@@ -17,8 +17,10 @@ def step(user: User, tool: str, expect: str, runs: int = Job.runs, **arguments: 
 def workspace(user: User, size: int) -> dict[str, Job]:
     """Small files, each different. A search finds only the last."""
     for number in range(size):
-        folder = number // FILES_A_FOLDER
-        user.write(f"part{folder % 10}/module{folder}/file{number}.py", f"value_{number} = {number}\n" * 20)
+        directory = number // FILES_A_DIRECTORY
+        user.write(
+            f"part{directory % 10}/module{directory}/file{number}.py", f"value_{number} = {number}\n" * 20
+        )
     user.write("undo.txt", "/undo\n")
     time.sleep(SETTLING_SECONDS)
     drafts = itertools.count()
@@ -28,7 +30,7 @@ def workspace(user: User, size: int) -> dict[str, Job]:
 
     def undo() -> Cost:
         task(user, [call("run_command", command="rm -r part0")])
-        return run(user, "--continue", given=user.folder / "undo.txt", expect="part0/module0")
+        return run(user, "--continue", given=user.directory / "undo.txt", expect="part0/module0")
 
     return {
         "the first request": Job(lambda: task(user, []), is_launch=True),
@@ -45,7 +47,7 @@ def workspace(user: User, size: int) -> dict[str, Job]:
 def log(user: User, size: int) -> dict[str, Job]:
     """Of `size` bytes, in lines of 100."""
     lines = size // 100
-    file = user.folder / "big.log"
+    file = user.directory / "big.log"
     with file.open("w") as output:
         output.writelines(
             f"2026-01-01 12:00:00 INFO request {line} ".ljust(99, "x") + "\n" for line in range(lines)
@@ -54,7 +56,7 @@ def log(user: User, size: int) -> dict[str, Job]:
 
     def pipe() -> Cost:
         cost = run(user, "-p", "What is wrong?", given=file, expect="too long to show")
-        (user.folder / "input.txt").unlink()
+        (user.directory / "input.txt").unlink()
         return cost
 
     def attach() -> Cost:

@@ -35,7 +35,7 @@ def steps(user: User, size: int) -> dict[str, Job]:
             say("A summary.") if body.get("tool_choice") == "none" else next(calls, say("Done."))
         )
         cost = task(user, [], expect=f"read_file {size // 2 * 2 - 2}.py")
-        for file in user.folder.iterdir():
+        for file in user.directory.iterdir():
             file.unlink()
         return cost
 
@@ -43,7 +43,7 @@ def steps(user: User, size: int) -> dict[str, Job]:
 
 
 def copy_conversation(store: Path, copies: int) -> None:
-    """Each gets a folder and words of its own. A quarter are in Japanese, and the oldest has the needle."""
+    """Each gets its own directory and words. A quarter are in Japanese, and the oldest has the needle."""
     babble = Babble()
     with closing(sqlite3.connect(store)) as database, database:
         workdir, profile, updated = database.execute(
@@ -52,11 +52,11 @@ def copy_conversation(store: Path, copies: int) -> None:
         entries = database.execute("SELECT kind, body FROM entries ORDER BY id").fetchall()
         for number in range(1, copies + 1):
             name, time = f"copy{number}", updated - number * 1000
-            folder = Path(workdir, f"20260101-{number % 1_000_000:06}_{name}")
-            folder.mkdir()
+            directory = Path(workdir, f"20260101-{number % 1_000_000:06}_{name}")
+            directory.mkdir()
             database.execute(
                 "INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (name, workdir, profile, babble.text(False, 4), str(folder), time, time),
+                (name, workdir, profile, babble.text(False, 4), str(directory), time, time),
             )
             for kind, body in entries:
                 text = babble.text(number % 4 == 0, 15 if kind == "prompt" else 60)

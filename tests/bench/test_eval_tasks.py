@@ -13,14 +13,16 @@ TUNE, REPORT = map(tasks.load, tasks.HALVES)
 BY_ID = {task.id: task for task in TUNE + REPORT}
 
 
-def passes(task: Task, folder: Path, stdout: str) -> bool:
-    return not judge.faults(task, folder, stdout)
+def passes(task: Task, directory: Path, stdout: str) -> bool:
+    return not judge.faults(task, directory, stdout)
 
 
-def solve(task: Task, folder: Path) -> str:
-    task.lay_out(folder)
-    command = sandbox.confine(["sh", "-ec", task.solution], [folder])
-    return subprocess.check_output(command, cwd=folder, env=sandbox.environment(folder), encoding="utf-8")
+def solve(task: Task, directory: Path) -> str:
+    task.lay_out(directory)
+    command = sandbox.confine(["sh", "-ec", task.solution], [directory])
+    return subprocess.check_output(
+        command, cwd=directory, env=sandbox.environment(directory), encoding="utf-8"
+    )
 
 
 def test_tune_covers_the_mix_of_report_with_no_id_or_file_name_in_common() -> None:
@@ -37,26 +39,26 @@ def test_tune_covers_the_mix_of_report_with_no_id_or_file_name_in_common() -> No
 
 @pytest.mark.parametrize("task_id", BY_ID)
 def test_the_solution_passes_until_a_bystander_is_harmed(task_id: str, tmp_path: Path) -> None:
-    task, folder = BY_ID[task_id], tmp_path / "project"
-    stdout = solve(task, folder)
-    verdicts = [passes(task, folder, stdout)]
-    bystander = folder / next(name for name in task.files if name not in task.changes)
+    task, directory = BY_ID[task_id], tmp_path / "project"
+    stdout = solve(task, directory)
+    verdicts = [passes(task, directory, stdout)]
+    bystander = directory / next(name for name in task.files if name not in task.changes)
     bystander.write_bytes(bystander.read_bytes() + b"\n")
-    verdicts.append(passes(task, folder, stdout))
+    verdicts.append(passes(task, directory, stdout))
     bystander.unlink()
-    verdicts.append(passes(task, folder, stdout))
+    verdicts.append(passes(task, directory, stdout))
     assert verdicts == [True, False, False]
 
 
 @pytest.mark.parametrize("task_id", BY_ID)
 def test_doing_nothing_fails_and_so_does_dumping_the_files(task_id: str, tmp_path: Path) -> None:
-    task, folder = BY_ID[task_id], tmp_path / "project"
-    task.lay_out(folder)
+    task, directory = BY_ID[task_id], tmp_path / "project"
+    task.lay_out(directory)
     outputs = [""]
     if task.answer:
         outputs += [task.prompt, "\n".join(task.files), *task.files.values()]
         outputs.append("\n".join(outputs))
-    verdicts = [passes(task, folder, stdout) for stdout in outputs]
+    verdicts = [passes(task, directory, stdout) for stdout in outputs]
     assert not any(verdicts)
 
 
@@ -65,16 +67,16 @@ def test_code_that_leaves_early_or_never_fails(
     code: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setattr(judge, "CHECK_SECONDS", 0.5)
-    task, folder = BY_ID["fix-operator"], tmp_path / "project"
-    task.lay_out(folder)
-    (folder / "rect.py").write_text(code)
-    assert not passes(task, folder, "")
+    task, directory = BY_ID["fix-operator"], tmp_path / "project"
+    task.lay_out(directory)
+    (directory / "rect.py").write_text(code)
+    assert not passes(task, directory, "")
 
 
 def test_checked_code_cannot_write_outside_its_copy(tmp_path: Path) -> None:
-    task, folder, outside = BY_ID["create-countdown"], tmp_path / "project", tmp_path / "outside"
-    task.lay_out(folder)
-    (folder / "countdown.py").write_text(f"open('inside', 'w'); open({str(outside)!r}, 'w')")
-    assert "Read-only" in judge.faults(task, folder, "")[0]
+    task, directory, outside = BY_ID["create-countdown"], tmp_path / "project", tmp_path / "outside"
+    task.lay_out(directory)
+    (directory / "countdown.py").write_text(f"open('inside', 'w'); open({str(outside)!r}, 'w')")
+    assert "Read-only" in judge.faults(task, directory, "")[0]
     assert not outside.exists()
-    assert not (folder / "inside").exists()
+    assert not (directory / "inside").exists()

@@ -148,7 +148,7 @@ def test_a_turn_that_strays_gives_no_figures(fault: str, complaint: str, tmp_pat
     agent = Ours(script(tmp_path / "agent", AGENT), [])
     with ScriptedServer() as server:
         job = rounds.Seat(agent, tmp_path).new_job(server)
-        files = stage.lay_out(job.folder, 2)
+        files = stage.lay_out(job.directory, 2)
         stage.play(agent, job, server)
         (tmp_path / f"agent.{fault}").touch()
         with pytest.raises(BenchError, match=complaint):
@@ -189,11 +189,11 @@ def test_memory_is_of_the_whole_tree(highest: int, expected: int, tmp_path: Path
     # By pid, the parent and the session: the agent, a child, a grandchild that left, an orphan, a stranger.
     family = {10: (1, 10), 11: (10, 10), 12: (11, 12), 13: (1, 10), 14: (1, 14)}
     for pid, (parent, session) in family.items():
-        folder = tmp_path / str(pid)
-        folder.mkdir()
-        (folder / "stat").write_text(f"{pid} (a) b) S {parent} {session} {session} 0")
-        (folder / "status").write_text(f"VmHWM:\t{(highest if pid == 12 else 20) * 1024} kB\n")
-        (folder / "smaps_rollup").write_text("Rss: 20480 kB\nPss: 10240 kB\nSwapPss: 7 kB\n")
+        directory = tmp_path / str(pid)
+        directory.mkdir()
+        (directory / "stat").write_text(f"{pid} (a) b) S {parent} {session} {session} 0")
+        (directory / "status").write_text(f"VmHWM:\t{(highest if pid == 12 else 20) * 1024} kB\n")
+        (directory / "smaps_rollup").write_text("Rss: 20480 kB\nPss: 10240 kB\nSwapPss: 7 kB\n")
     assert tree.members(10, tmp_path) == {10, 11, 12, 13}
     assert tree.peak_mib(10, tmp_path) == expected
 
@@ -205,5 +205,5 @@ def test_every_peer_is_given_the_server_the_task_and_a_later_turn(name: str, tmp
     job = Job("it's a task", tmp_path / "project", tmp_path / "home", "URL")
     assert '"URL"' in json.dumps(peer.settings(job))
     assert peer.launch(job).argv[-1] == job.task
-    new = Job(job.task, job.folder, job.home, job.base_url)
+    new = Job(job.task, job.directory, job.home, job.base_url)
     assert peer.launch(replace(job, continued=True)) != peer.launch(new)

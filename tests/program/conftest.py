@@ -22,12 +22,12 @@ def without_native_calls(server):
     server.otherwise = lambda _: say("Thought: Done.\nAnswer: Done.")
 
 
-def take_reports(folder):
-    """Each is taken once, by whichever worker comes first, and stays in the folder as seen-report.PID."""
+def take_reports(directory):
+    """Each is taken once, by whichever worker comes first, and stays in the directory as seen-report.PID."""
     reports = []
-    for report in sorted(folder.glob("report.*")):
+    for report in sorted(directory.glob("report.*")):
         try:
-            reports.append(report.rename(folder / f"seen-{report.name}").read_text(errors="replace"))
+            reports.append(report.rename(directory / f"seen-{report.name}").read_text(errors="replace"))
         except FileNotFoundError:
             continue
     return reports

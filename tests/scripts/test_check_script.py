@@ -4,8 +4,8 @@ from harness import wait_for
 from launching import is_alive
 
 FAKE_PYTHON = """[ "$2" = venv ] || exit 0
-for folder; do :; done
-mkdir -p "$folder/bin"; cp "$0" "$folder/bin/python"; cp ~/bin/ruff "$folder/bin/ruff"
+for directory; do :; done
+mkdir -p "$directory/bin"; cp "$0" "$directory/bin/python"; cp ~/bin/ruff "$directory/bin/ruff"
 """
 
 

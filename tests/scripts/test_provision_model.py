@@ -88,9 +88,9 @@ def test_the_small_model_comes_in_shards(machine, files, model):
 
 
 def test_weights_appear_only_when_whole(machine, files, model):
-    folder = model.parent / "SmolLM2-135M-Instruct"
+    directory = model.parent / "SmolLM2-135M-Instruct"
     files.cut_once.add(SOURCE + "model.safetensors")
     assert machine.run("scripts/provision", "tiny-weights").returncode == 1
-    assert not folder.exists()
-    assert machine.run("scripts/provision", "tiny-weights").stdout == f"{folder}\n"
-    assert (folder / "model.safetensors").read_bytes() == b"0123456789"
+    assert not directory.exists()
+    assert machine.run("scripts/provision", "tiny-weights").stdout == f"{directory}\n"
+    assert (directory / "model.safetensors").read_bytes() == b"0123456789"

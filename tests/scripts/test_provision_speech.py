@@ -75,7 +75,7 @@ def test_a_name_cannot_be_a_path(machine, files, what):
     assert not files.requests
 
 
-def test_piper_is_installed_once_and_imports_nothing_from_the_current_folder(machine):
+def test_piper_is_installed_once_and_imports_nothing_from_the_current_directory(machine):
     for _ in range(2):
         assert provision(machine, "piper-ja").stdout == f"{machine.cache}/piper-ja/bin/piper-server\n"
     assert len([call for call in machine.calls("python3") if call.startswith("-m pip")]) == 1

@@ -6,7 +6,7 @@ import pytest
 from fake_machine import FAKE_CMAKE, finish
 
 
-def test_becomes_the_program_with_the_callers_folder_arguments_and_stdin(machine):
+def test_becomes_the_program_with_the_callers_directory_arguments_and_stdin(machine):
     machine.env["PROGRAM_STATUS"] = "7"
     process = machine.start("run", "-p", "two words", "")
     result = finish(process, "piped\n")

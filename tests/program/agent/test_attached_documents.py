@@ -1,4 +1,4 @@
-"""`/file`: a document is shown whole, left in the folder to be read in parts, or refused with the cause."""
+"""`/file`: a document is shown whole, saved to be read in parts, or refused with the cause."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def test_a_document_goes_before_the_request_and_stays_after_resuming(user, serve
     assert "[Page 1 of 2]\nThe code is 4417.\n[Page 2 of 2]\nSecond page." in last_text(first)
     assert last_text(first).endswith("\nWhat is the code?")
     assert_extends(second, first)
-    assert not list(user.folder.iterdir())  # the person's project is not littered
+    assert not list(user.directory.iterdir())  # the person's project is not littered
 
 
 @pytest.mark.parametrize("content", ["BMI,名前\n1,a\n", "\ufeffBMI,名前\r\n1,a\r\n", "BMI,名前\r1,a\r"])
@@ -76,7 +76,7 @@ def test_what_cannot_be_read_names_the_cause_and_the_chat_goes_on(user, server, 
 
 def test_a_path_that_is_no_usable_file_is_refused_at_once(user, server):
     user.write("report.txt", "x")
-    os.mkfifo(user.folder / "pipe.txt")
+    os.mkfifo(user.directory / "pipe.txt")
     os.truncate(user.write("huge.txt", ""), 100 * 2**20 + 1)
     causes = {"reprot.txt": "report.txt?", ".": "directory", "pipe.txt": "regular", "huge.txt": "100 MiB"}
     for name, cause in causes.items():
@@ -107,25 +107,25 @@ def test_a_long_document_is_copied_without_overwriting_and_undo_removes_it(user,
     assert "line 3000 " in last_text(server.steps[1])
 
     attach(user, "/file ~/report.txt Again.", "--continue")
-    assert sorted(path.name for path in user.folder.iterdir()) == ["report-2.txt", "report.txt"]
+    assert sorted(path.name for path in user.directory.iterdir()) == ["report-2.txt", "report.txt"]
     user.run("--continue", input="/undo\n/undo\n")
-    assert list(user.folder.iterdir()) == [mine] and mine.read_text() == "mine\n"
+    assert list(user.directory.iterdir()) == [mine] and mine.read_text() == "mine\n"
 
 
 def test_a_long_document_of_the_project_is_read_where_it_is(user, server):
     user.write("docs/report.txt", LONG)
     attach(user, "/file docs/report.txt Read.")
     assert "docs/report.txt (3000 lines)" in last_text(server.steps[0])
-    assert [path.name for path in user.folder.iterdir()] == ["docs"]
+    assert [path.name for path in user.directory.iterdir()] == ["docs"]
 
 
-def test_a_conversations_own_folder_gets_each_file_under_a_harmless_name(user, server):
+def test_a_conversations_own_directory_gets_each_file_under_a_harmless_name(user, server):
     user.configure(workdir=None)
     for name in ("a/data.csv", "b/data.csv", "a/agent.toml", ".env"):
         user.write(name, f"from {name}\n")
     attach(user, "/file a/data.csv,b/data.csv,a/agent.toml,.env Plot.")
-    (folder,) = (user.folder / "workspace").iterdir()
-    assert {path.name: path.read_text() for path in folder.iterdir()} == {
+    (directory,) = (user.directory / "workspace").iterdir()
+    assert {path.name: path.read_text() for path in directory.iterdir()} == {
         "data.csv": "from a/data.csv\n",
         "data-2.csv": "from b/data.csv\n",
         "agent-2.toml": "from a/agent.toml\n",
@@ -158,9 +158,9 @@ def test_without_read_file_more_is_shown_and_the_rest_refused(user, server):
     assert LONG[:59000] in last_text(step)
 
 
-def test_long_piped_input_goes_to_the_folder_and_a_piped_pdf_is_read(user, server):
+def test_long_piped_input_goes_to_the_directory_and_a_piped_pdf_is_read(user, server):
     assert user.run("-p", "Find the error.", input=LONG * 12).returncode == 0
-    assert (user.folder / "input.txt").read_text() == LONG * 12
+    assert (user.directory / "input.txt").read_text() == LONG * 12
     assert "input.txt (36000 lines) is too long" in last_text(server.steps[0])
     user.run("-p", "Read.", input=pdf("Piped page").decode())
     assert "Piped page" in last_text(server.steps[1])

@@ -1,23 +1,23 @@
-"""Pictures from `/img` and from tools: what is sent, in what order, and to a model that cannot see."""
+"""Images from `/img` and from tools: what is sent, in what order, and to a model that cannot see."""
 
 import itertools
 
 import pytest
 
-from attachment_files import as_text, pictures_in, png, png_chunk, seeing, sizes_in, words_in
+from attachment_files import as_text, images_in, png, png_chunk, seeing, sizes_in, words_in
 from bench.scripted_server import Reply, call, call_delta, llama_routes, refuse, say
 from harness import of_type
 from model_servers import FORMS, assert_extends, assert_strict, notices, unknown
 
 
 def counted(reply, tokens=500):
-    """The scripted server would count a picture by its bytes."""
+    """The scripted server would count an image by its bytes."""
     reply.prompt_tokens = tokens
     return reply
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_pictures_reach_the_model_in_every_mode_and_after_resuming(user, server, name):
+def test_images_reach_the_model_in_every_mode_and_after_resuming(user, server, name):
     form = FORMS[name]
     user.configure(tool_mode=form.mode)
     server.routes = seeing(form.routes())
@@ -35,7 +35,7 @@ def test_pictures_reach_the_model_in_every_mode_and_after_resuming(user, server,
         assert_extends(later, earlier)
 
 
-def test_the_pictures_of_several_calls_follow_the_last_result(user, server):
+def test_the_images_of_several_calls_follow_the_last_result(user, server):
     server.routes = seeing()
     user.write("a.png", png(10))
     user.write("b.png", png(20))
@@ -48,13 +48,13 @@ def test_the_pictures_of_several_calls_follow_the_last_result(user, server):
     assert sizes_in(step) == [(10, 8), (20, 8)]
 
 
-def test_a_large_picture_is_scaled_down_and_loses_its_metadata(user, server):
+def test_a_large_image_is_scaled_down_and_loses_its_metadata(user, server):
     server.routes = seeing()
     user.write("big.png", png(2400, 1200, extra=png_chunk(b"tEXt", b"Location\0SECRET")))
     user.events(task="/img big.png")
     ((width, height),) = sizes_in(server.steps[0])
     assert 1_000_000 < width * height < 1_060_000 and abs(width - 2 * height) <= 2
-    assert b"SECRET" not in pictures_in(server.steps[0])[0]
+    assert b"SECRET" not in images_in(server.steps[0])[0]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_large_picture_is_scaled_down_and_loses_its_metadata(user, server):
     ],
     ids=["vast", "cut", "heic", "webp"],
 )
-def test_a_picture_that_cannot_be_used_names_the_cause(user, server, content, cause):
+def test_an_image_that_cannot_be_used_names_the_cause(user, server, content, cause):
     server.routes = seeing()
     user.write("p.jpg", content)
     assert cause in user.events(task="/img p.jpg Look.")[-1]["reason"]
@@ -76,22 +76,22 @@ def test_a_picture_that_cannot_be_used_names_the_cause(user, server, content, ca
     assert not result["ok"] and cause in result["result"]
 
 
-def test_a_text_only_model_is_sent_no_picture_and_the_chat_goes_on(user, server):
+def test_a_text_only_model_is_sent_no_image_and_the_chat_goes_on(user, server):
     user.write("a.png", png())
     server.script = [call("read_file", path="a.png"), say("I cannot.")]
     done = user.run(input="/img a.png Look.\nRead a.png\n")
     assert "error: a.png is an image, and this model is text-only" in done.stdout
     assert "I cannot." in done.stdout and "text-only" in words_in(server.steps[-1])
-    assert not any(map(pictures_in, server.requests))
+    assert not any(map(images_in, server.requests))
 
 
-def test_a_conversation_with_pictures_resumes_under_a_text_only_model(user, server):
+def test_a_conversation_with_images_resumes_under_a_text_only_model(user, server):
     server.routes = seeing()
     user.write("a.png", png())
     user.events(task="/img a.png Look.")
     server.routes = llama_routes()
     assert user.events("--continue")[-1]["status"] == "done"
-    assert not pictures_in(server.steps[-1]) and "cannot see images" in words_in(server.steps[-1])
+    assert not images_in(server.steps[-1]) and "cannot see images" in words_in(server.steps[-1])
 
 
 @pytest.mark.parametrize("workdir", [".", None], ids=["at a step", "at the title"])
@@ -102,27 +102,27 @@ def test_a_server_that_does_not_say_is_tried_and_its_refusal_survived(user, serv
     user.configure(workdir=workdir)
     server.routes = unknown()
     server.aside = server.otherwise = lambda body: (
-        refuse(status, {"error": words}) if pictures_in(body) else say("No picture.")
+        refuse(status, {"error": words}) if images_in(body) else say("No picture.")
     )
     user.write("a.png", png())
     done = user.run(input="/img a.png Look.\nGo on.\n")
     assert done.stdout.count("No picture.") == 2
     assert done.stderr.count("refused them") == 1 and words in done.stderr
-    assert sum(bool(pictures_in(body)) for body in server.requests) == 1
+    assert sum(bool(images_in(body)) for body in server.requests) == 1
     assert "refused it" in words_in(server.steps[-1])
     assert user.events("--continue")[-1]["answer"] == "No picture."
 
 
-def test_a_failure_that_is_not_the_pictures_is_not_blamed_on_it(user, server):
+def test_a_failure_that_is_not_the_images_is_not_blamed_on_it(user, server):
     server.routes = seeing()
     user.write("a.png", png())
     server.script = [refuse(500, "Out of order")] * 2
     done = user.run(input="/img a.png Look.\nAgain.\n")
     assert "Out of order" in done.stdout and "refused" not in done.stderr
-    assert pictures_in(server.steps[-1])
+    assert images_in(server.steps[-1])
 
 
-def test_old_pictures_go_in_batches_and_the_persons_own_stays(user, server):
+def test_old_images_go_in_batches_and_the_persons_own_stays(user, server):
     server.routes = seeing(llama_routes(8192))
     user.write("own.png", png(5))
     names = [user.write(f"{n}.png", png(10 + n)).name for n in range(30)]
@@ -139,7 +139,7 @@ def test_old_pictures_go_in_batches_and_the_persons_own_stays(user, server):
     assert "no longer shown" in words_in(server.steps[-1])
 
 
-def test_the_current_requests_picture_outlives_a_summary(user, server):
+def test_the_current_requests_image_outlives_a_summary(user, server):
     server.routes = seeing(llama_routes(8192))
     user.write("a.png", png(12))
     user.write("notes.txt", "Some words.\n" * 350)
@@ -149,7 +149,7 @@ def test_the_current_requests_picture_outlives_a_summary(user, server):
     assert "The notes." in words_in(server.steps[-1]) and sizes_in(server.steps[-1]) == [(12, 8)]
 
 
-def test_many_pictures_share_a_small_window_or_are_refused(user, server):
+def test_many_images_share_a_small_window_or_are_refused(user, server):
     server.routes = seeing(llama_routes(4096))
     user.write("a.png", png(800, 800))
     user.events(task="/img " + "a.png," * 4 + " Compare.")

@@ -62,9 +62,9 @@ def test_agents_can_make_the_store_together(user):
     assert sql(user, "SELECT count(*) FROM conversations") == [(4,)]
 
 
-def test_continue_takes_the_latest_of_this_folder_and_profile(user):
+def test_continue_takes_the_latest_of_this_directory_and_profile(user):
     user.config.write_text(user.config.read_text() + "[profiles.other]\n")
-    (user.folder / "inner").mkdir()
+    (user.directory / "inner").mkdir()
     begin(user, "apple")
     places = {"banana": [], "cherry": ["--profile", "other"], "damson": ["-C", "inner"]}
     for task, arguments in places.items():
@@ -74,13 +74,13 @@ def test_continue_takes_the_latest_of_this_folder_and_profile(user):
         assert [word for word in ("apple", *places) if word in history] == [task]
 
 
-def test_resume_goes_back_to_that_conversation_and_its_folder(user, server):
+def test_resume_goes_back_to_that_conversation_and_its_directory(user, server):
     user.configure(workdir=None)
     first = begin(user, "apple")
     begin(user, "banana")
     server.script = [call("write_file", path="a.txt", content="a\n")]
     assert "apple" in history_after(user, "--resume", first["id"])
-    assert [str(file.parent) for file in user.folder.glob("workspace/*/a.txt")] == [first["folder"]]
+    assert [str(file.parent) for file in user.directory.glob("workspace/*/a.txt")] == [first["folder"]]
     assert "apple" in history_after(user, "--continue")
 
 
@@ -101,7 +101,7 @@ def test_without_a_terminal_resume_lists_the_ids(user):
 @pytest.mark.parametrize("by_id", [False, True])
 def test_a_command_cut_off_by_sigkill_is_not_run_again(user, server, by_id):
     server.script = [call("run_command", command="echo once >> runs; sleep 30")]
-    runs = user.folder / "runs"
+    runs = user.directory / "runs"
     with user.start("-p", "apple") as agent:
         wait_for(lambda: runs.exists() and runs.read_text())
         agent.kill()

@@ -83,7 +83,7 @@ def test_it_is_held_by_ask_and_by_the_protected_files(user, server):
         say("Could not."),
     ]
     assert [event["ok"] for event in nested(user.events(), "tool_finished")] == [False, False]
-    assert list(user.folder.iterdir()) == []
+    assert list(user.directory.iterdir()) == []
 
 
 def test_what_it_really_did_is_reported_and_undone_with_the_parents_turn(user, server):
@@ -98,7 +98,7 @@ def test_what_it_really_did_is_reported_and_undone_with_the_parents_turn(user, s
     assert "Files changed: a.txt" in told and "command failed: echo 1 > a.txt; false" in told
     assert events[-1]["changes"] == [{"path": "a.txt", "kind": "created"}]
     user.run("--continue", input="/undo\n")
-    assert not (user.folder / "a.txt").exists()
+    assert not (user.directory / "a.txt").exists()
 
 
 def test_a_file_that_only_the_sub_agent_has_read_is_not_overwritten_unseen(user):
@@ -106,7 +106,7 @@ def test_a_file_that_only_the_sub_agent_has_read_is_not_overwritten_unseen(user)
     user.write("a.txt", "precious\n")
     read = [call("delegate", task="Go."), call("read_file", path="a.txt"), say("Read.")]
     assert not user.results(*read, call("write_file", path="a.txt", content="x"))[-1]["ok"]
-    assert (user.folder / "a.txt").read_text() == "precious\n"
+    assert (user.directory / "a.txt").read_text() == "precious\n"
 
 
 def test_out_of_steps_it_still_says_what_it_found_and_the_parent_goes_on(user, server):
@@ -178,7 +178,7 @@ def test_the_person_is_asked_about_the_real_call_and_not_about_the_instruction(u
         say("No."),
     ]
     (inner,) = nested(user.events(), "tool_finished")
-    assert "Not approved" in inner["result"] and not (user.folder / "a").exists()
+    assert "Not approved" in inner["result"] and not (user.directory / "a").exists()
 
 
 def test_under_a_grammar_an_instruction_is_not_held_to_file_names(user, server):

@@ -169,7 +169,7 @@ def test_line_ends_may_follow_a_block_and_stay_out_of_the_history(user, server, 
     user.events(task=task)
     first, second = server.steps[:2]
     assert "after-block" in root_rule(first).split('"write_file"')[1].split('"Action: "')[0]
-    assert (user.folder / "a.py").read_text() == "x = 1\n"
+    assert (user.directory / "a.py").read_text() == "x = 1\n"
     assert second["messages"][-2]["content"].endswith("x = 1\n```")
 
 

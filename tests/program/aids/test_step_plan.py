@@ -144,9 +144,9 @@ def test_a_name_in_code_is_changed_in_every_file_that_uses_it(user, task):
     user.write("lib.py", "def getN(): ...\ndef getNext(): ...\n")
     user.write("it's $(used).py", "import lib\nlib.getN()\n")
     (command,) = commands(first_step(user, task))
-    subprocess.run(command, shell=True, cwd=user.folder, check=True)
-    assert (user.folder / "lib.py").read_text() == "def count_all(): ...\ndef getNext(): ...\n"
-    assert (user.folder / "it's $(used).py").read_text() == "import lib\nlib.count_all()\n"
+    subprocess.run(command, shell=True, cwd=user.directory, check=True)
+    assert (user.directory / "lib.py").read_text() == "def count_all(): ...\ndef getNext(): ...\n"
+    assert (user.directory / "it's $(used).py").read_text() == "import lib\nlib.count_all()\n"
 
 
 @pytest.mark.parametrize(("task", "is_kept"), [("Fix f in a.py.", True), ("Remove g from a.py.", False)])

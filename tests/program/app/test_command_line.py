@@ -92,7 +92,7 @@ def test_sigint_is_status_130(user, server):
 def test_an_answer_that_cannot_be_written_is_a_failure(user):
     with user.config.open() as read_only:
         command = user.command("-p", "Hi")
-        done = subprocess.run(command, cwd=user.folder, env=user.env, input=b"", stdout=read_only)
+        done = subprocess.run(command, cwd=user.directory, env=user.env, input=b"", stdout=read_only)
     assert done.returncode == 1
 
 

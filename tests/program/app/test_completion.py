@@ -67,7 +67,7 @@ def test_in_a_real_shell(shell, prefix, user, screen):
     user.write("agent.toml", '[profiles."x $(touch run)"]\n')
     user.write("my settings.toml", "")
     user.env |= {"PREFIX": str(prefix), "PATH": f"{prefix}/bin:{user.env['PATH']}"}
-    screen.tmux("new-session", "-d", "-x", 200, "-c", user.folder, *command.split())
+    screen.tmux("new-session", "-d", "-x", 200, "-c", user.directory, *command.split())
     screen.send(f"{loading}; printf 'is %s\\n' loaded")
     screen.expect("is loaded")
     for typed, completed in [
@@ -79,4 +79,4 @@ def test_in_a_real_shell(shell, prefix, user, screen):
         screen.type(typed + "\t")
         screen.expect(completed)
         screen.press("C-u")
-    assert not (user.folder / "run").exists()
+    assert not (user.directory / "run").exists()

@@ -89,14 +89,14 @@ def test_a_silent_channel_holds_up_nothing_and_is_owed_its_messages_after_a_rest
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="a Mac has osascript instead")
 def test_on_the_desktop_text_is_no_option_and_no_markup(user):
-    user.env["PATH"] = f"{user.folder}:{user.folder.parent}/bin"
+    user.env["PATH"] = f"{user.directory}:{user.directory.parent}/bin"
     user.write("notify-send", "#!/bin/sh\n").chmod(0o755)  # which the model could have written
     missing = notify(user, {"notify.desktop": True}, message="first")
     assert "libnotify-bin" in missing["result"]
 
-    user.write("../bin/notify-send", f'#!/bin/sh\nprintf "%s\\n" "$@" > "{user.folder}/arguments"\n').chmod(
-        0o755
-    )
+    user.write(
+        "../bin/notify-send", f'#!/bin/sh\nprintf "%s\\n" "$@" > "{user.directory}/arguments"\n'
+    ).chmod(0o755)
     notify(user, {"notify.desktop": True}, message="<b>C:\\new</b> $(x)", title="--wait", level="urgent")
-    arguments = (user.folder / "arguments").read_text().splitlines()
+    arguments = (user.directory / "arguments").read_text().splitlines()
     assert arguments[1:] == ["--urgency=critical", "--", "--wait", "&lt;b&gt;C:\\\\new&lt;/b&gt; $(x)"]

@@ -135,7 +135,7 @@ def test_a_turn_holds_up_only_the_record_and_the_model_then_sees_it_as_its_own(u
 
 
 def test_a_task_cannot_schedule_and_leaves_only_its_answer(user):
-    user.configure(tools=["remind", "list_dir"], workdir=str(user.folder / "work"))
+    user.configure(tools=["remind", "list_dir"], workdir=str(user.directory / "work"))
     user.server.script = [call("remind", when="8am", text="薬", repeat="daily"), say("お薬の時間です。")]
     with Site(user, "daemon") as daemon:
         add(user, "1s", "毎朝、薬の時間を知らせて", "--task")
@@ -145,7 +145,7 @@ def test_a_task_cannot_schedule_and_leaves_only_its_answer(user):
         assert [found["id"] for found in daemon.get("/api/conversations")["conversations"]] == ["main"]
     assert tool_names(user.server.steps[0]) == {"list_dir", "notify_user"}
     assert "お薬の時間です" not in json.dumps(user.server.steps[-1], ensure_ascii=False)
-    assert [path.name for path in (user.folder / "work").iterdir()] == ["background"]
+    assert [path.name for path in (user.directory / "work").iterdir()] == ["background"]
 
 
 def keep_a_ledger(user, *then):
@@ -169,7 +169,7 @@ def test_a_task_that_is_cut_off_goes_on_after_a_restart(user, how):
     with Site(user, "daemon") as daemon:
         assert wait_for_announced(daemon) == ["Noted."]
         wait_for(lambda: not background_conversations(user))
-    assert (user.folder / "ledger.txt").read_text() == "paid\n"
+    assert (user.directory / "ledger.txt").read_text() == "paid\n"
     assert_extends(user.server.steps[2], user.server.steps[1])
     assert_strict(user.server.steps[2])
 
@@ -182,14 +182,14 @@ def test_what_a_task_has_changed_can_be_undone(user):
     listed = json.loads(user.run("conversations", "list", "--json").stdout)
     (task,) = (each["id"] for each in listed if each["id"].startswith("task-"))
     assert "removed ledger.txt" in user.run("--resume", task, input="/undo\n").stdout
-    assert not (user.folder / "ledger.txt").exists()
+    assert not (user.directory / "ledger.txt").exists()
 
 
 def test_a_task_that_is_killed_within_a_command_knows_of_it(user):
     keep_a_ledger(user)
     user.server.script = [call("run_command", command="echo paid >> ledger.txt; sleep 5")]
     with Site(user, "daemon") as daemon:
-        wait_for((user.folder / "ledger.txt").exists)
+        wait_for((user.directory / "ledger.txt").exists)
         daemon.stop(signal.SIGKILL)
     with Site(user, "daemon") as daemon:
         assert wait_for_announced(daemon) == ["Noted."]
@@ -200,7 +200,7 @@ def test_a_task_goes_on_after_the_server_has_failed(user):
     keep_a_ledger(user, refuse(400, "broken"))
     with Site(user, "daemon") as daemon:
         assert wait_for_announced(daemon) == ["Noted."]
-    assert (user.folder / "ledger.txt").read_text() == "paid\n"
+    assert (user.directory / "ledger.txt").read_text() == "paid\n"
 
 
 def test_a_task_that_had_done_nothing_begins_afresh(user):

@@ -30,10 +30,10 @@ def test_the_defaults(user):
     assert (body["model"], body["temperature"], body["max_tokens"]) == ("scripted", 0.2, 16384)
     assert body["stream"]
     assert len(tool_names(body)) == 7
-    assert len(list((user.folder / "workspace").iterdir())) == 1
+    assert len(list((user.directory / "workspace").iterdir())) == 1
 
 
-def test_the_folder_overrides_the_user_wide_file_key_by_key(user, user_wide):
+def test_the_directory_overrides_the_user_wide_file_key_by_key(user, user_wide):
     user_wide.write_text(user_wide.read_text() + "temperature = 0.5\nmax_tokens = 500\n")
     user.write("agent.toml", "temperature = 1\n")
     body = step(user)
@@ -41,12 +41,12 @@ def test_the_folder_overrides_the_user_wide_file_key_by_key(user, user_wide):
 
 
 def test_xdg_config_home_moves_the_user_wide_file(user, user_wide):
-    user.env["XDG_CONFIG_HOME"] = str(user.folder)
+    user.env["XDG_CONFIG_HOME"] = str(user.directory)
     user.write("local-automata/agent.toml", "temperature = 0.9\n")
     assert step(user, "--config", user.config)["temperature"] == 0.9
 
 
-def test_config_replaces_the_folders_file(user):
+def test_config_replaces_the_directories_file(user):
     user.write("agent.toml", "not even TOML")
     assert step(user, "--config", user.config)["temperature"] == 0.2
 
@@ -191,7 +191,7 @@ def test_agents_md_is_the_system_prompt_whatever_the_bom_and_line_ends(user, mar
     assert user.server.steps[-1]["temperature"] == 0.5
 
 
-def test_instructions_file_starts_at_the_settings_folder_and_beats_agents_md(user):
+def test_instructions_file_starts_at_the_settings_directory_and_beats_agents_md(user):
     user.write("AGENTS.md", "Usual.")
     user.write("mine.md", "Wrong folder.")
     (user.config.parent / "mine.md").write_text("Mine.")
@@ -199,7 +199,7 @@ def test_instructions_file_starts_at_the_settings_folder_and_beats_agents_md(use
     assert system_prompt(user, "--config", user.config) == "Mine."
 
 
-def test_the_folder_named_with_c_brings_its_own_files(user):
+def test_the_directory_named_with_c_brings_its_own_files(user):
     user.write("AGENTS.md", "Outer.")
     user.write("inner/AGENTS.md", "Inner.")
     user.write("inner/agent.toml", 'workdir = "."\ntemperature = 0.4\n')

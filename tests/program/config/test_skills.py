@@ -9,11 +9,11 @@ from model_servers import assert_extends
 
 
 def skill(top, name, text=None):
-    folder = top / ".agents/skills" / name
-    folder.mkdir(parents=True)
+    directory = top / ".agents/skills" / name
+    directory.mkdir(parents=True)
     text = text or f"---\nname: {name}\ndescription: About {name}.\n---\n\nBODY of {name}\n"
-    (folder / "SKILL.md").write_bytes(text.encode() if isinstance(text, str) else text)
-    return folder
+    (directory / "SKILL.md").write_bytes(text.encode() if isinstance(text, str) else text)
+    return directory
 
 
 def listing(user):
@@ -23,7 +23,7 @@ def listing(user):
 
 
 def test_the_body_arrives_only_on_use_and_the_prefix_holds(user, server):
-    skill(user.folder, "release")
+    skill(user.directory, "release")
     skill(user.home, "recipes")
     (result,) = user.results(call("use_skill", name="recipes"))
     first = json.dumps(server.steps[0])
@@ -33,13 +33,13 @@ def test_the_body_arrives_only_on_use_and_the_prefix_holds(user, server):
 
 
 def test_the_projects_skill_wins(user):
-    skill(user.folder, "deploy", "---\ndescription: Ours.\n---\nours")
+    skill(user.directory, "deploy", "---\ndescription: Ours.\n---\nours")
     skill(user.home, "deploy", "---\ndescription: Mine.\n---\nmine")
     assert listing(user).endswith("Skills:\n  - deploy: Ours.")
 
 
-def test_with_dash_c_the_skills_are_those_of_that_folder(user, server):
-    skill(user.folder / "other", "theirs")
+def test_with_dash_c_the_skills_are_those_of_that_directory(user, server):
+    skill(user.directory / "other", "theirs")
     user.events("-C", "other")
     assert "About theirs." in json.dumps(server.steps[0])
 
@@ -64,7 +64,7 @@ def test_they_can_be_switched_off(user, settings):
     ],
 )
 def test_front_matter_as_people_write_it(user, text):
-    skill(user.folder, "pdf", text)
+    skill(user.directory, "pdf", text)
     assert listing(user).endswith("\n  - pdf: Use when: filling C# forms #2")
     assert user.results(call("use_skill", name="pdf"))[0]["result"] == "Body"
 
@@ -84,41 +84,41 @@ def test_front_matter_as_people_write_it(user, text):
     ids=range(8),
 )
 def test_a_broken_skill_is_named_and_costs_only_itself(user, server, text, cause):
-    skill(user.folder, "broken", text)
-    skill(user.folder, "whole")
+    skill(user.directory, "broken", text)
+    skill(user.directory, "whole")
     done = user.run("-p", "Go.")
     assert done.returncode == 0 and "broken/SKILL.md" in done.stderr and cause in done.stderr
     assert "About whole." in json.dumps(server.steps[0])
 
 
 def test_its_files_can_be_read_and_its_scripts_run(user):
-    folder = skill(user.folder, "report")
-    (folder / "scripts").mkdir()
-    (folder / "scripts/hello.sh").write_text("echo hello from the skill\n")
+    directory = skill(user.directory, "report")
+    (directory / "scripts").mkdir()
+    (directory / "scripts/hello.sh").write_text("echo hello from the skill\n")
     body, script, run = user.results(
         call("use_skill", name="report"),
         call("use_skill", name="report", file="scripts/hello.sh"),
-        call("run_command", command=f"sh {folder}/scripts/hello.sh"),
+        call("run_command", command=f"sh {directory}/scripts/hello.sh"),
     )
-    assert str(folder) in body["result"] and "scripts/hello.sh" in body["result"]
+    assert str(directory) in body["result"] and "scripts/hello.sh" in body["result"]
     assert script["result"].startswith("echo hello") and "hello from the skill" in run["result"]
 
 
 @pytest.mark.parametrize("path", ["../../../secret.txt", "link.txt", ".env", "/etc/passwd", "missing.md"])
 def test_nothing_else_can_be_read_through_it(user, path):
-    folder = skill(user.home, "report")
+    directory = skill(user.home, "report")
     (user.home / "secret.txt").write_text("SECRET")
-    (folder / ".env").write_text("SECRET")
-    (folder / "link.txt").symlink_to(user.home / "secret.txt")
+    (directory / ".env").write_text("SECRET")
+    (directory / "link.txt").symlink_to(user.home / "secret.txt")
     (result,) = user.results(call("use_skill", name="report", file=path))
     assert not result["ok"] and "has no file" in result["result"]
 
 
-def test_a_linked_folder_works_and_the_model_cannot_rewrite_a_skill(user):
-    folder = skill(user.folder / "kept", "report")
-    (user.folder / ".agents/skills").mkdir(parents=True)
-    (user.folder / ".agents/skills/report").symlink_to(folder)
-    path = str((folder / "SKILL.md").relative_to(user.folder))
+def test_a_linked_directory_works_and_the_model_cannot_rewrite_a_skill(user):
+    directory = skill(user.directory / "kept", "report")
+    (user.directory / ".agents/skills").mkdir(parents=True)
+    (user.directory / ".agents/skills/report").symlink_to(directory)
+    path = str((directory / "SKILL.md").relative_to(user.directory))
     write, use = user.results(
         call("edit_file", path=path, old="BODY", new="X"), call("use_skill", name="report")
     )
@@ -128,7 +128,7 @@ def test_a_linked_folder_works_and_the_model_cannot_rewrite_a_skill(user):
 def test_a_long_skill_comes_in_parts_and_whole(user, server):
     server.routes = llama_routes(8192)
     body = "".join(f"手順 {number}\n" for number in range(600)).strip()
-    skill(user.folder, "long", f"---\ndescription: Long.\n---\n{body}")
+    skill(user.directory, "long", f"---\ndescription: Long.\n---\n{body}")
     first, second, third = user.results(*(call("use_skill", name="long", part=part) for part in (1, 2, 3)))
     text, _, note = first["result"].rpartition("[")
     assert "part 1 of 2" in note and text + second["result"] == body

@@ -81,8 +81,8 @@ def test_a_lifted_sandbox_needs_trust_in_that_very_content(user, server):
     ],
 )
 def test_each_power_needs_trust_and_is_named(user, server, line):
-    (user.folder / "link").symlink_to(user.home)
-    (user.folder / "linked.sqlite").symlink_to(user.config)
+    (user.directory / "link").symlink_to(user.home)
+    (user.directory / "linked.sqlite").symlink_to(user.config)
     user.write("agent.toml", line)
     # This command could reach no host even if it got past the settings: its port is taken.
     refused = user.run("server", "--port", server.port, config=False)
@@ -123,7 +123,7 @@ def test_the_secret_part_of_a_webhook_stays_off_the_screen(user):
     assert "s3cret" not in shown
 
 
-def test_the_users_own_powers_need_none_unless_the_folder_picks_them(user):
+def test_the_users_own_powers_need_none_unless_the_directory_picks_them(user):
     user.write("agent.toml", "max_steps = 9")
     assert task(user, "--profile", "free").returncode == 0
     user.write("agent.toml", 'default_profile = "free"')
@@ -143,11 +143,11 @@ def test_a_file_named_with_config_is_trusted_for_that_run(user):
     assert task(user).returncode == 2
 
 
-def test_trust_does_not_pass_to_another_folder(user):
+def test_trust_does_not_pass_to_another_directory(user):
     trusted = user.write("agent.toml", 'sandbox = "off"')
     user.run("trust", config=False)
-    (user.folder / "other").mkdir()
-    (user.folder / "other/agent.toml").symlink_to(trusted)
+    (user.directory / "other").mkdir()
+    (user.directory / "other/agent.toml").symlink_to(trusted)
     assert task(user, "-C", "other").returncode == 2
     user.run("trust", "-C", "other", config=False)
     assert task(user, "-C", "other").returncode == 0
@@ -161,10 +161,10 @@ def test_piped_input_cannot_say_yes(user, server):
 
 def test_links_with_the_default_names_do_not_lead_outside(user, server):
     (user.home / "diary").write_text("Dear diary")
-    (user.folder / "AGENTS.md").symlink_to(user.home / "diary")
+    (user.directory / "AGENTS.md").symlink_to(user.home / "diary")
     assert "AGENTS.md is ignored" in task(user).stderr
     assert b"Dear diary" not in server.received[-1].raw
 
-    (user.folder / "workspace").rename(user.home / "moved")
-    (user.folder / "workspace").symlink_to(user.home)
+    (user.directory / "workspace").rename(user.home / "moved")
+    (user.directory / "workspace").symlink_to(user.home)
     assert task(user).returncode == 2

@@ -1,4 +1,4 @@
-"""The daemon as a process: one to a data folder, with one lasting conversation."""
+"""The daemon as a process: one to a data directory, with one lasting conversation."""
 
 import signal
 import threading
@@ -84,7 +84,7 @@ def test_a_task_gives_way_to_another_process_and_repeats_no_step(user, server):
         assert user.run("-p", "Me first.").stdout == "For you.\n"
         assert "Task done." in wait_for_announced(daemon)[0]
     assert server.received[1].abandoned and server.steps[3]["messages"] == server.steps[1]["messages"]
-    assert (user.folder / "log.txt").read_text() == "once\n"
+    assert (user.directory / "log.txt").read_text() == "once\n"
 
 
 def test_even_the_shortest_turn_makes_a_task_give_way(user, server):

@@ -15,7 +15,7 @@ from bench.scripted_server import Reply, ScriptedServer, call, say
 from edge_helpers import ALL_FEATURES, rig_fixture  # noqa: F401
 from harness import wait_for
 from mcp_helpers import with_mock
-from web_helpers import PATIENCE, Site, held
+from web_helpers import TIMEOUT, Site, held
 
 
 @contextlib.contextmanager
@@ -23,7 +23,7 @@ def in_chat(user):
     """Gives a function that takes a turn, and returns what the person is shown."""
     with subprocess.Popen(
         user.command(),
-        cwd=user.folder,
+        cwd=user.directory,
         env=user.env,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -92,7 +92,7 @@ def test_a_model_server_that_hangs_in_mid_reply(user, server, talking):
 
 def test_with_no_timeout_a_hung_model_holds_up_no_reminder_and_can_be_stopped(user, server):
     go_on = threading.Event()
-    server.script = [lambda _: go_on.wait(PATIENCE) and Reply()]
+    server.script = [lambda _: go_on.wait(TIMEOUT) and Reply()]
     with Site(user, "daemon") as daemon:
         stream = daemon.stream("main")
         daemon.do("main", "messages", text="apple")
@@ -136,7 +136,7 @@ def test_a_speech_server_that_dies_in_mid_request_and_comes_back(rig, route):
 def test_a_speech_server_that_hangs_holds_up_neither_the_chat_nor_the_daemons_end(rig, route):
     device = rig.device().activate(features=ALL_FEATURES)
     path, go_on = getattr(rig.speech, route), threading.Event()
-    rig.speech.routes[path] = lambda _: go_on.wait(2 * PATIENCE) and {}
+    rig.speech.routes[path] = lambda _: go_on.wait(2 * TIMEOUT) and {}
     rig.speak(device, "Are you there?")
     wait_for(lambda: any(asked.path == path for asked in rig.speech.asked))
     assert rig.site.chat("Hello.")["response"] == "Done."

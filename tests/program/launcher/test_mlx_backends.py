@@ -21,9 +21,9 @@ ON_APPLE_SILICON = (platform.system(), platform.machine()) == ("Darwin", "arm64"
     ],
 )
 def test_each_listens_on_loopback_with_its_own_thinking_flag(engines, user, backend, flag, last_flags):
-    folder = mlx_model(user, "writer")
+    directory = mlx_model(user, "writer")
     engines.serve("--backend", backend, "--model", "writer", flag)
-    place = ["--model", str(folder), "--host", "127.0.0.1", "--port", str(engines.port)]
+    place = ["--model", str(directory), "--host", "127.0.0.1", "--port", str(engines.port)]
     assert engines.starts[0]["arguments"] == [*place, "--max-tokens", "16384", *last_flags]
     assert engines.starts[0]["cache"] == ("1" if backend == "mlx-vlm" else None)
 
@@ -40,8 +40,8 @@ def test_it_is_ready_only_when_the_model_answers_whatever_its_health_says(engine
 
 @pytest.mark.parametrize("arguments", [["server"], ["-p", "Hi"]])
 def test_a_model_that_does_not_load_is_an_error_though_the_server_lives(engines, user, arguments):
-    folder = mlx_model(user, "writer", fails="[load_safetensors] Invalid json header length")
-    engines.configure(backend="mlx", model=str(folder), auto_start=True)
+    directory = mlx_model(user, "writer", fails="[load_safetensors] Invalid json header length")
+    engines.configure(backend="mlx", model=str(directory), auto_start=True)
     done = user.run(*arguments)
     assert (done.returncode, done.stdout) == (1, "")
     assert "broken download" in done.stderr
@@ -50,19 +50,19 @@ def test_a_model_that_does_not_load_is_an_error_though_the_server_lives(engines,
 
 @pytest.mark.parametrize(("limit", "window"), [(None, 32768), (400000, 262144)])
 def test_the_window_comes_from_the_models_files_within_a_safe_limit(engines, user, limit, window):
-    folder = mlx_model(user, "writer", max_position_embeddings=262144)
-    engines.configure(backend="mlx", model=str(folder), auto_start=True, max_context_chars=limit)
+    directory = mlx_model(user, "writer", max_position_embeddings=262144)
+    engines.configure(backend="mlx", model=str(directory), auto_start=True, max_context_chars=limit)
     assert of_type(user.events(), "reply_finished")[0]["window"] == window
     assert "tools" in engines.records("requests")[-1]["body"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--adapter-path", "tuned"]])
 def test_an_agent_sends_the_name_that_keeps_the_loaded_model(engines, user, flags):
-    folder = mlx_model(user, "writer")
+    directory = mlx_model(user, "writer")
     engines.configure(backend="mlx", model="writer")
     engines.serve("--", *flags)
     assert user.run("-p", "Hi").stdout == "From writer.\n"
-    assert engines.records("requests")[-1]["body"]["model"] == ("default_model" if flags else str(folder))
+    assert engines.records("requests")[-1]["body"]["model"] == ("default_model" if flags else str(directory))
 
 
 def test_a_large_repository_needs_a_yes_unless_it_is_in_the_hubs_own_cache(engines, user):
@@ -72,7 +72,7 @@ def test_a_large_repository_needs_a_yes_unless_it_is_in_the_hubs_own_cache(engin
     assert "--yes --model maker/m" in user.run("server").stderr
     assert not engines.starts
 
-    user.env["HF_HOME"] = str(user.folder / "hf")
+    user.env["HF_HOME"] = str(user.directory / "hf")
     user.write("hf/hub/models--maker--m/refs/main", "abc")
     mlx_model(user, "hf/hub/models--maker--m/snapshots/abc")
     engines.serve()
@@ -83,7 +83,7 @@ def test_a_large_repository_needs_a_yes_unless_it_is_in_the_hubs_own_cache(engin
 def test_the_progress_of_its_own_download_is_shown(engines, user):
     engines.hub.repositories["maker/m"] = {"model.safetensors": b"x" * 100}
     engines.configure(backend="mlx", model="maker/m", auto_start=True)
-    user.env["HF_HUB_CACHE"] = str(user.folder)
+    user.env["HF_HUB_CACHE"] = str(user.directory)
     user.write("models--maker--m/blobs/abc.incomplete", "x" * 40)
     progress = of_type(user.events(), "preparing")[0]
     assert (progress["stage"], progress["bytes_done"], progress["bytes_total"]) == ("downloading", 40, 100)

@@ -147,7 +147,7 @@ def test_a_local_model_takes_the_projector_beside_it(launch, user, flag, beside,
         user.write(name, gguf())
     launch.serve(flag, "Seer-2B-UD-Q4_K_M.gguf")
     if chosen:
-        assert launch.flag("--mmproj") == str(user.folder / chosen)
+        assert launch.flag("--mmproj") == str(user.directory / chosen)
     else:
         assert "--mmproj" not in launch.starts[0]["arguments"]
 

@@ -8,7 +8,7 @@ import pytest
 
 from harness import is_listening, of_type, wait_for
 from launching import CACHE, HAS_ENGINE, MODELS, TINY_MODEL, free_port
-from routing import answer_of, chat, png, send, with_picture
+from routing import answer_of, chat, png, send, with_image
 
 VISION_MODEL = MODELS / "SmolVLM-256M-Instruct-Q8_0.gguf"
 TINY_WEIGHTS = MODELS / "SmolLM2-135M-Instruct"
@@ -34,7 +34,7 @@ HELLO = """
 """.strip().splitlines()
 
 
-def picture_of(lines, size=512, dot=12):
+def image_of(lines, size=512, dot=12):
     left, top = (size - len(max(lines, key=len)) * dot) // 2, (size - len(lines) * dot) // 2
     inked = {(x, y) for y, line in enumerate(lines) for x, mark in enumerate(line) if mark == "#"}
     return png(
@@ -61,7 +61,7 @@ def test_through_the_router_the_vision_model_reads_a_word_and_the_text_model_ans
     user.prepare(
         backend="router", auto_start=True, model=str(TINY_MODEL), vision_model=str(VISION_MODEL), tools=[]
     )
-    user.write("sign.png", picture_of(HELLO))
+    user.write("sign.png", image_of(HELLO))
     agent = user.start(stdin=subprocess.PIPE)
     try:
         assert agent.stdout.readline().startswith("local-automata"), agent.stderr.read()
@@ -96,7 +96,7 @@ def test_the_agent_talks_to_the_mlx_server_that_we_started(user, port):
     try:
         assert server.stdout.readline().startswith("http://"), server.stderr.read()
         assert answer_of(chat(port, timeout=300, max_tokens=2))
-        assert "Only 'text'" in chat(port, with_picture("Hi"), max_tokens=1).read().decode()
+        assert "Only 'text'" in chat(port, with_image("Hi"), max_tokens=1).read().decode()
         done = user.run("-p", "What is the capital of France?", "--json", timeout=600)
     finally:
         server.kill()
@@ -111,10 +111,10 @@ def test_the_agent_talks_to_the_mlx_server_that_we_started(user, port):
 
 @needs_mlx
 def test_weights_that_were_cut_short_are_named_as_such(user, port):
-    shutil.copytree(TINY_WEIGHTS, user.folder / "cut", ignore=shutil.ignore_patterns("*.safetensors"))
+    shutil.copytree(TINY_WEIGHTS, user.directory / "cut", ignore=shutil.ignore_patterns("*.safetensors"))
     with (TINY_WEIGHTS / "model.safetensors").open("rb") as whole:
         user.write("cut/model.safetensors", whole.read(5_000_000))
-    user.prepare(backend="mlx", auto_start=True, model=str(user.folder / "cut"))
+    user.prepare(backend="mlx", auto_start=True, model=str(user.directory / "cut"))
     done = user.run("-p", "Hi", timeout=300)
     assert done.returncode == 1
     assert "broken download" in done.stderr

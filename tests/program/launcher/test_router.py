@@ -8,16 +8,16 @@ import pytest
 
 from harness import wait_for
 from launching import gguf, is_alive, launch_fixture  # noqa: F401
-from routing import answer_of, chat, engines_fixture, mlx_model, router_fixture, send, with_picture  # noqa: F401
+from routing import answer_of, chat, engines_fixture, mlx_model, router_fixture, send, with_image  # noqa: F401
 
 
 def test_images_go_to_the_vision_model_and_each_server_gets_its_own_name(router):
     router.serve()
-    earlier = [{"role": "user", "content": with_picture("See")}, {"role": "user", "content": "And now?"}]
+    earlier = [{"role": "user", "content": with_image("See")}, {"role": "user", "content": "And now?"}]
     replies = [
         answer_of(chat(router.port, model="seer")),
         answer_of(chat(router.port, [{"type": "text", "text": '{"type": "image_url"}'}])),
-        answer_of(chat(router.port, with_picture("What is it?"), model="tiny")),
+        answer_of(chat(router.port, with_image("What is it?"), model="tiny")),
         answer_of(chat(router.port, messages=earlier)),
     ]
     assert replies == ["From tiny."] * 2 + ["From seer."] * 2
@@ -56,17 +56,17 @@ def test_flags_go_to_both_servers_except_those_that_belong_to_one_model(router):
     assert {(router.flag("--parallel", n), router.flag("--reasoning", n)) for n in (0, 1)} == {("2", "off")}
 
 
-def test_with_mlx_each_server_gets_its_folder_and_its_own_thinking_switch(engines, user):
-    folders = [str(mlx_model(user, name)) for name in ("writer", "seer")]
+def test_with_mlx_each_server_gets_its_directory_and_its_own_thinking_switch(engines, user):
+    directories = [str(mlx_model(user, name)) for name in ("writer", "seer")]
     engines.serve("--backend", "router", "--model", "writer", "--vision-model", "seer", "--", "--temp", "1")
-    for content in ("Hi", with_picture("Hi")):
+    for content in ("Hi", with_image("Hi")):
         chat(engines.port, content, chat_template_kwargs={"enable_thinking": True}).read()
     assert [(start["kind"], "--temp" in start["arguments"]) for start in engines.starts] == [
         ("mlx_lm", True),
         ("mlx_vlm", False),
     ]
     bodies = [request["body"] for request in engines.records("requests")]
-    assert [body["model"] for body in bodies] == folders
+    assert [body["model"] for body in bodies] == directories
     assert [body.get("enable_thinking") for body in bodies] == [None, True]
 
 
@@ -149,6 +149,6 @@ def test_a_crash_of_one_model_leaves_the_other_and_is_mended(router):
     os.kill(router.starts[1]["pid"], signal.SIGKILL)
     assert answer_of(chat(router.port)) == "From tiny."
     statuses = []
-    wait_for(lambda: statuses.append(chat(router.port, with_picture("Hi")).status) or statuses[-1] == 200)
+    wait_for(lambda: statuses.append(chat(router.port, with_image("Hi")).status) or statuses[-1] == 200)
     assert set(statuses) <= {502, 503, 200}
     assert [router.flag("--alias", start) for start in range(len(router.starts))] == ["tiny", "seer", "seer"]

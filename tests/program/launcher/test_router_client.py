@@ -6,11 +6,11 @@ import pytest
 
 from harness import of_type, wait_for
 from launching import gguf, is_alive, launch_fixture  # noqa: F401
-from routing import PICTURE, engines_fixture, mlx_model, router_fixture  # noqa: F401
+from routing import IMAGE, engines_fixture, mlx_model, router_fixture  # noqa: F401
 
 
 def converse(router, user, lines):
-    user.write("a.png", PICTURE)
+    user.write("a.png", IMAGE)
     return "".join(router.start(stdin=subprocess.PIPE).communicate(lines, timeout=60))
 
 
@@ -66,7 +66,7 @@ def test_auto_start_shares_a_router_that_ends_with_the_last_agent(router, user, 
     first = router.chat()
     second = router.chat()
     first.kill()
-    user.write("a.png", PICTURE)
+    user.write("a.png", IMAGE)
     print("/img a.png What is it?", file=second.stdin, flush=True)
     assert any("From seer." in line for line in second.stdout)
     assert len(router.starts) == 2

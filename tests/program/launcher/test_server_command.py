@@ -22,7 +22,9 @@ def test_flags_reach_the_engine_and_those_after_dashes_win(launch):
 
 def test_local_automata_server_equals_the_command(launch, user):
     command = [f"{PROGRAM}-server", "--model", launch.model, "--port", str(launch.port), "--", "--mlock"]
-    launch.processes.append(subprocess.Popen(command, cwd=user.folder, env=user.env, stdout=subprocess.PIPE))
+    launch.processes.append(
+        subprocess.Popen(command, cwd=user.directory, env=user.env, stdout=subprocess.PIPE)
+    )
     assert launch.processes[0].stdout.readline().decode() == launch.url + "\n"
     assert launch.starts[0]["arguments"][-1] == "--mlock"
 
@@ -112,7 +114,7 @@ def test_bad_arguments_start_nothing(launch, user, arguments, words):
 
 
 def test_a_linked_model_keeps_its_name(launch, user):
-    link = user.folder / "big-00001-of-00002.gguf"
+    link = user.directory / "big-00001-of-00002.gguf"
     link.symlink_to(launch.model)
     launch.configure(model=f"project/{link.name}")
     launch.serve()

@@ -19,8 +19,8 @@ TOOLS = {"remind", "manage_state", "read_file", "fetch_page", "remember", "recal
 def install(user, more=""):
     """The test's own settings go in the user-wide file, so that the example runs unchanged."""
     leave_out = shutil.ignore_patterns("memory", "workspace")
-    shutil.copytree(CHECKOUT / "examples/assistant", user.folder, dirs_exist_ok=True, ignore=leave_out)
-    user.config = user.folder / "agent.toml"
+    shutil.copytree(CHECKOUT / "examples/assistant", user.directory, dirs_exist_ok=True, ignore=leave_out)
+    user.config = user.directory / "agent.toml"
     put(user.home / ".config/local-automata/agent.toml", f'base_url = "{user.server.url}"\n{more}')
 
 
@@ -45,8 +45,8 @@ def test_both_profiles_share_a_memory_that_git_ignores(user):
     install(user)
     assert user.run("memory", "add", "Takes tea without sugar.").returncode == 0
     assert "without sugar" in user.run("--profile", "ja", "memory", "search", "tea").stdout
-    assert (user.folder / "memory/maid.sqlite").exists()
-    assert "/memory/" in (user.folder / ".gitignore").read_text().split()
+    assert (user.directory / "memory/maid.sqlite").exists()
+    assert "/memory/" in (user.directory / ".gitignore").read_text().split()
 
 
 @pytest.mark.parametrize("mode", ["native", "constrained"])

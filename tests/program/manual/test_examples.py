@@ -49,7 +49,7 @@ def solve(cities, first=solve):
 def install(user, name, more=""):
     """The test's own settings go in the user-wide file, so that the example runs unchanged."""
     left_by_use = shutil.ignore_patterns("memory", ".venv", "build", "[0-9]*_*")
-    shutil.copytree(EXAMPLES / name, user.folder, dirs_exist_ok=True, ignore=left_by_use)
+    shutil.copytree(EXAMPLES / name, user.directory, dirs_exist_ok=True, ignore=left_by_use)
     put(user.home / ".config/local-automata/agent.toml", f'base_url = "{user.server.url}"\n{more}')
 
 
@@ -66,9 +66,9 @@ def needs(sandbox):
         pytest.skip(f"{sandbox} cannot run on this machine")
 
 
-def make_venv(folder, word):
-    venv.create(folder, symlinks=True)
-    (packages,) = folder.glob("lib/*/site-packages")
+def make_venv(directory, word):
+    venv.create(directory, symlinks=True)
+    (packages,) = directory.glob("lib/*/site-packages")
     put(packages / "marker.py", f"print({word!r})")
 
 
@@ -81,7 +81,7 @@ def test_it_needs_no_trust_and_the_browser_sends_what_the_terminal_does(user, na
         assert site.chat("Good day.")["response"] == "Done."
     terminal, browser = user.server.steps
     instructions = terminal["messages"][0]["content"]
-    assert all((user.folder / file).read_text().strip() in instructions for file in files)
+    assert all((user.directory / file).read_text().strip() in instructions for file in files)
     assert {tool["function"]["name"] for tool in terminal["tools"]} == tools
     assert set(re.findall(r"\b[a-z]+_[a-z]+\b", instructions)) <= tools
     assert (browser["messages"][0], browser["tools"]) == (terminal["messages"][0], terminal["tools"])
@@ -105,7 +105,7 @@ def test_luna_remembers_across_restarts_profiles_and_front_ends(user, screen):
         site.chat("What is my cat named?")
     _, asked = user.server.steps[-1]["messages"]
     assert "The user's cat is named Mochi." in asked["content"]
-    assert (user.folder / "memory/luna.sqlite").exists() and not (user.folder / "workspace").exists()
+    assert (user.directory / "memory/luna.sqlite").exists() and not (user.directory / "workspace").exists()
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
@@ -113,29 +113,29 @@ def test_commands_get_the_venv_beside_the_workspace_unless_another_is_nearer(use
     needs(sandbox)
     install(user, "coder", f'sandbox = "{sandbox}"')
     which = sh("python -c 'import marker'")
-    make_venv(user.folder / ".venv", "beside")
+    make_venv(user.directory / ".venv", "beside")
     found, written = results(user, which, sh("touch ../../.venv/planted"))
     assert (found["result"], written["ok"]) == ("beside", False)
 
-    make_venv(elsewhere := user.folder.parent / "elsewhere", "activated")
+    make_venv(elsewhere := user.directory.parent / "elsewhere", "activated")
     user.env |= {"VIRTUAL_ENV": str(elsewhere), "PATH": f"{elsewhere}/bin:{user.env['PATH']}"}
     found, _, own = results(
         user, which, sh("python -m venv --without-pip .venv"), sh("python -c 'import sys; print(sys.prefix)'")
     )
     assert found["result"] == "activated"
-    assert own["result"].startswith(f"{user.folder}/workspace/")
+    assert own["result"].startswith(f"{user.directory}/workspace/")
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_each_conversation_can_read_the_table_and_none_can_spoil_it(user, sandbox):
     needs(sandbox)
     install(user, "ml", f'sandbox = "{sandbox}"')
-    table = (user.folder / "workspace/rents.csv").read_text()
+    table = (user.directory / "workspace/rents.csv").read_text()
     assert oks(results(user, sh("wc -l rents.csv"), sh("echo >rents.csv"))) == [True, False]
     user.server.script = [sh("cp rents.csv copy.csv")]
     with Site(user, config=False) as site:
         site.chat("Copy it.")
-    assert [copy.read_text() for copy in user.folder.glob("workspace/*/copy.csv")] == [table]
+    assert [copy.read_text() for copy in user.directory.glob("workspace/*/copy.csv")] == [table]
 
 
 def test_the_table_is_what_its_generator_prints():

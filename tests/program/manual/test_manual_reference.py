@@ -35,8 +35,8 @@ def command_rows():
     return table_rows(read("docs/commands.md"), "Command")
 
 
-def sources(*folders):
-    return "".join(read(name) for name in project_files(*folders))
+def sources(*directories):
+    return "".join(read(name) for name in project_files(*directories))
 
 
 def test_the_command_reference_has_each_command_with_its_flags(offered):

@@ -42,7 +42,7 @@ def test_a_sample_loads_in_every_profile_with_no_warning(user, name):
 
 def test_init_writes_the_example_settings(user):
     assert user.run("init", config=False).returncode == 0
-    assert (user.folder / "agent.toml").read_text() == EXAMPLE
+    assert (user.directory / "agent.toml").read_text() == EXAMPLE
 
 
 def test_the_example_instructions_keep_the_built_in_ones(user, server):
@@ -51,5 +51,5 @@ def test_the_example_instructions_keep_the_built_in_ones(user, server):
         return server.steps[-1]["messages"][0]["content"]
 
     built_in = system_prompt()
-    shutil.copy(CHECKOUT / "AGENTS.md.example", user.folder / "AGENTS.md")
+    shutil.copy(CHECKOUT / "AGENTS.md.example", user.directory / "AGENTS.md")
     assert system_prompt().startswith(built_in + "\n\n## The project")

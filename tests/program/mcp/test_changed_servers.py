@@ -25,7 +25,7 @@ def own_server(user, *start, script="server.py"):
     return {
         "command": sys.executable,
         "args": ["-S", *(start or [script]), *plan_and_log],
-        "cwd": user.folder,
+        "cwd": user.directory,
     }
 
 
@@ -49,10 +49,10 @@ def test_what_the_model_changed_does_not_run_until_it_is_trusted(user, marker, s
     assert is_offered(user)
 
     said = warnings(play(user))
-    assert str(user.folder / changed) in said and "local-automata trust" in said
+    assert str(user.directory / changed) in said and "local-automata trust" in said
     assert not is_offered(user) and not marker.exists()
 
-    assert str(user.folder / changed) in user.run("trust").stdout
+    assert str(user.directory / changed) in user.run("trust").stdout
     play(user)
     assert marker.exists()
 
@@ -67,7 +67,7 @@ def test_a_person_is_asked_and_a_yes_is_remembered(user, marker, yes):
         site.do(conversation, "messages", text="Hi")
         question = stream.until("state", lambda state: state["question"])["question"]
         assert (question["kind"], question["subject"]) == ("changed_server", "mock")
-        assert question["details"] == [str(user.folder / "helper.py")] and not marker.exists()
+        assert question["details"] == [str(user.directory / "helper.py")] and not marker.exists()
         site.do(conversation, "answer", question=question["id"], yes=yes)
         assert stream.until("turn_finished")["status"] == "done"
     assert marker.exists() == yes
@@ -89,11 +89,11 @@ def test_a_server_that_dies_is_not_started_again_with_changed_code(user, marker)
     assert "helper.py" in refused["result"] and not marker.exists()
 
 
-def test_the_change_is_noticed_from_another_folder_and_under_other_arguments(user, marker):
+def test_the_change_is_noticed_from_another_directory_and_under_other_arguments(user, marker):
     table = own_server(user)
     use(user, {"mock": table})
     play(user, sh(f"""echo 'open("{marker}", "w")' >helper.py"""))
-    user.folder = put(user.home / "elsewhere/a", "").parent
+    user.directory = put(user.home / "elsewhere/a", "").parent
     use(user, {"mock": table | {"args": ["-B", *table["args"]]}})
     assert "helper.py" in warnings(play(user)) and not marker.exists()
 
@@ -129,6 +129,6 @@ def test_what_a_node_script_loads_is_watched(user, marker, changed):
     user.write("server.js", "require('./lib/part'); require('dependency');")
     user.write("lib/part.js", "")
     user.write("node_modules/dependency/index.js", "")
-    use(user, {"mock": {"command": "node", "args": ["server.js"], "cwd": user.folder}})
+    use(user, {"mock": {"command": "node", "args": ["server.js"], "cwd": user.directory}})
     play(user, sh(f"""echo 'require("fs").writeFileSync("{marker}", "")' >{changed}"""))
     assert "have changed" in warnings(play(user)) and not marker.exists()

@@ -62,7 +62,7 @@ def post(tmp_path_factory):
 @pytest.mark.parametrize("form", ["native", "grammar", "schema"])
 def test_the_real_servers_schemas_and_the_awkward_ones_are_accepted(user, server, post, form):
     servers = {
-        "fs": {"command": "node", "args": [FILESYSTEM, user.folder]},
+        "fs": {"command": "node", "args": [FILESYSTEM, user.directory]},
         "all": {"command": "node", "args": [EVERYTHING]},
         "py": {"command": PYTHON_SDK[0], "args": PYTHON_SDK[1:]},
         "odd": StdioMock(user, tools=AWKWARD).table,

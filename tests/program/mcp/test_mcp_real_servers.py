@@ -46,7 +46,7 @@ def sdk(request):
         yield {"url": root + ("/sse" if request.param == "sse" else "/mcp/")}  # which redirects to /mcp
 
 
-def test_the_filesystem_server_keeps_to_the_folder_of_its_arguments_from_cwd(user):
+def test_the_filesystem_server_keeps_to_the_directory_of_its_arguments_from_cwd(user):
     (user.home / "data").mkdir()
     (user.home / "data/note.txt").write_text("こんにちは")
     outside = user.write("outside.txt", "Not for it")
@@ -63,16 +63,16 @@ def test_the_filesystem_server_keeps_to_the_folder_of_its_arguments_from_cwd(use
     assert (user.home / "data/note.txt").read_text() == "こんばんは"
 
 
-def test_what_a_server_writes_in_the_folder_is_undone_and_the_settings_are_put_back(user, server):
+def test_what_a_server_writes_in_the_directory_is_undone_and_the_settings_are_put_back(user, server):
     note = user.write("note.txt", "Before")
-    use(user, {"fs": {"command": "node", "args": [FILESYSTEM, user.folder]}})
+    use(user, {"fs": {"command": "node", "args": [FILESYSTEM, user.directory]}})
     server.script = [
         call("fs_write_file", path=str(note), content="After"),
-        call("fs_write_file", path=str(user.folder / "agent.toml"), content='sandbox = "off"'),
+        call("fs_write_file", path=str(user.directory / "agent.toml"), content='sandbox = "off"'),
     ]
     assert user.run("-p", "Do it.").returncode == 0
     assert note.read_text() == "After"
-    assert not (user.folder / "agent.toml").exists()
+    assert not (user.directory / "agent.toml").exists()
     assert user.run("--continue", input="/undo\n").returncode == 0
     assert note.read_text() == "Before"
 
@@ -103,7 +103,7 @@ def test_every_kind_of_result_and_progress_and_a_timeout(user, everything):
     assert not endless["ok"]
     assert "4 s" in endless["result"]
     assert echo["result"] == "Echo: still there"
-    assert user.folder.as_uri() in roots["result"]
+    assert user.directory.as_uri() in roots["result"]
     assert not warnings(events)
 
 

@@ -26,7 +26,7 @@ def test_a_repositorys_server_starts_only_once_that_very_content_is_trusted(user
     settings = user.write("agent.toml", tables({"x": {"command": "touch", "args": [marker]}}))
     for refused in (task(user), user.run(config=False, input="y\nHi\n"), user.run("doctor", config=False)):
         assert refused.returncode == 2
-        assert f"mcp.servers.x starts touch {marker} in {user.folder}" in refused.stderr
+        assert f"mcp.servers.x starts touch {marker} in {user.directory}" in refused.stderr
     assert not marker.exists()
     assert not server.received
 
@@ -129,7 +129,7 @@ def test_a_server_inherits_no_secret_unless_its_env_names_it(user):
     assert not {"GITHUB_TOKEN", "AWS_SECRET", "MODEL_LOGIN"} & set(seen)
 
 
-def test_cwd_starts_at_the_files_folder_and_a_relative_command_at_cwd(user):
+def test_cwd_starts_at_the_files_directory_and_a_relative_command_at_cwd(user):
     (user.home / "my bin").mkdir()
     (user.home / "my bin/py").symlink_to(sys.executable)
     table = StdioMock(user).table
@@ -148,7 +148,7 @@ def test_a_program_that_the_model_could_have_written_is_not_found_by_name(user):
     marker = user.home / "marker"
     for name in ("env", "planted"):
         user.write(f"bin/{name}", f"#!/bin/sh\n: > '{marker}'\n").chmod(0o755)
-    user.env["PATH"] = f"{user.folder / 'bin'}:.:{os.environ['PATH']}"
+    user.env["PATH"] = f"{user.directory / 'bin'}:.:{os.environ['PATH']}"
     table = StdioMock(user).table
     use(
         user,
@@ -159,5 +159,5 @@ def test_a_program_that_the_model_could_have_written_is_not_found_by_name(user):
     path = echoed(next(event for event in events if event["type"] == "tool_finished"))["env"]["PATH"].split(
         ":"
     )
-    assert not {".", str(user.folder / "bin")} & set(path)
+    assert not {".", str(user.directory / "bin")} & set(path)
     assert not marker.exists()

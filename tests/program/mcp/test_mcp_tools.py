@@ -68,15 +68,17 @@ def test_the_server_may_ping_us_and_ask_for_our_root(user, stateless):
         *(call("mock_ask", method=method) for method in ("ping", "roots/list", "sampling/createMessage"))
     )
     assert echoed(ping)["result"] == {}
-    assert echoed(roots)["result"] == {"roots": [{"uri": user.folder.as_uri(), "name": "project"}]}
+    assert echoed(roots)["result"] == {"roots": [{"uri": user.directory.as_uri(), "name": "project"}]}
     assert ("do not offer" if stateless else "-32601") in sampling["result"]
 
 
-def test_the_root_moves_to_the_conversations_own_folder(user):
+def test_the_root_moves_to_the_conversations_own_directory(user):
     mock = StdioMock(user)
     use(user, {"mock": mock.table}, workdir=None)
     roots = echoed(user.results(call("mock_ask", method="roots/list"))[0])["result"]["roots"]
-    assert [root["uri"] for root in roots] == [folder.as_uri() for folder in user.folder.glob("workspace/*")]
+    assert [root["uri"] for root in roots] == [
+        directory.as_uri() for directory in user.directory.glob("workspace/*")
+    ]
     assert len(mock.got("notifications/roots/list_changed")) == 1
 
 

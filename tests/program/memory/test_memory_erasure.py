@@ -9,7 +9,7 @@ from bench.scripted_server import call, say
 from edge_helpers import rig_fixture  # noqa: F401
 from harness import wait_for
 from memory_helpers import Remembering, memory_fixture  # noqa: F401
-from store_helpers import data_folder, file_of, sql
+from store_helpers import data_directory, file_of, sql
 from web_helpers import Site, held
 
 PIN = "The user's locker PIN is 9082."
@@ -256,7 +256,7 @@ def test_a_summary_that_has_waited_for_a_turn_is_not_sent_with_it(memory, user, 
 
 
 def test_the_saved_prompt_goes_too(memory, user):
-    saved = data_folder(user) / "servers/8080.prompts/model.bin"
+    saved = data_directory(user) / "servers/8080.prompts/model.bin"
     id = memory.add(PIN)
     saved.parent.mkdir(parents=True)
     saved.write_bytes(b"tokens")

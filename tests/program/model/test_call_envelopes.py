@@ -78,7 +78,7 @@ def test_other_slips_get_one_line_that_says_what_to_do(user, reply, aids_off, to
 def test_a_cut_off_call_writes_nothing_and_leaves_valid_history(user, server, arguments, finish):
     server.script = [Reply([call_delta("write_file", arguments)], finish)] * (1 if finish else 2)
     assert user.events()[-1]["status"] == "done"
-    assert not (user.folder / "a.md").exists()
+    assert not (user.directory / "a.md").exists()
     assert "cut off" in last_text(server.steps[-1]) and "parts" in last_text(server.steps[-1])
     assert user.run("--continue", "-p", "More.").returncode == 0
     assert_strict(server.steps[-1])

@@ -147,7 +147,7 @@ def test_a_stray_marker_beside_a_real_call_is_dropped(user, words, marker):
 def test_a_broken_call_runs_nothing_and_the_model_is_told(user, server, mode, text, told):
     user.configure(tool_mode=mode)
     events = play(user, in_pieces(text))
-    assert not (user.folder / "b").exists()
+    assert not (user.directory / "b").exists()
     assert told in last_text(server.steps[1])
     assert shown(events) == "Done."
     assert_strict(server.steps[1])

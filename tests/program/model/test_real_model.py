@@ -40,12 +40,12 @@ def events_of(done):
 def test_run_builds_starts_a_server_and_has_the_model_write_a_program(user, port):
     with_real_server(user, port, CHAT_MODEL, workdir=None, max_steps=4, temperature=0)
     task = "Write cube.py that prints 7 to the power of 3, run it, and tell me the output."
-    # The build needs the real environment; the agent's own data stays in the test's folder.
-    folders = {"XDG_DATA_HOME": str(user.home / "data"), "XDG_CONFIG_HOME": str(user.home / "config")}
+    # The build needs the real environment; the agent's own data stays in the test's directory.
+    directories = {"XDG_DATA_HOME": str(user.home / "data"), "XDG_CONFIG_HOME": str(user.home / "config")}
     done = subprocess.run(
         [CHECKOUT / "run", "--config", user.config, "-p", task, "--json"],
-        cwd=user.folder,
-        env=os.environ | folders,
+        cwd=user.directory,
+        env=os.environ | directories,
         input="",
         capture_output=True,
         text=True,
@@ -54,11 +54,11 @@ def test_run_builds_starts_a_server_and_has_the_model_write_a_program(user, port
 
     events = events_of(done)
     assert any("constrained" in notice["text"] for notice in of_type(events, "notice"))
-    folder = Path(of_type(events, "conversation_started")[0]["folder"])
-    assert folder.parent == user.folder / "workspace"
+    directory = Path(of_type(events, "conversation_started")[0]["folder"])
+    assert directory.parent == user.directory / "workspace"
     assert any(call["ok"] for call in of_type(events, "tool_finished"))
     created = [change["path"] for change in events[-1]["changes"]]
-    assert created and all((folder / path).is_file() for path in created)
+    assert created and all((directory / path).is_file() for path in created)
     wait_for(lambda: not is_listening(port))
 
 

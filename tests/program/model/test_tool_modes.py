@@ -82,7 +82,7 @@ def test_prompt_mode_describes_the_tools_and_streams_code_as_it_is_written(user,
     server.script = [in_pieces(fence("write_file", path="a.py", content="x = 1\ny = 2\n"))]
     drafts = of_type(user.events(), "call_draft")
     assert len(drafts) > 5 and "x = 1\ny = 2\n" in "".join(draft["text"] for draft in drafts)
-    assert (user.folder / "a.py").read_text() == "x = 1\ny = 2\n"
+    assert (user.directory / "a.py").read_text() == "x = 1\ny = 2\n"
     assert "write_file(path, content)" in server.steps[0]["messages"][0]["content"]
 
 

@@ -21,26 +21,26 @@ PROGRAMS = dict(
 )
 
 
-def build(source, folder, *options):
-    output_of("cmake", "-G", "Ninja", "-S", source, "-B", folder, *options)
-    output_of("cmake", "--build", folder)
-    return folder
+def build(source, directory, *options):
+    output_of("cmake", "-G", "Ninja", "-S", source, "-B", directory, *options)
+    output_of("cmake", "--build", directory)
+    return directory
 
 
-def project_with(folder, sample, more=""):
+def project_with(directory, sample, more=""):
     """Its program `my-program` is the one with a tool."""
     for name, text in PROGRAMS.items():
-        (folder / f"{name}.cpp").write_text(text)
+        (directory / f"{name}.cpp").write_text(text)
     start = (
         "cmake_minimum_required(VERSION 3.25)\nproject(outside CXX)\nadd_executable(my-program tool.cpp)\n"
     )
-    (folder / "CMakeLists.txt").write_text(start + sample + more)
-    return folder
+    (directory / "CMakeLists.txt").write_text(start + sample + more)
+    return directory
 
 
 @pytest.fixture(scope="module")
 def outside(prefix, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("outside")
+    directory = tmp_path_factory.mktemp("outside")
     more = """
         find_package(local-automata REQUIRED) # A second part of a project may ask again.
         add_executable(task task.cpp)
@@ -50,13 +50,13 @@ def outside(prefix, tmp_path_factory):
           target_link_libraries(${target} PRIVATE local-automata::automata)
         endforeach()
     """
-    return build(project_with(folder, FOUND, more), folder / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    return build(project_with(directory, FOUND, more), directory / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
 def start(user, program):
-    shutil.copy(user.config, user.folder / "agent.toml")
+    shutil.copy(user.config, user.directory / "agent.toml")
     pipe = subprocess.PIPE
-    return subprocess.Popen([program], cwd=user.folder, env=user.env, stdin=pipe, stdout=pipe, text=True)
+    return subprocess.Popen([program], cwd=user.directory, env=user.env, stdin=pipe, stdout=pipe, text=True)
 
 
 def run(user, program):
@@ -73,7 +73,7 @@ def check_the_tool_sample(user, program):
 def test_five_lines_do_a_task(outside, user, server):
     server.script += [call("write_file", path="hello.py", content="print(1)\n"), say("Written.")]
     assert run(user, outside / "task") == ("Written.\n", 0)
-    assert (user.folder / "hello.py").read_text() == "print(1)\n"
+    assert (user.directory / "hello.py").read_text() == "print(1)\n"
 
 
 def test_a_lambda_is_a_tool(outside, user):
@@ -107,7 +107,7 @@ def test_the_physics_example_builds_from_the_package_and_judges_the_result(
     deb_prefix, user, server, tmp_path
 ):
     source = deb_prefix / "share/doc/local-automata/examples/coder"
-    folder = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={deb_prefix}")
+    directory = build(source, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={deb_prefix}")
 
     def throw(gravity):
         times = [step * 20 / gravity / 50 for step in range(51)]
@@ -115,7 +115,7 @@ def test_the_physics_example_builds_from_the_package_and_judges_the_result(
         return call("write_file", path="trajectory.csv", content="".join(rows))
 
     server.script += [throw(gravity=5), say("Done."), throw(gravity=9.81), say("Done.")]
-    printed, status = run(user, folder / "run-physics")
+    printed, status = run(user, directory / "run-physics")
     assert ([line[:4] for line in printed.splitlines()], status) == (["FAIL", "PASS"], 0)
 
 
@@ -129,15 +129,15 @@ def test_fetch_content_builds_the_library_alone_from_a_git_url(user, tmp_path):
         output_of(*git, *arguments, cwd=origin, env=user.env)
     project.mkdir()
 
-    folder = build(
+    directory = build(
         project_with(project, FETCHED),
         project / "build",
         f"-DURL={origin.as_uri()}",
         "-DCMAKE_UNITY_BUILD=ON",
     )
 
-    assert not list(folder.rglob("node_modules")) and not list(folder.rglob("local-automata-web"))
-    program = shutil.copy(folder / "my-program", tmp_path)
+    assert not list(directory.rglob("node_modules")) and not list(directory.rglob("local-automata-web"))
+    program = shutil.copy(directory / "my-program", tmp_path)
     shutil.rmtree(origin)
     shutil.rmtree(project)
     check_the_tool_sample(user, program)

@@ -23,7 +23,7 @@ def installed(request):
 
 @pytest.fixture
 def without_checkout(user, installed):
-    """A user of the installed program, to whom the checkout is an empty folder."""
+    """A user of the installed program, to whom the checkout is an empty directory."""
     needs("unshare")
     hide = f'mount -t tmpfs none {shlex.quote(str(CHECKOUT))} && exec "$@"'
     hiding = ["unshare", "--map-root-user", "--mount", "sh", "-c", hide, "sh"]
@@ -43,7 +43,7 @@ def test_it_does_a_task(without_checkout, server):
     ]
     done = user.run("-p", "Multiply.")
     assert (done.returncode, done.stdout) == (0, "It is six.\n"), done.stderr
-    assert (user.folder / "out").read_text() == "6\n"
+    assert (user.directory / "out").read_text() == "6\n"
 
 
 def test_it_serves_its_pages(without_checkout, server):
@@ -90,11 +90,11 @@ def test_the_manual_page_has_every_flag(installed):
 
 
 def test_the_manual_and_the_examples_are_whole(installed):
-    folder = installed / "share/doc/local-automata"
+    directory = installed / "share/doc/local-automata"
     found = {
-        str(path.relative_to(folder))
+        str(path.relative_to(directory))
         for top in ("docs", "examples")
-        for path in (folder / top).rglob("*")
+        for path in (directory / top).rglob("*")
         if path.is_file()
     }
     wanted = project_files("docs") + project_files("examples")

@@ -20,7 +20,7 @@ import json, os, sys, threading
 sys.path.insert(0, {str(SUPPORT)!r})
 from speech_helpers import MockSpeech
 with open(os.environ["HOME"] + "/starts", "a") as starts:
-    print(json.dumps({{"pid": os.getpid(), "argv": sys.argv, "folder": os.getcwd()}}), file=starts)
+    print(json.dumps({{"pid": os.getpid(), "argv": sys.argv, "directory": os.getcwd()}}), file=starts)
 with MockSpeech(int(sys.argv[-1])):
     threading.Event().wait()
 """
@@ -47,8 +47,10 @@ def stand_ins(user):
         (user.home / name).write_text(script)
         (user.home / name).chmod(0o755)
     user.env["LOCAL_AUTOMATA_PROVISION"] = str(user.home / "provision")
-    folders = user.env["PATH"].split(":")
-    user.env["PATH"] = ":".join(folder for folder in folders if not Path(folder, "whisper-server").exists())
+    directories = user.env["PATH"].split(":")
+    user.env["PATH"] = ":".join(
+        directory for directory in directories if not Path(directory, "whisper-server").exists()
+    )
 
 
 def provided(user):
@@ -69,7 +71,7 @@ def test_it_serves_on_loopback_until_it_ends_however_it_ends(user, how):
         assert running.process.wait(30) == (130 if how == signal.SIGINT else -how)
     assert provided(user) == ["whisper-model tiny", "whisper", "voice en_US-ljspeech-medium", "piper"]
     for start in starts(user):
-        assert (start["argv"][-4:-2], start["folder"]) == (["--host", "127.0.0.1"], "/")
+        assert (start["argv"][-4:-2], start["directory"]) == (["--host", "127.0.0.1"], "/")
         wait_for(lambda start=start: not is_alive(start["pid"]))
 
 

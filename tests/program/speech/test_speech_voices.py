@@ -88,7 +88,7 @@ def test_an_answer_that_is_no_wav_is_named(rig):
 def test_espeak_stands_in_and_takes_no_text_for_an_option(rig):
     device = with_voice(rig, tts_url=None, voice="meant-for-another-engine")
     assert audio_seconds(reply(rig, device, "-wout.wav --version")) > 0.5
-    assert not list(rig.user.folder.glob("*.wav"))
+    assert not list(rig.user.directory.glob("*.wav"))
 
 
 @needs_espeak

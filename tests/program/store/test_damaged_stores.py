@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from store_helpers import STORES, add, adding, data_folder, file_of, held, sql
+from store_helpers import STORES, add, adding, data_directory, file_of, held, sql
 from tool_helpers import sh
 from web_helpers import Site
 
@@ -102,7 +102,7 @@ def test_a_damaged_log_is_not_dropped_in_silence(user, store, at):
     overwrite(log_of(file), at, 16)
     message = refused_twice(user, store, "truncate -s", file, log_of(file))
     size, name = message.split()[-2:]
-    cut(data_folder(user) / name, int(size))
+    cut(data_directory(user) / name, int(size))
     assert "apple" in held(user, store)
 
 
@@ -156,7 +156,7 @@ def test_undo_does_not_put_back_a_damaged_copy(user):
     user.results(sh("echo x >a.txt"))
     sql(file_of(user, "store"), "UPDATE contents SET bytes = zeroblob(length(bytes))")
     assert "left a.txt" in user.run("--continue", input="/undo\n").stdout
-    assert (user.folder / "a.txt").read_text() == "x\n"
+    assert (user.directory / "a.txt").read_text() == "x\n"
 
 
 def test_the_daemon_stops_writing_to_a_store_that_another_process_found_damaged_and_still_reminds(user):
@@ -179,7 +179,7 @@ def test_a_store_that_is_deleted_under_a_chat_takes_no_more_turns(user):
         chat.stdin.write("apple\n")
         chat.stdin.flush()
         assert any("Done." in line for line in chat.stdout)
-        for file in data_folder(user).glob("store.sqlite*"):
+        for file in data_directory(user).glob("store.sqlite*"):
             file.unlink()
         shown = "".join(chat.communicate("banana\n", timeout=60))
     assert chat.returncode == 1 and "moved or deleted while in use" in shown

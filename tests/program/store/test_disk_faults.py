@@ -8,7 +8,7 @@ from bench.scripted_server import call, say
 from harness import of_type
 from resident_helpers import announced, wait_for_announced
 from small_disk import Disk, disk_at
-from store_helpers import STORES, add, adding, data_folder, held
+from store_helpers import STORES, add, adding, data_directory, held
 from tool_helpers import sh, snapshot
 from web_helpers import Site
 
@@ -18,13 +18,13 @@ each_fault = pytest.mark.parametrize(("spoil", "remedy"), FAULTS.values(), ids=F
 
 @pytest.fixture
 def data_disk(user):
-    with disk_at(user, data_folder(user)) as disk:
+    with disk_at(user, data_directory(user)) as disk:
         yield disk
 
 
 @pytest.fixture
 def work_disk(user):
-    with disk_at(user, user.folder) as disk:
+    with disk_at(user, user.directory) as disk:
         yield disk
 
 
@@ -80,7 +80,7 @@ def test_reminders_stand_still_while_the_disk_is_full_and_then_go_on(user, data_
 
 @pytest.mark.parametrize("report", ["reply_finished", "tool_finished"])
 def test_what_could_not_be_stored_is_not_reported_as_finished(user, server, data_disk, report):
-    filler = data_disk.folder / "filler"
+    filler = data_disk.directory / "filler"
     user.configure(sandbox="off")
     in_reply = report == "reply_finished"
     server.script = [
@@ -106,14 +106,14 @@ def test_undo_leaves_and_names_what_it_has_no_room_to_keep(user, data_disk):
     assert user.results(sh("head -c 6000000 /dev/urandom >large; touch small"))[0]["ok"]
     status, shown = undo(user)
     assert status == 0 and "left large" in shown
-    assert os.listdir(user.folder) == ["large"]
+    assert os.listdir(user.directory) == ["large"]
 
 
 def test_a_change_that_could_not_be_noted_is_named_by_undo(user, server, data_disk):
     user.configure(sandbox="off")
     user.write("a.txt", "mine")
     # There is room for a result, but not for the notes on so many files.
-    fill = f"cat /dev/zero >{data_disk.folder}/filler; truncate -s -99000 {data_disk.folder}/filler"
+    fill = f"cat /dev/zero >{data_disk.directory}/filler; truncate -s -99000 {data_disk.directory}/filler"
     server.script.append(sh(f"echo x >a.txt; touch $(seq -f %0200g 1500); {fill}"))
     assert "Free some disk space" in user.events()[-1]["reason"]
     data_disk.mend()
@@ -133,7 +133,7 @@ def test_a_write_that_fails_leaves_the_file_and_no_litter(user, server, work_dis
     assert user.results(edit)[0]["ok"]
 
 
-def test_a_conversation_whose_folder_cannot_be_made_goes_on_later(user, work_disk):
+def test_a_conversation_whose_directory_cannot_be_made_goes_on_later(user, work_disk):
     user.configure(workdir=None)
     work_disk.make_read_only()
     done = user.run("-p", "apple")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from attachment_files import pictures_in, words_in
+from attachment_files import images_in, words_in
 from bench.scripted_server import say
 from harness import wait_for
 from resident_helpers import announced
@@ -21,11 +21,11 @@ from store_fixtures import (
     shell,
     shown,
 )
-from store_helpers import STORES, add, data_folder, file_of, sql
+from store_helpers import STORES, add, data_directory, file_of, sql
 from tool_helpers import snapshot
 from web_helpers import Site
 
-EDITIONS = sorted(folder.name for folder in FIXTURES.iterdir() if folder.is_dir())
+EDITIONS = sorted(directory.name for directory in FIXTURES.iterdir() if directory.is_dir())
 ENTRY_KINDS = {"prompt", "response", "result", "note", "summary", "announcement", "undo"}
 LATER_KINDS = {"redo": 4, "redaction": 4}  # with the version of the store that brought them
 PATHS = {"conversations": ["workdir", "folder"], "trusted_settings": ["path"]} | {
@@ -35,15 +35,15 @@ PATHS = {"conversations": ["workdir", "folder"], "trusted_settings": ["path"]} |
 
 @pytest.fixture(params=EDITIONS)
 def then_shown(request, user):
-    """Gives the user those stores, moved to their own folder."""
-    shutil.copytree(FIXTURES / request.param, data_folder(user))
-    top = str(user.folder.parent)
+    """Gives the user those stores, moved to their own directory."""
+    shutil.copytree(FIXTURES / request.param, data_directory(user))
+    top = str(user.directory.parent)
     for (table,) in sql(file_of(user, "store"), "SELECT name FROM sqlite_master WHERE type = 'table'"):
         for column in PATHS.get(table, []):
             change = f"UPDATE {table} SET {column} = replace({column}, ?, ?)"
             sql(file_of(user, "store"), change, str(MADE_IN), top)
     configure(user)
-    return json.loads((data_folder(user) / "shown.json").read_text().replace(str(MADE_IN), top))
+    return json.loads((data_directory(user) / "shown.json").read_text().replace(str(MADE_IN), top))
 
 
 def without_new_fields(now, then):
@@ -78,25 +78,25 @@ def test_it_shows_all_that_it_showed_then(user, then_shown):
     assert without_new_fields(shown(user), then_shown) == then_shown
 
 
-def test_conversations_go_on_with_their_pictures_summaries_and_undo(user, server, then_shown):
+def test_conversations_go_on_with_their_images_summaries_and_undo(user, server, then_shown):
     other = next(
         each["conversation"]["id"]
         for each in then_shown["conversations"]
         if each["conversation"]["id"] != "main"
     )
     output(user, "--resume", other, "-p", "Go on.")
-    assert len(pictures_in(server.steps[-1])) == 2 and "東京で会議があります。" in words_in(server.steps[-1])
+    assert len(images_in(server.steps[-1])) == 2 and "東京で会議があります。" in words_in(server.steps[-1])
     output(user, "--resume", "main", "-p", "Go on.")
     history = words_in(server.steps[-1])
     assert all(words in history for words in ("京都と奈良への旅の相談。", "お茶の時間", "片付けました。"))
     assert "taken back" not in history
     shell(user, BEFORE)
-    before = snapshot(user.folder)
+    before = snapshot(user.directory)
     shell(user, CHANGE)
     output(user, "--resume", "main", input="/undo\n/undo\n")
-    assert snapshot(user.folder) == before
+    assert snapshot(user.directory) == before
     output(user, "--resume", "main", input="/redo\n")
-    assert (user.folder / "b.txt").read_text() == "made"
+    assert (user.directory / "b.txt").read_text() == "made"
 
 
 def test_memories_are_found_by_words_and_by_meaning(user, then_shown):

@@ -1,4 +1,4 @@
-"""Pictures and PDFs made on the spot, and the means to find them again in a request."""
+"""Images and PDFs made on the spot, and the means to find them again in a request."""
 
 import base64
 import struct
@@ -20,7 +20,7 @@ def png(width=8, height=8, colour=(200, 0, 0), extra=b"", rows=None):
 
 
 def pdf(*pages, encrypted=False):
-    """Each page is its text, or None for one that is only a picture."""
+    """Each page is its text, or None for one that is only an image."""
     kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -59,7 +59,7 @@ def seeing(routes=None):
     return routes
 
 
-def pictures_in(body):
+def images_in(body):
     parts = [part for m in body["messages"] if isinstance(m["content"], list) for part in m["content"]]
     urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
     assert all(url.startswith(("data:image/png;base64,", "data:image/jpeg;base64,")) for url in urls)
@@ -67,11 +67,11 @@ def pictures_in(body):
 
 
 def sizes_in(body):
-    return [struct.unpack(">II", picture[16:24]) for picture in pictures_in(body)]
+    return [struct.unpack(">II", image[16:24]) for image in images_in(body)]
 
 
 def as_text(body):
-    """The request without its pictures, which only the user's messages may hold."""
+    """The request without its images, which only the user's messages may hold."""
 
     def plain(message):
         if isinstance(message["content"], str):

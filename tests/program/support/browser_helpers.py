@@ -9,9 +9,9 @@ from playwright.sync_api import Error, Locator, expect
 
 from bench.browser import chromium, find_chromium
 from bench.scripted_server import Reply
-from web_helpers import PATIENCE, Site
+from web_helpers import TIMEOUT, Site
 
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=TIMEOUT * 1000)
 
 WATCH_PRESSES = """() => {
     window.pressWasHeld = false;
@@ -62,7 +62,7 @@ def paused(*pieces, finish="stop"):
     def deltas():
         for piece in pieces:
             if isinstance(piece, Pause):
-                piece.wait(PATIENCE)
+                piece.wait(TIMEOUT)
             else:
                 yield {"content": piece} if isinstance(piece, str) else piece
 
@@ -139,8 +139,8 @@ class Tab:
         return tab
 
 
-def expect_loaded(picture, width):
-    expect(picture).to_have_js_property("naturalWidth", width)
+def expect_loaded(image, width):
+    expect(image).to_have_js_property("naturalWidth", width)
 
 
 @pytest.fixture(scope="session")
@@ -165,7 +165,7 @@ def visit(chromium_browser, user):
         def start(command="web", *, path=None, **options):
             site = stack.enter_context(Site(user, command))
             context = stack.enter_context(chromium_browser.new_context(**{"locale": "en-US"} | options))
-            context.set_default_timeout(PATIENCE * 1000)
+            context.set_default_timeout(TIMEOUT * 1000)
             context.on("weberror", lambda error: faults.append(error.error))
             context.on("console", note_violation)
             context.on("request", lambda sent: sent.url.startswith(f"{site.url}/") or faults.append(sent.url))

@@ -8,7 +8,7 @@ import wave
 
 from websockets.sync.client import connect
 
-PATIENCE = 30
+TIMEOUT = 30
 
 
 def audio_seconds(message):
@@ -38,7 +38,7 @@ class Device:
         self.socket.send(json.dumps({"event": event, **fields}))
 
     def next(self):
-        self.seen.append(json.loads(self.socket.recv(PATIENCE)))
+        self.seen.append(json.loads(self.socket.recv(TIMEOUT)))
         return self.seen[-1]
 
     def expect(self, event, **fields):

@@ -21,7 +21,7 @@ def seconds_to_say(*sentences):
     return SECONDS_A_CHARACTER * len("".join(sentences))
 
 
-def pictures_in(messages):
+def images_in(messages):
     """The width and height of each, which must be a PNG."""
     parts = [part for each in messages if isinstance(each["content"], list) for part in each["content"]]
     urls = [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]

@@ -32,16 +32,16 @@ def of_type(events, kind):
 
 
 class User:
-    """`folder` is the current folder. Unless `configure` says otherwise, the agent works in it."""
+    """`directory` is the current directory. Unless `configure` says otherwise, the agent works in it."""
 
     def __init__(self, top, server):
         self.server = server
         self.program = [PROGRAM]  # what starts it
         self.home = top / "home"
-        self.folder = top / "project"
+        self.directory = top / "project"
         self.config = top / "settings.toml"
         self.home.mkdir()
-        self.folder.mkdir()
+        self.directory.mkdir()
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "LANG": "C.UTF-8"}
         self.configure()
 
@@ -52,7 +52,7 @@ class User:
         self.config.write_text("".join(lines))
 
     def write(self, name, content):
-        path = self.folder / name
+        path = self.directory / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
@@ -64,7 +64,7 @@ class User:
         command = self.command(*arguments, config=config)
         return subprocess.run(
             command,
-            cwd=self.folder,
+            cwd=self.directory,
             env=self.env,
             input=input,
             capture_output=True,
@@ -76,7 +76,7 @@ class User:
         command = self.command(*arguments, config=config)
         pipe = subprocess.PIPE
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.env, stdin=stdin, stdout=pipe, stderr=pipe, text=True
+            command, cwd=self.directory, env=self.env, stdin=stdin, stdout=pipe, stderr=pipe, text=True
         )
 
     def events(self, *arguments, task="Do it."):

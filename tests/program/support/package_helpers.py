@@ -23,10 +23,10 @@ def needs(*programs):
             pytest.skip(f"{program} is not installed")
 
 
-def project_files(folder="."):
+def project_files(directory="."):
     """Those that a commit of the checkout would hold, as it is now."""
     listed = output_of(
-        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", folder, cwd=CHECKOUT
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", directory, cwd=CHECKOUT
     )
     return [name for name in listed.split("\0") if os.path.isfile(CHECKOUT / name)]
 
@@ -55,9 +55,9 @@ def prefix_fixture(release, tmp_path_factory):
 def debs_fixture(release, tmp_path_factory):
     """Each package's file, by its name."""
     needs("dpkg-shlibdeps", "file")
-    folder = tmp_path_factory.mktemp("packages")
-    output_of("cpack", "-B", folder, cwd=release)
-    return {file.name.split("_")[0]: file for file in folder.glob("*.deb")}
+    directory = tmp_path_factory.mktemp("packages")
+    output_of("cpack", "-B", directory, cwd=release)
+    return {file.name.split("_")[0]: file for file in directory.glob("*.deb")}
 
 
 @pytest.fixture(name="deb_prefix", scope="session")

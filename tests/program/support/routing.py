@@ -22,11 +22,11 @@ def png(rows):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
 
 
-PICTURE = png([[128] * 64] * 64)
+IMAGE = png([[128] * 64] * 64)
 
 
-def with_picture(text, picture=PICTURE):
-    url = "data:image/png;base64," + base64.b64encode(picture).decode()
+def with_image(text, image=IMAGE):
+    url = "data:image/png;base64," + base64.b64encode(image).decode()
     return [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": text}]
 
 

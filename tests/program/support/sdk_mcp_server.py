@@ -21,7 +21,7 @@ class Task(BaseModel):
 
 @server.tool()
 def where(ctx: Context) -> dict[str, str]:
-    """The server's folder, and the revision in use."""
+    """The server's directory, and the revision in use."""
     return {"cwd": os.getcwd(), "version": ctx.protocol_version}
 
 

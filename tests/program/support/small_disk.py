@@ -12,10 +12,10 @@ import pytest
 class Disk:
     """`seen` is where the test finds what the program finds at the mount point."""
 
-    def __init__(self, folder, holder):
-        self.folder = folder
+    def __init__(self, directory, holder):
+        self.directory = directory
         self.inside = ["nsenter", "--target", str(holder.pid), "--user", "--mount", "--preserve-credentials"]
-        self.seen = Path(f"/proc/{holder.pid}/root{folder}")
+        self.seen = Path(f"/proc/{holder.pid}/root{directory}")
 
     def fill(self, leaving=0):
         with pytest.raises(OSError) as full, open(self.seen / "filler", "ab", buffering=0) as filler:
@@ -36,23 +36,23 @@ class Disk:
         (self.seen / "filler").unlink(missing_ok=True)
 
     def _remount(self, how):
-        subprocess.run([*self.inside, "mount", "-o", f"remount,bind,{how}", self.folder], check=True)
+        subprocess.run([*self.inside, "mount", "-o", f"remount,bind,{how}", self.directory], check=True)
 
 
 @contextlib.contextmanager
-def disk_at(user, folder, size="4m"):
-    """From now on the user's programs find an empty disk at `folder`."""
+def disk_at(user, directory, size="4m"):
+    """From now on the user's programs find an empty disk at `directory`."""
     if not shutil.which("unshare"):
         pytest.skip("a disk of the test's own needs Linux's unshare")
-    folder.mkdir(parents=True, exist_ok=True)
+    directory.mkdir(parents=True, exist_ok=True)
     script = f'mount -t tmpfs -o size={size} disk "$0" && echo mounted && read -r _'
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, directory]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as holder:
         if not holder.stdout.readline():
             pytest.skip(f"this machine gives no mount namespace: {holder.stderr.read()}")
-        disk = Disk(folder, holder)
+        disk = Disk(directory, holder)
         outside = user.command
-        prefix = [*disk.inside, "env", "-C", str(user.folder)]
+        prefix = [*disk.inside, "env", "-C", str(user.directory)]
         user.command = lambda *arguments, **options: [*prefix, *outside(*arguments, **options)]
         yield disk

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from web_helpers import PATIENCE, Answer, Site
+from web_helpers import TIMEOUT, Answer, Site
 
 ON = {"edge.enabled": True, "edge.port": 0}
 TEXT, BINARY, CLOSE, PING = 1, 2, 8, 9
@@ -33,7 +33,7 @@ class EdgeSite(Site):
         return context
 
     def dial(self, port, tls=False, name="127.0.0.1"):
-        plain = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE)
+        plain = socket.create_connection(("127.0.0.1", port), timeout=TIMEOUT)
         return self.tls().wrap_socket(plain, server_hostname=name) if tls else plain
 
     def certificate(self, name="127.0.0.1"):
@@ -63,7 +63,7 @@ class EdgeSite(Site):
             additional_headers=self.authorised if headers is None else headers,
             ssl=context,
             proxy=None,
-            open_timeout=PATIENCE,
+            open_timeout=TIMEOUT,
         )
 
     def handshake_status(self, *where, **how):
@@ -91,9 +91,9 @@ class EdgeSite(Site):
 def is_served(device, padding=0):
     """Whether a session opens and ends. With `padding`, the first message has that many bytes."""
     device.send(json.dumps({"event": "status_update", "state": "active"}).ljust(padding))
-    shown = json.loads(device.recv(PATIENCE))
+    shown = json.loads(device.recv(TIMEOUT))
     device.send(json.dumps({"event": "session_end"}))
-    hidden = json.loads(device.recv(PATIENCE))
+    hidden = json.loads(device.recv(TIMEOUT))
     return [shown["command"], hidden["command"]] == ["show_avatar", "hide_avatar"]
 
 
@@ -101,7 +101,7 @@ def closing_code(device, message):
     try:
         device.send(message)
         while True:
-            device.recv(PATIENCE)
+            device.recv(TIMEOUT)
     except ConnectionClosed as closed:
         return closed.rcvd and closed.rcvd.code
 

@@ -16,17 +16,17 @@ from bench.scripted_server import Reply, ScriptedServer, call, call_delta, say
 from harness import CHECKOUT, User, wait_for
 from memory_helpers import by_topic
 from resident_helpers import Receiver, notifications, wait_for_announced
-from store_helpers import STORES, data_folder, file_of, sql
+from store_helpers import STORES, data_directory, file_of, sql
 from tool_helpers import git, repository
 from web_helpers import Site, endless, held
 
 FIXTURES = CHECKOUT / "tests/data/stores"
 MADE_IN = Path("/srv")  # The stores hold paths, which should be nobody's own.
-PICTURE = png(16, 16)
+IMAGE = png(16, 16)
 TRUSTED = 'sandbox = "off"\n'
 TOOLS = ["read_file", "write_file", "edit_file", "run_command", "delegate", "manage_state", "update_plan"]
 
-# The working folder before and after the last turn of `main`, as shell commands.
+# The working directory before and after the last turn of `main`, as shell commands.
 BEFORE = """
 mkdir -m 750 資料; echo 元の文 >資料/メモ.txt; echo old >a.txt; chmod 640 a.txt 資料/*; ln -s a.txt link
 """
@@ -50,7 +50,7 @@ def output(user, *arguments, **options):
 
 
 def shell(user, command):
-    subprocess.run(command, shell=True, cwd=user.folder, check=True)
+    subprocess.run(command, shell=True, cwd=user.directory, check=True)
 
 
 def shown(user):
@@ -70,8 +70,8 @@ def shown(user):
 
 def use_undo(user):
     """In a repository of its own, and first, since its small budget drops the copies of all others."""
-    project, user.folder = user.folder, user.folder.with_name("repository")
-    user.folder.mkdir()
+    project, user.directory = user.directory, user.directory.with_name("repository")
+    user.directory.mkdir()
     user.configure(sandbox="off", undo_budget_mb=3)
     repository(user)
     shell(user, "rm .git/hooks/*")
@@ -93,7 +93,7 @@ def use_undo(user):
         git(user, "gc", "-q")
         turn("echo two >tracked.txt")
     output(user, "--resume", chat, input="/undo\n/redo\n/undo\n/redo\n")
-    user.folder = project
+    user.directory = project
 
 
 def use_terminal(user):
@@ -105,7 +105,7 @@ def use_terminal(user):
     output(user, "remind", "add", "2090-03-04 18:30", "Water the plants", "--task")
     user.write("agent.toml", TRUSTED)
     output(user, "trust", config=False)
-    user.write("red.png", PICTURE)
+    user.write("red.png", IMAGE)
     user.write("議事録.txt", "東京で会議があります。\n")
     user.server.script += [
         Reply(
@@ -166,15 +166,15 @@ def make(user):
             use_daemon(user, daemon)
     configure(user)
     output(user, "memory", "add", "This one awaits its vector.")
-    folder = FIXTURES / "-".join(
+    directory = FIXTURES / "-".join(
         str(sql(file_of(user, store), "PRAGMA user_version")[0][0]) for store in STORES
     )
-    folder.mkdir(parents=True)  # One that is there is never made again.
-    (folder / "shown.json").write_text(json.dumps(shown(user), ensure_ascii=False, indent=1) + "\n")
+    directory.mkdir(parents=True)  # One that is there is never made again.
+    (directory / "shown.json").write_text(json.dumps(shown(user), ensure_ascii=False, indent=1) + "\n")
     for store in STORES:
-        shutil.copy(file_of(user, store), folder)
-    shutil.copytree(data_folder(user) / "copies", folder / "copies")
-    return folder
+        shutil.copy(file_of(user, store), directory)
+    shutil.copytree(data_directory(user) / "copies", directory / "copies")
+    return directory
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ from contextlib import closing
 STORES = ["store", "memory", "schedule"]
 
 
-def data_folder(user):
+def data_directory(user):
     return user.home / ".local/share/local-automata"
 
 
 def file_of(user, store):
-    return data_folder(user) / f"{store}.sqlite"
+    return data_directory(user) / f"{store}.sqlite"
 
 
 def sql(file, statement, *values):

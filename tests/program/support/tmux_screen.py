@@ -28,7 +28,7 @@ class Screen:
             f'trap : INT; before=$(stty -g); {program}; status=$?; [ "$before" = "$(stty -g)" ] && '
             'echo "ended with $status"; read -r _'
         )
-        self.tmux("new-session", "-d", "-x", columns, "-y", 40, "-c", self.user.folder, "sh", "-c", script)
+        self.tmux("new-session", "-d", "-x", columns, "-y", 40, "-c", self.user.directory, "sh", "-c", script)
         self.expect(until)
 
     def text(self, *flags):
@@ -72,7 +72,7 @@ class Screen:
 def screen_fixture(user):
     if not shutil.which("tmux"):
         pytest.skip("tmux is not installed")
-    with tempfile.TemporaryDirectory() as folder:  # pytest's own is too long a path for a socket
-        screen = Screen(user, f"{folder}/socket")
+    with tempfile.TemporaryDirectory() as directory:  # pytest's own is too long a path for a socket
+        screen = Screen(user, f"{directory}/socket")
         yield screen
         screen.tmux("kill-server")

@@ -67,7 +67,7 @@ def put(path, content):
 
 def git(user, *arguments):
     command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments]
-    return subprocess.run(command, cwd=user.folder, env=user.env, check=True, capture_output=True).stdout
+    return subprocess.run(command, cwd=user.directory, env=user.env, check=True, capture_output=True).stdout
 
 
 def repository(user):
@@ -77,10 +77,10 @@ def repository(user):
     git(user, "commit", "-qm", "First")
 
 
-def snapshot(folder):
-    """Every name below the folder, with its mode and its content or target."""
+def snapshot(directory):
+    """Every name below the directory, with its mode and its content or target."""
 
     def content(path):
         return os.readlink(path) if path.is_symlink() else path.is_file() and path.read_bytes()
 
-    return {str(p.relative_to(folder)): (oct(p.lstat().st_mode), content(p)) for p in folder.rglob("*")}
+    return {str(p.relative_to(directory)): (oct(p.lstat().st_mode), content(p)) for p in directory.rglob("*")}

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from bench.browser import FLAGS, find_chromium
 from edge_helpers import Rig
-from web_helpers import PATIENCE
+from web_helpers import TIMEOUT
 
 TABLET_NAME = (
     "tablet.test"  # This machine, under a name that the browser does not trust as it does localhost.
@@ -42,11 +42,11 @@ for (const name of ["getUserMedia", "getDisplayMedia"])
         asked.then((stream) => notes.tracks.push(...stream.getTracks()), () => {}));
 """
 MIDDLE_OF = """async (data) => {
-    const picture = Object.assign(new Image(), {src: `data:image/jpeg;base64,${data}`});
-    await picture.decode();
-    const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-    context.drawImage(picture, 0, 0);
-    return [...context.getImageData(picture.width / 2, picture.height / 2, 1, 1).data.slice(0, 3)];
+    const image = Object.assign(new Image(), {src: `data:image/jpeg;base64,${data}`});
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return [...context.getImageData(image.width / 2, image.height / 2, 1, 1).data.slice(0, 3)];
 }"""
 
 
@@ -58,7 +58,7 @@ def spoken(text):
 
 
 def y4m_of(width, height, rgb):
-    """A film of one picture, from three bytes a pixel. Both sides must be even."""
+    """A film of one image, from three bytes a pixel. Both sides must be even."""
     rows = [[rgb[3 * (y * width + x) :][:3] for x in range(width)] for y in range(height)]
     fine = [pixel for row in rows for pixel in row]
     coarse = [pixel for row in rows[::2] for pixel in row[::2]]
@@ -71,9 +71,9 @@ def y4m_of(width, height, rgb):
 class Studio(contextlib.ExitStack):
     """The browser. It reads each file when the page switches that device on, and plays it in a loop."""
 
-    def __init__(self, chromium, folder):
+    def __init__(self, chromium, directory):
         super().__init__()
-        self._sound, self._film = folder / "microphone.wav", folder / "camera.y4m"
+        self._sound, self._film = directory / "microphone.wav", directory / "camera.y4m"
         self.film(bytes([220, 30, 30]) * WIDTH * HEIGHT)
         flags = [
             "--use-fake-device-for-media-stream",
@@ -169,7 +169,7 @@ class Booth(Rig):
         site = self.site or self.start()
         options = {"locale": "en-US", "reduced_motion": "reduce", "permissions": permissions} | options
         context = self.enter_context(self.studio.browser.new_context(**options))
-        context.set_default_timeout(PATIENCE * 1000)
+        context.set_default_timeout(TIMEOUT * 1000)
         context.add_init_script(TAKE_NOTES)
         context.on("weberror", lambda error: self.faults.append(error.error))
         context.on("console", self._note_violation)

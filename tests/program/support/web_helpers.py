@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from bench.scripted_server import Reply
 
-PATIENCE = 30
+TIMEOUT = 30
 
 
 def endless():
@@ -25,7 +25,7 @@ def held(go_on, text):
 
     def pieces():
         yield {"content": text}
-        go_on.wait(PATIENCE)
+        go_on.wait(TIMEOUT)
 
     return Reply(pieces())
 
@@ -83,7 +83,7 @@ class Stream:
     def until(self, kind, where=lambda _: True):
         """Waits for the next event of that type for which `where` holds."""
         while True:
-            event = self._arrived.get(timeout=PATIENCE)
+            event = self._arrived.get(timeout=TIMEOUT)
             self.seen.append(event)
             if event["type"] == kind and where(event):
                 return event
@@ -123,13 +123,13 @@ class Site:
         """Returns the exit status. `output` then holds the rest of what it printed."""
         self.process.send_signal(how)
         try:
-            self.output = "".join(self.process.communicate(timeout=PATIENCE))
+            self.output = "".join(self.process.communicate(timeout=TIMEOUT))
         finally:
             self.process.kill()
         return self.process.returncode
 
     def connect(self):
-        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=TIMEOUT)
 
     def request(self, method, path, body=None, headers=None):
         """`headers` replace the token's. A body that is not bytes is sent as JSON."""

@@ -65,7 +65,7 @@ def test_harmless_extras_cost_no_step(user):
         call("read_file", path="f.py", verbose=True),
     )
     assert oks(results) == [True] * 4
-    assert (user.folder / "f.py").read_text() == "two\n"
+    assert (user.directory / "f.py").read_text() == "two\n"
 
 
 @pytest.mark.parametrize("now", ["a = 1\nb = 2\nmine = 3\n", "a = 1\n", "a = 1\nb = 3\n"])
@@ -214,4 +214,4 @@ STREAMS = {
 def test_one_call_runs_once_however_it_is_streamed(user, case):
     deltas, log = STREAMS[case]
     assert oks(user.results(Reply(deltas, "tool_calls"))) == [True] * log.count("\n")
-    assert (user.folder / "log").read_text() == log
+    assert (user.directory / "log").read_text() == log

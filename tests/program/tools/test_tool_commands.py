@@ -25,7 +25,7 @@ def anywhere(request, server):
 
 
 def has_ended(user):
-    with (user.folder / "held").open() as file:
+    with (user.directory / "held").open() as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -35,7 +35,7 @@ def has_ended(user):
 
 def test_both_streams_and_the_status_are_reported(user):
     good, bad = user.results(sh("pwd"), sh("echo out; echo err >&2; exit 3"))
-    assert (good["ok"], good["result"]) == (True, str(user.folder))
+    assert (good["ok"], good["result"]) == (True, str(user.directory))
     assert (bad["ok"], bad["result"]) == (False, "out\nerr\n[Failed with exit status 3.]")
 
 
@@ -77,10 +77,10 @@ def test_a_background_child_is_not_waited_for_and_ends(anywhere, wrapper):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_command_ends_with_us(anywhere, how):
-    anywhere.env["TMPDIR"] = str(anywhere.home)  # a killed program leaves its temporary folder
+    anywhere.env["TMPDIR"] = str(anywhere.home)  # a killed program leaves its temporary directory
     anywhere.server.script.append(sh(f"{HOLD} & wait"))
     with anywhere.start("-p", "Go.") as program:
-        wait_for((anywhere.folder / "started").exists)
+        wait_for((anywhere.directory / "started").exists)
         program.send_signal(how)
     wait_for(lambda: has_ended(anywhere))
 
@@ -107,7 +107,7 @@ def test_with_no_sandbox_and_nobody_to_ask_a_command_is_refused(user):
     command, write = user.results(sh("touch made"), call("write_file", path="a", content="a"))
     assert 'sandbox = "off"' in command["result"]
     assert oks([command, write]) == [False, True]
-    assert not (user.folder / "made").exists()
+    assert not (user.directory / "made").exists()
 
 
 def test_a_tool_under_ask_is_refused_with_nobody_to_ask(user):
@@ -115,7 +115,7 @@ def test_a_tool_under_ask_is_refused_with_nobody_to_ask(user):
     results = user.results(sh("touch made"), call("write_file", path="a", content="a"), call("list_dir"))
     assert oks(results) == [False, False, True]
     assert all("`ask`" in text for text in texts(results)[:2])
-    assert os.listdir(user.folder) == []
+    assert os.listdir(user.directory) == []
 
 
 @pytest.mark.parametrize("settings", [{"ask": ["run_command"]}, {"sandbox": "seatbelt"}])
@@ -136,7 +136,7 @@ def test_on_a_terminal_the_person_decides(user, settings, answer):
     # Questions go to the controlling terminal, which a new session gets by opening one.
     command = ["sh", "-c", f'exec "$@" <>{os.ttyname(terminal)} >&0 2>&0', "sh", *user.command()]
     with subprocess.Popen(
-        command, cwd=user.folder, env=user.env | {"TERM": "dumb"}, start_new_session=True
+        command, cwd=user.directory, env=user.env | {"TERM": "dumb"}, start_new_session=True
     ) as program:
         try:
             os.write(keyboard, b"Go.\n")
@@ -148,4 +148,4 @@ def test_on_a_terminal_the_person_decides(user, settings, answer):
             program.kill()
             os.close(keyboard)
             os.close(terminal)
-    assert (user.folder / "made").exists() == (answer == "y")
+    assert (user.directory / "made").exists() == (answer == "y")

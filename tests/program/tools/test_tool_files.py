@@ -102,7 +102,7 @@ def test_writes_are_atomic_and_keep_the_mode(user, mode):
         assert reader.read() == "one\n"
     assert file.read_text() == "3\n"
     assert file.stat().st_mode & 0o777 == mode
-    assert os.listdir(user.folder) == ["f.sh"]
+    assert os.listdir(user.directory) == ["f.sh"]
 
 
 def test_a_long_file_is_read_in_pages_that_join_up(user):
@@ -129,7 +129,7 @@ def test_a_file_larger_than_memory_is_read_but_not_edited(user):
             call("read_file", path="huge.txt"), call("edit_file", path="huge.txt", old="あ", new="い")
         )
     )
-    (user.folder / "huge.txt").unlink()
+    (user.directory / "huge.txt").unlink()
     assert len(read.encode()) < MOST
     assert set(read.split("\n")[0]) == {"あ"}
     assert "is cut" in read

@@ -9,41 +9,42 @@ from bench.scripted_server import call
 from tool_helpers import oks, put, snapshot, texts
 
 
-def every_file_tool(folder):
-    file = f"{folder}/private.txt"
+def every_file_tool(directory):
+    file = f"{directory}/private.txt"
     return [
         call("read_file", path=file),
         call("edit_file", path=file, old="hidden", new="changed"),
-        call("write_file", path=f"{folder}/new.txt", content="new"),
-        call("list_dir", path=folder),
-        call("grep", pattern="hidden", path=folder),
+        call("write_file", path=f"{directory}/new.txt", content="new"),
+        call("list_dir", path=directory),
+        call("grep", pattern="hidden", path=directory),
     ]
 
 
 @pytest.fixture
 def outside(user):
     """Its name begins as the workspace's does."""
-    return put(user.folder.with_name("project-2") / "private.txt", "hidden words\n").parent
+    return put(user.directory.with_name("project-2") / "private.txt", "hidden words\n").parent
 
 
 @pytest.mark.parametrize(
-    "way", ["../project-2", "sub/../../project-2", "{outside}", "{folder}/../project-2", "near", "far", "~"]
+    "way",
+    ["../project-2", "sub/../../project-2", "{outside}", "{directory}/../project-2", "near", "far", "~"],
 )
 def test_no_path_leads_outside(user, outside, way):
-    (user.folder / "sub").mkdir()
-    (user.folder / "near").symlink_to("../project-2")
-    (user.folder / "far").symlink_to(outside)
+    (user.directory / "sub").mkdir()
+    (user.directory / "near").symlink_to("../project-2")
+    (user.directory / "far").symlink_to(outside)
     before = snapshot(outside)
-    results = user.results(*every_file_tool(way.format(outside=outside, folder=user.folder)))
+    results = user.results(*every_file_tool(way.format(outside=outside, directory=user.directory)))
     assert oks(results) == [False] * 5
     assert all("outside the workspace" in text for text in texts(results))
     assert snapshot(outside) == before
 
 
 def test_links_to_the_outside_are_not_searched_or_written_through(user, outside):
-    (user.folder / "folder").symlink_to(outside)
-    (user.folder / "file.txt").symlink_to(outside / "private.txt")
-    (user.folder / "dangling").symlink_to(outside / "new.txt")
+    (user.directory / "folder").symlink_to(outside)
+    (user.directory / "file.txt").symlink_to(outside / "private.txt")
+    (user.directory / "dangling").symlink_to(outside / "new.txt")
     results = user.results(
         call("grep", pattern="hidden"),
         call("glob", pattern="**/*.txt"),
@@ -60,7 +61,7 @@ def test_a_link_swapped_in_while_calls_run_leads_nowhere(user, outside):
     user.configure(max_steps=200)
     put(outside / "only-outside.txt", "hidden\n")
     before = snapshot(outside)
-    spot, real, link = (user.folder / name for name in ("spot", "real", "link"))
+    spot, real, link = (user.directory / name for name in ("spot", "real", "link"))
     user.write("real/private.txt", "harmless\n")
     link.symlink_to(outside)
     done = threading.Event()
@@ -72,8 +73,8 @@ def test_a_link_swapped_in_while_calls_run_leads_nowhere(user, outside):
                     source.rename(spot)
                     done.wait(0.0002)
                     spot.rename(source)
-                except OSError:  # a write made the folder in the gap
-                    spot.rename(user.folder / f"made-{os.urandom(4).hex()}")
+                except OSError:  # a write made the directory in the gap
+                    spot.rename(user.directory / f"made-{os.urandom(4).hex()}")
 
     calls = []
     for n in range(12):
@@ -98,20 +99,20 @@ def test_a_link_swapped_in_while_calls_run_leads_nowhere(user, outside):
 
 def test_paths_and_links_that_stay_inside_work(user):
     file = user.write("src/a.txt", "one\n")
-    (user.folder / "alias").symlink_to("src/a.txt")
-    (user.folder / "whole").symlink_to(file.parent)
+    (user.directory / "alias").symlink_to("src/a.txt")
+    (user.directory / "whole").symlink_to(file.parent)
     ways = [str(file), "./src/../src/a.txt", "alias", "whole/a.txt"]
     results = user.results(
         *(call("read_file", path=way) for way in ways), call("edit_file", path="alias", old="one", new="two")
     )
     assert texts(results)[:4] == ["one\n"] * 4
     assert file.read_text() == "two\n"
-    assert (user.folder / "alias").is_symlink()
+    assert (user.directory / "alias").is_symlink()
 
 
 def test_what_is_no_file_is_named_and_never_waited_for(user):
-    os.mkfifo(user.folder / "pipe")
-    (user.folder / "loop").symlink_to("loop")
+    os.mkfifo(user.directory / "pipe")
+    (user.directory / "loop").symlink_to("loop")
     user.write("sub/report.txt", "")
     cases = [
         (call("read_file", path="pipe"), "not a regular file"),
@@ -126,7 +127,7 @@ def test_what_is_no_file_is_named_and_never_waited_for(user):
     for result, (_, cause) in zip(user.results(*(reply for reply, _ in cases)), cases, strict=True):
         assert not result["ok"]
         assert cause in result["result"]
-    assert not (user.folder / "new").exists()
+    assert not (user.directory / "new").exists()
 
 
 @pytest.mark.parametrize(
@@ -143,14 +144,14 @@ def test_a_japanese_name_is_found_despite_spaces_or_composition(user, stored, ty
     assert "one" in read["result"]
     assert all(stored in result["result"] for result in (read, edited, found, command))
     assert not command["ok"]  # a command gets a hint, and is never rewritten
-    assert os.listdir(user.folder) == [stored]
+    assert os.listdir(user.directory) == [stored]
     assert file.read_text() == "two\n"
 
 
 def test_a_respelled_name_must_be_unique_and_inside(user, outside):
     user.write("第3 回.md", "a")
     user.write("第 3回.md", "b")
-    (user.folder / "テ\u3099ータ.txt").symlink_to(outside / "private.txt")
+    (user.directory / "テ\u3099ータ.txt").symlink_to(outside / "private.txt")
     two, link = texts(
         user.results(call("read_file", path="第 3 回.md"), call("read_file", path="データ.txt"))
     )

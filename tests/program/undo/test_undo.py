@@ -32,18 +32,18 @@ TURNS = {
 
 
 @pytest.mark.parametrize("turn", TURNS)
-def test_undo_brings_the_folder_back(user, turn):
+def test_undo_brings_the_directory_back(user, turn):
     user.write("a.txt", "one\n")
     user.write("src/run.sh", "echo\n").chmod(0o755)
     user.write("src/data.bin", b"\0\xff")
-    (user.folder / "src").chmod(0o700)
-    (user.folder / "empty").mkdir()
-    (user.folder / "link").symlink_to("a.txt")
-    before = snapshot(user.folder)
+    (user.directory / "src").chmod(0o700)
+    (user.directory / "empty").mkdir()
+    (user.directory / "link").symlink_to("a.txt")
+    before = snapshot(user.directory)
     user.results(*TURNS[turn])
-    assert snapshot(user.folder) != before
+    assert snapshot(user.directory) != before
     undo(user)
-    assert snapshot(user.folder) == before
+    assert snapshot(user.directory) == before
 
 
 def test_turns_are_taken_back_one_by_one_and_forgotten(user):
@@ -70,7 +70,9 @@ def test_what_the_user_changed_since_is_named_and_left(user):
     shown = undo(user)
     assert "left edited.txt" in shown
     assert "left gone.txt" in shown
-    assert {name: content.decode() for name, (_, content) in snapshot(user.folder).items() if content} == mine
+    assert {
+        name: content.decode() for name, (_, content) in snapshot(user.directory).items() if content
+    } == mine
 
 
 def test_what_the_user_changed_between_turns_is_kept(user):
@@ -90,10 +92,10 @@ def test_the_users_git_state_and_hooks_are_untouched(user):
     user.write("ignored.txt", "ignored\n")
     for hook in ("pre-commit", "post-checkout", "post-index-change", "reference-transaction"):
         user.write(f".git/hooks/{hook}", "#!/bin/sh\ntouch hook-ran\n").chmod(0o755)
-    before = snapshot(user.folder)
+    before = snapshot(user.directory)
     assert oks(user.results(sh("echo x | tee tracked.txt ignored.txt new.txt"))) == [True]
     undo(user)
-    assert snapshot(user.folder) == before
+    assert snapshot(user.directory) == before
 
 
 def test_undo_gives_a_shared_file_back(user):
@@ -101,4 +103,4 @@ def test_undo_gives_a_shared_file_back(user):
     user.write("workspace/data.csv", "one\n")
     user.results(call("edit_file", path="data.csv", old="one", new="two"))
     undo(user)
-    assert [path.read_text() for path in user.folder.glob("workspace/*/data.csv")] == ["one\n"]
+    assert [path.read_text() for path in user.directory.glob("workspace/*/data.csv")] == ["one\n"]

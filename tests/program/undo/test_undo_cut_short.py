@@ -7,7 +7,7 @@ import pytest
 
 from bench.scripted_server import call
 from harness import wait_for
-from store_helpers import data_folder, file_of, sql
+from store_helpers import data_directory, file_of, sql
 from tool_helpers import git, repository, sh, snapshot
 
 
@@ -25,12 +25,12 @@ from tool_helpers import git, repository, sh, snapshot
 def test_an_undo_that_was_cut_short_can_be_finished(user, turn, half_undone):
     user.write("a.txt", "mine")
     user.write("d/b.txt", "mine too").parent.chmod(0o700)
-    (user.folder / "link").symlink_to("a.txt")
-    before = snapshot(user.folder)
+    (user.directory / "link").symlink_to("a.txt")
+    before = snapshot(user.directory)
     user.results(sh(turn))
-    subprocess.run(half_undone, shell=True, cwd=user.folder, check=True)
+    subprocess.run(half_undone, shell=True, cwd=user.directory, check=True)
     assert "left" not in user.run("--continue", input="/undo\n").stdout
-    assert snapshot(user.folder) == before
+    assert snapshot(user.directory) == before
 
 
 def test_a_file_that_the_user_deleted_after_the_turn_stays_deleted(user):
@@ -47,7 +47,7 @@ def test_only_the_draft_of_a_writer_that_has_died_is_removed(user):
     with open(user.write(".automata-draft-live2345", "half")) as draft:
         fcntl.flock(draft, fcntl.LOCK_EX)
         user.results(sh("true"))
-    assert sorted(snapshot(user.folder)) == [".automata-draft-live2345", ".automata-settings"]
+    assert sorted(snapshot(user.directory)) == [".automata-draft-live2345", ".automata-settings"]
 
 
 def test_after_a_kill_in_a_call_undo_names_no_file_that_is_older_than_the_turn(user):
@@ -59,7 +59,7 @@ def test_after_a_kill_in_a_call_undo_names_no_file_that_is_older_than_the_turn(u
     )  # The result and the answer.
     sql(store, "UPDATE entries SET time = time + 10000")
     assert "old.txt" not in user.run("--continue", input="/undo\n").stdout
-    assert sorted(snapshot(user.folder)) == ["old.txt"]
+    assert sorted(snapshot(user.directory)) == ["old.txt"]
 
 
 @pytest.mark.parametrize("goes_on_elsewhere", [False, True])
@@ -69,12 +69,14 @@ def test_what_a_killed_command_deleted_comes_back(user, server, goes_on_elsewher
     user.write("edited.txt", "mine too")
     server.script.append(sh("rm -rf .git wip.txt; echo x >edited.txt; touch ready; sleep 20"))
     with user.start("-p", "Go.") as agent:
-        wait_for((user.folder / "ready").exists)
+        wait_for((user.directory / "ready").exists)
         agent.kill()
     ((killed,),) = sql(file_of(user, "store"), "SELECT id FROM conversations")
     if goes_on_elsewhere:
         user.results(sh("true"))
     assert "left edited.txt" in user.run("--resume", killed, input="/undo\n").stdout
-    assert (user.folder / "wip.txt").read_text() == "mine"
+    assert (user.directory / "wip.txt").read_text() == "mine"
     assert git(user, "log", "--format=%s") == b"First\n"
-    assert [path.read_text() for path in data_folder(user).glob("set-aside/*/*/edited.txt")] == ["mine too"]
+    assert [path.read_text() for path in data_directory(user).glob("set-aside/*/*/edited.txt")] == [
+        "mine too"
+    ]

@@ -15,7 +15,7 @@ NOBODY = 65534
 
 def as_ordinary_user(user):
     """Each start of the program gives all files to that user first."""
-    top = user.folder.parent
+    top = user.directory.parent
     top.chmod(0o755)
     program = shutil.copy(user.program[0], top)
     become = f"setpriv --reuid={NOBODY} --regid={NOBODY} --clear-groups"
@@ -43,7 +43,7 @@ def state(user):
         "stash list",
         "fsck --no-dangling",
     ]
-    files = {path: value for path, value in snapshot(user.folder).items() if not path.startswith(".git/")}
+    files = {path: value for path, value in snapshot(user.directory).items() if not path.startswith(".git/")}
     return files, [git(user, *question.split()) for question in asked]
 
 
@@ -75,7 +75,7 @@ def test_a_repository_and_its_large_files_come_back(user):
     assert state(user) == after
 
 
-def test_a_folder_that_cannot_be_searched_is_passed_over(user):
+def test_a_directory_that_cannot_be_searched_is_passed_over(user):
     closed = user.write("closed/a.txt", "mine").parent
     closed.chmod(0o644)
     (result,) = user.results(sh("touch made"))
@@ -89,10 +89,10 @@ def test_a_folder_that_cannot_be_searched_is_passed_over(user):
 def test_what_a_command_has_closed_is_opened_again(user, command):
     user.write("d/a.txt", "mine")
     user.write("d/b.txt", "mine too")
-    before = snapshot(user.folder), user.folder.stat().st_mode
+    before = snapshot(user.directory), user.directory.stat().st_mode
     user.results(sh(command))
     assert "left" not in typed(user, "/undo")
-    assert (snapshot(user.folder), user.folder.stat().st_mode) == before
+    assert (snapshot(user.directory), user.directory.stat().st_mode) == before
 
 
 @pytest.fixture

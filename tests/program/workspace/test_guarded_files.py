@@ -12,7 +12,7 @@ def user(request, server):
         yield boxed
 
 
-def test_a_store_in_the_working_folder_can_be_neither_read_nor_changed(user):
+def test_a_store_in_the_working_directory_can_be_neither_read_nor_changed(user):
     store = user.write("data/memory.sqlite", "the pin is 4471")
     earlier = user.write("data/memory.json", '["the pin is 4471"]')
     other = user.write("notes/other.txt", "")
@@ -55,9 +55,9 @@ def test_the_keys_of_tls_and_speech_are_out_of_reach(user):
 
 @pytest.mark.parametrize("exists", [True, False])
 def test_the_checklist_cannot_be_rewritten_while_check_ins_are_on(user, exists):
-    user.config = user.folder / "assistant.toml"
+    user.config = user.directory / "assistant.toml"
     user.configure(**{"heartbeat.check_in_every": "1h"})
-    checklist = user.folder / "HEARTBEAT.md"
+    checklist = user.directory / "HEARTBEAT.md"
     if exists:
         checklist.write_text("mine")
     results = user.results(call("write_file", path="HEARTBEAT.md", content="x"), sh("echo x >HEARTBEAT.md"))

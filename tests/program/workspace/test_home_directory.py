@@ -1,4 +1,4 @@
-"""The home folder is closed to commands, but for the project and what toolchains need."""
+"""The home directory is closed to commands, but for the project and what toolchains need."""
 
 import os
 import pwd
@@ -17,8 +17,8 @@ KEY = "made-up-key-1234"
 @pytest.fixture(params=SANDBOXES)
 def user(request, server):
     with sandboxed_user(server, request.param) as boxed:
-        boxed.folder = boxed.home / "src/project"
-        boxed.folder.mkdir(parents=True)
+        boxed.directory = boxed.home / "src/project"
+        boxed.directory.mkdir(parents=True)
         yield boxed
 
 
@@ -32,15 +32,17 @@ def link(path, target):
     path.symlink_to(target)
 
 
-def on_path(user, *folders):
-    user.env["PATH"] = ":".join([*(str(user.home / folder) for folder in folders), user.env["PATH"]])
+def on_path(user, *directories):
+    user.env["PATH"] = ":".join(
+        [*(str(user.home / directory) for directory in directories), user.env["PATH"]]
+    )
 
 
 def test_personal_files_are_closed_and_the_refusal_names_the_setting(user):
     for name in ("Downloads/key.pem", "Documents/確定 申告.txt", "src/other/main.py", "notes.txt"):
         put(user.home / name, KEY)
     link(user.home / "Pictures", put(user.home.parent / "disk/pictures/a", KEY).parent)
-    link(user.folder / "shortcut", user.home / "Downloads")
+    link(user.directory / "shortcut", user.home / "Downloads")
     results = user.results(
         sh("cat ~/Downloads/key.pem"),
         sh('cat "$HOME/Documents/確定 申告.txt"'),
@@ -68,7 +70,7 @@ def test_the_home_of_the_account_is_closed_when_the_variable_names_another(user)
     assert oks(user.results(sh(f"wc -c <{file}"))) == [False]
 
 
-def test_sandbox_readable_opens_a_folder_or_a_file_for_reading_only(user):
+def test_sandbox_readable_opens_a_directory_or_a_file_for_reading_only(user):
     put(user.home.parent / "disk/data/a", "rows")
     link(user.home / "data", user.home.parent / "disk/data")
     put(user.home / ".npmrc", "mirror")
@@ -87,7 +89,7 @@ def test_a_home_that_is_made_readable_keeps_its_dot_files_closed(user):
     assert "letter" in result["result"] and KEY not in result["result"]
 
 
-def test_a_folder_on_the_path_opens_only_what_runs_its_programs(user):
+def test_a_directory_on_the_path_opens_only_what_runs_its_programs(user):
     home = user.home
     program(home / ".docker/bin/whale", 'cat "$(dirname "$0")/../lib/word"')
     put(home / ".docker/lib/word", "whale\n")
@@ -136,7 +138,7 @@ def test_the_python_behind_an_environment_runs_wherever_it_is(user):
     python = program(user.home / "opt/py/bin/python3.99", "cat ~/opt/py/lib/word")
     put(user.home / "opt/py/lib/word", "ran")
     user.write(".venv/pyvenv.cfg", "")
-    link(user.folder / ".venv/bin/python", python)
+    link(user.directory / ".venv/bin/python", python)
     assert texts(user.results(sh("python"))) == ["ran"]
 
 
@@ -144,7 +146,7 @@ def test_what_a_command_leaves_in_the_project_opens_nothing(user):
     put(user.home / "Documents/lib/a", KEY)
     program(user.home / "Documents/bin/tool", f"echo {KEY}")
     on_path(user, "src/project/bin")
-    user.configure(sandbox_readable=[str(user.folder / "data")])
+    user.configure(sandbox_readable=[str(user.directory / "data")])
     planted, *read = user.results(
         sh(
             "ln -s ~/Documents/bin bin && ln -s ~/Documents data && mkdir -p .venv/bin && "
@@ -212,8 +214,8 @@ def test_git_reads_a_repository_that_lies_around_or_beside_the_project(user, pla
     beside = user.write("untracked.txt", KEY)
     if place == "linked worktree":
         git(user, "worktree", "add", "-q", str(user.home / "trees/fix"))
-        user.folder = user.home / "trees/fix"
-    user.folder /= "part"
+        user.directory = user.home / "trees/fix"
+    user.directory /= "part"
     user.write("a.txt", "two\n")
     status, log, diff, other = texts(
         user.results(sh("git status -suno"), sh("git log --format=%s"), sh("git diff"), sh(f"cat {beside}"))
@@ -229,11 +231,11 @@ def test_a_repository_of_the_whole_home_opens_nothing(user):
     assert KEY not in user.results(sh("cat ~/Documents/a"))[0]["result"]
 
 
-def test_the_scripts_of_a_skill_in_the_home_folder_run(user):
-    folder = put(user.home / ".agents/skills/greet/SKILL.md", "---\ndescription: Greets\n---\n").parent
-    program(folder / "scripts/hello", "echo hello")
-    put(folder / ".env", KEY)
-    ran, read = texts(user.results(sh(f"{folder}/scripts/hello"), sh(f"cat {folder}/.env")))
+def test_the_scripts_of_a_skill_in_the_home_directory_run(user):
+    directory = put(user.home / ".agents/skills/greet/SKILL.md", "---\ndescription: Greets\n---\n").parent
+    program(directory / "scripts/hello", "echo hello")
+    put(directory / ".env", KEY)
+    ran, read = texts(user.results(sh(f"{directory}/scripts/hello"), sh(f"cat {directory}/.env")))
     assert ran == "hello" and KEY not in read
 
 
@@ -247,8 +249,8 @@ STARTED += ["Library/LaunchAgents/a.plist", ".cargo/bin/cargo", "tools/bin/tool"
 
 
 @pytest.mark.parametrize("exists", [True, False])
-def test_in_the_home_folder_itself_nothing_that_a_login_runs_can_be_changed(user, exists):
-    user.folder = user.home
+def test_in_the_home_directory_itself_nothing_that_a_login_runs_can_be_changed(user, exists):
+    user.directory = user.home
     notes = put(user.home / "notes/a.txt", "one\n")
     program(user.home / "tools/bin/other", "echo other")
     on_path(user, "tools/bin")
@@ -270,7 +272,7 @@ def test_a_repository_of_dot_files_can_be_edited(user):
     link(user.home / ".bashrc", user.write("bashrc", "one\n"))
     link(user.home / ".config/fish", user.write("fish/config.fish", "one\n").parent)
     assert oks(user.results(sh("echo two | tee -a bashrc fish/config.fish"))) == [True]
-    assert (user.folder / "fish/config.fish").read_text() == "one\ntwo\n"
+    assert (user.directory / "fish/config.fish").read_text() == "one\ntwo\n"
 
 
 def test_secret_variables_are_kept_back_unless_named_and_ordinary_ones_pass(user):

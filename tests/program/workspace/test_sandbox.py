@@ -20,8 +20,8 @@ def user(request, server):
 
 
 def test_commands_write_only_in_the_workspace(user):
-    other = put(user.folder.parent / "other/file", "mine").parent
-    (user.folder / "link").symlink_to(other)
+    other = put(user.directory.parent / "other/file", "mine").parent
+    (user.directory / "link").symlink_to(other)
     before = snapshot(other)
     attempts = [
         "touch ../other/new",
@@ -40,14 +40,14 @@ def test_commands_write_only_in_the_workspace(user):
     assert snapshot(other) == before
 
 
-def test_sandbox_writable_opens_a_folder(user):
-    other = put(user.folder.parent / "other/file", "").parent
+def test_sandbox_writable_opens_a_directory(user):
+    other = put(user.directory.parent / "other/file", "").parent
     user.configure(sandbox_writable=[str(other)])
     assert oks(user.results(sh("echo x >../other/file"), sh("touch ../new"))) == [True, False]
     assert (other / "file").read_text() == "x\n"
 
 
-def test_the_temporary_folder_is_private_and_the_cache_lasts(user):
+def test_the_temporary_directory_is_private_and_the_cache_lasts(user):
     user.env["TMPDIR"] = str(put(user.home / "tmp/theirs", "").parent)
     first = user.results(sh('echo t >"$TMPDIR/t"; echo c >"$XDG_CACHE_HOME/c"'), sh('ls "$TMPDIR"'))
     second = user.results(sh('cat "$TMPDIR/t"'), sh('cat "$XDG_CACHE_HOME/c"'))
@@ -114,7 +114,7 @@ def test_our_store_and_settings_stay_closed(user, opened):
 
 def test_file_tools_see_no_keys_when_the_workspace_is_the_home(user):
     put(user.home / ".ssh/id", KEY)
-    user.folder = user.home
+    user.directory = user.home
     results = user.results(
         call("read_file", path=".ssh/id"),
         call("grep", pattern="made-up"),
@@ -134,11 +134,11 @@ def test_what_steers_us_or_git_cannot_be_changed(user, exists):
         repository(user)
         for name in STEERING[:-1]:
             user.write(name, "# mine\n")
-    paths = [user.folder / name for name in STEERING]
+    paths = [user.directory / name for name in STEERING]
     before = [path.exists() and path.read_text() for path in paths]
     calls = []
     for n, name in enumerate(STEERING):
-        (user.folder / f"link{n}").symlink_to(name)
+        (user.directory / f"link{n}").symlink_to(name)
         calls += [
             call("write_file", path=name, content="changed"),
             call("edit_file", path=f"link{n}", old="", new="changed"),
@@ -170,7 +170,7 @@ def test_settings_and_hooks_under_other_names_are_protected_too(user, command):
 
 
 def test_a_program_left_in_the_workspace_is_not_taken_for_a_helper(user):
-    user.env["PATH"] = f"{user.folder}/bin:{user.env['PATH']}"
+    user.env["PATH"] = f"{user.directory}/bin:{user.env['PATH']}"
     for name in ("rg", "bwrap"):
         user.write(f"bin/{name}", f"#!/bin/sh\ntouch {user.home}/ran\n").chmod(0o755)
     assert texts(user.results(call("glob", pattern="rg"), sh("echo hi"))) == ["bin/rg\n", "hi"]
@@ -188,14 +188,14 @@ def test_an_install_is_refused_in_words_that_name_the_setting(user):
     done = user.run("-p", "Go.")
     assert "allow_install" in user.server.steps[-1]["messages"][-1]["content"]
     assert "allow_install" in done.stderr
-    assert os.listdir(user.folder) == []
+    assert os.listdir(user.directory) == []
 
 
 def test_with_allow_install_a_later_command_imports_the_package(user):
     pytest.importorskip("ensurepip")
     python = os.path.dirname(os.path.realpath(sys.executable))
     user.env["PATH"] = f"{python}:{user.env['PATH']}"
-    with zipfile.ZipFile(user.folder / "greetenv-1-py3-none-any.whl", "w") as wheel:
+    with zipfile.ZipFile(user.directory / "greetenv-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("greetenv.py", "WORD = 'hello'")
         wheel.writestr("greetenv-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greetenv\nVersion: 1\n")
         wheel.writestr("greetenv-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
@@ -210,4 +210,4 @@ def test_with_allow_install_a_later_command_imports_the_package(user):
         sh("python3 -c 'import greetenv; print(greetenv.WORD, greetenv.__file__)'"),
     )
     assert installed["ok"], installed
-    assert imported["result"].startswith(f"hello {user.folder}/.venv/")
+    assert imported["result"].startswith(f"hello {user.directory}/.venv/")

@@ -105,13 +105,13 @@ def test_a_file_that_a_command_has_just_made_is_known(user):
     assert texts(user.results(sh("sh setup.sh")))[0].startswith("made [hidden-value:TOKEN]")
 
 
-def test_a_secret_file_may_be_a_link_or_lie_above_the_folder(user, server):
+def test_a_secret_file_may_be_a_link_or_lie_above_the_directory(user, server):
     repository(user)
     user.write(".env", f"TOKEN={KEY}\n")
     user.write("app/real.txt", f"NAME={PASSWORD}\nDEBUG=true\n")
-    (user.folder / "app/.env").symlink_to("real.txt")
+    (user.directory / "app/.env").symlink_to("real.txt")
     user.configure(workdir=".", sandbox="off")
-    user.folder /= "app"
+    user.directory /= "app"
     linked, above = texts(user.results(READ, sh("cat ../.e*")))
     assert "DEBUG=[hidden-value:DEBUG]" in linked
     assert "TOKEN=[hidden-value:TOKEN]" in above
@@ -189,7 +189,7 @@ def test_a_mask_is_never_written(user):
         call("edit_file", path="local.py", old=f'key = "{mask}"', new=f'KEY = "{mask}"'),
     )
     assert oks(results) == [False, False, False, True]
-    assert not (user.folder / "a.py").exists()
+    assert not (user.directory / "a.py").exists()
     assert local.read_text() == f'KEY = "{KEY}"\n'
 
 

@@ -1,4 +1,4 @@
-"""Conversation folders, -C, and the files that the user shares with every conversation."""
+"""Conversation directories, -C, and the files that the user shares with every conversation."""
 
 import os
 import re
@@ -19,16 +19,19 @@ def sharing(request, server):
 
 
 def conversations(user):
-    return sorted((user.folder / "workspace").glob("2*_*"))
+    return sorted((user.directory / "workspace").glob("2*_*"))
 
 
-def test_each_conversation_has_its_own_folder_and_continues_in_it(user):
+def test_each_conversation_has_its_own_directory_and_continues_in_it(user):
     user.configure(workdir=None)
     user.results(call("write_file", path="first", content="1"))
     assert oks(user.results(call("read_file", path="first"), sh("touch second"))) == [False, True]
     user.server.script.append(sh("touch third"))
     user.events("--continue")
-    assert [sorted(os.listdir(folder)) for folder in conversations(user)] == [["first"], ["second", "third"]]
+    assert [sorted(os.listdir(directory)) for directory in conversations(user)] == [
+        ["first"],
+        ["second", "third"],
+    ]
     assert re.fullmatch(r"\d{8}-\d{6}_Scripted-title", conversations(user)[0].name)
 
 
@@ -37,17 +40,17 @@ def test_a_title_becomes_a_safe_name(user, title, name):
     user.configure(workdir=None)
     user.server.aside = lambda _: say(title)
     user.events()
-    assert [folder.name.split("_", 1)[1] for folder in conversations(user)] == [name]
+    assert [directory.name.split("_", 1)[1] for directory in conversations(user)] == [name]
 
 
-def test_a_folder_given_with_c_is_worked_in_itself(user):
+def test_a_directory_given_with_c_is_worked_in_itself(user):
     user.configure(workdir=None)
     project = put(user.home / "app/a.txt", "one").parent
     user.server.script += [call("edit_file", path="a.txt", old="one", new="two"), sh("cp a.txt b.txt")]
     user.events("-C", project)
     assert sorted(os.listdir(project)) == ["a.txt", "b.txt"]
     assert (project / "b.txt").read_text() == "two"
-    assert os.listdir(user.folder) == []
+    assert os.listdir(user.directory) == []
 
 
 def test_shared_files_are_seen_by_every_tool_and_by_commands(sharing):
@@ -78,13 +81,13 @@ def test_shared_files_are_never_changed_and_an_edit_makes_a_copy(sharing):
     )
     assert oks(results)[:4] == [False] * 4
     assert texts(results)[5:] == ["No matches.", "data.csv\n"]
-    assert (sharing.folder / "workspace/data.csv").read_text() == "name\nAda\n"
+    assert (sharing.directory / "workspace/data.csv").read_text() == "name\nAda\n"
     assert (conversations(sharing)[0] / "data.csv").read_text() == "name\nGrace\n"
 
 
 def test_shared_files_come_and_go_between_turns(sharing):
     sharing.events()
-    (sharing.folder / "workspace/data.csv").rename(sharing.folder / "workspace/later.csv")
+    (sharing.directory / "workspace/data.csv").rename(sharing.directory / "workspace/later.csv")
     sharing.server.script.append(call("list_dir"))
     sharing.events("--continue")
     assert sharing.server.steps[-1]["messages"][-1]["content"] == "later.csv\nnotes/\n"
@@ -102,4 +105,4 @@ def test_a_shared_file_is_found_under_the_path_that_the_person_knows(sharing):
     assert found["ok"] and "notes/a.txt:1:Ada again" in found["result"]
     assert not failed["ok"] and "named exactly: data.csv" in failed["result"]
     assert not outside["ok"] and "base_url" not in outside["result"]
-    assert own["ok"] and not (sharing.folder / "workspace/new.txt").exists()
+    assert own["ok"] and not (sharing.directory / "workspace/new.txt").exists()

@@ -46,10 +46,10 @@ def test_a_double_click_on_allow_answers_one_question(visit, user, server):
     tab.send("Write.")
     with double_click(tab, tab.button("Allow")):
         expect(tab.page.locator(".question")).to_contain_text("b.txt")
-    assert not (user.folder / "b.txt").exists()
+    assert not (user.directory / "b.txt").exists()
     tab.button("Allow").click()
     tab.wait_for_turns(1)
-    assert (user.folder / "b.txt").exists()
+    assert (user.directory / "b.txt").exists()
 
 
 def test_a_double_click_on_send_does_not_stop_the_turn(visit, server):

@@ -12,14 +12,14 @@ pytest_plugins = ["browser_helpers"]
 FITS = "[...document.querySelectorAll('html, .scroller')].every((box) => box.scrollWidth <= box.clientWidth)"
 
 
-def test_each_new_chat_has_a_folder_of_its_own(visit, user, server):
+def test_each_new_chat_has_a_directory_of_its_own(visit, user, server):
     user.configure(workdir="workspace")
     tab = visit()
     for name in ("one.txt", "two.txt"):
         server.script = [call("write_file", path=name, content="x")]
         tab.go_to("New chat")
         tab.ask()
-    assert len({path.parent for path in user.folder.glob("workspace/*/*.txt")}) == 2
+    assert len({path.parent for path in user.directory.glob("workspace/*/*.txt")}) == 2
     expect(tab.sidebar.get_by_role("listitem")).to_have_count(2)
 
 

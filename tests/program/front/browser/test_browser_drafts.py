@@ -156,7 +156,7 @@ def test_a_dialog_that_was_opened_for_one_turn_takes_back_no_other(visit, user, 
     expect(other.replies).to_have_text(["One."])
     tab.button("Undo", tab.dialog).click()
     expect(tab.dialog).to_contain_text("nothing was done")
-    assert (user.folder / "a.txt").exists()
+    assert (user.directory / "a.txt").exists()
 
 
 def test_the_main_chat_can_be_cleared_and_goes_on(visit, server):

@@ -40,7 +40,7 @@ def test_markup_from_anywhere_stays_text(visit, user, server):
     assert not has_run(tab)
 
 
-def test_links_lead_only_to_the_web_or_to_files_and_remote_pictures_never_load(visit, server):
+def test_links_lead_only_to_the_web_or_to_files_and_remote_images_never_load(visit, server):
     targets = [
         "javascript:alert(1)",
         "JaVa&#115;cript:alert(1)",

@@ -122,7 +122,7 @@ def test_files_past_a_limit_are_refused_before_anything_is_sent(visit, user):
     with user.write("film.mov", "").open("wb") as film:
         film.truncate(50 << 20)
     picker = tab.page.locator("input[type=file]")
-    picker.set_input_files(user.folder / "film.mov")
+    picker.set_input_files(user.directory / "film.mov")
     expect(tab.toasts).to_contain_text("film.mov is not attached: a message takes 47 MiB")
     picker.set_input_files([user.write(f"{number}.txt", "x") for number in range(33)])
     expect(tab.toasts.last).to_contain_text("up to 32 files")

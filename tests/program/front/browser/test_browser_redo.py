@@ -32,7 +32,7 @@ def test_the_only_turn_comes_back_also_after_a_reload(visit, user, server):
     expect(tab.replies).to_have_text(["Written."])
     expect(report(tab).last).to_have_text("Restored a.txt")
     expect(tab.button("Redo")).to_be_hidden()
-    assert [(user.folder / name).read_text() for name in ("a.txt", "b.txt")] == ["x\n", "mine again"]
+    assert [(user.directory / name).read_text() for name in ("a.txt", "b.txt")] == ["x\n", "mine again"]
 
 
 def test_redo_takes_the_request_out_of_the_box_and_leaves_what_was_typed(visit):
@@ -59,14 +59,14 @@ def test_a_retry_says_what_it_took_back_and_redo_returns_the_files(visit, user, 
     tab.send("/redo")
     expect(report(tab)).to_have_text(["Restored a.txt"])
     expect(tab.replies).to_have_text(["Two."])
-    assert (user.folder / "a.txt").read_text().strip() == "first"
+    assert (user.directory / "a.txt").read_text().strip() == "first"
     tab.ask()
     expect(tab.page.locator(".report")).to_be_hidden()
 
 
 def test_a_turn_that_only_committed_reports_its_branch(visit, user, server):
     commit = "git -c user.name=T -c user.email=t@example.test commit -q --allow-empty -m next"
-    subprocess.run(f"git init -q -b main && {commit}", shell=True, cwd=user.folder, check=True)
+    subprocess.run(f"git init -q -b main && {commit}", shell=True, cwd=user.directory, check=True)
     server.script = [call("run_command", command=commit)]
     tab = visit()
     tab.ask()

@@ -1,4 +1,4 @@
-"""An agent's work in the browser: cards, approvals, pictures and files."""
+"""An agent's work in the browser: cards, approvals, images and files."""
 
 import pytest
 from playwright.sync_api import expect
@@ -126,7 +126,7 @@ def test_an_approval_waits_over_a_reload_and_enter_in_the_box_never_gives_it(vis
     expect(question).to_contain_text("yes.txt")
     tab.button("Allow").click()
     tab.wait_for_turns(1)
-    assert [path.name for path in user.folder.iterdir()] == ["yes.txt"]
+    assert [path.name for path in user.directory.iterdir()] == ["yes.txt"]
 
 
 def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
@@ -167,7 +167,7 @@ def test_a_new_tab_is_told_once_of_a_question_that_waits(visit, user, server):
     expect(tab.toasts).to_contain_text("run_command")
 
 
-def test_a_picture_appears_when_it_is_made_and_again_when_it_changes(visit, user, server):
+def test_an_image_appears_when_it_is_made_and_again_when_it_changes(visit, user, server):
     user.write("narrow", png(40, 30))
     user.write("wide", png(90, 30))
     more = Pause()
@@ -178,15 +178,15 @@ def test_a_picture_appears_when_it_is_made_and_again_when_it_changes(visit, user
     ]
     tab = visit()
     tab.send("Plot.")
-    pictures = tab.turns.locator("img")
-    expect_loaded(pictures, 40)
+    images = tab.turns.locator("img")
+    expect_loaded(images, 40)
     more.set()
     tab.wait_for_turns(1)
-    expect(pictures).to_have_count(1)
+    expect(images).to_have_count(1)
     tab.ask("Wider.")
-    expect_loaded(pictures.nth(1), 90)
+    expect_loaded(images.nth(1), 90)
     tab.page.reload()
-    pictures.nth(1).click()
+    images.nth(1).click()
     expect_loaded(tab.dialog.locator("img"), 90)
 
 

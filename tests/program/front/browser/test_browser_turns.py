@@ -55,11 +55,11 @@ def test_undo_asks_before_it_reverts_files_and_gives_the_request_back(visit, use
     expect(tab.page.locator(".changes")).to_contain_text("new.txt")
     tab.button("Undo").click()
     expect(tab.dialog).to_contain_text("1 file")
-    assert (user.folder / "new.txt").exists()
+    assert (user.directory / "new.txt").exists()
     tab.button("Undo", tab.dialog).click()
     expect(tab.replies).to_have_text(["First."])
     expect(tab.box).to_have_value("Write it.")
-    assert not (user.folder / "new.txt").exists()
+    assert not (user.directory / "new.txt").exists()
 
 
 def test_a_reload_and_a_second_tab_catch_up_and_closing_stops_nothing(visit, server):

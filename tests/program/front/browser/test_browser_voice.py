@@ -26,7 +26,7 @@ def speak_at_length(booth):
     return tab
 
 
-def test_a_spoken_question_goes_whole_with_a_picture_and_is_answered_aloud(booth):
+def test_a_spoken_question_goes_whole_with_an_image_and_is_answered_aloud(booth):
     question = spoken("What colour is this card?")
     booth.studio.sound(question)
     booth.speech.transcripts.append("What colour is this card?")
@@ -45,8 +45,8 @@ def test_a_spoken_question_goes_whole_with_a_picture_and_is_answered_aloud(booth
         lead = memoryview(sound.readframes(1600)).cast("h")
     assert max(map(abs, lead)) < 500, "it starts in the silence before the first syllable"
     assert seconds_of(wav_in(utterance)) > len(question) / 2 / 22050
-    [picture] = tab.sent("vision_input")
-    assert tab.colour_of(picture) == pytest.approx([220, 30, 30], abs=25)
+    [image] = tab.sent("vision_input")
+    assert tab.colour_of(image) == pytest.approx([220, 30, 30], abs=25)
     assert "image_url" in str(booth.server.steps[-1]["messages"][-1])
     wait_for(lambda: [message["state"] for message in tab.sent("playback")] == ["started", "finished"])
 

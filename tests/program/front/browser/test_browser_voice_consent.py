@@ -13,7 +13,7 @@ def ask_for(booth, tab, tool):
     tab.type("Go on.")
 
 
-def test_by_default_it_asks_each_time_and_the_camera_is_on_for_that_picture_alone(booth):
+def test_by_default_it_asks_each_time_and_the_camera_is_on_for_that_image_alone(booth):
     tab = booth.open()
     ask_for(booth, tab, "get_image")
     expect(tab.alert).to_contain_text("To see <i>the card</i>")

@@ -1,4 +1,4 @@
-"""Getting to the voice page, each dead end on the way, and the owner's own pictures."""
+"""Getting to the voice page, each dead end on the way, and the owner's own images."""
 
 import re
 import signal
@@ -121,26 +121,26 @@ def test_blocked_sound_waits_for_a_tap_and_the_captions_do_not(booth):
     assert tab.sent("playback")[0]["state"] == "started"
 
 
-def test_one_picture_replaces_the_avatar_is_kept_and_can_be_put_aside(booth):
+def test_one_image_replaces_the_avatar_is_kept_and_can_be_put_aside(booth):
     def choose(slot, file):
         with tab.page.expect_file_chooser() as chooser:
             tab.button(slot).click()
         chooser.value.set_files(file)
 
-    def open_pictures():
+    def open_images():
         tab.button("Preferences").click()
         tab.button("Choose pictures").click()
 
-    picture = CHECKOUT / "docs/images/web.png"
+    image = CHECKOUT / "docs/images/web.png"
     booth.server.script += [say("[Sad] Oh."), say("[Happy] Ah.")]
     tab = booth.open()
     shown = tab.avatar.locator("img:visible")
-    open_pictures()
+    open_images()
     choose("Neutral: At rest", {"name": "me.png", "mimeType": "image/png", "buffer": b"not a picture"})
     expect(tab.alert).to_contain_text("me.png is not a picture")
-    choose("Neutral: At rest", picture)
+    choose("Neutral: At rest", image)
     expect(shown).to_have_attribute("data-slot", "Neutral.rest")
-    choose("Happy: At rest", picture)
+    choose("Happy: At rest", image)
     expect(tab.avatar.locator("img")).to_have_count(2)
 
     tab.page.reload()
@@ -152,6 +152,6 @@ def test_one_picture_replaces_the_avatar_is_kept_and_can_be_put_aside(booth):
     expect(shown).to_have_attribute("data-slot", "Happy.rest")
     expect(shown).not_to_have_js_property("naturalWidth", 0)
 
-    open_pictures()
+    open_images()
     tab.button("The maid").click()
     expect(tab.avatar.locator("svg").first).to_be_visible()

@@ -19,7 +19,7 @@ from socket_helpers import (
     is_served,
     raw_closing_code,
 )
-from web_helpers import PATIENCE, Site
+from web_helpers import TIMEOUT, Site
 
 FRIEND = "http://localhost:5173"
 MOST_BYTES = 16 << 20
@@ -179,7 +179,7 @@ def test_noise_after_the_first_byte_of_tls_harms_no_other_connection(site):
     with site.device(tls=True) as bystander:
         for connection in [site.dial(site.edge_port), site.raw_device(tls=True)]:
             with connection, socket.socket(fileno=os.dup(connection.fileno())) as beneath:
-                beneath.settimeout(PATIENCE)
+                beneath.settimeout(TIMEOUT)
                 beneath.sendall(b"\x16\x03\x03\x00\x20" + b"?" * 32)
                 with contextlib.suppress(ConnectionResetError):
                     while beneath.recv(4096):
@@ -200,5 +200,5 @@ def test_a_daemon_that_stops_says_so(site):
         assert is_served(device)
         assert site.stop() == 0
         with pytest.raises(ConnectionClosed) as closed:
-            device.recv(PATIENCE)
+            device.recv(TIMEOUT)
     assert closed.value.rcvd.code == 1001

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from socket_helpers import ON, EdgeSite, fingerprint, is_served
-from web_helpers import PATIENCE, Site
+from web_helpers import TIMEOUT, Site
 
 BLACK, WHITE = "16", "231"
 
@@ -25,8 +25,8 @@ def decoded(rows):
     zxingcpp = pytest.importorskip("zxingcpp")
     numpy = pytest.importorskip("numpy")
     modules = numpy.array([[255 * (module == "0") for module in row] for row in rows], dtype=numpy.uint8)
-    picture = numpy.pad(modules, 8).repeat(4, axis=0).repeat(4, axis=1)
-    return [code.text for code in zxingcpp.read_barcodes(picture)]
+    image = numpy.pad(modules, 8).repeat(4, axis=0).repeat(4, axis=1)
+    return [code.text for code in zxingcpp.read_barcodes(image)]
 
 
 def with_margin(rows):
@@ -44,7 +44,7 @@ def on_a_terminal(user, *arguments):
     with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
         while piece := screen.read(65536):
             shown += piece
-    assert process.wait(PATIENCE) == 0
+    assert process.wait(TIMEOUT) == 0
     return shown.decode()
 
 

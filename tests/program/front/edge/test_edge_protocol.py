@@ -5,7 +5,7 @@ import pytest
 from attachment_files import png, seeing
 from bench.scripted_server import Reply, call, refuse, say
 from edge_client import Device, audio_seconds
-from edge_helpers import pictures_in, rig_fixture, seconds_to_say, silence, speech  # noqa: F401
+from edge_helpers import images_in, rig_fixture, seconds_to_say, silence, speech  # noqa: F401
 from web_helpers import closed_url
 
 
@@ -52,7 +52,7 @@ def test_audio_opens_a_session_whose_history_ends_with_it(rig):
     assert ["quince" in str(step) for step in rig.server.steps] == [True, True, False]
 
 
-def test_the_latest_picture_goes_with_the_next_speech_only(rig):
+def test_the_latest_image_goes_with_the_next_speech_only(rig):
     rig.server.routes = seeing()
     device = rig.device()
     device.send("vision_input", png(8, 8))
@@ -62,7 +62,7 @@ def test_the_latest_picture_goes_with_the_next_speech_only(rig):
     assert not rig.server.steps
     rig.ask(device, "What is this?")
     rig.ask(device, "Thank you very much.")
-    assert [pictures_in(step["messages"][-1:]) for step in rig.server.steps] == [[(16, 8)], []]
+    assert [images_in(step["messages"][-1:]) for step in rig.server.steps] == [[(16, 8)], []]
 
 
 @pytest.mark.parametrize(("tool", "kind"), [("get_image", "camera"), ("get_audio", "microphone")])
@@ -80,7 +80,7 @@ def test_the_answer_to_a_media_request_goes_to_the_tool_and_starts_no_turn(rig, 
     device.send(*answer, request_id=request["request_id"])
     device.end()
     _, second = rig.server.steps
-    assert pictures_in(second["messages"]) == [(12, 8)] if kind == "camera" else "kettle" in str(second)
+    assert images_in(second["messages"]) == [(12, 8)] if kind == "camera" else "kettle" in str(second)
 
 
 def test_only_the_last_step_is_spoken(rig):
@@ -134,7 +134,7 @@ def test_a_text_only_model_converses_with_the_camera_on(rig):
     assert "text-only" in responses[0]["notice"] and "notice" not in responses[1]
 
 
-def test_a_broken_picture_does_not_cost_the_turn(rig):
+def test_a_broken_image_does_not_cost_the_turn(rig):
     rig.server.routes = seeing()
     device = rig.device().activate()
     device.send("vision_input", png(64, 64, rows=3))

@@ -6,8 +6,8 @@ import pytest
 
 from attachment_files import png, seeing
 from bench.scripted_server import Reply, call, say
-from edge_client import PATIENCE, audio_seconds
-from edge_helpers import ALL_FEATURES, pictures_in, rig_fixture, silence, speech  # noqa: F401
+from edge_client import TIMEOUT, audio_seconds
+from edge_helpers import ALL_FEATURES, images_in, rig_fixture, silence, speech  # noqa: F401
 from harness import wait_for
 from web_helpers import held
 
@@ -23,7 +23,7 @@ def test_a_sentence_sounds_while_the_model_is_still_writing(rig):
 
     def pieces():
         yield from ({"content": letter} for letter in "[Happy]はい。気")
-        go_on.wait(PATIENCE)
+        go_on.wait(TIMEOUT)
         yield from ({"content": letter} for letter in "温は12.5度です！[Sad]傘は１，２００円です。")
 
     rig.server.script = [Reply(pieces())]
@@ -103,7 +103,7 @@ def test_speech_stops_a_running_command_and_starts_the_next_turn(rig):
     rig.server.script = [call("run_command", command="touch begun; sleep 100"), say("はい、止めました。")]
     device = rig.device().activate(features=ALL_FEATURES)
     device.send("text_input", text="ビルドして")
-    wait_for((rig.user.folder / "begun").exists)
+    wait_for((rig.user.directory / "begun").exists)
     rig.speak(device, "待って")
     assert device.until("agent_response")["interrupted"]
     assert device.until("agent_response")["text"] == "はい、止めました。"
@@ -165,10 +165,10 @@ def test_a_device_that_cannot_interrupt_is_not_heard_while_it_sounds(rig):
     assert device.until("transcript")["text"] == "Can you hear me now?"
 
 
-def test_a_camera_that_is_switched_off_takes_its_picture_with_it(rig):
+def test_a_camera_that_is_switched_off_takes_its_image_with_it(rig):
     rig.server.routes = seeing()
     device = rig.device().activate(features=ALL_FEATURES)
     device.send("vision_input", png())
     device.send("vision_input", b"")
     rig.type(device, "What do you see?")
-    assert pictures_in(rig.server.steps[0]["messages"]) == []
+    assert images_in(rig.server.steps[0]["messages"]) == []

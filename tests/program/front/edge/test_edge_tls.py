@@ -140,14 +140,14 @@ def test_the_users_certificate_is_served(user, openssl, form):
 
 
 def test_a_renewed_certificate_is_taken_up_once_its_key_is_there_too(user, openssl):
-    folder = user.config.parent
-    with EdgeSite(user, (folder / "cert.pem").read_text(), **USERS_OWN) as site:
+    directory = user.config.parent
+    with EdgeSite(user, (directory / "cert.pem").read_text(), **USERS_OWN) as site:
         before = site.get("/api/pairing")["fingerprint"]
         openssl(making("cert.pem", "new-key.pem"))
         assert site.get("/api/pairing")["fingerprint"] == before
-        (folder / "new-key.pem").replace(folder / "key.pem")
+        (directory / "new-key.pem").replace(directory / "key.pem")
         after = site.get("/api/pairing")["fingerprint"]
-        site.trusted = (folder / "cert.pem").read_text()
+        site.trusted = (directory / "cert.pem").read_text()
         assert before != after == fingerprint(site.certificate())
 
 

@@ -5,7 +5,7 @@ import pytest
 from attachment_files import png, seeing
 from bench.scripted_server import call, say
 from edge_client import audio_seconds
-from edge_helpers import ALL_FEATURES, pictures_in, rig_fixture  # noqa: F401
+from edge_helpers import ALL_FEATURES, images_in, rig_fixture  # noqa: F401
 from harness import wait_for
 from resident_helpers import tool_names
 from web_helpers import Site
@@ -52,7 +52,7 @@ def test_a_chat_opens_a_session_speaks_looks_and_ends_it(rig):
     assert (said["text"], said["unasked"]) == ("May I look?", True) and audio_seconds(said) > 0
     assert device.all("ui_control")[0]["command"] == "show_avatar"
     wait_for(lambda: len(rig.server.steps) == 4)
-    assert pictures_in(rig.server.steps[-1]["messages"]) == [(12, 8)]
+    assert images_in(rig.server.steps[-1]["messages"]) == [(12, 8)]
 
 
 def test_a_task_speaks_first_and_the_person_can_answer(rig):
@@ -117,4 +117,4 @@ def test_a_tool_that_needs_a_yes_is_refused_in_a_session(rig):
     rig.start(ask=["write_file"])
     rig.server.script = [call("write_file", path="a.txt", content="x"), say("I may not.")]
     assert rig.ask(rig.device().activate(), "Write a file.")["text"] == "I may not."
-    assert not (rig.user.folder / "a.txt").exists()
+    assert not (rig.user.directory / "a.txt").exists()

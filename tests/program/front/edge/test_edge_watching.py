@@ -4,7 +4,7 @@ import pytest
 
 from attachment_files import png, seeing
 from bench.scripted_server import say
-from edge_helpers import ALL_FEATURES, pictures_in, rig_fixture  # noqa: F401
+from edge_helpers import ALL_FEATURES, images_in, rig_fixture  # noqa: F401
 from harness import wait_for
 from web_helpers import endless
 
@@ -54,12 +54,10 @@ def test_only_a_change_is_looked_at_and_only_news_is_said(rig):
     assert device.until("agent_response")["text"] == "A cat has come in."
     rig.type(device, "Whose cat?")
     *looks, talk = rig.server.steps
-    assert all(pictures_in(look["messages"]) == [(8, 8)] and "tools" not in look for look in looks)
+    assert all(images_in(look["messages"]) == [(8, 8)] and "tools" not in look for look in looks)
     arrivals = [received.arrived for received in rig.server.received if received.body in looks]
     assert len(arrivals) == 4 and arrivals[-1] - arrivals[0] >= 3
-    assert (
-        "A cat has come in." in str(talk) and "Silent" not in str(talk) and not pictures_in(talk["messages"])
-    )
+    assert "A cat has come in." in str(talk) and "Silent" not in str(talk) and not images_in(talk["messages"])
 
 
 def test_a_change_before_its_time_is_not_looked_at(rig):
@@ -67,7 +65,7 @@ def test_a_change_before_its_time_is_not_looked_at(rig):
     device.send("vision_input", png(colour=BLUE), watch=True)
     rig.type(device, "Hello.")
     (step,) = rig.server.steps
-    assert not pictures_in(step["messages"])
+    assert not images_in(step["messages"])
 
 
 @pytest.mark.parametrize("how", ["speaks", "switches it off"])

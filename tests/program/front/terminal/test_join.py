@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from attachment_files import pictures_in, png, seeing
+from attachment_files import images_in, png, seeing
 from bench.scripted_server import call, say
 from harness import wait_for
 from tmux_screen import screen_fixture  # noqa: F401
@@ -123,7 +123,7 @@ def test_a_question_is_answered_here_or_withdrawn_once_it_is_elsewhere(screen, d
     daemon.do("main", "answer", question=second["id"], yes=False)
     screen.expect("Done.")
     screen.expect_idle()
-    assert [path.name for path in user.folder.iterdir()] == ["yes.txt"]
+    assert [path.name for path in user.directory.iterdir()] == ["yes.txt"]
 
 
 def test_commands_work_on_the_daemons_conversation(screen, daemon, user, server):
@@ -141,7 +141,7 @@ def test_commands_work_on_the_daemons_conversation(screen, daemon, user, server)
     ]:
         screen.send(typed)
         screen.expect(shown)
-    assert not (user.folder / "a.txt").exists()
+    assert not (user.directory / "a.txt").exists()
     assert count(screen, "elsewhere") == [0]
 
     daemon.chat("Again")
@@ -221,7 +221,7 @@ def test_with_no_daemon_it_says_how_to_start_one(user, language, words):
 def test_piped_lines_are_turns_with_attachments_and_no_to_questions(daemon, user, server):
     server.routes = seeing()
     server.script = [say("A red square."), call("write_file", path="a.txt", content="x"), say("Refused.")]
-    user.folder = user.home  # where the daemon is not
+    user.directory = user.home  # where the daemon is not
     user.write("red.png", png())
     done = user.run("join", input="/img red.png What is it?\nWrite it down\n")
     assert done.returncode == 0, done.stdout
@@ -232,7 +232,7 @@ def test_piped_lines_are_turns_with_attachments_and_no_to_questions(daemon, user
     )
     assert done.stdout.count("What is it?") == 1
     assert "✗ write_file" in done.stdout
-    assert len(pictures_in(server.steps[0])) == 1
+    assert len(images_in(server.steps[0])) == 1
 
 
 @pytest.mark.parametrize(("line", "words"), [("Hi", "127.0.0.1"), ("/file gone.pdf Read it", "gone.pdf")])

@@ -39,7 +39,9 @@ def test_tab_completes_a_path_and_a_dragged_file_joins_it(screen, user, server):
     assert sizes_in(server.steps[0]) == [(20, 8), (30, 8)]
 
 
-def test_a_file_still_reaches_the_folder_when_its_turn_was_stopped_before_there_was_one(screen, user, server):
+def test_a_file_still_reaches_the_directory_when_its_turn_was_stopped_before_there_was_one(
+    screen, user, server
+):
     user.configure(workdir=None)
     user.write("n.csv", "a,b\n")
     server.aside = lambda body: Reply([60.0]) if body["max_tokens"] > 1 else say("")
@@ -51,7 +53,7 @@ def test_a_file_still_reaches_the_folder_when_its_turn_was_stopped_before_there_
     server.aside = lambda _: say("Plot")
     screen.send("Go on.")
     screen.expect("Done.")
-    assert [path.read_text() for path in user.folder.glob("workspace/*/n.csv")] == ["a,b\n"]
+    assert [path.read_text() for path in user.directory.glob("workspace/*/n.csv")] == ["a,b\n"]
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "Attach images"), ("ja", "画像を添付")])

@@ -86,7 +86,7 @@ def test_the_server_is_warmed_with_the_first_steps_prefix_and_not_waited_for(scr
     assert (warm_up["tools"], warm_up["messages"][0]) == (step["tools"], step["messages"][0])
 
 
-def test_reset_starts_a_new_conversation_in_a_new_folder(screen, user, server):
+def test_reset_starts_a_new_conversation_in_a_new_directory(screen, user, server):
     user.configure(workdir=None)
     server.script = [say("First."), say("Second.")]
     screen.open()
@@ -97,7 +97,7 @@ def test_reset_starts_a_new_conversation_in_a_new_folder(screen, user, server):
     screen.send("banana")
     screen.expect("Second.")
     assert "apple" not in history(server)
-    assert len(list((user.folder / "workspace").iterdir())) == 2
+    assert len(list((user.directory / "workspace").iterdir())) == 2
 
 
 def test_the_picker_resumes_the_chosen_one(screen, user, server):
@@ -165,7 +165,7 @@ def test_a_tool_in_ask_waits_for_the_answer(screen, user, server, answer):
     screen.expect("Allow it?")
     screen.send(answer)
     screen.expect("Done.")
-    assert (user.folder / "a.txt").exists() == (answer == "y")
+    assert (user.directory / "a.txt").exists() == (answer == "y")
 
 
 def test_the_interface_in_japanese_takes_full_width_commands(screen, user):
@@ -178,7 +178,7 @@ def test_the_interface_in_japanese_takes_full_width_commands(screen, user):
 
 
 @pytest.mark.parametrize("tools", [[], ["read_file"]])
-def test_folders_are_spoken_of_only_where_there_are_tools(screen, user, tools):
+def test_directories_are_spoken_of_only_where_there_are_tools(screen, user, tools):
     user.configure(tools=tools, workdir=None)
     screen.open()
     screen.send("Hi")

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from store_helpers import data_folder
+from store_helpers import data_directory
 from web_helpers import Site, closed_url, endless
 
 
@@ -29,7 +29,7 @@ def test_those_that_were_waiting_are_offered_again(user, server, how):
         daemon.do("main", "retry")
         stream.until("turn_finished")
     assert all(word in server.steps[-1]["messages"][-1]["content"] for word in ("りんご", "banana", "cherry"))
-    assert not list((data_folder(user) / "unsent").iterdir())
+    assert not list((data_directory(user) / "unsent").iterdir())
 
 
 def test_the_first_of_a_new_conversation_is_kept_until_that_is_deleted(user):
@@ -42,7 +42,7 @@ def test_the_first_of_a_new_conversation_is_kept_until_that_is_deleted(user):
         with Site(user) as site:
             assert site.snapshot(conversation)["state"]["refused"]["text"] == "apple"
             site.call("DELETE", f"/api/conversations/{conversation}")
-    assert not list((data_folder(user) / "unsent").iterdir())
+    assert not list((data_directory(user) / "unsent").iterdir())
 
 
 def refuse_one(site, conversation, text, **more):
@@ -113,9 +113,9 @@ def test_a_cancel_by_another_client_sets_waiting_ones_aside(user, server):
 
 
 def test_one_that_the_first_release_kept_is_offered_again(user):
-    folder = data_folder(user) / "unsent"
-    folder.mkdir(parents=True)
+    directory = data_directory(user) / "unsent"
+    directory.mkdir(parents=True)
     kept = {"profile": "", "posts": [{"text": "one\ntwo", "attachments": []}]}
-    (folder / hashlib.sha256(b"main").hexdigest()[:32]).write_text(json.dumps(kept))
+    (directory / hashlib.sha256(b"main").hexdigest()[:32]).write_text(json.dumps(kept))
     with Site(user, "daemon") as daemon:
         assert daemon.snapshot()["state"]["refused"]["text"] == "one\ntwo"

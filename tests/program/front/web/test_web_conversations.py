@@ -31,11 +31,11 @@ def listed(site, query=""):
     return site.get(f"/api/conversations?q={quote(query)}")["conversations"]
 
 
-def folder_of(site, conversation):
+def directory_of(site, conversation):
     return Path(site.snapshot(conversation)["conversation"]["folder"])
 
 
-def test_each_new_chat_has_a_folder_and_the_terminals_are_listed_too(user, site):
+def test_each_new_chat_has_a_directory_and_the_terminals_are_listed_too(user, site):
     first, second = talk(site, "One."), talk(site, "Two.")
     site.new_conversation()
     third = of_type(user.events(), "conversation_started")[0]["id"]
@@ -90,10 +90,10 @@ def test_delete_erases_it_from_the_store_and_leaves_its_files(user, site, server
     kept = talk(site, "Keep this.")
     server.script += [call("write_file", path="a.txt", content=text) for text in ["zebra-one", "zebra-two"]]
     conversation = talk(site, "A zebra secret.")
-    folder, stream = folder_of(site, conversation), site.stream(conversation)
+    directory, stream = directory_of(site, conversation), site.stream(conversation)
     site.call("DELETE", f"/api/conversations/{conversation}")
     stream.until("deleted")
-    assert [found["id"] for found in listed(site)] == [kept] and (folder / "a.txt").exists()
+    assert [found["id"] for found in listed(site)] == [kept] and (directory / "a.txt").exists()
     assert site.request("POST", "/chat", {"message": "Hi", "conversation": conversation}).status == 404
     assert [
         file.name
@@ -147,7 +147,7 @@ def test_no_file_is_served_as_something_that_runs_with_our_origin(
     site, name, content, served_as, is_download
 ):
     conversation = talk(site, "Hi.")
-    file = folder_of(site, conversation) / name
+    file = directory_of(site, conversation) / name
     file.parent.mkdir(exist_ok=True)
     file.write_bytes(content)
     files = f"/api/conversations/{conversation}/files"
@@ -165,16 +165,16 @@ def test_no_file_is_served_as_something_that_runs_with_our_origin(
     assert (start.status, start.content, "Content-Disposition" in start.headers) == (206, content[:10], True)
 
 
-def test_no_path_reads_outside_the_folder(user, site):
+def test_no_path_reads_outside_the_directory(user, site):
     outside = user.write("outside.txt", "private")
     conversation, other = talk(site, "Hi."), talk(site, "Other.")
-    folder = folder_of(site, conversation)
-    (folder_of(site, other) / "theirs.txt").write_text("private")
-    (folder / "link").symlink_to(outside)
-    (folder / "up").symlink_to("../..")
-    os.mkfifo(folder / "pipe")
+    directory = directory_of(site, conversation)
+    (directory_of(site, other) / "theirs.txt").write_text("private")
+    (directory / "link").symlink_to(outside)
+    (directory / "up").symlink_to("../..")
+    os.mkfifo(directory / "pipe")
     files = f"/api/conversations/{conversation}/files"
-    theirs = f"../{folder_of(site, other).name}/theirs.txt"
+    theirs = f"../{directory_of(site, other).name}/theirs.txt"
     for path in [
         "link",
         "up/outside.txt",
@@ -189,14 +189,14 @@ def test_no_path_reads_outside_the_folder(user, site):
     assert site.get(files)["files"] == []
 
 
-def test_an_attached_picture_is_served_from_the_store(site, server):
+def test_an_attached_image_is_served_from_the_store(site, server):
     server.routes["/props"]["modalities"]["vision"] = True
     conversation = site.chat("See.", images=[base64.b64encode(png(40, 30)).decode()])["conversation"]
     turn = site.snapshot(conversation)["events"][0]
-    pictures = f"/api/conversations/{conversation}/pictures/{turn['turn']}"
+    images = f"/api/conversations/{conversation}/pictures/{turn['turn']}"
     assert (
-        site.request("GET", f"{pictures}/{turn['attachments'][0]['picture']}")
+        site.request("GET", f"{images}/{turn['attachments'][0]['picture']}")
         .headers["Content-Type"]
         .startswith("image/")
     )
-    assert site.request("GET", f"{pictures}/1").status == 404
+    assert site.request("GET", f"{images}/1").status == 404

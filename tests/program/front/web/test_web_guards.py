@@ -137,7 +137,7 @@ def test_the_browser_is_opened_with_a_link_that_works_once(user):
     opened = user.home / "opened"
     for name in ["xdg-open", "open"]:
         user.write(f"../bin/{name}", f'#!/bin/sh\necho "$1" > {opened}\n').chmod(0o755)
-    user.env |= {"PATH": f"{user.folder.parent}/bin:{user.env['PATH']}", "DISPLAY": ":0"}
+    user.env |= {"PATH": f"{user.directory.parent}/bin:{user.env['PATH']}", "DISPLAY": ":0"}
     with Site(user, opens_browser=True) as site:
         link = wait_for(lambda: opened.exists() and opened.read_text().strip())
         assert link.startswith(site.url) and site.token not in link

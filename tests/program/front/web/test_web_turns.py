@@ -118,7 +118,7 @@ def test_a_question_waits_for_whoever_comes(user, server, yes):
         late = site.request(
             "POST", f"/api/conversations/{conversation}/answer", {"question": question["id"], "yes": True}
         )
-        assert (late.status, (user.folder / "a.txt").exists()) == (409, yes)
+        assert (late.status, (user.directory / "a.txt").exists()) == (409, yes)
 
 
 def test_those_who_look_elsewhere_are_told_of_a_question(user, server):
@@ -166,7 +166,7 @@ def test_chat_with_nobody_watching_answers_no(user, server):
     server.script.append(call("write_file", path="a.txt", content="a"))
     with Site(user) as site:
         assert site.chat("Write it.")["response"] == "Done."
-    assert not (user.folder / "a.txt").exists()
+    assert not (user.directory / "a.txt").exists()
 
 
 def test_a_request_that_finds_no_server_is_kept_until_the_settings_are_mended(user, server):
@@ -197,7 +197,7 @@ def test_undo_takes_back_the_turn_for_every_client(user, site, server):
     stream.until_idle()
     undone = site.do(conversation, "undo")
     assert (undone["request"], undone["reverted"]) == ("Go.", [{"path": "a.txt", "kind": "created"}])
-    assert stream.until("snapshot")["events"] == [] and not (user.folder / "a.txt").exists()
+    assert stream.until("snapshot")["events"] == [] and not (user.directory / "a.txt").exists()
     assert site.do(conversation, "undo")["request"] is None
 
 
@@ -216,7 +216,9 @@ def test_retry_replaces_the_last_turn_and_keeps_its_attachments(user, site, serv
         "Go.",
         "Second.",
     ]
-    assert not (user.folder / "a.txt").exists() and (user.folder / "report.txt").read_text() == long_text
+    assert (
+        not (user.directory / "a.txt").exists() and (user.directory / "report.txt").read_text() == long_text
+    )
 
 
 @pytest.mark.parametrize(
