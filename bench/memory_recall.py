@@ -16,6 +16,14 @@ from bench.scripted_server import Json, ScriptedServer
 HERE = Path(__file__).parent
 LANGUAGES = ("English", "Japanese")
 CJK = "\u3005\u3041-\u30fa\u30fc\u4e00-\u9fff"
+STOP_WORDS = """
+a about after again all also am an and any anything are as at be because been before being but by can could
+d did didn do does doesn doing don for from get got had has have having he hello her here hers hey hi him
+his how i if in into is isn it its just know let ll m many me mine much my no not now of off ok okay on or
+our ours out over please re recall remember s said say she should so some something t tell than thank thanks
+that the their them then there these they this those to told too up us user ve very was wasn we were what
+when where which while who whom whose why will with would yes you your yours 私 僕 俺 何 誰
+"""
 Search = Callable[[str], list[str]]
 
 
@@ -52,11 +60,8 @@ def terms_of(text: str) -> list[str]:
 
 
 def fts5_search(turns: list[Json], recipe: bool) -> Search:
-    """SQLite's own bm25(): plain, or with stems, our stop list and the neighbours' shares."""
-    source = (
-        (HERE.parent / "src/memory/search/stop_words.hpp").read_text().split("kStopWords")[1].split(";")[0]
-    )
-    stop_words = set(terms_of(source)) if recipe else set()
+    """SQLite's own bm25(): plain, or with stems, a stop list and the neighbours' shares."""
+    stop_words = set(terms_of(STOP_WORDS)) if recipe else set()
     shares = {0: 1, -1: 0.4, 1: 0.4, -2: 0.3, 2: 0.3} if recipe else {0: 1}
     index = sqlite3.connect(":memory:")
     index.execute(f"CREATE VIRTUAL TABLE t USING fts5 (terms, tokenize = '{'porter ' * recipe}ascii')")

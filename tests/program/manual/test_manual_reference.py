@@ -1,4 +1,4 @@
-"""The manual's tables list what the program has, and no more. For settings, see tests/api/manual_test.cpp."""
+"""The manual lists the commands and flags that the program has. C++ tests check its other tables."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from harness import PROGRAM
-from markdown_files import code_spans, links, project_files, read, table_rows
+from markdown_files import code_spans, links, read, table_rows
 
 FLAG = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*")
 HELP = {"-h", "--help"}
@@ -33,10 +33,6 @@ def offered():
 
 def command_rows():
     return table_rows(read("docs/commands.md"), "Command")
-
-
-def sources(*directories):
-    return "".join(read(name) for name in project_files(*directories))
 
 
 def test_the_command_reference_has_each_command_with_its_flags(offered):
@@ -69,40 +65,3 @@ def test_each_flag_is_explained_on_the_page_that_its_command_links_to():
 def test_a_commands_own_table_has_exactly_its_flags(offered, command, page, heading):
     listed = " ".join(row[0] for row in table_rows(read(f"docs/{page}"), heading))
     assert set(FLAG.findall(listed)) == offered[command]
-
-
-def test_each_event_has_a_row_with_its_fields():
-    rows = {code_spans(row[0])[0]: code_spans(row[1]) for row in table_rows(read("docs/events.md"), "Type")}
-    written = dict(re.findall(r'\{"type", "(\w+)"\}(.*?)\};', read("src/api/event_json.cpp"), re.S))
-    assert rows.keys() == written.keys()
-    fields = [(kind, field) for kind, code in written.items() for field in re.findall(r'\s\{"(\w+)", ', code)]
-    assert fields and [(kind, field) for kind, field in fields if field not in rows[kind]] == []
-
-
-def test_each_route_has_a_row():
-    code = sources("src/front/web")
-    for name, path in re.findall(r'(k\w+Path) = ("[^"]+")', code):
-        code = code.replace(name, path)
-    added = re.findall(r'\badd\(\s*"([A-Z]+)",\s+"([^"]+)"', code)
-    added += [("POST", path) for path in re.findall(r'\bpost\(\s*"(/[^"]+)"', code)]
-    listed = [code_spans(row[0])[0].split() for row in table_rows(read("docs/http-api.md"), "Route")]
-    listed += [
-        span.split() for span in code_spans(read("docs/http-api.md")) if span.startswith("GET /api/events")
-    ]
-
-    def shapes(routes):
-        return {(method, re.sub(r"\{.*?\}|[A-Z]+", "*", path.split("?")[0])) for method, path in routes}
-
-    assert shapes(listed) == shapes(added)
-
-
-def test_each_environment_variable_has_a_row():
-    code = sources("app", "src")
-    listed = {
-        name for row in table_rows(read("docs/environment.md"), "Variable") for name in code_spans(row[0])
-    }
-    asked_for = re.findall(
-        r'(?:environment_variable|xdg_directory|flag_or_variable)\((?:[\w.]+, )?"(\w+)"', code
-    )
-    assert asked_for and set(asked_for) - listed == set()
-    assert {name for name in listed if f'"{name}"' not in code} == set()
