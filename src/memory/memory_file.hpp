@@ -1,20 +1,12 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "memory/memory_store.hpp"
 
 // The JSON lines of `memory import` and `memory export`.
 namespace automata::memory {
 
-inline constexpr std::size_t kMostFileBytes = std::size_t{256} << 20;
-
 struct FileLine {
-  Memory memory;
+  Record memory;
   bool is_dated = false;
   std::optional<std::string> summarized_in;  ///< The id of a turn's summary; "" if that was forgotten.
 };
@@ -24,8 +16,14 @@ struct FileLine {
 std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::string& file,
                                         const std::string& zone);
 
-/// Gives `write` all memories in order of time, many whole lines at a call.
-void export_memories(Store& store, const std::string& zone,
+/// As MemoryStore::export_lines.
+void export_memories(Store& store, const Settings& settings,
                      const std::function<void(std::string_view)>& write);
+
+/// Imports all of the lines, or none.
+ImportReport import_memories(Store& store, std::vector<FileLine> lines, const std::stop_token& stop);
+
+/// If `[memory] path` is a .json file: imports its list of strings, once, and leaves the file as it is.
+void import_old_list(Store& store, const Settings& settings);
 
 }  // namespace automata::memory

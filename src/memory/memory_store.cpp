@@ -7,9 +7,9 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/memory_files.hpp"
-#include "memory/import.hpp"
-#include "memory/schema.hpp"
+#include "memory/memory_file.hpp"
 #include "memory/search/vector_index.hpp"
+#include "store/store.hpp"
 
 namespace automata::memory {
 
@@ -17,18 +17,18 @@ Store::Store(const Settings& settings) : database_(open_memory_file(memory_store
   import_old_list(*this, settings);
 }
 
-std::vector<Memory> Store::read(Rows rows) {
-  std::vector<Memory> found;
+std::vector<Record> Store::read(Rows rows) {
+  std::vector<Record> found;
   while (rows.next()) {
-    found.push_back({rows.integer(0), rows.text(1), kind_named(rows.text(2)).value_or(Kind::fact),
+    found.push_back({rows.integer(0), rows.text(1), parse_memory_kind(rows.text(2)).value_or(Kind::fact),
                      rows.text(3), rows.integer(4), rows.text(5), rows.text(6), rows.integer(7),
-                     source_named(rows.text(8)).value_or(Taint::web), rows.integer(9) != 0, rows.text(10)});
+                     parse_source(rows.text(8)).value_or(Taint::web), rows.integer(9) != 0, rows.text(10)});
   }
   return found;
 }
 
-Memory Store::get(std::string_view id) {
-  std::vector<Memory> found = select("WHERE id = ?", id);
+Record Store::get(std::string_view id) {
+  std::vector<Record> found = select("WHERE id = ?", id);
   if (found.empty()) {  // As it is shown to the model, or typed through an input method.
     const std::string typed = fold_width(id);
     std::string_view bare = trim(typed);
@@ -37,12 +37,12 @@ Memory Store::get(std::string_view id) {
     found = select("WHERE id = ?", bare);
   }
   if (!found.empty()) return std::move(found.front());
-  throw NoSuchMemory(fmt::format("There is no memory {}. Search or list the memories to see their ids.",
-                                 escape_invalid_utf8(utf8_head(id, 80))));
+  throw NotFound(fmt::format("There is no memory {}. Search or list the memories to see their ids.",
+                             escape_invalid_utf8(utf8_head(id, 80))));
 }
 
-std::optional<Memory> Store::at(std::int64_t row) {
-  std::vector<Memory> found = select("WHERE row = ?", row);
+std::optional<Record> Store::at(std::int64_t row) {
+  std::vector<Record> found = select("WHERE row = ?", row);
   if (found.empty()) return std::nullopt;
   return std::move(found.front());
 }
@@ -51,39 +51,40 @@ bool Store::has_id(std::string_view id) {
   return number_from(database_, "SELECT 1 FROM memories WHERE id = ?", id) != 0;
 }
 
-std::vector<Memory> Store::list(std::optional<Kind> kind, int limit, int offset) {
-  std::vector<Memory> found = pinned();
-  std::erase_if(found, [&](const Memory& memory) { return kind && memory.kind != kind; });
-  const auto passed = std::min<std::int64_t>(offset, std::ssize(found));
-  found.erase(found.begin(), found.begin() + passed);
-  found.resize(std::min<std::size_t>(found.size(), limit));
+std::vector<Record> Store::list(std::optional<Kind> kind, std::size_t limit, std::size_t offset) {
+  std::vector<Record> found = pinned();
+  std::erase_if(found, [&](const Record& memory) { return kind && memory.kind != kind; });
+  const std::size_t skipped = std::min(offset, found.size());
+  found.erase(found.begin(), found.begin() + skipped);
+  found.resize(std::min(found.size(), limit));
   // The kind is spelled out, so that the few facts among many turns are found by their own index.
-  const std::string of_kind = kind ? fmt::format("AND kind = '{}'", kind_name(*kind)) : "";
+  const std::string of_kind = kind ? fmt::format("AND kind = '{}'", name_of(*kind)) : "";
   std::ranges::move(
       select(fmt::format("WHERE NOT pinned {} ORDER BY time DESC, row DESC LIMIT ? OFFSET ?", of_kind),
-             std::int64_t{limit} - std::ssize(found), offset - passed),
+             static_cast<std::int64_t>(limit - found.size()), static_cast<std::int64_t>(offset - skipped)),
       std::back_inserter(found));
   return found;
 }
 
-std::vector<Memory> Store::pinned() { return select("WHERE pinned ORDER BY row"); }
+std::vector<Record> Store::pinned() { return select("WHERE pinned ORDER BY row"); }
 
-bool Store::has_room_to_pin(std::size_t bytes) {
-  for (const Memory& memory : pinned()) bytes += memory.text.size();
-  return bytes <= kMostPinnedBytes;
+bool Store::can_pin(std::size_t bytes) {
+  constexpr std::size_t kMaxPinnedBytes = 2048;
+  for (const Record& memory : pinned()) bytes += memory.text.size();
+  return bytes <= kMaxPinnedBytes;
 }
 
-std::vector<EarlierVersion> Store::earlier_versions(const Memory& memory) {
+std::vector<MemoryVersion> Store::earlier_versions(const Record& memory) {
   Rows rows = database_.query("SELECT replaced, text FROM earlier_versions WHERE memory = ? ORDER BY rowid",
                               memory.row);
-  std::vector<EarlierVersion> versions;
-  while (rows.next()) versions.push_back({rows.integer(0), rows.text(1)});
+  std::vector<MemoryVersion> versions;
+  while (rows.next()) versions.push_back({rows.text(1), from_store_time(rows.integer(0))});
   return versions;
 }
 
 // No statement here may touch several rows or have RETURNING: SQLite would make a savepoint for it, at which
 // FTS5 writes out what it holds, and an import would take ten times as long.
-Memory Store::insert(Memory memory) {
+Record Store::insert(Record memory) {
   while (memory.id.empty()) {
     database_.execute("UPDATE state SET last_id = last_id + 1 WHERE rowid = 1");
     memory.id = std::to_string(number_from(database_, "SELECT last_id FROM state"));
@@ -93,18 +94,18 @@ Memory Store::insert(Memory memory) {
       "INSERT INTO memories (id, kind, time, speaker, conversation, turn, source, pinned, digest, text, "
       "refs) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      memory.id, kind_name(memory.kind), memory.time, memory.speaker, memory.conversation, memory.turn,
+      memory.id, name_of(memory.kind), memory.time, memory.speaker, memory.conversation, memory.turn,
       source_name(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text,
       memory.refs);
   memory.row = number_from(database_, "SELECT last_insert_rowid()");
   index_words(database_, memory);
-  await_vector(database_, memory);
+  enqueue_vector(database_, memory);
   return memory;
 }
 
-Memory Store::add_fact(std::string_view text, Taint source, bool pinned) {
+Record Store::add_fact(std::string_view text, Taint source, bool pinned) {
   check_text(text);
-  Memory fact{.text = std::string(trim(text)), .time = memory_time_now(), .source = source};
+  Record fact{.text = std::string(trim(text)), .time = memory_time(), .source = source};
   database_.transaction([&] {
     const auto known =
         select("WHERE digest = ? AND kind = 'fact' AND text = ?", digest_of(fact.text), fact.text);
@@ -114,50 +115,50 @@ Memory Store::add_fact(std::string_view text, Taint source, bool pinned) {
   return fact;
 }
 
-Memory Store::change(std::string_view id, const Change& change) {
+Record Store::change(std::string_view id, const Change& change) {
   if (change.text) check_text(*change.text);
-  Memory changed;
+  Record changed;
   database_.transaction([&] { changed = apply(get(id), change); });
   return changed;
 }
 
-Memory Store::apply(Memory memory, const Change& change) {
+Record Store::apply(Record memory, const Change& change) {
   if (change.text && trim(*change.text) != memory.text) {
-    database_.execute("INSERT INTO earlier_versions VALUES (?, ?, ?)", memory.row, memory_time_now(),
+    database_.execute("INSERT INTO earlier_versions VALUES (?, ?, ?)", memory.row, memory_time(),
                       memory.text);
     remove_summary_of(memory);
     unindex_words(database_, memory.row);
     drop_vector(database_, memory);
     memory.text = trim(*change.text);
     memory.source = std::max(memory.source, change.source);
-    if (memory.kind == Kind::fact) memory.time = memory_time_now();
+    if (memory.kind == Kind::fact) memory.time = memory_time();
     index_words(database_, memory);
-    await_vector(database_, memory);
+    enqueue_vector(database_, memory);
   }
   memory.pinned = change.pinned.value_or(memory.pinned);
   database_.execute(
       "UPDATE memories SET text = ?, digest = ?, time = ?, source = ?, pinned = ? WHERE row = ?", memory.text,
       digest_of(memory.text), memory.time, source_name(memory.source), std::int64_t{memory.pinned},
       memory.row);
-  if (memory.pinned && !has_room_to_pin(0))
-    throw ProfileFull("The pinned memories would be over their limit of 2 KiB. Unpin or shorten one first.");
+  if (memory.pinned && !can_pin(0))
+    throw UsageError("The pinned memories would be over their limit of 2 KiB. Unpin or shorten one first.");
   return memory;
 }
 
-std::optional<Memory> Store::summary_of(const Memory& turn) {
+std::optional<Record> Store::summary_of(const Record& turn) {
   return at(number_from(database_, "SELECT summary FROM memories WHERE row = ?", turn.row));
 }
 
 // The summary's other turns are summarised again.
-void Store::remove_summary_of(const Memory& turn) {
-  const std::optional<Memory> summary = summary_of(turn);
+void Store::remove_summary_of(const Record& turn) {
+  const std::optional<Record> summary = summary_of(turn);
   if (!summary) return;
   database_.execute("UPDATE memories SET summary = 0 WHERE kind = 'turn' AND summary = ?", summary->row);
   remove(*summary);
 }
 
-void Store::remove(const Memory& memory) {
-  if (!at(memory.row)) return;  // It has gone with another.
+void Store::remove(const Record& memory) {
+  if (!at(memory.row)) return;  // It was removed with another.
   remove_summary_of(memory);
   if (memory.kind == Kind::summary)
     database_.execute("UPDATE memories SET summary = -1 WHERE kind = 'turn' AND summary = ?", memory.row);
@@ -168,8 +169,8 @@ void Store::remove(const Memory& memory) {
   database_.execute("UPDATE state SET removals = removals + 1 WHERE rowid = 1");
 }
 
-void Store::overwrite(const Memory& memory, const std::string& text) {
-  // The mark may be longer than what it replaces, and a full profile must not stop an erasure.
+void Store::overwrite(const Record& memory, const std::string& text) {
+  // The mark may be longer than what it replaces, and the limit on pinned text must not stop an erasure.
   apply(memory, {.text = text, .pinned = memory.pinned && text.size() <= memory.text.size()});
   database_.execute("DELETE FROM earlier_versions WHERE memory = ?", memory.row);
   database_.execute("UPDATE state SET removals = removals + 1 WHERE rowid = 1");

@@ -1,86 +1,73 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "automata/error.hpp"
-#include "automata/settings.hpp"
 #include "memory/record.hpp"
 #include "store/database.hpp"
 
 namespace automata::memory {
 
-struct NoSuchMemory : UsageError {
-  using UsageError::UsageError;
-};
+/// Migrates the file to the current format. A new file is readable only by its owner.
+Database open_memory_file(const std::filesystem::path& file);
 
-/// The pinned memories would not fit into kMostPinnedBytes.
-struct ProfileFull : UsageError {
-  using UsageError::UsageError;
-};
-
-inline constexpr std::size_t kMostPinnedBytes = 2048;
+/// The first column of the first row; 0 if there is none.
+template <class... Values>
+std::int64_t number_from(Database& database, const std::string& sql, const Values&... values) {
+  return number_in(database.query(sql, values...));
+}
 
 struct Change {
   std::optional<std::string> text;
   std::optional<bool> pinned;
-  Taint source = Taint::none;  ///< Of the new text. A memory keeps the worst that it has had.
-};
-
-struct EarlierVersion {
-  std::int64_t replaced = 0;
-  std::string text;
+  Taint source = Taint::none;  ///< Of the new text. A memory keeps its least trusted source.
 };
 
 /// One connection to a memory file, for one thread at a time. Nothing is cached, and each change is one
 /// transaction on one entry, so any number of processes can share the file.
 class Store {
  public:
-  /// Imports the earlier program's list, if `path` names one that has not been yet.
+  /// If `path` names a .json list, imports that once.
   explicit Store(const Settings& settings);
 
   Database& database() { return database_; }
 
-  /// Throws NoSuchMemory.
-  Memory get(std::string_view id);
-  std::optional<Memory> at(std::int64_t row);
+  /// Throws NotFound.
+  Record get(std::string_view id);
+  std::optional<Record> at(std::int64_t row);
   /// The pinned, and then the latest.
-  std::vector<Memory> list(std::optional<Kind> kind, int limit, int offset = 0);
-  /// The oldest first, here and in the next.
-  std::vector<Memory> pinned();
-  std::vector<EarlierVersion> earlier_versions(const Memory& memory);
-  std::optional<Memory> summary_of(const Memory& turn);
+  std::vector<Record> list(std::optional<Kind> kind, std::size_t limit, std::size_t offset = 0);
+  /// The oldest first.
+  std::vector<Record> pinned();
+  std::vector<MemoryVersion> earlier_versions(const Record& memory);
+  std::optional<Record> summary_of(const Record& turn);
 
   /// `clauses` follow "SELECT ... FROM memories".
   template <class... Values>
-  std::vector<Memory> select(std::string_view clauses, const Values&... values) {
+  std::vector<Record> select(std::string_view clauses, const Values&... values) {
     return read(database_.query(std::string(kSelect).append(clauses), values...));
   }
 
-  /// A fact that is there already is not doubled.
-  Memory add_fact(std::string_view text, Taint source, bool pinned = false);
-  Memory change(std::string_view id, const Change& change);
+  /// Returns the existing fact if one has this text.
+  Record add_fact(std::string_view text, Taint source, bool pinned = false);
+  Record change(std::string_view id, const Change& change);
 
-  /// Rewrites the files without the traces of what was removed, if there are any.
+  /// Rewrites the files without any traces of removed text.
   void scrub();
 
   // Within a transaction.
   /// Gives it a row, and an id if it has none.
-  Memory insert(Memory memory);
+  Record insert(Record memory);
   /// With its versions, its vector, and a summary that was made from it.
-  void remove(const Memory& memory);
-  /// As a change of its text, but no earlier version is left.
-  void overwrite(const Memory& memory, const std::string& text);
-  bool has_room_to_pin(std::size_t bytes);
+  void remove(const Record& memory);
+  /// Changes its text, and keeps no earlier version.
+  void overwrite(const Record& memory, const std::string& text);
+  bool can_pin(std::size_t bytes);
   bool has_id(std::string_view id);
 
  private:
   static constexpr std::string_view kSelect =
       "SELECT row, id, kind, text, time, speaker, conversation, turn, source, pinned, refs FROM memories ";
-  static std::vector<Memory> read(Rows rows);
-  Memory apply(Memory memory, const Change& change);
-  void remove_summary_of(const Memory& turn);
+  static std::vector<Record> read(Rows rows);
+  Record apply(Record memory, const Change& change);
+  void remove_summary_of(const Record& turn);
 
   Database database_;
 };

@@ -1,40 +1,40 @@
 #include "memory/record.hpp"
-
-#include "automata/error.hpp"
 #include "base/digest.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/clock.hpp"
 #include "store/store.hpp"
 
 namespace automata::memory {
+namespace {
 
-std::string_view kind_name(Kind kind) {
-  return kind == Kind::fact ? "fact" : kind == Kind::summary ? "summary" : "turn";
+// As inside a JSON string, so that stored text cannot close its line or its quotes and pass for ours.
+std::string escaped(std::string_view text) {
+  const std::string quoted = dump(Json(text));
+  return quoted.substr(1, quoted.size() - 2);
 }
 
-std::string_view source_name(Taint source) {
-  return source == Taint::none ? "person" : source == Taint::documents ? "documents" : "web";
+automata::Memory::Source source_of(Taint taint) {
+  using enum automata::Memory::Source;
+  return taint == Taint::none ? person : taint == Taint::documents ? documents : web;
 }
 
-std::optional<Kind> kind_named(std::string_view name) {
-  for (const Kind kind : {Kind::fact, Kind::summary, Kind::turn}) {
-    if (kind_name(kind) == name) return kind;
-  }
-  return std::nullopt;
+}  // namespace
+
+automata::Memory to_memory(const Record& record) {
+  return {record.id,      record.kind,         record.text,   from_store_time(record.time),
+          record.speaker, record.conversation, record.pinned, source_of(record.source)};
 }
 
-std::optional<Taint> source_named(std::string_view name) {
+std::string_view source_name(Taint source) { return name_of(source_of(source)); }
+
+std::optional<Taint> parse_source(std::string_view name) {
   for (const Taint source : {Taint::none, Taint::documents, Taint::web}) {
     if (source_name(source) == name) return source;
   }
   return std::nullopt;
-}
-
-std::optional<Kind> kind_asked_for(std::string_view name) {
-  const std::optional<Kind> kind = kind_named(name);
-  if (!kind && !name.empty()) throw UsageError("The kind must be fact, turn or summary.");
-  return kind;
 }
 
 void check_text(std::string_view text) {
@@ -46,21 +46,24 @@ void check_text(std::string_view text) {
 
 std::string digest_of(std::string_view text) { return sha256(text).substr(0, 12); }
 
-std::int64_t memory_time_now() { return store_time_now() / 1000 * 1000; }
-
-std::string time_text(const std::string& format, std::int64_t time, const std::string& zone) {
-  return format_time(format, std::chrono::system_clock::time_point(std::chrono::milliseconds(time)), zone);
+std::int64_t memory_time(std::chrono::system_clock::time_point time) {
+  return to_store_time(time) / 1000 * 1000;
 }
 
-Json as_json(const Memory& memory, const std::string& zone) {
-  return {{"id", memory.id},
-          {"text", memory.text},
-          {"time", time_text("%Y-%m-%dT%H:%M:%E*S%Ez", memory.time, zone)},
-          {"kind", kind_name(memory.kind)},
-          {"speaker", memory.speaker},
-          {"conversation", memory.conversation},
-          {"pinned", memory.pinned},
-          {"source", source_name(memory.source)}};
+std::string label_of(const Record& memory, const std::string& zone) {
+  const bool has_speaker = memory.kind == Kind::turn && !memory.speaker.empty();
+  std::string label = fmt::format(
+      "[{}] {} {}", escaped(memory.id), format_time("%a %Y-%m-%d", from_store_time(memory.time), zone),
+      has_speaker ? prompt("memory.said_by", fmt::arg("speaker", escaped(memory.speaker)))
+                  : std::string(name_of(memory.kind)));
+  if (memory.source != Taint::none)
+    label.append(" ").append(prompt_text(fmt::format("memory.source.{}", source_name(memory.source))));
+  return label;
+}
+
+std::string line_of(const Record& memory, const std::string& zone, const std::vector<QueryTerm>& terms,
+                    std::size_t bytes) {
+  return fmt::format("{}: \"{}\"", label_of(memory, zone), escaped(excerpt(memory.text, terms, bytes)));
 }
 
 }  // namespace automata::memory

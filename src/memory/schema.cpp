@@ -1,10 +1,9 @@
-#include "memory/schema.hpp"
+#include "memory/memory_store.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 
-#include "automata/error.hpp"
 #include "os/files.hpp"
 
 namespace automata::memory {

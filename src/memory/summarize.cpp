@@ -1,25 +1,113 @@
-#include "memory/summarize.hpp"
-
 #include <fmt/format.h>
-
 #include <algorithm>
-
+#include <set>
+#include "automata/memory.hpp"
 #include "base/digest.hpp"
+#include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/memory_files.hpp"
 #include "launcher/connection.hpp"
-#include "memory/open_memory.hpp"
-#include "memory/summary_batch.hpp"
+#include "memory/search/search.hpp"
 #include "model/client/priority_lock.hpp"
 #include "model/model_stack.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
+#include "store/store.hpp"
 
 namespace automata::memory {
 namespace {
 
-// This spares the model the work; that no summary is stored twice rests on store_summary.
+/// Turns of one conversation that follow each other without a long pause, for one summary.
+struct SummaryBatch {
+  std::vector<Record> turns;
+  std::string transcript;
+};
+
+// A long turn usually has its point at the start or at the end.
+std::string transcript_line(const Record& turn, std::size_t bytes) {
+  const std::string text =
+      turn.text.size() <= bytes
+          ? turn.text
+          : fmt::format("{} … {}", utf8_head(turn.text, bytes * 2 / 3), utf8_tail(turn.text, bytes / 3));
+  return replace_all(turn.speaker.empty() ? text : turn.speaker + ": " + text, "\n", " ") + "\n";
+}
+
+std::int64_t first_without_summary(Store& store, const std::string& conversation,
+                                   const std::set<std::int64_t>& skipped) {
+  Rows rows = store.database().query(
+      "SELECT row FROM memories WHERE kind = 'turn' AND summary = 0 AND ? IN ('', conversation) ORDER BY row",
+      conversation);
+  while (rows.next()) {
+    if (!skipped.contains(rows.integer(0))) return rows.integer(0);
+  }
+  return 0;
+}
+
+// Begins at the first turn that has no summary and is not skipped. An empty `conversation` stands for any.
+SummaryBatch next_batch(Store& store, const std::string& conversation, int max_tokens,
+                        const std::set<std::int64_t>& skipped) {
+  constexpr std::int64_t kLongPause = std::int64_t{6} * 3600 * 1000;  // A summary has one date.
+  const std::optional<Record> first = store.at(first_without_summary(store, conversation, skipped));
+  SummaryBatch batch;
+  if (!first) return batch;
+  const std::size_t turn_bytes = std::min(max_tokens, 1500);
+  for (Record& turn :
+       store.select("INDEXED BY turns_by_conversation WHERE kind = 'turn' AND conversation = ? AND "
+                    "row >= ? AND summary = 0 ORDER BY row LIMIT 60",
+                    first->conversation, first->row)) {
+    const std::string line = transcript_line(turn, turn_bytes);
+    max_tokens -= estimate_tokens(line);
+    if (!batch.turns.empty() &&
+        (max_tokens < 0 || std::abs(turn.time - batch.turns.back().time) > kLongPause))
+      break;
+    batch.transcript += line;
+    batch.turns.push_back(std::move(turn));
+  }
+  return batch;
+}
+
+Request summary_request(const SummaryBatch& batch, const std::string& zone) {
+  // Chinese has no kana, and English with a Japanese name in it has few.
+  const bool is_japanese = count_kana(batch.transcript) * 10 >= count_characters(batch.transcript);
+  const std::string language = is_japanese ? "_ja" : "";
+  const std::string question =
+      prompt("memory.summary_question" + language, fmt::arg("transcript", batch.transcript),
+             fmt::arg("date", format_time("%a %Y-%m-%d", from_store_time(batch.turns.back().time), zone)));
+  return {.system = prompt("memory.summary_system" + language),
+          .messages = {{.text = question}},
+          .allow_calls = false,
+          .max_tokens = language.empty() ? 256 : 400};
+}
+
+// False if one of the turns has since been summarised, edited or forgotten.
+bool is_current(Store& store, const SummaryBatch& batch) {
+  return std::ranges::all_of(batch.turns, [&](const Record& turn) {
+    return number_from(store.database(), "SELECT 1 FROM memories WHERE row = ? AND summary = 0 AND text = ?",
+                       turn.row, turn.text) != 0;
+  });
+}
+
+bool store_summary(Store& store, const SummaryBatch& batch, std::string_view text) {
+  Database& database = store.database();
+  bool is_stored = false;
+  database.transaction([&] {
+    is_stored = is_current(store, batch);
+    if (!is_stored) return;
+    const Record summary =
+        store.insert({.kind = Kind::summary,
+                      .text = std::string(utf8_head(text, kMostTextBytes)),
+                      .time = batch.turns.back().time,
+                      .conversation = batch.turns.front().conversation,
+                      .turn = batch.turns.front().turn,
+                      .source = std::ranges::max(batch.turns, {}, &Record::source).source});
+    for (const Record& turn : batch.turns)
+      database.execute("UPDATE memories SET summary = ? WHERE row = ?", summary.row, turn.row);
+  });
+  return is_stored;
+}
+
+// This only saves duplicate work. store_summary() is what prevents a duplicate summary.
 Fd wait_for_summary_lock(const Settings& settings, const Listener& notify, const std::stop_token& stop) {
   const fs::path file = private_directory(private_directory(data_directory()) / "open") /
                         ("summary." + sha256(memory_store_path(settings.memory).string()).substr(0, 16));
@@ -28,9 +116,9 @@ Fd wait_for_summary_lock(const Settings& settings, const Listener& notify, const
   return wait_for_lock(file, stop);
 }
 
-class Summariser {
+class Summarizer {
  public:
-  Summariser(Store& store, const Settings& settings, const Listener& notify, const std::stop_token& stop)
+  Summarizer(Store& store, const Settings& settings, const Listener& notify, const std::stop_token& stop)
       : store_(store),
         settings_(settings),
         notify_(notify),
@@ -41,37 +129,37 @@ class Summariser {
   }
 
   int run(const std::string& conversation) {
-    constexpr int kMostRefusals = 3;
+    constexpr int kMaxFailuresInARow = 3;
     int stored = 0;
-    int refused = 0;
-    int refused_in_a_row = 0;
-    std::set<std::int64_t> passed;  // So that one batch that the model fails at does not block all after it.
-    while (refused_in_a_row < kMostRefusals) {
-      const SummaryBatch batch = next_batch(store_, conversation, batch_tokens_, passed);
+    int failed = 0;
+    int failed_in_a_row = 0;
+    std::set<std::int64_t> skipped;  // So that one failed batch does not block the rest.
+    while (failed_in_a_row < kMaxFailuresInARow) {
+      const SummaryBatch batch = next_batch(store_, conversation, batch_tokens_, skipped);
       if (batch.turns.empty()) break;
       const std::optional<std::string> text = ask(batch);
       if (!text) continue;
-      refused_in_a_row = text->empty() ? refused_in_a_row + 1 : 0;
+      failed_in_a_row = text->empty() ? failed_in_a_row + 1 : 0;
       if (text->empty()) {
-        ++refused;
-        for (const Memory& turn : batch.turns) passed.insert(turn.row);
+        ++failed;
+        for (const Record& turn : batch.turns) skipped.insert(turn.row);
       } else if (store_summary(store_, batch, *text)) {
         ++stored;
       }
     }
-    if (refused == 0) return stored;
+    if (failed == 0) return stored;
     throw Error(
         fmt::format("The model gave no usable summary for {} of {} batches. Their turns stay searchable, and "
                     "are tried again next time. If this goes on, use another model.",
-                    refused, refused + stored));
+                    failed, failed + stored));
   }
 
  private:
-  // Empty if the reply is no summary, and none if the batch is to be made anew.
+  // Empty text if the reply is not a summary; nullopt if the batch must be rebuilt.
   std::optional<std::string> ask(const SummaryBatch& batch) {
-    constexpr int kLeastTokens = 300;
-    const auto notices_only = [&](const Event& happened) {
-      if (std::holds_alternative<event::Notice>(happened)) notify_(happened);
+    constexpr int kMinTokens = 300;
+    const auto notices_only = [&](const Event& emitted) {
+      if (std::holds_alternative<event::Notice>(emitted)) notify_(emitted);
     };
     try {
       Request request = summary_request(batch, settings_.timezone);
@@ -79,11 +167,11 @@ class Summariser {
       const Reply reply = model_.complete(request, notices_only, stop_);
       if (request.is_outdated()) return std::nullopt;
       const std::string text = escape_invalid_utf8(trim(reply.message.text));
-      const bool is_sound = reply.stop == Reply::Stop::finished || reply.stop == Reply::Stop::length;
-      return is_sound && index_terms(text).count > 0 ? text : "";
+      const bool is_usable = reply.stop == Reply::Stop::finished || reply.stop == Reply::Stop::length;
+      return is_usable && index_terms(text).count > 0 ? text : "";
     } catch (const ContextOverflow&) {
       batch_tokens_ /= 2;
-      if (batch_tokens_ < kLeastTokens) throw;
+      if (batch_tokens_ < kMinTokens) throw;
       return std::nullopt;
     }
   }
@@ -94,16 +182,16 @@ class Summariser {
   const std::stop_token& stop_;
   Connection connection_;
   ModelStack model_;
-  int batch_tokens_ = 2000;  // A small model loses the thread of more, whatever its window.
+  int batch_tokens_ = 2000;  // A small model cannot follow more, whatever its window.
 };
 
-// The embedding model mostly shares its CPU with the person's, so each step gives way too.
-void finish_vectors(SemanticSearch& meanings, const Settings& settings, const Listener& notify,
+// The embedding model usually shares the CPU with the chat model, so each step yields to the user too.
+void finish_vectors(SemanticSearch& semantic_search, const Settings& settings, const Listener& notify,
                     const std::stop_token& stop) {
   bool has_more = !settings.memory.embedding_url.empty() || !settings.memory.embedding_model.empty();
   const Model step = giving_way(
       [&](const Request&, const Listener&, const std::stop_token& until) {
-        has_more = meanings.step(until);
+        has_more = semantic_search.step(until);
         return Reply();
       },
       settings.base_url);
@@ -115,24 +203,19 @@ void finish_vectors(SemanticSearch& meanings, const Settings& settings, const Li
 
 namespace automata {
 
-bool has_memories(const Settings& settings) {
-  return fs::exists(memory_store_path(settings.memory)) &&
-         !memory::Store(settings).list(std::nullopt, 1, 0).empty();
-}
-
-int summarize_into_memory(const Settings& settings, const Listener& notify, const std::stop_token& stop,
+int summarize_into_memory(const Settings& settings, const Listener& on_event, const std::stop_token& stop,
                           const std::string& conversation) {
   if (!settings.memory.enabled) return 0;
-  const Listener tell = notify ? notify : [](const Event&) {};
-  const Fd lock = memory::wait_for_summary_lock(settings, tell, stop);
-  memory::OpenMemory opened(settings, {.notify = tell, .patience = Seconds(30)});
-  if (conversation.empty()) {  // These need no chat model, so they come before what may fail for want of one.
+  const Listener notify = on_event ? on_event : [](const Event&) {};
+  const Fd lock = memory::wait_for_summary_lock(settings, notify, stop);
+  memory::OpenMemory opened(settings, {.on_event = notify, .timeout = Seconds(30)});
+  if (conversation.empty()) {  // These need no chat model, so they come before what may fail without one.
     opened.store.scrub();
-    memory::finish_vectors(opened.meanings, settings, tell, stop);
+    memory::finish_vectors(opened.meanings, settings, notify, stop);
   }
   if (memory::next_batch(opened.store, conversation, 1, {}).turns.empty()) return 0;
-  const int batches = memory::Summariser(opened.store, settings, tell, stop).run(conversation);
-  if (conversation.empty()) memory::finish_vectors(opened.meanings, settings, tell, stop);
+  const int batches = memory::Summarizer(opened.store, settings, notify, stop).run(conversation);
+  if (conversation.empty()) memory::finish_vectors(opened.meanings, settings, notify, stop);
   return batches;
 }
 

@@ -4,16 +4,16 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "memory/import.hpp"
+#include "memory/memory_file.hpp"
 #include "memory/search/search.hpp"
 #include "support/scratch_home.hpp"
 
 namespace automata::memory {
 namespace {
 
-std::string jumble(std::mt19937& random, const std::vector<std::string_view>& pieces, std::size_t most) {
+std::string jumble(std::mt19937& random, const std::vector<std::string_view>& pieces, std::size_t limit) {
   std::string text;
-  for (std::size_t count = 1 + (random() % most); count > 0; --count)
+  for (std::size_t count = 1 + (random() % limit); count > 0; --count)
     text += pieces[random() % pieces.size()];
   return text;
 }
@@ -27,7 +27,7 @@ TEST(MemoryTerms, AnyTextIsFoundByItselfAndNoQueryIsAnError) {
   Store store{Settings()};
   std::mt19937 random(7);
   for (int round = 0; round < 300; ++round) {
-    Memory stored{.text = jumble(random, pieces, 6)};
+    Record stored{.text = jumble(random, pieces, 6)};
     SCOPED_TRACE(stored.text);
     store.database().transaction([&] { stored = store.insert(stored); });
     EXPECT_EQ(search(store, {stored.text}, {}).size(), index_terms(stored.text).count > 0 ? 1 : 0);
@@ -64,7 +64,10 @@ TEST(MemoryFile, ADamagedFileIsReadOrRefusedWithItsName) {
     damaged.replace(random() % damaged.size(), random() % 4, jumble(random, pieces, 2));
     try {
       for (const FileLine& line : parse_memory_file(damaged, "in.jsonl", "UTC"))
-        EXPECT_EQ(parse_memory_file(as_json(line.memory, "UTC").dump(), "out", "UTC").at(0).memory.time,
+        EXPECT_EQ(parse_memory_file(to_json(to_memory(line.memory), Settings{.timezone = "UTC"}).dump(),
+                                    "out", "UTC")
+                      .at(0)
+                      .memory.time,
                   line.memory.time);
     } catch (const UsageError& error) {
       EXPECT_THAT(error.what(), testing::StartsWith("in.jsonl")) << damaged;

@@ -1,4 +1,4 @@
-#include "memory/search/passage.hpp"
+#include "memory/forget/passage.hpp"
 
 #include <gtest/gtest.h>
 

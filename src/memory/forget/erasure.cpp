@@ -8,27 +8,27 @@
 namespace automata::memory {
 namespace {
 
-constexpr std::size_t kMostWordsOfShortText = 12;
+constexpr std::size_t kMaxWordsOfShortText = 12;
 
 // A long text is repeated in parts. Only a fact's parts are sure to matter: an answer's may be pleasantries.
 void add_traces(std::vector<Erasure::Trace>& traces, const std::string& text, bool is_fact) {
   const Statement whole(text);
   const std::size_t size = whole.words().size();
-  if (size > 0 && size <= kMostWordsOfShortText)
+  if (size > 0 && size <= kMaxWordsOfShortText)
     traces.push_back({whole, is_fact || size >= (whole.codes().empty() ? 3 : 2), true});
   Passage passage(text);
-  if (passage.clauses().size() == 1 && size <= kMostWordsOfShortText) return;
+  if (passage.clauses().size() == 1 && size <= kMaxWordsOfShortText) return;
   for (const Clause& clause : passage.clauses()) {
     const Statement part(clause.text);
     const bool has_code = is_fact && !part.codes().empty();
     if (has_code || part.words().size() >= 3)
-      traces.push_back({part, is_fact, has_code && part.words().size() <= kMostWordsOfShortText});
+      traces.push_back({part, is_fact, has_code && part.words().size() <= kMaxWordsOfShortText});
   }
 }
 
 }  // namespace
 
-void Erasure::add(const Memory& memory, std::vector<std::string> earlier_texts) {
+void Erasure::add(const Record& memory, std::vector<std::string> earlier_texts) {
   std::vector<std::string> texts = std::move(earlier_texts);
   texts.push_back(memory.text);
   for (const std::string& text : texts) {
@@ -39,9 +39,9 @@ void Erasure::add(const Memory& memory, std::vector<std::string> earlier_texts) 
   erased.push_back(memory);
 }
 
-void Erasure::add_carrier(const Memory& memory, Contact most) {
-  Carrier& carrier = carriers.try_emplace(memory.id, Carrier{{memory.text}, most}).first->second;
-  carrier.most = std::max(carrier.most, most);
+void Erasure::add_carrier(const Record& memory, Contact max_contact) {
+  Carrier& carrier = carriers.try_emplace(memory.id, Carrier{{memory.text}, max_contact}).first->second;
+  carrier.max_contact = std::max(carrier.max_contact, max_contact);
 }
 
 void Erasure::add_wording(const std::string& text) {
@@ -63,7 +63,7 @@ Contact Erasure::contact_of(const std::vector<MemoryRef>& refs) const {
       });
     };
     if (ref.texts.empty() || std::ranges::any_of(ref.texts, is_its_text))
-      closest = std::max(closest, std::min(ref.contact, found->second.most));
+      closest = std::max(closest, std::min(ref.contact, found->second.max_contact));
   }
   return closest;
 }

@@ -2,13 +2,10 @@
 
 #include <map>
 #include <set>
-#include <string>
-#include <utility>
-#include <vector>
 
+#include "memory/forget/passage.hpp"
 #include "memory/provenance.hpp"
 #include "memory/record.hpp"
-#include "memory/search/passage.hpp"
 
 namespace automata::memory {
 
@@ -16,32 +13,32 @@ namespace automata::memory {
 struct Erasure {
   struct Trace {
     Statement statement;
-    bool counts_anywhere = false;  ///< Also where nothing shows that the memory was in view.
-    bool is_short = false;         ///< So that one of its words, from the model, gives it away.
+    bool counts_anywhere = false;  ///< Even where the model was not shown the memory.
+    bool is_short = false;         ///< One of its words, from the model, is enough to reveal it.
   };
   struct Carrier {
     std::vector<std::string> texts;
-    Contact most = Contact::told;  ///< What a reference to it counts for.
+    Contact max_contact = Contact::told;  ///< The most that a reference to it counts for.
   };
   struct TurnContact {
     Contact contact = Contact::none;
     std::int64_t time = 0;  ///< Of the turn's memory, since a deleted conversation's ids are used again.
   };
 
-  /// One that is to be erased.
-  void add(const Memory& memory, std::vector<std::string> earlier_texts);
-  /// One that repeats it, and so goes or changes.
-  void add_carrier(const Memory& memory, Contact most);
-  /// The person's own words for a fact that was saved in others.
+  /// A memory to erase.
+  void add(const Record& memory, std::vector<std::string> earlier_texts);
+  /// A memory that repeats it, and so is removed or changed.
+  void add_carrier(const Record& memory, Contact max_contact);
+  /// The user's own wording of a fact that was saved in other words.
   void add_wording(const std::string& text);
 
   Contact contact_of(const std::vector<MemoryRef>& refs) const;
-  /// A quick test, before a text is taken apart.
+  /// A quick test, before a text is split into clauses.
   bool may_be_in(std::string_view text) const;
   /// The same, for where it was in view: whether the text has any of its words.
   bool may_touch(std::string_view text) const;
 
-  std::vector<Memory> erased;
+  std::vector<Record> erased;
   std::vector<Words> facts;  ///< Of each version of each erased fact.
   std::vector<Trace> traces;
   std::set<std::string> wordings;

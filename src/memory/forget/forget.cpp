@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "launcher/saved_prompt.hpp"
-#include "memory/forget/redact_conversations.hpp"
-#include "memory/forget/redact_memories.hpp"
 #include "memory/forget/redactor.hpp"
 #include "memory/search/terms.hpp"
 #include "store/store.hpp"
@@ -12,22 +10,22 @@
 namespace automata::memory {
 namespace {
 
-void add_with_versions(Store& store, Erasure& erasure, const Memory& memory) {
+void add_with_versions(Store& store, Erasure& erasure, const Record& memory) {
   std::vector<std::string> texts;
-  for (EarlierVersion& version : store.earlier_versions(memory)) texts.push_back(std::move(version.text));
+  for (MemoryVersion& version : store.earlier_versions(memory)) texts.push_back(std::move(version.text));
   erasure.add(memory, std::move(texts));
 }
 
 // One that differs only in case, width or punctuation is the same fact.
-void sort_out_other_facts(Store& store, Forgotten& forgotten) {
+void classify_other_facts(Store& store, Forgotten& forgotten) {
   Erasure& erasure = forgotten.erasure;
   std::set<std::string> erased_terms;
-  for (const Memory& memory : erasure.erased) {
+  for (const Record& memory : erasure.erased) {
     if (memory.kind == Kind::fact) erased_terms.insert(index_terms(memory.text).text);
   }
   erased_terms.erase("");
   const Redactor redactor(erasure, {}, "");
-  for (const Memory& fact : store.select("WHERE kind = 'fact'")) {
+  for (const Record& fact : store.select("WHERE kind = 'fact'")) {
     if (erasure.carriers.contains(fact.id)) continue;
     if (erased_terms.contains(index_terms(fact.text).text)) {
       add_with_versions(store, erasure, fact);
@@ -42,8 +40,8 @@ void sort_out_other_facts(Store& store, Forgotten& forgotten) {
 
 void replace_texts(Store& store, const std::map<std::int64_t, std::string>& texts) {
   for (const auto& [row, text] : texts) {
-    const std::optional<Memory> memory = store.at(row);
-    if (!memory) continue;  // A summary has gone with its turn.
+    const std::optional<Record> memory = store.at(row);
+    if (!memory) continue;  // A summary was removed with its turn.
     if (content_words(fold_for_search(text)).empty()) {
       store.remove(*memory);
     } else {
@@ -61,15 +59,15 @@ Forgotten forget(Store& store, const std::vector<std::string>& ids) {
   Database conversations = open_store();
   store.database().transaction([&] {
     for (const std::string& id : ids) add_with_versions(store, erasure, store.get(id));
-    sort_out_other_facts(store, forgotten);
+    classify_other_facts(store, forgotten);
     const std::map<std::int64_t, std::string> texts = find_repeats(store, conversations, erasure);
     forgotten.repeats = texts.size();
     forgotten.next_entry = redact_conversations(conversations, erasure);
-    for (const Memory& memory : erasure.erased) store.remove(memory);
+    for (const Record& memory : erasure.erased) store.remove(memory);
     replace_texts(store, texts);
   });
-  redact_conversations(conversations, erasure,
-                       forgotten.next_entry);  // Others may have recalled it meanwhile.
+  // Another process may have recalled it meanwhile.
+  redact_conversations(conversations, erasure, forgotten.next_entry);
   delete_saved_prompts();
   store.scrub();
   return forgotten;
@@ -79,7 +77,7 @@ void forget_turns_of(Store& store, const std::string& conversation) {
   store.database().transaction([&] {
     Erasure erasure;
     for (const char* kind : {"WHERE kind = 'summary'", "WHERE kind = 'turn'"}) {  // Each has its index.
-      for (const Memory& memory : store.select(std::string(kind) + " AND conversation = ?", conversation)) {
+      for (const Record& memory : store.select(std::string(kind) + " AND conversation = ?", conversation)) {
         erasure.add_carrier(memory, Contact::in_view);
         store.remove(memory);
       }

@@ -1,4 +1,4 @@
-#include "memory/forget/redact_conversations.hpp"
+#include "memory/forget/forget.hpp"
 
 #include <algorithm>
 
@@ -8,12 +8,9 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "memory/forget/redactor.hpp"
-#include "store/store.hpp"
 
 namespace automata::memory {
 namespace {
-
-std::int64_t memory_time_of(const Entry& item) { return to_store_time(item.time) / 1000 * 1000; }
 
 TurnOutline outline_of(std::span<const Entry> turn, const std::string& id, const Erasure& erasure) {
   TurnOutline outline{.contact = erasure.contact_of(refs_in(turn))};
@@ -24,7 +21,7 @@ TurnOutline outline_of(std::span<const Entry> turn, const std::string& id, const
     if (const auto* response = item.as<entry::Response>()) outline.answer = response->message.text;
   }
   const auto known = erasure.turns.find({id, turn.front().id});
-  if (known != erasure.turns.end() && known->second.time >= memory_time_of(turn.front()))
+  if (known != erasure.turns.end() && known->second.time >= memory_time(turn.front().time))
     outline.contact = std::max(outline.contact, known->second.contact);
   return outline;
 }
@@ -40,9 +37,9 @@ class EntryRedactor {
     const Entry* answer = last_entry<entry::Response>(turn);
     for (Entry& item : turn) {
       const std::string_view speaker = &item == answer ? kAssistant : kPerson;
-      is_erased_ = std::ranges::any_of(erasure_.erased, [&](const Memory& memory) {
+      is_erased_ = std::ranges::any_of(erasure_.erased, [&](const Record& memory) {
         return memory.kind == Kind::turn && memory.conversation == id_ && memory.turn == turn.front().id &&
-               memory.speaker == speaker && memory.time == memory_time_of(item);
+               memory.speaker == speaker && memory.time == memory_time(item.time);
       });
       is_answer_ = &item == answer;
       std::visit([this](auto& body) { this->redact(body); }, item.body);
@@ -50,20 +47,20 @@ class EntryRedactor {
   }
 
  private:
-  template <class Wordless>
-  void redact(Wordless& /*undo*/) {}
+  template <class WithoutText>
+  void redact(WithoutText& /*undo*/) {}
 
   void redact(entry::Prompt& asked) {
-    asked.text = is_erased_ ? redactor_.drop(asked.text) : redactor_.from_person(asked.text);
+    asked.text = is_erased_ ? redactor_.drop(asked.text) : redactor_.from_user(asked.text);
     asked.context = without_memories(asked.context);
-    for (entry::Attached& file : asked.attached) file.text = redactor_.from_elsewhere(file.text);
+    for (entry::Attached& file : asked.attached) file.text = redactor_.from_other(file.text);
     if (redactor_.drops_message()) asked.images.clear();
   }
 
   void redact(entry::Note& note) {
-    note.text = !note.from_person ? redactor_.from_elsewhere(note.text)
+    note.text = !note.from_person ? redactor_.from_other(note.text)
                 : is_erased_      ? redactor_.drop(note.text)
-                                  : redactor_.from_person(note.text);
+                                  : redactor_.from_user(note.text);
   }
 
   void redact(entry::Response& response) {
@@ -83,12 +80,11 @@ class EntryRedactor {
 
   void redact(entry::Result& result) {
     result.subject = as_argument(result.subject);
-    result.text =
-        result.tool == "recall" ? without_memories(result.text) : redactor_.from_elsewhere(result.text);
+    result.text = result.tool == "recall" ? without_memories(result.text) : redactor_.from_other(result.text);
   }
 
   void redact(entry::Announcement& announcement) {
-    announcement.said.text = redactor_.from_elsewhere(announcement.said.text);
+    announcement.said.text = redactor_.from_other(announcement.said.text);
   }
 
   void redact(entry::Summary& summary) {
@@ -104,18 +100,18 @@ class EntryRedactor {
     const std::string rest = without_lines(text, [&](const MemoryRef& ref) {
       return erasure_.contact_of({ref}) != Contact::none || redactor_.is_stated_in(join(ref.texts, ""));
     });
-    return redactor_.is_stated_in(rest) ? redactor_.from_elsewhere(rest) : rest;  // A file may be shown too.
+    return redactor_.is_stated_in(rest) ? redactor_.from_other(rest) : rest;  // A file may be shown too.
   }
 
   // In a turn about the memory, a call may pass it on in any words.
   std::string as_argument(const std::string& text) const {
-    const auto is_its_text = [&](const Memory& memory) {
+    const auto is_its_text = [&](const Record& memory) {
       return std::ranges::count(erasure_.carriers.at(memory.id).texts, trim(text)) > 0;
     };
     if (redactor_.contact() != Contact::none && std::ranges::any_of(erasure_.erased, is_its_text))
       return mark_;
     return redactor_.contact() >= Contact::recalled ? redactor_.from_summary(text)
-                                                    : redactor_.from_elsewhere(text);
+                                                    : redactor_.from_other(text);
   }
 
   void redact_strings(Json& value) const {
@@ -128,20 +124,20 @@ class EntryRedactor {
   const std::string& id_;
   Erasure& erasure_;
   Redactor redactor_;
-  bool is_erased_ = false;  ///< The entry at hand, by its id.
+  bool is_erased_ = false;  ///< The current entry is itself an erased memory.
   bool is_answer_ = false;
 };
 
 bool names_a_carrier(std::string_view body, const Erasure& erasure) {
-  constexpr std::size_t kLongestId = 256;
+  constexpr std::size_t kMaxIdBytes = 256;
   for (std::size_t at = body.find('['); at != std::string_view::npos; at = body.find('[', at + 1)) {
-    const std::string_view rest = body.substr(at + 1, kLongestId + 1);
+    const std::string_view rest = body.substr(at + 1, kMaxIdBytes + 1);
     if (erasure.carriers.contains(rest.substr(0, rest.find(']')))) return true;
   }
   return false;
 }
 
-// Most conversations have nothing of it, and are not worth decoding.
+// Most conversations have no trace of it, and need not be decoded.
 std::set<std::string> conversations_to_search(Database& store, const Erasure& erasure, std::int64_t first) {
   std::set<std::string> ids;
   for (const auto& known : erasure.turns) ids.insert(known.first.first);
@@ -159,13 +155,13 @@ std::set<std::string> conversations_to_search(Database& store, const Erasure& er
 }  // namespace
 
 void redact_conversation(Database& store, const std::string& id, Erasure& erasure, std::int64_t first,
-                         Contact least) {
+                         Contact min_contact) {
   redact_entries(store, id, first, [&](std::vector<Entry>& entries) {
     const std::vector<std::span<Entry>> turns = turns_in(std::span(entries));
     std::vector<TurnOutline> outlines;
     for (const std::span<Entry> turn : turns) {
       TurnOutline& outline = outlines.emplace_back(outline_of(turn, id, erasure));
-      outline.contact = std::max(outline.contact, least);
+      outline.contact = std::max(outline.contact, min_contact);
     }
     EntryRedactor redactor(id, erasure, std::move(outlines));
     for (std::size_t at = 0; at < turns.size(); ++at) redactor.redact_turn(at, turns[at]);

@@ -1,4 +1,4 @@
-#include "memory/forget/redact_memories.hpp"
+#include "memory/forget/forget.hpp"
 
 #include <algorithm>
 
@@ -10,8 +10,8 @@ namespace automata::memory {
 namespace {
 
 // An imported turn has no number, so it runs from one speaker to the assistant's answer.
-std::vector<std::span<const Memory>> grouped_by_turn(std::span<const Memory> rows) {
-  std::vector<std::span<const Memory>> turns;
+std::vector<std::span<const Record>> grouped_by_turn(std::span<const Record> rows) {
+  std::vector<std::span<const Record>> turns;
   for (std::size_t from = 0, to = 1; from < rows.size(); from = to++) {
     while (to < rows.size() && rows[to].turn == rows[from].turn &&
            (rows[to].turn != 0 || rows[to].speaker == kAssistant))
@@ -37,7 +37,7 @@ void fill_in_refs(Store& store, Database& conversations) {
       store.database().execute(
           "UPDATE memories INDEXED BY memories_by_time SET refs = ? WHERE kind = 'turn' AND conversation = ?"
           " AND turn = ? AND refs = '' AND time BETWEEN ? AND ?",
-          encode_refs(refs_in(turn)), id, turn.front().id, to_store_time(turn.front().time) / 1000 * 1000,
+          encode_refs(refs_in(turn)), id, turn.front().id, memory_time(turn.front().time),
           to_store_time(turn.back().time));
     }
   }
@@ -47,13 +47,13 @@ class RepeatFinder {
  public:
   RepeatFinder(Store& store, Erasure& erasure) : store_(store), erasure_(erasure) {}
 
-  // A memory that repeats it may itself have been recalled, so this goes on until nothing new turns up.
+  // A memory that repeats it may itself have been recalled, so this repeats until nothing new is found.
   std::map<std::int64_t, std::string> run() {
     for (std::size_t known = 0; std::exchange(known, spread()) != spread();) {
       for (const std::string& id : conversations_where(store_, "")) search_conversation(id);
       const Redactor redactor(erasure_, {}, std::string(kCutMark));
-      for (const Memory& summary : store_.select("WHERE kind = 'summary'"))
-        note(summary, redactor.from_elsewhere(summary.text), Contact::in_view);
+      for (const Record& summary : store_.select("WHERE kind = 'summary'"))
+        add_repeat(summary, redactor.from_other(summary.text), Contact::in_view);
     }
     return std::move(texts_);
   }
@@ -61,20 +61,20 @@ class RepeatFinder {
  private:
   std::size_t spread() const { return erasure_.carriers.size() + erasure_.wordings.size(); }
 
-  bool is_erased(const Memory& memory) const {
-    return std::ranges::count(erasure_.erased, memory.row, &Memory::row) > 0;
+  bool is_erased(const Record& memory) const {
+    return std::ranges::count(erasure_.erased, memory.row, &Record::row) > 0;
   }
 
-  TurnOutline outline_of(std::span<const Memory> turn) const {
+  TurnOutline outline_of(std::span<const Record> turn) const {
     TurnOutline outline;
-    for (const Memory& said : turn) {
+    for (const Record& said : turn) {
       std::string& text = said.speaker == kAssistant ? outline.answer : outline.message;
       text.append(text.empty() ? "" : "\n").append(said.text);
       outline.contact = std::max({outline.contact, erasure_.contact_of(decode_refs(said.refs)),
                                   is_erased(said) ? Contact::in_view : Contact::none});
     }
-    // Of an older version's voice session, only the times are left to tell which turn saved a fact.
-    const auto was_saved_meanwhile = [&](const Memory& fact) {
+    // In an older version's voice session, only the times show which turn saved a fact.
+    const auto was_saved_meanwhile = [&](const Record& fact) {
       return fact.kind == Kind::fact && fact.time >= turn.front().time && fact.time <= turn.back().time;
     };
     if (turn.front().refs.empty() && turn.front().turn != 0 &&
@@ -84,31 +84,31 @@ class RepeatFinder {
   }
 
   void search_conversation(const std::string& id) {
-    const std::vector<Memory> rows =
+    const std::vector<Record> rows =
         store_.select("WHERE kind = 'turn' AND conversation = ? ORDER BY row", id);
-    const std::vector<std::span<const Memory>> turns = grouped_by_turn(rows);
+    const std::vector<std::span<const Record>> turns = grouped_by_turn(rows);
     std::vector<TurnOutline> outlines;
     outlines.reserve(turns.size());
-    for (const std::span<const Memory> turn : turns) outlines.push_back(outline_of(turn));
+    for (const std::span<const Record> turn : turns) outlines.push_back(outline_of(turn));
     Redactor redactor(erasure_, std::move(outlines), std::string(kCutMark));
     for (std::size_t at = 0; at < turns.size(); ++at) {
       redactor.enter(at);
       const Contact contact = redactor.contact();
       if (contact != Contact::none)
         erasure_.turns[{id, turns[at].front().turn}] = {contact, turns[at].front().time};
-      for (const Memory& said : turns[at]) {
-        note(said,
-             said.speaker == kAssistant ? redactor.from_model(said.text) : redactor.from_person(said.text),
-             redactor.drops_message() ? Contact::recalled : Contact::in_view);
+      for (const Record& said : turns[at]) {
+        add_repeat(
+            said, said.speaker == kAssistant ? redactor.from_model(said.text) : redactor.from_user(said.text),
+            redactor.drops_message() ? Contact::recalled : Contact::in_view);
       }
     }
   }
 
-  void note(const Memory& memory, std::string text, Contact most) {
+  void add_repeat(const Record& memory, std::string text, Contact max_contact) {
     const bool stays = !is_erased(memory);
     if (stays && text == memory.text) return;
-    erasure_.add_carrier(memory, most);
-    if (const std::optional<Memory> summary = store_.summary_of(memory))
+    erasure_.add_carrier(memory, max_contact);
+    if (const std::optional<Record> summary = store_.summary_of(memory))
       erasure_.add_carrier(*summary, Contact::in_view);
     if (stays) texts_[memory.row] = std::move(text);
   }

@@ -10,7 +10,7 @@ namespace {
 
 // Shares of a fact's words.
 constexpr double kAnyWord = 0.01;
-constexpr double kMostWords = 0.51;
+constexpr double kMajority = 0.51;
 constexpr double kAllWords = 1;
 
 std::size_t count_in(const Clause& clause, const Words& words) {
@@ -26,13 +26,13 @@ Redactor::Redactor(Erasure& erasure, std::vector<TurnOutline> turns, std::string
   }
 }
 
-// "Remember that" saves what an earlier turn told.
+// "Remember that" saves what an earlier turn said.
 void Redactor::find_where_told(std::size_t saving_turn) {
-  constexpr std::size_t kMostTurnsBack = 3;
+  constexpr std::size_t kMaxTurnsBack = 3;
   if (has_share_of_fact(turns_[saving_turn].message, kAnyWord)) return;
-  for (std::size_t back = 1; back <= std::min(saving_turn, kMostTurnsBack); ++back) {
+  for (std::size_t back = 1; back <= std::min(saving_turn, kMaxTurnsBack); ++back) {
     TurnOutline& earlier = turns_[saving_turn - back];
-    if (has_share_of_fact(earlier.message, kMostWords)) {
+    if (has_share_of_fact(earlier.message, kMajority)) {
       earlier.contact = Contact::told;
       return;
     }
@@ -48,7 +48,7 @@ bool Redactor::has_share_of_fact(const std::string& text, double share) const {
 }
 
 // "My bike PIN is 5512" brings up the locker's PIN, but does not ask for it.
-bool Redactor::tells_something_else(const std::string& message) const {
+bool Redactor::states_something_else(const std::string& message) const {
   const std::string folded = fold_for_search(message);
   const auto is_new = [&](const std::string& word) {
     return std::ranges::none_of(erasure_.facts,
@@ -69,11 +69,11 @@ void Redactor::enter(std::size_t turn) {
   Passage message(outline.message);
   cut_statements(message, /*is_in_view=*/true);
   if (message.has_cut()) return;
-  if (has_share_of_fact(outline.message, kMostWords)) contact_ = Contact::recalled;  // They ask about it.
-  if (tells_something_else(outline.message)) contact_ = Contact::in_view;
+  if (has_share_of_fact(outline.message, kMajority)) contact_ = Contact::recalled;  // The user asks about it.
+  if (states_something_else(outline.message)) contact_ = Contact::in_view;
   for (const Erasure::Trace& trace : erasure_.traces) {
     for (const std::string& word : trace.statement.words()) {
-      if (trace.is_short && message.count({word}) > 0) persons_words_.insert(word);
+      if (trace.is_short && message.count({word}) > 0) user_words_.insert(word);
     }
   }
 }
@@ -90,14 +90,14 @@ void Redactor::cut_statements(Passage& passage, bool is_in_view) const {
 }
 
 // A word that the model can only have from the memory, as in "Good morning, Aoi".
-void Redactor::cut_allusions(Passage& passage, const std::set<std::string>& accounted) const {
+void Redactor::cut_leaked_words(Passage& passage, const std::set<std::string>& accounted) const {
   for (const Erasure::Trace& trace : erasure_.traces) {
     if (!trace.is_short) continue;
-    Words telling = trace.statement.words();
-    std::erase_if(telling, [&](const std::string& word) {
+    Words distinctive = trace.statement.words();
+    std::erase_if(distinctive, [&](const std::string& word) {
       return word.size() < 3 || accounted.contains(word) || erasure_.kept_words.contains(word);
     });
-    passage.cut_if([&](const Clause& clause) { return count_in(clause, telling) > 0; });
+    passage.cut_if([&](const Clause& clause) { return count_in(clause, distinctive) > 0; });
   }
 }
 
@@ -113,31 +113,31 @@ std::string Redactor::drop(const std::string& message) {
   return mark_;
 }
 
-std::string Redactor::from_person(const std::string& text) {
+std::string Redactor::from_user(const std::string& text) {
   if (drops_message_) return drop(text);
-  if (contact_ != Contact::told) return from_elsewhere(text);
+  if (contact_ != Contact::told) return from_other(text);
   Passage passage(text);
   cut_statements(passage, /*is_in_view=*/true);
-  cut_allusions(passage, {});
+  cut_leaked_words(passage, {});
   for (const Words& words : erasure_.facts)
     passage.cut_if([&](const Clause& clause) { return 2 * count_in(clause, words) > words.size(); });
   return passage.joined(mark_);
 }
 
 std::string Redactor::from_model(const std::string& text) const {
-  if (contact_ == Contact::none || trim(text).empty()) return from_elsewhere(text);
+  if (contact_ == Contact::none || trim(text).empty()) return from_other(text);
   if (drops_message_) return mark_;
   if (contact_ == Contact::in_view && !erasure_.may_touch(text)) return text;
   Passage passage(text);
   cut_statements(passage, /*is_in_view=*/true);
-  cut_allusions(passage, contact_ == Contact::told ? std::set<std::string>() : persons_words_);
+  cut_leaked_words(passage, contact_ == Contact::told ? std::set<std::string>() : user_words_);
   // An answer that should have it, and shows no sign of it, may have it in other words.
-  const bool is_doubtful = contact_ >= Contact::recalled && !passage.has_cut() && !contains(text, mark_);
-  return is_doubtful ? mark_ : passage.joined(mark_);
+  const bool may_paraphrase = contact_ >= Contact::recalled && !passage.has_cut() && !contains(text, mark_);
+  return may_paraphrase ? mark_ : passage.joined(mark_);
 }
 
 std::string Redactor::from_summary(const std::string& text) const {
-  if (contact_ == Contact::none) return from_elsewhere(text);
+  if (contact_ == Contact::none) return from_other(text);
   std::string rest;
   for (const std::string_view line : split_lines(text)) {
     std::string_view quoted = trim(line);
@@ -148,11 +148,11 @@ std::string Redactor::from_summary(const std::string& text) const {
   }
   Passage passage(rest);
   cut_statements(passage, /*is_in_view=*/true);
-  cut_allusions(passage, {});
+  cut_leaked_words(passage, {});
   return passage.joined(mark_);
 }
 
-std::string Redactor::from_elsewhere(const std::string& text) const {
+std::string Redactor::from_other(const std::string& text) const {
   if (!(contact_ == Contact::none ? erasure_.may_be_in(text) : erasure_.may_touch(text))) return text;
   Passage passage(text);
   cut_statements(passage, contact_ != Contact::none);

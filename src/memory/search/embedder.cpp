@@ -14,7 +14,7 @@
 namespace automata::memory {
 namespace {
 
-constexpr std::size_t kMostEmbeddedBytes = 1000;  // Within 512 tokens, for all but unusual text.
+constexpr std::size_t kMaxEmbeddedBytes = 1000;  // Within 512 tokens, for all but unusual text.
 
 std::string embeddings_url(const Settings& settings) {
   std::string url = settings.memory.embedding_url;
@@ -33,7 +33,7 @@ std::string family_of(const std::string& model) {
 
 // Empty unless there are `count` of them, of one size.
 std::vector<Vector> vectors_in(const std::string& body, std::size_t count) {
-  constexpr std::size_t kMostDimensions = 16384;
+  constexpr std::size_t kMaxDimensions = 16384;
   const Json reply = parse_json(body).value_or(Json());
   const Json& data = member(reply, "data");
   if (!data.is_array() || data.size() != count) return {};
@@ -41,18 +41,18 @@ std::vector<Vector> vectors_in(const std::string& body, std::size_t count) {
   for (std::size_t at = 0; at < count; ++at) {
     const Json& values = member(data[at], "embedding");
     const std::size_t index = member(data[at], "index").is_number() ? count_at(data[at], "index") : at;
-    const bool fits = values.is_array() && !values.empty() && values.size() <= kMostDimensions &&
+    const bool fits = values.is_array() && !values.empty() && values.size() <= kMaxDimensions &&
                       values.size() == member(data[0], "embedding").size() &&
                       std::all_of(values.begin(), values.end(), std::mem_fn(&Json::is_number));
     if (!fits || index >= count || !vectors[index].empty()) return {};
-    vectors[index] = quantise(values.get<std::vector<double>>());
+    vectors[index] = quantize(values.get<std::vector<double>>());
   }
   return vectors;
 }
 
 }  // namespace
 
-Embedder::Embedder(const Settings& settings, EmbedderOptions options)
+Embedder::Embedder(const Settings& settings, MemoryOptions options)
     : settings_(settings),
       options_(std::move(options)),
       url_(embeddings_url(settings)),
@@ -64,11 +64,11 @@ Embedder::Embedder(const Settings& settings, EmbedderOptions options)
 }
 
 std::string Embedder::as_query(std::string_view text) const {
-  return prompt("memory.query." + family_, fmt::arg("text", utf8_head(text, kMostEmbeddedBytes)));
+  return prompt("memory.query." + family_, fmt::arg("text", utf8_head(text, kMaxEmbeddedBytes)));
 }
 
 std::string Embedder::as_passage(std::string_view text) const {
-  return prompt("memory.passage." + family_, fmt::arg("text", utf8_head(text, kMostEmbeddedBytes)));
+  return prompt("memory.passage." + family_, fmt::arg("text", utf8_head(text, kMaxEmbeddedBytes)));
 }
 
 std::vector<Vector> Embedder::embed(const std::vector<std::string>& texts, const std::stop_token& stop) {
@@ -81,7 +81,7 @@ std::vector<Vector> Embedder::embed(const std::vector<std::string>& texts, const
     const std::string message =
         fmt::format("{} answers {} ({}). Check `memory.embedding_url` and `memory.embedding_model`.", url_,
                     response.status, utf8_head(error_message(response.body), 200));
-    if (is_among(std::to_string(response.status), "400 413 422 500")) throw TextsRefused(message);
+    if (is_among(std::to_string(response.status), "400 413 422 500")) throw TextsRejected(message);
     throw Error(message);
   }
   std::vector<Vector> vectors = vectors_in(response.body, texts.size());
@@ -95,16 +95,16 @@ HttpResponse Embedder::send(const HttpRequest& request, const std::stop_token& s
                        !settings_.memory.embedding_model.empty() && can_serve(origin_) &&
                        !shares_chat_server_;
   const bool is_new = is_ours && !hold_;
-  if (is_new) hold_ = hold_embedding_server(settings_, origin_, options_.notify, options_.approve, stop);
+  if (is_new) hold_ = hold_embedding_server(settings_, origin_, options_.on_event, options_.approve, stop);
   for (const Stopwatch loading;; pause_for(Seconds(0.05), stop)) {
-    const bool may_wait = is_new && hold_ && loading.elapsed() < 3 * options_.patience;
+    const bool may_wait = is_new && hold_ && loading.elapsed() < 3 * options_.timeout;
     try {
       HttpRequest timed = request;
-      // The limit is on the whole request, so that a server that trickles cannot hold us either.
-      timed.patience = [this, asking = Stopwatch()] {
-        if (asking.elapsed() < options_.patience) return Seconds(0);
-        throw EmbedderTooSlow(
-            fmt::format("The embedding server at {} took over {:g} s.", url_, options_.patience.count()));
+      // The limit is on the whole request, so that a slow trickle times out too.
+      timed.patience = [this, sending = Stopwatch()] {
+        if (sending.elapsed() < options_.timeout) return Seconds(0);
+        throw EmbedderTimeout(
+            fmt::format("The embedding server at {} took over {:g} s.", url_, options_.timeout.count()));
       };
       HttpResponse response = http_.send(timed, stop);
       if (response.status != 503 || !may_wait) return response;

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <stop_token>
-#include <string>
-#include <vector>
-
-#include "automata/settings.hpp"
 #include "memory/search/vector_index.hpp"
 #include "net/http_client.hpp"
 #include "net/url.hpp"
@@ -12,29 +7,22 @@
 
 namespace automata::memory {
 
-/// The server is there, but would not take these texts.
-struct TextsRefused : Error {
+/// The server answered, but rejected these texts.
+struct TextsRejected : Error {
   using Error::Error;
 };
 
-struct EmbedderTooSlow : Error {
+struct EmbedderTimeout : Error {
   using Error::Error;
-};
-
-struct EmbedderOptions {
-  Listener notify;
-  Approver approve;
-  Seconds patience{2};    ///< For one request. A server that we start has three times as long to load.
-  bool may_start = true;  ///< False for one who would let the server go again at once.
 };
 
 /// The client of `/v1/embeddings`.
 class Embedder {
  public:
   /// The settings must name a model or a URL, and outlive this.
-  Embedder(const Settings& settings, EmbedderOptions options);
+  Embedder(const Settings& settings, MemoryOptions options);
 
-  // Some models want to be told what a text is for. Only a text's start is embedded.
+  // Some models need a prefix that gives a text's role. Only a text's start is embedded.
   std::string as_query(std::string_view text) const;
   std::string as_passage(std::string_view text) const;
 
@@ -45,7 +33,7 @@ class Embedder {
   HttpResponse send(const HttpRequest& request, const std::stop_token& stop);
 
   const Settings& settings_;
-  EmbedderOptions options_;
+  MemoryOptions options_;
   std::string url_;
   Url origin_;
   std::string family_;  ///< Of the model, as prompts/memory.txt has it.

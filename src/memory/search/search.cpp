@@ -22,8 +22,8 @@ std::vector<Match> best_of(const MatchesByRow& all, std::size_t count) {
   return matches;
 }
 
-// An answer seldom repeats the words of its question, so a turn lends part of its score to those around it.
-void lend_to_neighbours(Database& database, const Match& turn, MatchesByRow& all) {
+// An answer seldom repeats the words of its question, so a turn adds part of its score to its neighbours.
+void boost_neighbours(Database& database, const Match& turn, MatchesByRow& all) {
   constexpr std::array kShares = {0.4, 0.3};
   const std::string in_conversation =
       "SELECT row FROM memories WHERE kind = 'turn' AND conversation = "
@@ -32,7 +32,7 @@ void lend_to_neighbours(Database& database, const Match& turn, MatchesByRow& all
     Rows rows = database.query(
         in_conversation + (is_after ? "row > ?1 ORDER BY row" : "row < ?1 ORDER BY row DESC"), turn.row);
     for (std::size_t step = 0; step < kShares.size() && rows.next(); ++step) {
-      const bool is_reply = is_after && step == 0;  // Without it, a question is not worth bringing up.
+      const bool is_reply = is_after && step == 0;  // Without it, a question is not worth recalling.
       add_match(all, {rows.integer(0), Kind::turn, turn.score * kShares[step], turn.is_relevant && is_reply});
     }
   }
@@ -40,29 +40,30 @@ void lend_to_neighbours(Database& database, const Match& turn, MatchesByRow& all
 
 }  // namespace
 
-std::vector<Memory> search(Store& store, const Query& query, const Vector& meaning) {
+std::vector<Record> search(Store& store, const MemoryQuery& query, const Vector& vector) {
   constexpr std::size_t kCandidates = 500;
-  constexpr std::size_t kLenders = 100;
-  constexpr double kStandingAlone = 0.7;  // What a fact or a summary gets, for having no neighbours.
+  constexpr std::size_t kMaxBoosters = 100;
+  constexpr double kStandaloneBoost = 0.7;  // For facts and summaries, which have no neighbours.
   Database& database = store.database();
-  const std::size_t depth = std::max(query.limit, kCandidates);
+  const std::size_t depth = std::max(query.offset + query.limit, kCandidates);
   MatchesByRow all;
   for (const Match& match : match_words(database, query_terms(query.text), query.kind, depth))
     add_match(all, match);
-  if (!meaning.empty()) {
-    for (const Match& match : match_vectors(database, meaning, query.kind, depth)) add_match(all, match);
+  if (!vector.empty()) {
+    for (const Match& match : match_vectors(database, vector, query.kind, depth)) add_match(all, match);
   }
-  for (const Match& match : best_of(all, kLenders)) {
+  for (const Match& match : best_of(all, kMaxBoosters)) {
     if (match.kind == Kind::turn) {
-      lend_to_neighbours(database, match, all);
+      boost_neighbours(database, match, all);
     } else {
-      all[match.row].score += match.score * kStandingAlone;
+      all[match.row].score += match.score * kStandaloneBoost;
     }
   }
   if (query.only_relevant) std::erase_if(all, [](const auto& item) { return !item.second.is_relevant; });
-  std::vector<Memory> found;
-  for (const Match& match : best_of(all, query.limit)) {
-    if (std::optional<Memory> memory = store.at(match.row)) found.push_back(*std::move(memory));
+  std::vector<Record> found;
+  const std::vector<Match> best = best_of(all, query.offset + query.limit);
+  for (std::size_t at = query.offset; at < best.size(); ++at) {
+    if (std::optional<Record> memory = store.at(best[at].row)) found.push_back(*std::move(memory));
   }
   return found;
 }

@@ -1,21 +1,25 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "memory/memory_store.hpp"
-#include "memory/search/vector_index.hpp"
+#include "memory/search/semantic_search.hpp"
 
 namespace automata::memory {
 
-struct Query {
-  std::string_view text;
-  std::optional<Kind> kind;
-  std::size_t limit = 10;
-  bool only_relevant = false;  ///< Only what is worth bringing up unasked.
-};
+/// The best first. With an empty `vector` it searches by words alone.
+std::vector<Record> search(Store& store, const MemoryQuery& query, const Vector& vector);
 
-/// The best first. `meaning` is the query's vector, or empty to go by words alone.
-std::vector<Memory> search(Store& store, const Query& query, const Vector& meaning);
+/// A store with its embedding model. The settings must outlive this.
+struct OpenMemory {
+  OpenMemory(const Settings& settings, MemoryOptions options)
+      : store(settings), meanings(store, settings, std::move(options)) {}
+  OpenMemory(const OpenMemory&) = delete;
+  OpenMemory& operator=(const OpenMemory&) = delete;
+
+  std::vector<Record> find(const MemoryQuery& query, const std::stop_token& stop) {
+    return search(store, query, meanings.embed_query(query.text, stop));
+  }
+
+  Store store;
+  SemanticSearch meanings;
+};
 
 }  // namespace automata::memory

@@ -13,41 +13,41 @@ std::vector<std::string_view> unrelated_sentences() {
 
 }  // namespace
 
-SemanticSearch::SemanticSearch(Store& store, const Settings& settings, EmbedderOptions options)
+SemanticSearch::SemanticSearch(Store& store, const Settings& settings, MemoryOptions options)
     : store_(store) {
-  if (!options.notify) options.notify = [](const Event&) {};
-  notify_ = options.notify;
+  if (!options.on_event) options.on_event = [](const Event&) {};
+  notify_ = options.on_event;
   if (!settings.memory.embedding_url.empty() || !settings.memory.embedding_model.empty())
     embedder_.emplace(settings, std::move(options));
 }
 
 template <class Work>
 bool SemanticSearch::attempt(const Work& work) {
-  constexpr Seconds kRest{60};
-  if (!embedder_ || (since_trouble_ && since_trouble_->elapsed() < kRest)) return false;
+  constexpr Seconds kRetryAfter{60};
+  if (!embedder_ || (since_error_ && since_error_->elapsed() < kRetryAfter)) return false;
   try {
     work();
-    since_trouble_.reset();
-    is_in_touch_ = true;
+    since_error_.reset();
+    is_available_ = true;
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    is_in_touch_ = false;
-    if (!std::exchange(since_trouble_, Stopwatch())) {
+    is_available_ = false;
+    if (!std::exchange(since_error_, Stopwatch())) {
       notify_(event::Notice{event::Notice::Level::warning, "Memory is searched by words alone for now. " +
                                                                escape_invalid_utf8(error.what())});
     }
   }
-  return is_in_touch_;
+  return is_available_;
 }
 
 // Each request carries a fixed sentence, since the model behind a URL or a name can change at any time.
 std::vector<Vector> SemanticSearch::embed(std::vector<std::string> texts, const std::stop_token& stop) {
   texts.push_back(embedder_->as_passage(unrelated_sentences().front()));
   std::vector<Vector> vectors = embedder_->embed(texts, stop);
-  mark_ = std::move(vectors.back());
+  fingerprint_ = std::move(vectors.back());
   vectors.pop_back();
-  if (!has_vectors_of(store_.database(), mark_)) adopt(stop);
+  if (!has_vectors_of(store_.database(), fingerprint_)) adopt(stop);
   return vectors;
 }
 
@@ -56,44 +56,44 @@ void SemanticSearch::adopt(const std::stop_token& stop) {
   for (const std::string_view sentence : unrelated_sentences())
     texts.emplace_back(embedder_->as_passage(sentence));
   const std::vector<Vector> vectors = embedder_->embed(texts, stop);
-  ModelTraits model{mark_};
+  EmbeddingModel model{fingerprint_};
   for (std::size_t at = 0; at < vectors.size(); ++at)
     model.floor +=
         cosine(vectors[at], vectors[(at + 1) % vectors.size()]) / static_cast<double>(vectors.size());
   Database& database = store_.database();
   database.transaction([&] {
-    if (!has_vectors_of(database, mark_)) adopt_model(database, model);
+    if (!has_vectors_of(database, fingerprint_)) adopt_model(database, model);
   });
 }
 
-// For a text that is too long for the model. Empty if the server takes none of it, though it takes others.
+// For a text that is too long for the model. Empty if the server rejects every prefix of it.
 Vector SemanticSearch::embed_by_halves(std::string_view text, bool is_query, const std::stop_token& stop) {
   for (const std::size_t bytes : {1000, 500, 250, 125}) {
     const std::string_view head = utf8_head(text, bytes);
     try {
       return embed({is_query ? embedder_->as_query(head) : embedder_->as_passage(head)}, stop).front();
-    } catch (const TextsRefused&) {
+    } catch (const TextsRejected&) {
       if (head.size() <= bytes / 8) break;
     }
   }
-  embed({}, stop);
+  embed({}, stop);  // Throws if the server rejects everything.
   return {};
 }
 
-Vector SemanticSearch::vector_of_query(std::string_view query, const std::stop_token& stop) {
+Vector SemanticSearch::embed_query(std::string_view query, const std::stop_token& stop) {
   Vector vector;
   if (!trim(query).empty()) attempt([&] { vector = embed_by_halves(trim(query), /*is_query=*/true, stop); });
   return vector;
 }
 
 // Of one kind, so that short facts do not wait for long turns.
-std::vector<Memory> SemanticSearch::next_without_vectors() {
-  constexpr int kMostTexts = 16;
+std::vector<Record> SemanticSearch::next_without_vectors() {
+  constexpr int kMaxTexts = 16;
   constexpr std::size_t kEnoughBytes = 600;  // A small CPU reads a step in well under a second.
-  std::vector<Memory> batch;
+  std::vector<Record> batch;
   std::size_t bytes = 0;
-  for (const std::int64_t row : awaiting_vectors(store_.database(), kMostTexts)) {
-    std::optional<Memory> memory = store_.at(row);
+  for (const std::int64_t row : pending_vectors(store_.database(), kMaxTexts)) {
+    std::optional<Record> memory = store_.at(row);
     if (!memory) continue;
     if (bytes >= kEnoughBytes || (only_facts_ && memory->kind != Kind::fact) ||
         (!batch.empty() && memory->kind != batch.front().kind))
@@ -104,21 +104,21 @@ std::vector<Memory> SemanticSearch::next_without_vectors() {
   return batch;
 }
 
-std::vector<Vector> SemanticSearch::vectors_of(const std::vector<Memory>& batch,
+std::vector<Vector> SemanticSearch::vectors_of(const std::vector<Record>& batch,
                                                const std::stop_token& stop) {
   std::vector<std::string> texts;
   texts.reserve(batch.size() + 1);
-  for (const Memory& memory : batch) texts.push_back(embedder_->as_passage(memory.text));
+  for (const Record& memory : batch) texts.push_back(embedder_->as_passage(memory.text));
   try {
     return embed(std::move(texts), stop);
-  } catch (const TextsRefused&) {
+  } catch (const TextsRejected&) {
     std::vector<Vector> vectors;
     vectors.reserve(batch.size());
-    for (const Memory& memory : batch)
+    for (const Record& memory : batch)
       vectors.push_back(embed_by_halves(memory.text, /*is_query=*/false, stop));
     return vectors;
-  } catch (const EmbedderTooSlow&) {
-    if (!is_in_touch_ || batch.front().kind == Kind::fact) throw;
+  } catch (const EmbedderTimeout&) {
+    if (!is_available_ || batch.front().kind == Kind::fact) throw;
     only_facts_ = true;  // It was quick enough for a query, so searches can go on.
     notify_(event::Notice{
         .text = "The embedding server is slow, so turns get their vectors when memory is next summarised."});
@@ -128,26 +128,27 @@ std::vector<Vector> SemanticSearch::vectors_of(const std::vector<Memory>& batch,
 
 bool SemanticSearch::step(const std::stop_token& stop) {
   if (!embedder_) return false;
-  const std::vector<Memory> batch = next_without_vectors();
+  const std::vector<Record> batch = next_without_vectors();
   if (batch.empty()) return false;
   return attempt([&] {
     const std::vector<Vector> vectors = vectors_of(batch, stop);
     Database& database = store_.database();
     database.transaction([&] {
-      if (!has_vectors_of(database, mark_))
+      if (!has_vectors_of(database, fingerprint_))
         throw Error("Another process uses this memory with another embedding model.");
       for (std::size_t at = 0; at < vectors.size(); ++at) {
-        const std::optional<Memory> now = store_.at(batch[at].row);  // It may have been edited or forgotten.
+        const std::optional<Record> now = store_.at(batch[at].row);  // It may have been edited or forgotten.
         if (now && now->text == batch[at].text) put_vector(database, *now, vectors[at]);
       }
     });
   });
 }
 
-void SemanticSearch::catch_up(Seconds most, const std::stop_token& stop) {
-  const Stopwatch working;
-  while (step(stop) && working.elapsed() < most) {
+bool SemanticSearch::catch_up(Seconds limit, const std::stop_token& stop) {
+  for (const Stopwatch working; step(stop);) {
+    if (working.elapsed() >= limit) return !next_without_vectors().empty();
   }
+  return false;
 }
 
 }  // namespace automata::memory

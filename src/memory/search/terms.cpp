@@ -52,7 +52,7 @@ std::string pair_at(const std::vector<Piece>& pieces, std::size_t at) {
   return std::string(pieces[at].text).append(pieces[at + 1].text);
 }
 
-// A run of one script is the nearest thing to a word that can be had without a dictionary.
+// A run of one script is the best guess at a word without a dictionary.
 void add_run(std::vector<QueryTerm>& terms, const std::vector<Piece>& pieces, std::size_t from,
              std::size_t to) {
   constexpr double kHiraganaWeight = 0.35;
@@ -81,7 +81,7 @@ void add_run(std::vector<QueryTerm>& terms, const std::vector<Piece>& pieces, st
   }
 }
 
-std::vector<QueryTerm> telling_terms(const std::vector<Piece>& pieces) {
+std::vector<QueryTerm> content_terms(const std::vector<Piece>& pieces) {
   std::vector<QueryTerm> terms;
   for (std::size_t from = 0, to = 1; from < pieces.size(); from = to++) {
     const Piece& piece = pieces[from];
@@ -96,9 +96,9 @@ std::vector<QueryTerm> telling_terms(const std::vector<Piece>& pieces) {
 }
 
 std::string_view without_ending(std::string_view word) {
-  constexpr std::size_t kShortestStem = 3;
+  constexpr std::size_t kMinStem = 3;
   for (const std::string_view ending : {"ies", "ied", "ing", "es", "ed", "s", "e", "y"}) {
-    if (word.ends_with(ending) && !word.ends_with("ss") && word.size() >= ending.size() + kShortestStem)
+    if (word.ends_with(ending) && !word.ends_with("ss") && word.size() >= ending.size() + kMinStem)
       return word.substr(0, word.size() - ending.size());
   }
   return word;
@@ -117,14 +117,14 @@ std::string_view word_in_hiragana(std::string_view run, bool follows_word) {
 }  // namespace
 
 std::vector<std::string> content_words(std::string_view folded) {
-  constexpr std::size_t kLongestCompound = 4;
+  constexpr std::size_t kMaxCompound = 4;
   const std::vector<Piece> pieces = pieces_of(folded);
   std::vector<std::string> words;
   for (std::size_t from = 0, to = 1; from < pieces.size(); from = to++) {
     const Script script = pieces[from].script;
     while (pieces[from].is_unspaced() && to < pieces.size() && pieces[to].script == script) ++to;
     const std::string_view run(pieces[from].text.begin(), pieces[to - 1].text.end());
-    if (script == Script::kanji && to - from > kLongestCompound) {  // Or Chinese, which has no other script.
+    if (script == Script::kanji && to - from > kMaxCompound) {  // Or Chinese, which has no other script.
       for (std::size_t at = from; at + 1 < to; at += 2) words.push_back(pair_at(pieces, at));
     } else if (script == Script::hiragana) {
       words.emplace_back(word_in_hiragana(run, from > 0 && pieces[from - 1].script != Script::none));
@@ -174,12 +174,12 @@ IndexTerms index_terms(std::string_view text) {
 }
 
 std::vector<QueryTerm> query_terms(std::string_view query) {
-  constexpr std::size_t kMostBytes = 4096;
-  constexpr std::size_t kMostTerms = 48;
+  constexpr std::size_t kMaxBytes = 4096;
+  constexpr std::size_t kMaxTerms = 48;
   constexpr double kStopWordWeight = 0.02;
-  query = utf8_head(query, kMostBytes);
+  query = utf8_head(query, kMaxBytes);
   const std::string folded = fold_for_search(query);
-  std::vector<QueryTerm> terms = telling_terms(pieces_of(folded));
+  std::vector<QueryTerm> terms = content_terms(pieces_of(folded));
   if (terms.empty()) {
     const IndexTerms all = index_terms(query);
     for (const std::string_view term : split(all.text, ' ')) {
@@ -188,7 +188,7 @@ std::vector<QueryTerm> query_terms(std::string_view query) {
   }
   std::vector<QueryTerm> distinct;
   for (QueryTerm& term : terms) {
-    if (distinct.size() < kMostTerms && std::ranges::count(distinct, term.text, &QueryTerm::text) == 0)
+    if (distinct.size() < kMaxTerms && std::ranges::count(distinct, term.text, &QueryTerm::text) == 0)
       distinct.push_back(std::move(term));
   }
   return distinct;
@@ -199,18 +199,18 @@ std::string excerpt(std::string_view text, const std::vector<QueryTerm>& terms, 
   text = trim(text);
   if (text.size() <= bytes) return std::string(text);
   std::string_view best = text;
-  double most = 0;
-  for (std::size_t from = 0; from < text.size(); from += bytes / 4) {
+  double best_weight = 0;
+  for (std::size_t from = 0; from < text.size(); from += std::max<std::size_t>(bytes / 4, 1)) {
     std::string_view rest = utf8_tail(text, text.size() - from);
     if (const std::size_t space = rest.substr(0, 20).find(' '); from > 0 && space != std::string_view::npos)
       rest.remove_prefix(space + 1);
     // Judged by its start, so that what follows the terms is shown too.
     const std::string start = fold_for_search(utf8_head(rest, bytes / 2));
-    double held = 0;
+    double weight = 0;
     for (const QueryTerm& term : terms) {
-      if (contains(start, term.is_word ? utf8_head(term.text, kStemBytes) : term.text)) held += term.weight;
+      if (contains(start, term.is_word ? utf8_head(term.text, kStemBytes) : term.text)) weight += term.weight;
     }
-    if (held > most) std::tie(best, most) = std::pair(rest, held);
+    if (weight > best_weight) std::tie(best, best_weight) = std::pair(rest, weight);
   }
   return std::string(best.size() < text.size() ? "…" : "")
       .append(utf8_head(best, bytes))

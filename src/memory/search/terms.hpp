@@ -27,7 +27,7 @@ struct QueryTerm {
   std::string text;
   double weight = 1;  ///< The terms of one word add up to about 1.
   bool is_word = false;
-  bool may_be_grammar = false;  ///< So that nothing is held against a memory that lacks it.
+  bool may_be_grammar = false;  ///< A memory that lacks it is not penalised.
 };
 
 /// Distinct, and without stop words unless there is nothing else. Of a long query only the start counts.

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "memory/search/word_index.hpp"
 
 namespace automata::memory {
@@ -12,30 +7,30 @@ namespace automata::memory {
 /// A signed byte a dimension. Only its direction means anything.
 using Vector = std::string;
 
-Vector quantise(const std::vector<double>& values);
+Vector quantize(const std::vector<double>& values);
 
 /// 0 for vectors of different sizes.
 double cosine(std::string_view left, std::string_view right);
 
-/// What tells one embedding model from another, whatever it is called.
-struct ModelTraits {
-  Vector mark;       ///< Its vector for a fixed sentence.
+/// Identifies an embedding model, whatever it is called.
+struct EmbeddingModel {
+  Vector fingerprint;  ///< Its vector for a fixed sentence.
   double floor = 0;  ///< Its cosine for unrelated sentences: near 0 for some models, and over 0.7 for others.
 };
 
-/// Whether the stored vectors are from the model that has this mark.
-bool has_vectors_of(Database& database, const Vector& mark);
+/// Whether the stored vectors are from the model that has this fingerprint.
+bool has_vectors_of(Database& database, const Vector& fingerprint);
 
 // Within a transaction.
-/// Drops every vector, and has every memory await a new one.
-void adopt_model(Database& database, const ModelTraits& model);
-void await_vector(Database& database, const Memory& memory);
-/// Ends the wait. With an empty vector, the memory goes without.
-void put_vector(Database& database, const Memory& memory, const Vector& vector);
-void drop_vector(Database& database, const Memory& memory);
+/// Drops every vector, and queues every memory for a new one.
+void adopt_model(Database& database, const EmbeddingModel& model);
+void enqueue_vector(Database& database, const Record& memory);
+/// Takes the memory off the queue. An empty vector is not stored.
+void put_vector(Database& database, const Record& memory, const Vector& vector);
+void drop_vector(Database& database, const Record& memory);
 
-/// Facts first, and the oldest of a kind, in which order they pack best.
-std::vector<std::int64_t> awaiting_vectors(Database& database, int count);
+/// The queued rows: facts first, and the oldest of a kind first, which packs best.
+std::vector<std::int64_t> pending_vectors(Database& database, int count);
 
 /// The nearest first.
 std::vector<Match> match_vectors(Database& database, const Vector& query, std::optional<Kind> kind,

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "memory/schema.hpp"
-
 // FTS5 finds the memories that hold a term, and we do the ranking. Its own bm25() reads a row for each match,
 // which is too slow for a common word, and gives no weight to a word that half of a small store holds.
 namespace automata::memory {
@@ -18,14 +16,14 @@ namespace {
 struct WordKey {
   static constexpr int kRowShift = 10;
   static constexpr int kKindShift = 56;
-  static constexpr std::int64_t kMostLength = (1 << kRowShift) - 1;
+  static constexpr std::int64_t kMaxLength = (1 << kRowShift) - 1;
 
   static std::int64_t first_of(Kind kind) { return static_cast<std::int64_t>(kind) << kKindShift; }
   static std::int64_t last_of(Kind kind) { return first_of(kind) + (std::int64_t{1} << kKindShift) - 1; }
 
   Kind kind() const { return static_cast<Kind>(value >> kKindShift); }
   std::int64_t row() const { return (value - first_of(kind())) >> kRowShift; }
-  std::int64_t length() const { return value & kMostLength; }
+  std::int64_t length() const { return value & kMaxLength; }
 
   std::int64_t value = 0;
 };
@@ -49,23 +47,23 @@ class Ranking {
     last_row_ = totals.integer(2);
   }
 
-  /// Returns how many of its `most` postings it read.
-  std::int64_t add(const QueryTerm& term, std::int64_t most) {
-    constexpr std::size_t kLeastPrefix = 4;
+  /// Returns how many of its `limit` postings it read.
+  std::int64_t add(const QueryTerm& term, std::int64_t limit) {
+    constexpr std::size_t kMinPrefix = 4;
     const std::ptrdiff_t before = std::ssize(postings_);
     // A term has only letters, digits and symbols, so it cannot end its quotes.
-    std::int64_t found = read(fmt::format("\"{}\"", term.text), most);
-    const bool is_prefix = found == 0 && term.is_word && term.text.size() >= kLeastPrefix;
-    if (is_prefix) found = read(fmt::format("\"{}\"*", term.text), most);
+    std::int64_t found = read(fmt::format("\"{}\"", term.text), limit);
+    const bool is_prefix = found == 0 && term.is_word && term.text.size() >= kMinPrefix;
+    if (is_prefix) found = read(fmt::format("\"{}\"*", term.text), limit);
 
-    auto holders = static_cast<double>(found);
-    if (found == most) {  // The older memories are taken to hold it as often as those that were read.
-      const std::int64_t rows_read = std::max(last_row_ - WordKey{postings_.back().key}.row(), most);
-      holders = std::clamp(holders * static_cast<double>(last_row_) / static_cast<double>(rows_read), 1.0,
-                           memories_);
+    auto frequency = static_cast<double>(found);
+    if (found == limit) {  // The older memories are assumed to have it as often as those that were read.
+      const std::int64_t rows_read = std::max(last_row_ - WordKey{postings_.back().key}.row(), limit);
+      frequency = std::clamp(frequency * static_cast<double>(last_row_) / static_cast<double>(rows_read), 1.0,
+                             memories_);
     }
-    const double weight = term.weight * rarity(holders);
-    if (found > 0 || !term.may_be_grammar) asked_ += weight;
+    const double weight = term.weight * idf(frequency);
+    if (found > 0 || !term.may_be_grammar) query_weight_ += weight;
     const auto added = postings_.begin() + before;
     std::for_each(added, postings_.end(),
                   [&](Posting& one) { one.weight = is_prefix ? weight / 2 : weight; });
@@ -78,40 +76,41 @@ class Ranking {
     std::vector<Match> found;
     for (auto next = postings_.begin(); next != postings_.end();) {
       const WordKey key{next->key};
-      double held = 0;
-      for (; next != postings_.end() && next->key == key.value; ++next) held += next->weight;
-      found.push_back(judge(key, held));
+      double matched = 0;
+      for (; next != postings_.end() && next->key == key.value; ++next) matched += next->weight;
+      found.push_back(score(key, matched));
     }
     return found;
   }
 
  private:
-  std::int64_t read(const std::string& expression, std::int64_t most) {
+  std::int64_t read(const std::string& expression, std::int64_t limit) {
     Rows rows = database_.query(
         "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC",
         expression, first_key_, last_key_);
     std::int64_t count = 0;
-    for (; count < most && rows.next(); ++count) postings_.push_back({rows.integer(0)});
+    for (; count < limit && rows.next(); ++count) postings_.push_back({rows.integer(0)});
     return count;
   }
 
   // A few memories say little about which words are common, so they count as part of a larger store.
-  double rarity(double holders) const {
+  double idf(double frequency) const {
     constexpr double kUnseenMemories = 100;
-    return std::log((memories_ + kUnseenMemories + 1) / (std::max(holders, 1.0) + 0.5));
+    return std::log((memories_ + kUnseenMemories + 1) / (std::max(frequency, 1.0) + 0.5));
   }
 
-  Match judge(WordKey key, double held) const {
+  Match score(WordKey key, double matched) const {
     constexpr double kSaturation = 1.2;  // BM25's k1 and b. A term counts once in a memory.
     constexpr double kLengthEffect = 0.75;
-    constexpr double kLeastHeld = 2.5;  // The weight of a word that one memory in twelve has.
-    constexpr double kMostAsked = 40;   // About eight rare words: no memory holds half of a long message.
+    constexpr double kMinMatchedWeight = 2.5;  // The weight of a word that one memory in twelve has.
+    constexpr double kMaxQueryWeight = 40;  // About eight rare words: no memory holds half of a long message.
     const double length = static_cast<double>(key.length()) / mean_length_;
     const double brevity =
         (kSaturation + 1) / (1 + (kSaturation * (1 - kLengthEffect + (kLengthEffect * length))));
     const double discount = std::min(1.5 * brevity, 1.0);  // A very long text holds many words by chance.
-    const double needed = std::min(asked_, kMostAsked) * (key.kind() == Kind::fact ? 0.3 : 0.5);
-    return {key.row(), key.kind(), held * brevity / asked_, held >= kLeastHeld && held * discount >= needed};
+    const double needed = std::min(query_weight_, kMaxQueryWeight) * (key.kind() == Kind::fact ? 0.3 : 0.5);
+    return {key.row(), key.kind(), matched * brevity / query_weight_,
+            matched >= kMinMatchedWeight && matched * discount >= needed};
   }
 
   Database& database_;
@@ -120,7 +119,7 @@ class Ranking {
   double memories_ = 1;
   double mean_length_ = 1;
   std::int64_t last_row_ = 0;
-  double asked_ = 0;
+  double query_weight_ = 0;
   std::vector<Posting> postings_;
 };
 
@@ -134,10 +133,10 @@ void keep_best(std::vector<Match>& matches, std::size_t count) {
   matches.erase(kept, matches.end());
 }
 
-void index_words(Database& database, const Memory& memory) {
+void index_words(Database& database, const Record& memory) {
   const bool has_name = memory.speaker != kPerson && memory.speaker != kAssistant;
   const IndexTerms terms = index_terms(has_name ? memory.speaker + " " + memory.text : memory.text);
-  const std::int64_t length = std::min<std::int64_t>(terms.count, WordKey::kMostLength);
+  const std::int64_t length = std::min<std::int64_t>(terms.count, WordKey::kMaxLength);
   const std::int64_t key = WordKey::first_of(memory.kind) + (memory.row << WordKey::kRowShift) + length;
   database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", key, terms.text);
   database.execute("UPDATE memories SET word_key = ? WHERE row = ?", key, memory.row);
@@ -158,14 +157,14 @@ void unindex_words(Database& database, std::int64_t row) {
 
 std::vector<Match> match_words(Database& database, std::vector<QueryTerm> terms, std::optional<Kind> kind,
                                std::size_t count) {
-  constexpr std::int64_t kMostOfOneTerm = 10'000;
+  constexpr std::int64_t kMaxPostingsPerTerm = 10'000;
   // This bounds the time. Long terms go first: they tend to be rare, and so leave their share to the others.
   std::int64_t postings_left = 20'000;
   std::ranges::stable_sort(terms, std::greater(), [](const QueryTerm& term) { return term.text.size(); });
   Ranking ranking(database, kind);
   std::int64_t terms_left = std::ssize(terms);
   for (const QueryTerm& term : terms)
-    postings_left -= ranking.add(term, std::min(postings_left / terms_left--, kMostOfOneTerm));
+    postings_left -= ranking.add(term, std::min(postings_left / terms_left--, kMaxPostingsPerTerm));
   std::vector<Match> matches = ranking.matches();
   keep_best(matches, count);
   return matches;

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <vector>
-
-#include "memory/record.hpp"
-#include "memory/search/terms.hpp"
-#include "store/database.hpp"
+#include "memory/memory_store.hpp"
 
 namespace automata::memory {
 
@@ -14,15 +8,15 @@ namespace automata::memory {
 struct Match {
   std::int64_t row = 0;
   Kind kind = Kind::turn;
-  double score = 0;          ///< 0 for no likeness, and about 1 for all that the query asks.
-  bool is_relevant = false;  ///< Enough so to be brought up unasked.
+  double score = 0;          ///< 0 for no match, and about 1 for the whole query.
+  bool is_relevant = false;  ///< Good enough to be recalled unasked.
 };
 
-/// Keeps the `count` best, in order, and of equals the later.
+/// Keeps the `count` best, in order. A tie goes to the later row.
 void keep_best(std::vector<Match>& matches, std::size_t count);
 
 // Within a transaction.
-void index_words(Database& database, const Memory& memory);
+void index_words(Database& database, const Record& memory);
 void unindex_words(Database& database, std::int64_t row);
 
 /// The best first, by BM25.

@@ -41,13 +41,13 @@ class Passage {
   std::vector<Clause> clauses_;
 };
 
-/// The words of one short thing that was said.
+/// The words of one short statement.
 class Statement {
  public:
   explicit Statement(std::string_view text);
 
   const Words& words() const { return words_; }
-  /// Those with three digits or more, such as a PIN, but for years.
+  /// Those with three digits or more, such as a PIN. Years do not count.
   const Words& codes() const { return codes_; }
 
   /// A quick test on folded text. If it fails, cut_from() would find nothing.
@@ -62,7 +62,7 @@ class Statement {
   Words words_;
   Words codes_;
   Words numbers_;  ///< The words with any digit; none unless they have three in all.
-  std::size_t longest_run_;
+  std::size_t max_run_;
 };
 
 }  // namespace automata::memory

@@ -1,4 +1,4 @@
-#include "memory/search/passage.hpp"
+#include "memory/forget/passage.hpp"
 
 #include <algorithm>
 #include <array>
@@ -73,17 +73,17 @@ std::string Passage::joined(std::string_view mark) const {
 }
 
 Statement::Statement(std::string_view text)
-    : words_(content_words(fold_for_search(text))), longest_run_(Passage(text).clauses().size() + 2) {
+    : words_(content_words(fold_for_search(text))), max_run_(Passage(text).clauses().size() + 2) {
   std::ranges::copy_if(words_, std::back_inserter(codes_), is_code);
   if (digits_in(join(words_, "")) >= 3) std::ranges::copy_if(words_, std::back_inserter(numbers_), digits_in);
 }
 
-// With a number in it, that is the point, and another number makes another statement.
+// If it has a number, that is its point: with another number it is another statement.
 bool Statement::is_enough(const std::function<bool(const std::string&)>& has) const {
-  constexpr std::size_t kUnmistakable = 7;
+  constexpr std::size_t kMinUniqueCode = 7;
   const std::size_t found = std::ranges::count_if(words_, has);
   if (numbers_.empty()) return found > 0 && found * 100 >= words_.size() * 85;
-  const auto is_long = [&](const std::string& code) { return code.size() >= kUnmistakable && has(code); };
+  const auto is_long = [&](const std::string& code) { return code.size() >= kMinUniqueCode && has(code); };
   return std::ranges::any_of(codes_, is_long) ||
          (std::ranges::all_of(numbers_, has) && (found > numbers_.size() || found == words_.size()));
 }
@@ -107,7 +107,7 @@ bool Statement::is_said_by(std::span<const Clause> run) const {
 void Statement::cut_from(Passage& passage) const {
   const std::span<Clause> clauses = passage.clauses();
   std::vector<bool> is_found(clauses.size());
-  for (std::size_t size = 1; size <= longest_run_; ++size) {
+  for (std::size_t size = 1; size <= max_run_; ++size) {
     for (std::size_t from = 0; from + size <= clauses.size(); ++from) {
       bool holds_shorter = false;
       for (std::size_t at = from; at < from + size; ++at) holds_shorter = holds_shorter || is_found[at];
