@@ -1,8 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "actions.hpp"
-#include "assistant/schedule/jobs.hpp"
-#include "automata/error.hpp"
+#include "automata/schedule.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/line.hpp"
 
@@ -10,45 +9,47 @@ namespace automata {
 namespace {
 
 struct RemindOptions {
-  assistant::JobRequest request;
+  JobRequest request;
   bool json = false;
   std::string id;
 };
 
-void add_reminder(const RemindOptions& options, const assistant::Locale& locale) {
-  const assistant::Job job = assistant::plan_job(options.request, locale, assistant::real_now());
-  Database store = assistant::open_schedule();
-  terminal::print_line(assistant::receipt(assistant::add_job(store, job, locale), locale));
-  if (const std::string warning = assistant::no_daemon_warning(locale); !warning.empty())
+void warn_if_no_daemon(const Schedule& schedule) {
+  if (const std::string warning = schedule.no_daemon_warning(); !warning.empty())
     terminal::print_warning(warning);
 }
 
-void print_reminders(const RemindOptions& options, const assistant::Locale& locale) {
-  Database store = assistant::open_schedule();
-  const std::vector<assistant::Job> jobs = assistant::list_jobs(store);
-  if (options.json) {
-    Json list = Json::array();
-    for (const assistant::Job& job : jobs) list.push_back(assistant::to_json(job, locale));
-    terminal::print_json(list.dump() + "\n");
-    return;
-  }
-  for (const assistant::Job& job : jobs) terminal::print_line(assistant::describe(job, locale));
-  const std::string warning = assistant::no_daemon_warning(locale);
-  if (jobs.empty())
-    terminal::print_line(locale.say({"There are no reminders.", "リマインダーはありません。"}));
-  if (!jobs.empty() && !warning.empty()) terminal::print_warning(warning);
+void add_reminder(const RemindOptions& options, const Settings& settings) {
+  Schedule schedule(settings);
+  terminal::print_line(schedule.receipt(schedule.add(options.request)));
+  warn_if_no_daemon(schedule);
 }
 
-void cancel_reminder(const RemindOptions& options, const assistant::Locale& locale) {
-  Database store = assistant::open_schedule();
-  const auto job = assistant::cancel_job(store, assistant::read_id(options.id).value_or(0));
-  if (!job) {
-    throw Error(
-        locale.say({"There is no reminder {}. `local-automata remind list` shows their numbers.",
-                    "リマインダー {} はありません。番号は `local-automata remind list` で確認できます。"},
-                   options.id));
+void print_reminders(const RemindOptions& options, const Settings& settings) {
+  Schedule schedule(settings);
+  const std::vector<ScheduledJob> jobs = schedule.jobs();
+  if (options.json) {
+    Json list = Json::array();
+    for (const ScheduledJob& job : jobs) list.push_back(to_json(job, settings));
+    terminal::print_json(list.dump() + "\n");
+  } else if (jobs.empty()) {
+    terminal::print_line(settings.language == "ja" ? "リマインダーはありません。"
+                                                   : "There are no reminders.");
+  } else {
+    for (const ScheduledJob& job : jobs) terminal::print_line(schedule.describe(job));
+    warn_if_no_daemon(schedule);
   }
-  terminal::print_line(assistant::cancel_receipt(*job, locale));
+}
+
+void cancel_reminder(const RemindOptions& options, const Settings& settings) try {
+  Schedule schedule(settings);
+  terminal::print_line(schedule.cancel_receipt(schedule.cancel(parse_schedule_id(options.id).value_or(0))));
+} catch (const NotFound&) {  // The job may just have gone out, so this is not a usage error.
+  throw Error(settings.language == "ja"
+                  ? "リマインダー " + options.id +
+                        " はありません。番号は `local-automata remind list` で確認できます。"
+                  : "There is no reminder " + options.id +
+                        ". `local-automata remind list` shows their numbers.");
 }
 
 }  // namespace
@@ -58,9 +59,8 @@ void add_remind_command(CLI::App& app, Action& chosen) {
   CLI::App* remind =
       app.add_subcommand("remind", "Set, list and cancel reminders")->fallthrough()->require_subcommand(1);
   const auto add_own = [&](const std::string& name, const std::string& help, auto work) {
-    return add_action(*remind, chosen, name, help, [options, work](const Settings& settings) {
-      work(*options, assistant::Locale(settings.language, settings.timezone));
-    });
+    return add_action(*remind, chosen, name, help,
+                      [options, work](const Settings& settings) { work(*options, settings); });
   };
 
   CLI::App* add = add_own("add", "Set a reminder", add_reminder);
@@ -72,7 +72,7 @@ void add_remind_command(CLI::App& app, Action& chosen) {
                   R"(Such as daily, weekdays, "every Monday", monthly or 2h)")
       ->type_name("RULE");
   add->add_flag_callback(
-      "--task", [options] { options->request.kind = assistant::Job::Kind::task; },
+      "--task", [options] { options->request.kind = ScheduledJob::Kind::task; },
       "Have the agent do TEXT, and report");
   add_own("list", "List them, the next first", print_reminders)
       ->add_flag("--json", options->json, "As a JSON array");

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "assistant/moments.hpp"
-#include "assistant/notify/held_reports.hpp"
 #include "assistant/schedule/jobs.hpp"
 #include "assistant/schedule/lists.hpp"
 #include "base/text.hpp"
@@ -27,24 +26,26 @@ class SimulatedDaemon : public testing::Test {
   }
 
   void start() {
-    const auto hear = [this](const event::Announcement& said, const std::stop_token&) {
-      heard.push_back(stamp() + said.text);
+    const auto hear = [this](const event::Announcement& announcement, const std::stop_token&) {
+      heard.push_back(stamp() + announcement.text);
     };
-    const auto hook = [this](const event::Announcement& said, const std::stop_token&) { webhook(said); };
-    HeartbeatContext world{settings, [this] { return now; }, {{kConversation, hear}, {"webhook", hook}}};
-    world.log = [this](const event::Notice& notice) { logged.push_back(notice.text); };
-    world.run_agent = [this](const Assignment& assignment, const std::stop_token&) {
+    const auto hook = [this](const event::Announcement& announcement, const std::stop_token&) {
+      webhook(announcement);
+    };
+    HeartbeatContext context{settings, [this] { return now; }, {{kConversation, hear}, {"webhook", hook}}};
+    context.log = [this](const event::Notice& notice) { logged.push_back(notice.text); };
+    context.run_agent = [this](const Assignment& assignment, const std::stop_token&) {
       if (model_is_down) throw Error("No server.");
       requests.push_back(assignment.request);
       assignment.conclude(model(assignment), ask);
     };
     if (settings.memory.enabled) {
-      world.summarize = [this](const std::stop_token&) {
+      context.summarize = [this](const std::stop_token&) {
         if (model_is_down) throw Error("No server.");
         summaries.push_back(stamp());
       };
     }
-    heartbeat.emplace(std::move(world));
+    heartbeat.emplace(std::move(context));
   }
 
   void run_until(const std::string& time) {
@@ -66,7 +67,8 @@ class SimulatedDaemon : public testing::Test {
     sleep_until(time);
   }
 
-  Job add(const std::string& when, const std::string& text, Job::Kind kind = Job::Kind::reminder) {
+  ScheduledJob add(const std::string& when, const std::string& text,
+                   ScheduledJob::Kind kind = ScheduledJob::Kind::reminder) {
     const Locale locale(settings.language, settings.timezone);
     return add_job(store, plan_job({when, text, "", kind}, locale, now), locale);
   }
@@ -86,7 +88,7 @@ class SimulatedDaemon : public testing::Test {
   // One run each half hour, which makes these reports; "|" parts those of one run.
   void report_in_turn(bool as_task, const std::vector<std::string>& runs, const std::string& level = "info") {
     if (as_task) {
-      add("every 30m", "Look round", Job::Kind::task);
+      add("every 30m", "Look round", ScheduledJob::Kind::task);
     } else {
       check_in_on("- Look round");
     }
@@ -108,8 +110,8 @@ class SimulatedDaemon : public testing::Test {
 
   std::vector<std::string> held() {
     std::vector<std::string> lines;
-    for (const HeldReport& one : held_reports(store, 50))
-      lines.push_back(one.reason + ": " + one.report.text);
+    for (const HeldReport& one : Schedule(settings).held_reports())
+      lines.push_back(one.reason + ": " + one.announcement.text);
     return lines;
   }
 
@@ -186,14 +188,14 @@ TEST_F(SimulatedDaemon, AFailingChannelIsRetriedAlone) {
   std::vector<std::string> tries;
   webhook = [&](const event::Announcement&) {
     tries.push_back(stamp());
-    if (tries.size() == 3) throw Throttled("429", 30s);
+    if (tries.size() == 3) throw DeliveryThrottled("429", 30s);
     if (tries.size() < 4) throw Error("500");
   };
   add("08:00", "stretch");
   run_until("2027-02-01 09:00");
   EXPECT_THAT(tries, ElementsAre("01 08:00:00 ", "01 08:00:01 ", "01 08:00:03 ", "01 08:00:33 "));
   EXPECT_THAT(heard, SizeIs(1));
-  EXPECT_THAT(sent_notifications(store, 1).at(0).undelivered, IsEmpty());
+  EXPECT_THAT(Schedule(settings).notifications(1).at(0).undelivered, IsEmpty());
 }
 
 TEST_F(SimulatedDaemon, AChannelThatStaysDownIsGivenUpAfterADay) {
@@ -206,11 +208,25 @@ TEST_F(SimulatedDaemon, AChannelThatStaysDownIsGivenUpAfterADay) {
   run_until("2027-02-05 00:00");
   EXPECT_THAT(last_try - at("2027-02-02 08:00"), testing::AllOf(testing::Gt(0min), testing::Le(10min)));
   EXPECT_THAT(logged, ElementsAre(HasSubstr("tried again"), HasSubstr("given up")));
-  EXPECT_EQ(sent_notifications(store, 1).at(0).undelivered.at(0).error, "500");
+  EXPECT_EQ(Schedule(settings).notifications(1).at(0).undelivered.at(0).error, "500");
+}
+
+TEST_F(SimulatedDaemon, AnAddedChannelHasAQueueOfItsOwnWhateverItsName) {
+  Heartbeat own({settings, [this] { return now; }, {{kModelQueue}}});
+  add("1m", "stretch");
+  add("1m", "Look at the weather", ScheduledJob::Kind::task);
+  now += 1min;
+  const Heartbeat::Beat beat = own.beat();
+  ASSERT_THAT(beat.due, SizeIs(2));
+  EXPECT_NE(beat.due[0]->queue, beat.due[1]->queue);
+}
+
+TEST_F(SimulatedDaemon, TwoChannelsCannotShareAName) {
+  EXPECT_THROW(Heartbeat({.settings = settings, .channels = {{"phone"}, {"phone"}}}), UsageError);
 }
 
 TEST_F(SimulatedDaemon, ATaskWaitsForTheModelAndRemindersDoNot) {
-  add("08:00", "Look at the weather", Job::Kind::task);
+  add("08:00", "Look at the weather", ScheduledJob::Kind::task);
   add("08:10", "stretch");
   model_is_down = true;
   run_until("2027-02-01 09:00");
@@ -225,15 +241,15 @@ TEST_F(SimulatedDaemon, ATaskWaitsForTheModelAndRemindersDoNot) {
 
 TEST_F(SimulatedDaemon, ATaskThatKeepsFailingSaysSo) {
   model = [](const Assignment&) { return Outcome{.status = Outcome::Status::failed, .reason = "Too long."}; };
-  add("08:00", "Read it all", Job::Kind::task);
+  add("08:00", "Read it all", ScheduledJob::Kind::task);
   run_until("2027-02-02 00:00");
   EXPECT_THAT(requests, SizeIs(3));
   EXPECT_THAT(heard, ElementsAre(HasSubstr("\"Read it all\" was not finished. Too long.")));
 }
 
 TEST_F(SimulatedDaemon, ATaskSaysTheSameThingAtMostOnceADay) {
-  add("daily 8am", "Look at the weather", Job::Kind::task);
-  const Job frequent = add("every 6h", "Look at the sky", Job::Kind::task);
+  add("daily 8am", "Look at the weather", ScheduledJob::Kind::task);
+  const ScheduledJob frequent = add("every 6h", "Look at the sky", ScheduledJob::Kind::task);
   run_until("2027-02-02 12:00");
   cancel_job(store, frequent.id);
   run_until("2027-02-03 00:00");
@@ -244,7 +260,7 @@ TEST_F(SimulatedDaemon, ATaskSaysTheSameThingAtMostOnceADay) {
 TEST_F(SimulatedDaemon, WithNothingToLookAtTheModelIsNotCalled) {
   check_in_on("# Morning\n\n## Evening\n");
   const Locale locale("en", "UTC");
-  const Item task = add_item(store, {.list = kTasks, .text = "Pay the rent"}, locale);
+  const ListItem task = add_item(store, {.list = kTasks, .text = "Pay the rent"}, locale);
   add_item(store, {.list = "notes", .text = "Likes tea"}, locale);
   change_item(store, task.id, {.done = true}, locale);
   run_until("2027-02-02 07:00");
@@ -346,14 +362,14 @@ TEST_F(SimulatedDaemon, ATaskThatReportsAndThenFailsSaysThatToo) {
     assignment.notify_user({{"message", "I have begun."}}, ask);
     return Outcome{.status = Outcome::Status::failed, .reason = "Too long."};
   };
-  add("08:00", "Read it all", Job::Kind::task);
+  add("08:00", "Read it all", ScheduledJob::Kind::task);
   run_until("2027-02-02 00:00");
   EXPECT_THAT(texts_heard(), ElementsAre("I have begun.", HasSubstr("was not finished")));
 }
 
 TEST_F(SimulatedDaemon, TheAnswerOfATaskThatHasReportedIsListed) {
   have_model_report("It rains.");
-  add("08:00", "Look at the weather", Job::Kind::task);
+  add("08:00", "Look at the weather", ScheduledJob::Kind::task);
   run_until("2027-02-01 09:00");
   EXPECT_THAT(texts_heard(), ElementsAre("It rains."));
   EXPECT_THAT(held(), ElementsAre("after_report: I have told them."));

@@ -14,7 +14,7 @@
 #include "base/text.hpp"
 #include "support/scratch_home.hpp"
 
-// Each life of the daemon is a child process, which SIGKILL ends at a seeded step.
+// Each run of the daemon is a child process, which SIGKILL ends at a seeded step.
 namespace automata::assistant {
 namespace {
 
@@ -23,20 +23,20 @@ constexpr auto kSimulatedZone = "America/New_York";
 enum class Step { clock, statement, before_send, after_send, count };
 
 // In memory that the children share with the test.
-struct Fate {
+struct KillPlan {
   Moment now;
   Step fatal_kind = Step::clock;
   int steps_left = 0;
 };
 
-Fate& fate() {
+KillPlan& kill_plan() {
   static void* const shared =
-      ::mmap(nullptr, sizeof(Fate), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-  return *static_cast<Fate*>(shared);
+      ::mmap(nullptr, sizeof(KillPlan), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+  return *static_cast<KillPlan*>(shared);
 }
 
 void take_step(Step kind) {
-  if (kind == fate().fatal_kind && --fate().steps_left == 0) ::kill(::getpid(), SIGKILL);
+  if (kind == kill_plan().fatal_kind && --kill_plan().steps_left == 0) ::kill(::getpid(), SIGKILL);
 }
 
 // Each statement that writes or commits, in either store, is a step, so some kills land inside transactions.
@@ -55,27 +55,27 @@ void count_statements_as_steps() {
 #endif
 }
 
-void live_until(Moment end, const Settings& settings, const fs::path& webhook_log) {
+void run_daemon_until(Moment end, const Settings& settings, const fs::path& webhook_log) {
   count_statements_as_steps();
   std::optional<Agent> agent;
   const auto channel = [](const std::string& name,
                           const std::function<void(const event::Announcement&)>& send) {
-    return Channel{name, [send](const event::Announcement& said, const std::stop_token&) {
-                     take_step(Step::before_send);
-                     send(said);
-                     take_step(Step::after_send);
-                   }};
+    return NotificationChannel{name, [send](const event::Announcement& announcement, const std::stop_token&) {
+                                 take_step(Step::before_send);
+                                 send(announcement);
+                                 take_step(Step::after_send);
+                               }};
   };
-  const auto record = [&](const event::Announcement& said) {
+  const auto record = [&](const event::Announcement& announcement) {
     if (!agent) agent.emplace(settings, AgentOptions{.id = "main"});
-    agent->announce(said);
+    agent->announce(announcement);
   };
-  const auto post_outside = [&](const event::Announcement& said) {
-    write_all(open_for_append(webhook_log).get(), said.key + "\n", "the log");
+  const auto post_outside = [&](const event::Announcement& announcement) {
+    write_all(open_for_append(webhook_log).get(), announcement.key + "\n", "the log");
   };
   const auto clock = [] {
     take_step(Step::clock);
-    return fate().now;
+    return kill_plan().now;
   };
   Heartbeat heartbeat({settings,
                        clock,
@@ -86,16 +86,16 @@ void live_until(Moment end, const Settings& settings, const fs::path& webhook_lo
     for (const HeartbeatTask* task : beat.due) heartbeat.perform(*task, {});
     if (!beat.due.empty()) continue;
     if (beat.next > end) return;
-    fate().now = beat.next;
+    kill_plan().now = beat.next;
   }
 }
 
 // Whether it was killed.
-bool live_one_life(Moment end, const Settings& settings, const fs::path& webhook_log) {
+bool run_in_child(Moment end, const Settings& settings, const fs::path& webhook_log) {
   const pid_t child = ::fork();
   if (child == 0) {
     try {
-      live_until(end, settings, webhook_log);
+      run_daemon_until(end, settings, webhook_log);
     } catch (const std::exception& error) {
       write_all(STDERR_FILENO, error.what(), "stderr");
       ::_exit(1);
@@ -116,7 +116,7 @@ std::map<std::string, int> set_a_month_of_reminders(std::mt19937& random) {
   Database store = open_schedule();
   std::map<std::string, int> expected;
   const auto add = [&](const std::string& when, const std::string& text, int count) {
-    add_job(store, plan_job({when, text}, locale, fate().now), locale);
+    add_job(store, plan_job({when, text}, locale, kill_plan().now), locale);
     expected[text] = count;
   };
   add("daily 02:30", "night", 30);
@@ -134,28 +134,29 @@ TEST(ThirtyDays, WithRandomKillsNoReminderIsLostOrDoubled) {
       .tools = {}, .workdir = home.project(), .in_place = true, .timezone = kSimulatedZone};
   const fs::path webhook_log = home.project() / "webhook.log";
   const Moment end = at("2027-03-31 00:00", kSimulatedZone);
-  fate() = {at("2027-03-01 00:00", kSimulatedZone)};
+  kill_plan() = {at("2027-03-01 00:00", kSimulatedZone)};
   std::mt19937 random(2027);
   const std::map<std::string, int> expected = set_a_month_of_reminders(random);
 
   int kills = 0;
   for (;; ++kills) {
-    fate().fatal_kind = static_cast<Step>(random() % static_cast<int>(Step::count));
-    const bool is_frequent = fate().fatal_kind == Step::clock || fate().fatal_kind == Step::statement;
-    fate().steps_left = static_cast<int>(1 + (random() % (is_frequent ? 20 : 2)));
-    if (!live_one_life(end, settings, webhook_log)) break;
+    kill_plan().fatal_kind = static_cast<Step>(random() % static_cast<int>(Step::count));
+    const bool is_frequent =
+        kill_plan().fatal_kind == Step::clock || kill_plan().fatal_kind == Step::statement;
+    kill_plan().steps_left = static_cast<int>(1 + (random() % (is_frequent ? 20 : 2)));
+    if (!run_in_child(end, settings, webhook_log)) break;
     // Never so long that two runs of one job become one.
-    fate().now += std::chrono::minutes(random() % 3 == 0 ? random() % 60 : 0);
+    kill_plan().now += std::chrono::minutes(random() % 3 == 0 ? random() % 60 : 0);
   }
 
   std::map<std::string, int> heard;
   int late = 0;
   const std::string posted = read_file_head(webhook_log, 1 << 20).value_or("");
-  replay_conversation("main", [&](const Event& happened) {
-    const auto& said = std::get<event::Announcement>(happened);
-    ++heard[std::string(split(said.text, ' ').front())];
-    if (contains(said.text, "(late")) ++late;
-    EXPECT_TRUE(contains(posted, said.key + "\n")) << said.text;
+  replay_conversation("main", [&](const Event& emitted) {
+    const auto& announcement = std::get<event::Announcement>(emitted);
+    ++heard[std::string(split(announcement.text, ' ').front())];
+    if (contains(announcement.text, "(late")) ++late;
+    EXPECT_TRUE(contains(posted, announcement.key + "\n")) << announcement.text;
   });
   EXPECT_EQ(heard, expected);
   EXPECT_GT(kills, 100);

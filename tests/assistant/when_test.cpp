@@ -21,15 +21,15 @@ using Cases = std::initializer_list<std::pair<std::string_view, std::string_view
 // A Wednesday.
 constexpr auto kAskedAt = "2027-01-20 10:00";
 
-// The first time and the rule, or else the complaint.
+// The first time and the rule, or else the message.
 std::string resolved(std::string_view when, std::string_view repeat = "", const std::string& language = "en",
                      const std::string& zone = "Asia/Tokyo") {
   const Locale locale(language, zone);
   try {
     const Timing timing = resolve_when(when, repeat, locale, at(kAskedAt, zone));
-    const std::string rule = timing.repeat.in_words(locale);
-    return locale.zone.format("%Y-%m-%d ", timing.first) + clock_face(locale.zone.time_of(timing.first)) +
-           (rule.empty() ? "" : " " + rule);
+    const std::string rule = in_words(timing.repeat, locale);
+    return locale.zone.format("%Y-%m-%d ", timing.first) +
+           format_clock_time(locale.zone.time_of(timing.first)) + (rule.empty() ? "" : " " + rule);
   } catch (const UsageError& error) {
     return error.what();
   }
@@ -43,7 +43,8 @@ std::vector<std::string> first_runs(std::string_view when, const std::string& fr
   const Locale locale("en", "America/New_York");
   const Timing timing = resolve_when(when, "", locale, at(from, locale.zone.name()));
   std::vector<std::string> runs;
-  for (Moment run = timing.first; std::ssize(runs) < count; run = timing.repeat.next(run, run, locale.zone))
+  for (Moment run = timing.first; std::ssize(runs) < count;
+       run = next_run(timing.repeat, run, run, locale.zone))
     runs.push_back(locale.zone.format("%m-%d %H:%M %Z", run));
   return runs;
 }
@@ -143,7 +144,7 @@ TEST(When, WhatIsUnclearOrPastIsRefused) {
                        {"in 999999999 years", "100 years"},
                        {"9999-01-01 00:00", "100 years"},
                        {"every 0s", "Cannot repeat"}};
-  for (const auto& [when, complaint] : cases) EXPECT_THAT(resolved(when), HasSubstr(complaint)) << when;
+  for (const auto& [when, message] : cases) EXPECT_THAT(resolved(when), HasSubstr(message)) << when;
   for (const auto* when :
        {"", "10", "soon", "-5m", "25:00", "9:00-10:00", "8am PST", "8時10分前", "tomorrow 10m",
         "today tomorrow 8am", "every month on monday 9am", "every second monday 9am", "\xFF"})
@@ -247,9 +248,9 @@ TEST(When, AnyWordsAreRefusedOrGiveATimeAheadThatReadsBack) {
       "8am|10m",
       '|');
   std::mt19937 random(7);
-  const auto words = [&](unsigned most) {
+  const auto words = [&](unsigned limit) {
     std::string text;
-    for (auto count = random() % most; count > 0; --count)
+    for (auto count = random() % limit; count > 0; --count)
       text.append(pieces[random() % pieces.size()]).append(random() % 2 == 0 ? " " : "");
     return text;
   };
@@ -267,7 +268,7 @@ TEST(When, AnyWordsAreRefusedOrGiveATimeAheadThatReadsBack) {
     }
     ++understood;
     ASSERT_GT(timing->first, now) << when << " / " << repeat;
-    ASSERT_GT(timing->repeat.next(timing->first, timing->first, locale.zone), timing->first)
+    ASSERT_GT(next_run(timing->repeat, timing->first, timing->first, locale.zone), timing->first)
         << when << " / " << repeat;
     ASSERT_EQ(resolve_when(locale.zone.iso(timing->first), "", locale, now).first, timing->first) << when;
   }

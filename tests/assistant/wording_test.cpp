@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "assistant/moments.hpp"
-#include "assistant/notify/near_repeat.hpp"
 #include "assistant/notify/post_formats.hpp"
-#include "assistant/schedule/checklist.hpp"
+#include "assistant/notify/reports.hpp"
+#include "assistant/schedule/heartbeat_tasks.hpp"
 #include "assistant/tools/promises.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -32,8 +32,9 @@ TEST(NearRepeats, AnAllClearSeemsToSayNothing) {
 TEST(Promises, OneWithNoJobIsEmpty) {
   const Zone zone("Asia/Tokyo");
   const Moment now = at("2027-01-20 10:00");
-  const std::vector<Job> others = {{.due = at("2027-01-25 17:00")}};
-  const std::vector<Job> fitting = {{.due = at("2027-01-21 08:00")}, {.due = at("2027-01-20 10:09")}};
+  const std::vector<ScheduledJob> others = {{.due = at("2027-01-25 17:00")}};
+  const std::vector<ScheduledJob> fitting = {{.due = at("2027-01-21 08:00")},
+                                             {.due = at("2027-01-20 10:09")}};
   for (const auto* reply : {"明日8時にお知らせします。", "かしこまりました！１０分後にお声がけしますね。",
                             "Sure. I’ll remind you at 8am.", "I've set a reminder to stretch in ten minutes.",
                             "Reminder #2 set for Thu 08:00: Take out the bins.",

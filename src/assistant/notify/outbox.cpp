@@ -5,8 +5,8 @@ namespace {
 
 constexpr auto kNotificationColumns = "key, source, title, text, level, time, due, late, id";
 
-// No wait of ours is longer than this, so a time further off was stored by a clock that has been set back.
-constexpr std::chrono::hours kLongestWait(26);
+// Nothing is held longer than this, so a later time means that the clock has been set back.
+constexpr std::chrono::hours kMaxHold(26);
 
 std::vector<Notification> notifications_in(Rows rows) {
   std::vector<Notification> found;
@@ -20,16 +20,16 @@ std::vector<Notification> notifications_in(Rows rows) {
 }  // namespace
 
 event::Announcement announcement_of(const Notification& notification, const Locale& locale) {
-  event::Announcement said{notification.key, notification.text, notification.title, notification.level,
-                           notification.time};
-  if (notification.source == kFromReminder) said.title = locale.say({"Reminder", "リマインダー"});
+  event::Announcement announcement{notification.key, notification.text, notification.title,
+                                   notification.level, notification.time};
+  if (notification.source == kFromReminder) announcement.title = locale.say({"Reminder", "リマインダー"});
   if (notification.is_late)
-    said.text += locale.say({" (late: it was due {})", "（遅れてのお知らせです。予定は {}）"},
-                            locale.date(notification.due));
-  return said;
+    announcement.text += locale.say({" (late: it was due {})", "（遅れてのお知らせです。予定は {}）"},
+                                    locale.date(notification.due));
+  return announcement;
 }
 
-// One that is not held waits for no time at all, whatever the clock does meanwhile.
+// One that is not held gets time 0, so it is due whatever the clock does meanwhile.
 void post(Database& store, const Notification& notification, std::optional<Moment> held_until) {
   store.execute(
       "INSERT OR IGNORE INTO notifications (key, source, title, text, level, time, due, late, last_repeated, "
@@ -42,7 +42,7 @@ void post(Database& store, const Notification& notification, std::optional<Momen
 Moment next_release(Database& store, Moment now) {
   const Moment next = first_moment_in(store.query(
       "SELECT held_until FROM notifications WHERE held_until IS NOT NULL ORDER BY held_until LIMIT 1"));
-  return next != kNever && next > now + kLongestWait ? now : next;
+  return next != kNever && next > now + kMaxHold ? now : next;
 }
 
 void release_due(Database& store, std::span<const std::string> channels, Moment now) {
@@ -53,10 +53,10 @@ void release_due(Database& store, std::span<const std::string> channels, Moment 
       store.execute(fmt::format("INSERT INTO deliveries (notification, channel, next_try) "
                                 "SELECT id, ?3, 0 FROM notifications WHERE {}",
                                 kIsDue),
-                    stored(now), stored(now + kLongestWait), channel);
+                    stored(now), stored(now + kMaxHold), channel);
     }
     store.execute(fmt::format("UPDATE notifications SET held_until = NULL WHERE {}", kIsDue), stored(now),
-                  stored(now + kLongestWait));
+                  stored(now + kMaxHold));
   });
 }
 
@@ -64,7 +64,7 @@ Moment next_delivery(Database& store, const std::string& channel, Moment now) {
   const Moment next = first_moment_in(store.query(
       "SELECT next_try FROM deliveries WHERE channel = ? AND next_try IS NOT NULL ORDER BY next_try LIMIT 1",
       channel));
-  return next != kNever && next > now + kLongestPause ? now : next;
+  return next != kNever && next > now + kMaxRetryDelay ? now : next;
 }
 
 std::optional<Delivery> take_delivery(Database& store, const std::string& channel, Moment now) {
@@ -75,7 +75,7 @@ std::optional<Delivery> take_delivery(Database& store, const std::string& channe
         "UPDATE deliveries SET tries = tries + 1, next_try = ?4 WHERE channel = ?1 AND notification = ("
         "SELECT min(notification) FROM deliveries WHERE channel = ?1 AND next_try IS NOT NULL AND "
         "next_try NOT BETWEEN ?2 + 1 AND ?3) RETURNING notification, tries",
-        channel, stored(now), stored(now + kLongestPause), stored(now + std::chrono::minutes(1)));
+        channel, stored(now), stored(now + kMaxRetryDelay), stored(now + std::chrono::minutes(1)));
     if (!row.next()) return;
     const std::string by_id = fmt::format("SELECT {} FROM notifications WHERE id = ?", kNotificationColumns);
     taken = {notifications_in(store.query(by_id, row.integer(0))).at(0), channel,
@@ -105,7 +105,7 @@ void resume_deliveries(Database& store, Moment now) {
   store.execute(
       "UPDATE notifications SET late = 1 WHERE source = ? AND due < ? AND (held_until IS NOT NULL OR "
       "id IN (SELECT notification FROM deliveries WHERE channel IN (?, ?)))",
-      kFromReminder, stored(now - kOnTime), kScreen, kConversation);
+      kFromReminder, stored(now - kLateAfter), kScreen, kConversation);
   store.execute("UPDATE deliveries SET next_try = 0 WHERE next_try IS NOT NULL");
 }
 
@@ -127,7 +127,7 @@ std::vector<Notification> posted_since(Database& store, const std::string& sourc
       source, stored(since), limit));
 }
 
-std::vector<SentNotification> sent_notifications(Database& store, int limit) {
+std::vector<SentNotification> sent_notifications(Database& store, int limit, const Locale& locale) {
   const std::vector<Notification> latest = notifications_in(store.query(
       fmt::format("SELECT {} FROM notifications WHERE held_until IS NULL ORDER BY id DESC LIMIT ?",
                   kNotificationColumns),
@@ -135,9 +135,10 @@ std::vector<SentNotification> sent_notifications(Database& store, int limit) {
   std::vector<SentNotification> sent;
   sent.reserve(latest.size());
   for (const Notification& notification : latest) {
-    sent.push_back({notification});
-    Rows owed = store.query("SELECT channel, error FROM deliveries WHERE notification = ?", notification.id);
-    while (owed.next()) sent.back().undelivered.push_back({owed.text(0), owed.text(1)});
+    sent.push_back({announcement_of(notification, locale)});
+    Rows pending =
+        store.query("SELECT channel, error FROM deliveries WHERE notification = ?", notification.id);
+    while (pending.next()) sent.back().undelivered.push_back({pending.text(0), pending.text(1)});
   }
   return sent;
 }

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "assistant/schedule/schedule_store.hpp"
 #include "assistant/time/locale.hpp"
-#include "automata/events.hpp"
 
-// A notification is posted, then released, which owes it to each channel, and then delivered on each.
+// A notification is posted, then released, which queues it for each channel, and then delivered on each.
 // Whoever releases it chooses the channels, so that no address is ever stored.
 namespace automata::assistant {
 
@@ -18,8 +16,8 @@ inline constexpr auto kFromChat = "chat";
 inline constexpr auto kScreen = "screen";
 inline constexpr auto kConversation = "conversation";
 
-inline constexpr std::chrono::seconds kOnTime(5);
-inline constexpr std::chrono::minutes kLongestPause(10);
+inline constexpr std::chrono::seconds kLateAfter(5);
+inline constexpr std::chrono::minutes kMaxRetryDelay(10);
 
 struct Notification {
   std::string key;
@@ -33,7 +31,7 @@ struct Notification {
   std::int64_t id = 0;
 };
 
-/// As the person gets it.
+/// As the user gets it.
 event::Announcement announcement_of(const Notification& notification, const Locale& locale);
 
 /// Does nothing if the key is there already.
@@ -45,7 +43,7 @@ void release_due(Database& store, std::span<const std::string> channels, Moment 
 struct Delivery {
   Notification notification;
   std::string channel;
-  int tries = 0;  ///< With this one.
+  int tries = 0;  ///< Including this one.
 };
 
 Moment next_delivery(Database& store, const std::string& channel, Moment now);
@@ -58,26 +56,16 @@ void mark_failed(Database& store, const Delivery& delivery, const std::string& e
                  std::optional<Moment> next_try);
 void pause_channel(Database& store, const std::string& channel, Moment until);
 
-/// For a daemon that starts: all that is owed is due at once, and reminders that the last one left are late.
+/// For a daemon that starts: all pending deliveries are due at once, and undelivered reminders are late.
 void resume_deliveries(Database& store, Moment now);
 
-/// Drops what is over 30 days old, and reminders beyond the last 10,000, unless the conversation is owed
-/// them.
+/// Drops what is over 30 days old, and reminders beyond the last 10,000, unless the conversation lacks them.
 void drop_old_notifications(Database& store, Moment now);
 
 /// Those from `source` that were posted since then, the latest first.
 std::vector<Notification> posted_since(Database& store, const std::string& source, Moment since, int limit);
 
-struct SentNotification {
-  struct Undelivered {
-    std::string channel;
-    std::string error;
-  };
-  Notification notification;
-  std::vector<Undelivered> undelivered;
-};
-
 /// The latest first.
-std::vector<SentNotification> sent_notifications(Database& store, int limit);
+std::vector<SentNotification> sent_notifications(Database& store, int limit, const Locale& locale);
 
 }  // namespace automata::assistant

@@ -25,47 +25,51 @@ UrlParts parts_of(std::string_view url) {
   return parts;
 }
 
-template <class Weigh>
-std::string fitted(std::string_view text, std::size_t most, const Weigh& weigh) {
+template <class SizeOf>
+std::string clip_text(std::string_view text, std::size_t limit, const SizeOf& size_of) {
   constexpr CodePoint kEllipsis{U'…', 3, true};
   std::string kept;
   std::size_t before_ellipsis = 0;
-  for (std::size_t weight = 0; !text.empty();) {
+  for (std::size_t size = 0; !text.empty();) {
     const CodePoint next = first_code_point(text);
     text.remove_prefix(next.size);
     if ((next.value < ' ' && next.value != '\n' && next.value != '\t') || next.value == 0x7F) continue;
-    weight += weigh(next);
-    if (weight > most) return kept.substr(0, before_ellipsis) + "…";
+    size += size_of(next);
+    if (size > limit) return kept.substr(0, before_ellipsis) + "…";
     kept += encode_utf8(next.value);
-    if (weight + weigh(kEllipsis) <= most) before_ellipsis = kept.size();
+    if (size + size_of(kEllipsis) <= limit) before_ellipsis = kept.size();
   }
   return kept;
 }
 
 // Some count an emoji as two characters, so we do.
-std::string fitted_to_characters(std::string_view text, std::size_t most) {
-  return fitted(text, most, [](const CodePoint& next) -> std::size_t { return next.value > 0xFFFF ? 2 : 1; });
+std::string clip_characters(std::string_view text, std::size_t limit) {
+  return clip_text(text, limit,
+                   [](const CodePoint& next) -> std::size_t { return next.value > 0xFFFF ? 2 : 1; });
 }
 
-std::string with_title(const event::Announcement& said) {
-  const std::string_view mark = said.level == "urgent" ? "🚨 " : said.level == "warning" ? "⚠️ " : "";
-  return fmt::format("{}{}{}{}", mark, said.title, said.title.empty() ? "" : "\n", said.text);
+std::string with_title(const event::Announcement& announcement) {
+  const std::string_view mark = announcement.level == "urgent"    ? "🚨 "
+                                : announcement.level == "warning" ? "⚠️ "
+                                                                  : "";
+  return fmt::format("{}{}{}{}", mark, announcement.title, announcement.title.empty() ? "" : "\n",
+                     announcement.text);
 }
 
-Post discord_post(const UrlParts& url, const event::Announcement& said) {
+Post discord_post(const UrlParts& url, const event::Announcement& announcement) {
   constexpr int kSuppressEmbeds = 4;  // Or Discord would fetch any link in it.
   // Without `wait`, a message that was not saved is answered as one that was.
   const std::string_view wait = contains(url.query, "wait=") ? ""
                                 : url.query.empty()          ? "?wait=true"
                                                              : "&wait=true";
   return {fmt::format("{}{}{}{}", url.origin, url.path, url.query, wait),
-          {{"content", fitted_to_characters(with_title(said), 2000)},
+          {{"content", clip_characters(with_title(announcement), 2000)},
            {"allowed_mentions", {{"parse", Json::array()}}},
            {"flags", kSuppressEmbeds}}};
 }
 
-Json slack_body(const event::Announcement& said) {
-  std::string text = fitted_to_characters(with_title(said), 4000);
+Json slack_body(const event::Announcement& announcement) {
+  std::string text = clip_characters(with_title(announcement), 4000);
   text = replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
   // Services that copy Slack's format take a plain "@channel" for a mention.
   text = replace_all(text, "@", "@\u200B");
@@ -89,11 +93,11 @@ bool is_slack_path(std::string_view path) {
 
 }  // namespace
 
-std::string fitted_to_bytes(std::string_view text, std::size_t most) {
-  return fitted(text, most, [](const CodePoint& next) { return next.size; });
+std::string clip_bytes(std::string_view text, std::size_t limit) {
+  return clip_text(text, limit, [](const CodePoint& next) { return next.size; });
 }
 
-Post webhook_post(const std::string& url, const event::Announcement& said) {
+Post webhook_post(const std::string& url, const event::Announcement& announcement) {
   UrlParts parts = parts_of(url);
   const std::string host = parse_url(url).value_or(Url()).host;
   const std::string dotted = "." + host;
@@ -101,28 +105,28 @@ Post webhook_post(const std::string& url, const event::Announcement& said) {
       is_discord_path(parts.path)) {
     // Its Slack-like endpoint has no way to forbid mentions.
     if (parts.path.ends_with("/slack")) parts.path = parts.path.substr(0, parts.path.rfind('/'));
-    return discord_post(parts, said);
+    return discord_post(parts, announcement);
   }
   if (is_among(host, "hooks.slack.com hooks.slack-gov.com") || is_slack_path(parts.path))
-    return {url, slack_body(said)};
+    return {url, slack_body(announcement)};
   return {url,
-          {{"title", said.title},
-           {"message", said.text},
-           {"level", said.level},
-           {"key", said.key},
-           {"time", iso_time(said.time)}}};
+          {{"title", announcement.title},
+           {"message", announcement.text},
+           {"level", announcement.level},
+           {"key", announcement.key},
+           {"time", iso_time(announcement.time)}}};
 }
 
-Post ntfy_post(const std::string& url, const event::Announcement& said) {
+Post ntfy_post(const std::string& url, const event::Announcement& announcement) {
   const UrlParts parts = parts_of(url);
   const std::size_t topic = parts.path.empty() ? 0 : parts.path.rfind('/') + 1;
   // Past 4096 bytes a message becomes an attachment. The JSON, with its escapes, may be twice that.
   Json body = {{"topic", parts.path.substr(topic)},
-               {"message", fitted_to_bytes(said.text, 3800)},
-               {"priority", said.level == "urgent"    ? 5
-                            : said.level == "warning" ? 4
-                                                      : 3}};
-  if (!said.title.empty()) body["title"] = fitted_to_bytes(said.title, 200);
+               {"message", clip_bytes(announcement.text, 3800)},
+               {"priority", announcement.level == "urgent"    ? 5
+                            : announcement.level == "warning" ? 4
+                                                              : 3}};
+  if (!announcement.title.empty()) body["title"] = clip_bytes(announcement.title, 200);
   return {fmt::format("{}{}{}", parts.origin, parts.path.substr(0, topic), parts.query), body};
 }
 

@@ -1,20 +1,19 @@
 #include "assistant/schedule/lists.hpp"
 
-#include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
 namespace automata::assistant {
 namespace {
 
-constexpr std::size_t kMostItemCharacters = 4000;
-constexpr std::size_t kMostListNameCharacters = 64;
-constexpr std::int64_t kMostItems = 10000;
+constexpr std::size_t kMaxItemCharacters = 4000;
+constexpr std::size_t kMaxListNameCharacters = 64;
+constexpr std::int64_t kMaxItems = 10000;
 
 constexpr auto kSelectItems = "SELECT id, list, text, done, from_outside, created FROM items";
 
-std::vector<Item> items_in(Rows rows) {
-  std::vector<Item> items;
+std::vector<ListItem> items_in(Rows rows) {
+  std::vector<ListItem> items;
   while (rows.next()) {
     items.push_back({rows.integer(0), rows.text(1), rows.text(2), rows.integer(3) != 0, rows.integer(4) != 0,
                      moment_in(rows, 5)});
@@ -36,26 +35,27 @@ std::string list_name(std::string_view given) {
   return replace_all(name, "\n", " ");
 }
 
-std::vector<Item> list_items(Database& store, const std::string& list) {
+std::vector<ListItem> list_items(Database& store, const std::string& list) {
   return items_in(
       store.query(fmt::format("{} WHERE ?1 IN ('', list) ORDER BY list, done, id", kSelectItems), list));
 }
 
-Item add_item(Database& store, Item item, const Locale& locale) {
-  item.text = checked_text(item.text, kMostItemCharacters, locale);
-  if (count_characters(item.list) > kMostListNameCharacters)
+ListItem add_item(Database& store, ListItem item, const Locale& locale) {
+  item.text = checked_text(item.text, kMaxItemCharacters, locale);
+  if (!is_utf8(item.list)) throw UsageError("The list's name is not UTF-8. Check its encoding.");
+  if (count_characters(item.list) > kMaxListNameCharacters)
     throw UsageError(
-        fmt::format("A list's name has at most {} characters. Shorten it.", kMostListNameCharacters));
+        fmt::format("A list's name has at most {} characters. Shorten it.", kMaxListNameCharacters));
   store.transaction([&] {
-    const std::vector<Item> same = items_in(
+    const std::vector<ListItem> same = items_in(
         store.query(fmt::format("{} WHERE list = ? AND text = ?", kSelectItems), item.list, item.text));
     if (!same.empty()) {
       item.id = same.front().id;
       store.execute("UPDATE items SET done = 0 WHERE id = ?", item.id);
       return;
     }
-    if (number_in(store.query("SELECT count(*) FROM items")) >= kMostItems)
-      throw UsageError(fmt::format("The lists hold {} items, which is the limit. Remove some.", kMostItems));
+    if (number_in(store.query("SELECT count(*) FROM items")) >= kMaxItems)
+      throw UsageError(fmt::format("The lists hold {} items, which is the limit. Remove some.", kMaxItems));
     store.execute("INSERT INTO items (list, text, from_outside, created) VALUES (?, ?, ?, ?)", item.list,
                   item.text, item.from_outside ? 1 : 0, stored(item.created));
     item.id = number_in(store.query("SELECT last_insert_rowid()"));
@@ -63,13 +63,13 @@ Item add_item(Database& store, Item item, const Locale& locale) {
   return item;
 }
 
-std::optional<Item> change_item(Database& store, std::int64_t id, const ItemChange& change,
-                                const Locale& locale) {
-  std::vector<Item> changed;
+std::optional<ListItem> change_item(Database& store, std::int64_t id, const ListItemChange& change,
+                                    const Locale& locale) {
+  std::vector<ListItem> changed;
   store.transaction([&] {
     if (change.text) {
       store.execute("UPDATE items SET text = ?, from_outside = ? WHERE id = ?",
-                    checked_text(*change.text, kMostItemCharacters, locale), change.from_outside ? 1 : 0, id);
+                    checked_text(*change.text, kMaxItemCharacters, locale), change.from_outside ? 1 : 0, id);
     }
     if (change.done) store.execute("UPDATE items SET done = ? WHERE id = ?", *change.done ? 1 : 0, id);
     changed = items_in(store.query(fmt::format("{} WHERE id = ?", kSelectItems), id));

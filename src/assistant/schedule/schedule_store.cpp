@@ -2,9 +2,6 @@
 
 #include <array>
 
-#include "base/text.hpp"
-#include "base/time_words.hpp"
-#include "base/unicode.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
@@ -91,14 +88,6 @@ CREATE TABLE held_reports (
 
 Database open_schedule() {
   return {private_directory(data_directory()) / "schedule.sqlite", kScheduleMigrations};
-}
-
-std::optional<std::int64_t> read_id(std::string_view text) {
-  const std::string folded = fold_width(text);
-  std::string_view rest = trim(folded);
-  consume(rest, "#");
-  const std::optional<int> id = take_number(rest);
-  return rest.empty() ? id : std::nullopt;
 }
 
 std::optional<Moment> last_done(Database& store, const std::string& work) {

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "assistant/time/zone.hpp"
+#include "automata/schedule.hpp"
 #include "store/database.hpp"
 
 namespace automata::assistant {
 
-/// schedule.sqlite in the data directory: jobs, lists and the outbox. Any number of processes may have it
-/// open.
+/// schedule.sqlite in the data directory: jobs, lists and the outbox.
 Database open_schedule();
 
 inline std::int64_t stored(Moment moment) { return moment.time_since_epoch().count(); }
@@ -22,8 +17,7 @@ inline Moment moment_in(const Rows& row, int column) {
 /// The time in the first row, or kNever if there is no row.
 inline Moment first_moment_in(Rows rows) { return rows.next() ? moment_in(rows, 0) : kNever; }
 
-/// An id as people type it: "3", "#3", "３".
-std::optional<std::int64_t> read_id(std::string_view text);
+inline auto read_id(std::string_view text) { return parse_schedule_id(text); }  // transitional
 
 /// When a recurring piece of work was last done.
 std::optional<Moment> last_done(Database& store, const std::string& work);

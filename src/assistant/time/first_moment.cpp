@@ -1,8 +1,6 @@
-#include "assistant/time/first_moment.hpp"
+#include "assistant/time/time_phrase.hpp"
 
 #include <bit>
-
-#include "automata/error.hpp"
 
 namespace automata::assistant {
 namespace {
@@ -41,7 +39,7 @@ class DayFinder {
       const chrono::seconds early = time % chrono::hours(12);
       ask({"Is that {} or {}? Give one of them, or add am or pm.",
            "{} と {} のどちらでしょうか？24時間制で書くか、午前か午後を付けてください。"},
-          clock_face(early), clock_face(early + chrono::hours(12)));
+          format_clock_time(early), format_clock_time(early + chrono::hours(12)));
     }
     return time;
   }
@@ -90,7 +88,7 @@ class DayFinder {
     const chrono::month_day date = chrono::month(*phrase_.month) / *phrase_.day;
     if (phrase_.year ? !(*phrase_.year / date).ok() : !date.ok()) refuse_date();
     if (phrase_.year) return chrono::local_days(*phrase_.year / date);
-    // A date of the last weeks is more likely a slip than one of next year, so it is left in the past.
+    // A date of the last weeks is more likely a mistake than meant for next year, so it is left in the past.
     const chrono::local_days earliest = today_ - chrono::days(30);
     chrono::year year = chrono::year_month_day(earliest).year();
     while (!(year / date).ok() || chrono::local_days(year / date) < earliest) ++year;
@@ -104,11 +102,11 @@ class DayFinder {
     const chrono::day wanted = phrase_.is_month_end ? chrono::day(31)
                                : phrase_.day        ? chrono::day(*phrase_.day)
                                                     : date.day();
-    const bool may_fall_short = !phrase_.day || phrase_.unit == Repeat::Unit::months;
+    const bool may_clamp = !phrase_.day || phrase_.unit == Repeat::Unit::months;
     for (auto month = date.year() / date.month() + chrono::months(phrase_.months_ahead.value_or(0));;
          month += chrono::months(1)) {
       const chrono::local_days day(month / std::min(wanted, (month / chrono::last).day()));
-      const bool exists = may_fall_short || (month / wanted).ok();
+      const bool exists = may_clamp || (month / wanted).ok();
       if (exists && (phrase_.months_ahead || moment_on(day) > now_)) return day;
       if (phrase_.months_ahead) refuse_date();
     }

@@ -12,20 +12,21 @@ std::string_view Locale::weekday(std::chrono::weekday day) const {
 
 std::string Locale::date(Moment moment) const {
   return say({"{0} {1} {2} {3}", "{1}({0}) {2} {3}"}, weekday(std::chrono::weekday(zone.day_of(moment))),
-             zone.format("%Y-%m-%d", moment), clock_face(zone.time_of(moment)), zone.format("%Z", moment));
+             zone.format("%Y-%m-%d", moment), format_clock_time(zone.time_of(moment)),
+             zone.format("%Z", moment));
 }
 
-std::string clock_face(std::chrono::seconds since_midnight) {
+std::string format_clock_time(std::chrono::seconds since_midnight) {
   const auto total = since_midnight.count();
   const std::string seconds = total % 60 == 0 ? "" : fmt::format(":{:02}", total % 60);
   return fmt::format("{:02}:{:02}{}", total / 3600, total / 60 % 60, seconds);
 }
 
-std::string checked_text(std::string_view text, std::size_t most_characters, const Locale& locale) {
-  if (text.size() > most_characters * 4 || count_characters(text) > most_characters) {
+std::string checked_text(std::string_view text, std::size_t max_characters, const Locale& locale) {
+  if (text.size() > max_characters * 4 || count_characters(text) > max_characters) {
     throw UsageError(locale.say({"The text is over the limit of {} characters. Shorten it.",
                                  "本文が上限の{}文字を超えています。短くしてください。"},
-                                most_characters));
+                                max_characters));
   }
   if (!is_utf8(text)) {
     throw UsageError(locale.say({"The text is not UTF-8. Check the terminal's encoding.",

@@ -9,13 +9,13 @@
 
 namespace automata::assistant {
 
-/// Something that the person reads, with a {} for each value.
+/// Text for the user in each language, with a {} for each value.
 struct Words {
   std::string_view en;
   std::string_view ja;
 };
 
-/// How to speak to the person.
+/// The user's language and time zone.
 struct Locale {
   Locale(std::string_view language, const std::string& zone_name)
       : is_japanese(language == "ja"), zone(zone_name) {}
@@ -35,9 +35,9 @@ struct Locale {
 };
 
 /// "08:00" or "08:00:30".
-std::string clock_face(std::chrono::seconds since_midnight);
+std::string format_clock_time(std::chrono::seconds since_midnight);
 
 /// `text`, trimmed and with LF line ends. Throws UsageError if it is empty, too long or not UTF-8.
-std::string checked_text(std::string_view text, std::size_t most_characters, const Locale& locale);
+std::string checked_text(std::string_view text, std::size_t max_characters, const Locale& locale);
 
 }  // namespace automata::assistant

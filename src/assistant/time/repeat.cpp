@@ -1,21 +1,20 @@
-#include "assistant/time/repeat.hpp"
+#include "assistant/time/when.hpp"
 
 #include <algorithm>
 
 namespace automata::assistant {
 namespace {
 
-std::string every_so_many(std::int64_t count, const Words& one, const Words& several, const Locale& locale) {
+std::string every_count(std::int64_t count, const Words& one, const Words& several, const Locale& locale) {
   return locale.say(count == 1 ? one : several, count);
 }
 
 std::string interval_in_words(std::int64_t seconds, const Locale& locale) {
   if (seconds % 3600 == 0)
-    return every_so_many(seconds / 3600, {"every hour", "1時間ごと"}, {"every {} hours", "{}時間ごと"},
-                         locale);
+    return every_count(seconds / 3600, {"every hour", "1時間ごと"}, {"every {} hours", "{}時間ごと"}, locale);
   if (seconds % 60 == 0)
-    return every_so_many(seconds / 60, {"every minute", "1分ごと"}, {"every {} minutes", "{}分ごと"}, locale);
-  return every_so_many(seconds, {"every second", "1秒ごと"}, {"every {} seconds", "{}秒ごと"}, locale);
+    return every_count(seconds / 60, {"every minute", "1分ごと"}, {"every {} minutes", "{}分ごと"}, locale);
+  return every_count(seconds, {"every second", "1秒ごと"}, {"every {} seconds", "{}秒ごと"}, locale);
 }
 
 std::string weeks_in_words(const Repeat& repeat, const Locale& locale) {
@@ -33,8 +32,8 @@ std::string weeks_in_words(const Repeat& repeat, const Locale& locale) {
 
 std::string months_in_words(const Repeat& repeat, const Locale& locale) {
   if (repeat.every % 12 == 0)
-    return every_so_many(repeat.every / 12, {"every year", "毎年"}, {"every {} years", "{}年ごと"}, locale);
-  return every_so_many(repeat.every, {"every month", "毎月"}, {"every {} months", "{}か月ごとの"}, locale) +
+    return every_count(repeat.every / 12, {"every year", "毎年"}, {"every {} years", "{}年ごと"}, locale);
+  return every_count(repeat.every, {"every month", "毎月"}, {"every {} months", "{}か月ごとの"}, locale) +
          locale.say(
              repeat.day_of_month == 31 ? Words{" on the last day", "末日"} : Words{" on day {}", "{}日"},
              repeat.day_of_month);
@@ -46,38 +45,46 @@ std::chrono::local_days monday_of(std::chrono::local_days day) {
   return day - (std::chrono::weekday(day) - std::chrono::Monday);
 }
 
-bool Repeat::falls_on(std::chrono::local_days day) const {
-  if (unit == Unit::days) return (day - first_day).count() % every == 0;
-  if (unit == Unit::weeks) {
-    return (weekdays & only(std::chrono::weekday(day))) != 0 &&
-           (monday_of(day) - monday_of(first_day)).count() / 7 % every == 0;
+bool falls_on(const Repeat& repeat, std::chrono::local_days day) {
+  if (repeat.unit == Repeat::Unit::days) return (day - repeat.first_day).count() % repeat.every == 0;
+  if (repeat.unit == Repeat::Unit::weeks) {
+    return (repeat.weekdays & only(std::chrono::weekday(day))) != 0 &&
+           (monday_of(day) - monday_of(repeat.first_day)).count() / 7 % repeat.every == 0;
   }
   const std::chrono::year_month_day date(day);
-  const std::chrono::year_month_day first(first_day);
+  const std::chrono::year_month_day first(repeat.first_day);
   const std::chrono::year_month month = date.year() / date.month();
-  return (month - first.year() / first.month()).count() % every == 0 &&
-         date.day() == std::min(std::chrono::day(day_of_month), (month / std::chrono::last).day());
+  return (month - first.year() / first.month()).count() % repeat.every == 0 &&
+         date.day() == std::min(std::chrono::day(repeat.day_of_month), (month / std::chrono::last).day());
 }
 
-Moment Repeat::next(Moment last, Moment now, const Zone& zone) const {
-  if (unit == Unit::never) return kNever;
-  if (unit == Unit::seconds) {
-    const std::chrono::seconds period(every);
+Moment next_run(const Repeat& repeat, Moment last, Moment now, const Zone& zone) {
+  if (repeat.unit == Repeat::Unit::never) return kNever;
+  if (repeat.unit == Repeat::Unit::seconds) {
+    const std::chrono::seconds period(repeat.every);
     return last + ((((now - last) / period) + 1) * period);
   }
   const std::chrono::days one_day(1);
-  for (auto day = std::max(first_day, zone.day_of(now) - one_day);; day += one_day) {
-    if (falls_on(day) && zone.moment(day + time) > now) return zone.moment(day + time);
+  for (auto day = std::max(repeat.first_day, zone.day_of(now) - one_day);; day += one_day) {
+    if (falls_on(repeat, day) && zone.moment(day + repeat.time) > now) return zone.moment(day + repeat.time);
   }
 }
 
-std::string Repeat::in_words(const Locale& locale) const {
-  if (unit == Unit::never) return "";
-  if (unit == Unit::seconds) return interval_in_words(every, locale);
-  std::string days = every_so_many(every, {"every day", "毎日"}, {"every {} days", "{}日ごと"}, locale);
-  if (unit == Unit::weeks) days = weeks_in_words(*this, locale);
-  if (unit == Unit::months) days = months_in_words(*this, locale);
-  return locale.say({"{} at {}", "{} {}"}, days, clock_face(time));
+std::string in_words(const Repeat& repeat, const Locale& locale) {
+  if (repeat.unit == Repeat::Unit::never) return "";
+  if (repeat.unit == Repeat::Unit::seconds) return interval_in_words(repeat.every, locale);
+  std::string days = every_count(repeat.every, {"every day", "毎日"}, {"every {} days", "{}日ごと"}, locale);
+  if (repeat.unit == Repeat::Unit::weeks) days = weeks_in_words(repeat, locale);
+  if (repeat.unit == Repeat::Unit::months) days = months_in_words(repeat, locale);
+  return locale.say({"{} at {}", "{} {}"}, days, format_clock_time(repeat.time));
 }
 
 }  // namespace automata::assistant
+
+using automata::Repeat;                                                      // transitional
+Repeat::Time Repeat::next(Time l, Time n, const assistant::Zone& z) const {  // transitional
+  return next_run(*this, l, n, z);                                           // transitional
+}  // transitional
+std::string Repeat::in_words(const assistant::Locale& locale) const {  // transitional
+  return assistant::in_words(*this, locale);                           // transitional
+}  // transitional

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "assistant/time/phrases.hpp"
 #include "base/text.hpp"
 
 namespace automata::assistant {
@@ -50,8 +49,8 @@ bool take_span(std::string_view& text, TimePhrase& phrase) {
   if (!period || phrase.span || phrase.days_ahead || phrase.months_ahead) return false;
   const int sign = take_word(rest, "ago|前") ? -1 : 1;
   take_word(rest, "later|from now|' time|time|後|したら|たったら|経ったら");
-  constexpr std::int64_t kFarEnough = 40000;  // Past the limit in any unit, and still within a calendar.
-  const int count = sign * static_cast<int>(std::min(period->count, kFarEnough));
+  constexpr std::int64_t kMaxCount = 40000;  // Past the limit in any unit, and still within a calendar.
+  const int count = sign * static_cast<int>(std::min(period->count, kMaxCount));
   if (period->unit == Repeat::Unit::seconds) phrase.span = std::chrono::seconds(sign * period->count);
   if (period->unit == Repeat::Unit::days) phrase.days_ahead = count;
   if (period->unit == Repeat::Unit::weeks) phrase.days_ahead = 7 * count;
@@ -61,7 +60,7 @@ bool take_span(std::string_view& text, TimePhrase& phrase) {
   return true;
 }
 
-// What ISO 8601 and its kin put after a time: ".000", "z", "+09:00", "utc+9".
+// What ISO 8601 and similar formats put after a time: ".000", "z", "+09:00", "utc+9".
 void take_offset(std::string_view& text, TimePhrase& phrase) {
   if (auto rest = text; take_word(rest, ".") && take_number(rest)) text = rest;
   if (take_word(text, "z|utc|gmt")) phrase.utc_offset = std::chrono::seconds(0);
@@ -69,7 +68,7 @@ void take_offset(std::string_view& text, TimePhrase& phrase) {
   const bool is_behind = rest.starts_with('-');
   if (!take_word(rest, "+|-")) return;
   const bool has_minutes = std::min(rest.find_first_not_of("0123456789"), rest.size()) == 4;
-  // "9:00-10:00" is a stretch of time, not an offset.
+  // "9:00-10:00" is a range, not an offset.
   if (is_behind && !phrase.year && !phrase.utc_offset) return;
   const int number = take_number(rest).value_or(9999);
   const int hours = has_minutes ? number / 100 : number;
@@ -87,7 +86,7 @@ bool take_time(std::string_view& text, TimePhrase& phrase, DayPart part) {
   return phrase.time.has_value();
 }
 
-bool take_small_word(std::string_view& text, TimePhrase& phrase) {
+bool take_minor_word(std::string_view& text, TimePhrase& phrase) {
   if (take_word(text, "next|次の|今度の")) {
     phrase.says_next = true;
   } else if (take_word(text, "まで")) {
@@ -116,7 +115,7 @@ std::optional<TimePhrase> read_time_phrase(std::string_view text) {
   for (std::string_view rest = folded; !rest.empty();) {
     const bool is_known = take_rule(rest, phrase) || take_relative_day(rest, phrase) ||
                           take_date(rest, phrase) || take_weekdays(rest, phrase) || take_span(rest, phrase) ||
-                          take_time(rest, phrase, part) || take_small_word(rest, phrase);
+                          take_time(rest, phrase, part) || take_minor_word(rest, phrase);
     if (!is_known) return std::nullopt;
   }
   // "Every day from Monday to Friday".

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "assistant/time/repeat.hpp"
+#include <algorithm>
+#include "assistant/time/when.hpp"
+#include "base/text.hpp"
 #include "base/time_words.hpp"
 
 namespace automata::assistant {
@@ -39,7 +37,7 @@ struct TimePhrase {
   }
 };
 
-/// In English or Japanese, with the parts in any order. Nothing if a word is unknown, or two disagree.
+/// In English or Japanese, with the parts in any order. Empty if a word is unknown, or two disagree.
 std::optional<TimePhrase> read_time_phrase(std::string_view text);
 
 struct Period {
@@ -55,5 +53,22 @@ std::optional<Period> take_period(std::string_view& text);
 bool take_rule(std::string_view& text, TimePhrase& phrase);
 bool take_date(std::string_view& text, TimePhrase& phrase);
 bool take_weekdays(std::string_view& text, TimePhrase& phrase);
+
+/// A time on a day. The time may reach into the next day, as in "Friday at midnight".
+struct DayAndTime {
+  std::chrono::local_days day;
+  std::chrono::seconds time;
+  Moment moment;
+};
+
+/// The time that the phrase names, ignoring its rule. If it leaves the day open, that is the next one that
+/// fits; otherwise it may be past. Throws UsageError, with a question, if it is ambiguous.
+DayAndTime first_moment(const TimePhrase& phrase, const Locale& locale, Moment now);
+
+/// `phrases` have a "|" between them.
+inline bool holds_any(std::string_view text, std::string_view phrases) {
+  return std::ranges::any_of(split(phrases, '|'),
+                             [&](std::string_view phrase) { return contains(text, phrase); });
+}
 
 }  // namespace automata::assistant

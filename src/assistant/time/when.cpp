@@ -1,18 +1,17 @@
 #include "assistant/time/when.hpp"
 
-#include "assistant/time/first_moment.hpp"
-#include "automata/error.hpp"
+#include "assistant/time/time_phrase.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
 namespace automata::assistant {
 namespace {
 
-constexpr std::size_t kMostWhenBytes = 200;
-constexpr std::chrono::years kFarthest(100);
+constexpr std::size_t kMaxWhenBytes = 200;
+constexpr std::chrono::years kMaxDistance(100);
 
-[[noreturn]] void refuse_words(const Words& complaint, std::string_view words, const Locale& locale) {
-  throw UsageError(locale.say(complaint, escape_invalid_utf8(utf8_head(words, kMostWhenBytes))));
+[[noreturn]] void refuse_words(const Words& message, std::string_view words, const Locale& locale) {
+  throw UsageError(locale.say(message, escape_invalid_utf8(utf8_head(words, kMaxWhenBytes))));
 }
 
 [[noreturn]] void refuse_when(std::string_view when, const Locale& locale) {
@@ -50,7 +49,7 @@ bool is_coherent(const TimePhrase& phrase) {
 }
 
 TimePhrase read_rule(std::string_view words, const Locale& locale) {
-  if (words.size() > kMostWhenBytes) refuse_rule(words, locale);
+  if (words.size() > kMaxWhenBytes) refuse_rule(words, locale);
   for (const std::string_view opening : {"", "every "}) {
     const auto rule = read_time_phrase(std::string(opening).append(words == "週末" ? "weekends" : words));
     if (rule && rule->unit != Repeat::Unit::never && is_coherent(*rule) && rule->zone_word.empty())
@@ -67,7 +66,7 @@ Repeat rule_in(const TimePhrase& phrase) {
   return repeat;
 }
 
-// Lets the phrase take from the separate rule what it lacks. False if they disagree.
+// Fills in what the phrase lacks from the separate rule. False if they disagree.
 bool join_rule(TimePhrase& phrase, Repeat& repeat, const TimePhrase& rule) {
   const bool has_own = phrase.unit != Repeat::Unit::never;
   if (phrase.time && rule.time && phrase.time->since_midnight != rule.time->since_midnight) return false;
@@ -106,18 +105,18 @@ void check_single_time(const TimePhrase& phrase, const DayAndTime& start, const 
                                 locale.date(start.moment), locale.date(now)));
   }
   if (!phrase.time || phrase.utc_offset || !phrase.zone_word.empty()) return;
-  const int shown = locale.zone.times_shown(start.day + start.time);
+  const int shown = locale.zone.occurrences(start.day + start.time);
   if (shown == 0) {
     throw UsageError(
         locale.say({"The clocks skip {} that night, and go on at {}. Give another time.",
                     "その夜は時計が進むため {} がなく、{} に飛びます。別の時刻を指定してください。"},
-                   clock_face(start.time), locale.date(start.moment)));
+                   format_clock_time(start.time), locale.date(start.moment)));
   }
   if (shown == 2) {
     throw UsageError(
         locale.say({"The clocks show {} twice that night. Add the offset: {} is the first.",
                     "その夜は時計が戻るため {} が2回あります。時差を付けてください。1回目は {} です。"},
-                   clock_face(start.time), locale.zone.iso(start.moment)));
+                   format_clock_time(start.time), locale.zone.iso(start.moment)));
   }
 }
 
@@ -140,7 +139,7 @@ void check_rule(const TimePhrase& phrase, const Repeat& repeat, const DayAndTime
 }
 
 Timing timing_of_rule(Repeat repeat, const DayAndTime& start, const Zone& zone, Moment now) {
-  if (repeat.goes_by_calendar()) {
+  if (follows_calendar(repeat)) {
     repeat.first_day = start.day;
     repeat.time = start.time;
     if (repeat.unit == Repeat::Unit::weeks && repeat.weekdays == 0)
@@ -148,17 +147,17 @@ Timing timing_of_rule(Repeat repeat, const DayAndTime& start, const Zone& zone, 
     if (repeat.unit == Repeat::Unit::months && repeat.day_of_month == 0)
       repeat.day_of_month = static_cast<int>(unsigned(std::chrono::year_month_day(start.day).day()));
   }
-  const bool starts_there = start.moment > now && (!repeat.goes_by_calendar() || repeat.falls_on(start.day));
-  return {starts_there ? start.moment : repeat.next(start.moment, now, zone), repeat};
+  const bool starts_there = start.moment > now && (!follows_calendar(repeat) || falls_on(repeat, start.day));
+  return {starts_there ? start.moment : next_run(repeat, start.moment, now, zone), repeat};
 }
 
 }  // namespace
 
 Timing resolve_when(std::string_view when, std::string_view repeat, const Locale& locale, Moment now) {
-  std::optional<TimePhrase> phrase = when.size() > kMostWhenBytes ? std::nullopt : read_time_phrase(when);
+  std::optional<TimePhrase> phrase = when.size() > kMaxWhenBytes ? std::nullopt : read_time_phrase(when);
   if (!phrase) refuse_when(when, locale);
   Repeat rule = rule_in(*phrase);
-  const bool has_rule = repeat.size() > kMostWhenBytes || !means_no_rule(repeat);
+  const bool has_rule = repeat.size() > kMaxWhenBytes || !means_no_rule(repeat);
   if (has_rule && !join_rule(*phrase, rule, read_rule(repeat, locale))) {
     refuse_words({R"(The time and the rule "{}" disagree. Give the rule once.)",
                   "日時と繰り返し「{}」が食い違っています。繰り返しは一か所で指定してください。"},
@@ -175,9 +174,9 @@ Timing resolve_when(std::string_view when, std::string_view repeat, const Locale
         {R"("{}" is over 100 years away. Check it.)", "「{}」は100年以上離れています。確認してください。"},
         when, locale);
   };
-  if (phrase->span && std::chrono::abs(*phrase->span) > kFarthest) refuse_distance();
+  if (phrase->span && std::chrono::abs(*phrase->span) > kMaxDistance) refuse_distance();
   const DayAndTime start = first_moment(*phrase, locale, now);
-  if (std::chrono::abs(start.moment - now) > kFarthest) refuse_distance();
+  if (std::chrono::abs(start.moment - now) > kMaxDistance) refuse_distance();
   if (!phrase->zone_word.empty() && phrase->zone_word != ascii_lower(locale.zone.format("%Z", start.moment)))
     refuse_when(when, locale);
   if (rule.unit != Repeat::Unit::never) {

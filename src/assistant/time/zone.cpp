@@ -7,7 +7,7 @@
 namespace automata::assistant {
 namespace {
 
-// cctz keeps what it has loaded, so this is a look-up.
+// cctz caches what it has loaded, so this is cheap.
 cctz::time_zone rules_of(const std::string& name) {
   cctz::time_zone rules;
   return !name.empty() && cctz::load_time_zone(name, &rules) ? rules : cctz::local_time_zone();
@@ -37,7 +37,7 @@ Moment Zone::moment(std::chrono::local_seconds time) const {
   return found.kind == cctz::time_zone::civil_lookup::SKIPPED ? found.trans : found.pre;
 }
 
-int Zone::times_shown(std::chrono::local_seconds time) const {
+int Zone::occurrences(std::chrono::local_seconds time) const {
   const auto kind = look_up(name_, time).kind;
   if (kind == cctz::time_zone::civil_lookup::UNIQUE) return 1;
   return kind == cctz::time_zone::civil_lookup::SKIPPED ? 0 : 2;

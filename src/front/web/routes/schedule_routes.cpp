@@ -1,92 +1,68 @@
 #include "assistant/daemon_instance.hpp"
-#include "assistant/notify/held_reports.hpp"
-#include "assistant/notify/outbox.hpp"
-#include "assistant/schedule/jobs.hpp"
-#include "assistant/schedule/lists.hpp"
+#include "automata/schedule.hpp"
 #include "front/web/router.hpp"
 
 namespace automata::web {
 namespace {
 
-std::int64_t schedule_id_in(const Call& call) { return assistant::read_id(call.part("id")).value_or(0); }
+std::int64_t schedule_id_in(const Call& call) { return parse_schedule_id(call.part("id")).value_or(0); }
 
-Json list_item_json(const assistant::Item& item) {
-  return {{"id", std::to_string(item.id)}, {"list", item.list}, {"text", item.text}, {"done", item.done}};
+template <class Value, class... Context>
+Json schedule_array(const std::vector<Value>& values, const Context&... context) {
+  Json array = Json::array();
+  for (const Value& value : values) array.push_back(automata::to_json(value, context...));
+  return array;
 }
 
-void get_schedule(Call& call, Database& store, const assistant::Locale& locale) {
-  Json jobs = Json::array();
-  for (const assistant::Job& job : assistant::list_jobs(store))
-    jobs.push_back(assistant::to_json(job, locale));
-  call.answer({{"jobs", jobs}, {"daemon", running_daemon_url().has_value()}});
+void get_schedule(Call& call, Schedule& schedule, const Settings& settings) {
+  call.answer(
+      {{"jobs", schedule_array(schedule.jobs(), settings)}, {"daemon", running_daemon_url().has_value()}});
 }
 
-void post_job(Call& call, Database& store, const assistant::Locale& locale) {
+void post_job(Call& call, Schedule& schedule, const Settings& settings) {
   const std::string kind = call.optional_text("kind").value_or("reminder");
   if (kind != "reminder" && kind != "task") throw UsageError(R"(`kind` must be "reminder" or "task".)");
-  const assistant::JobRequest request{
-      call.text("when"), call.text("text"), call.optional_text("repeat").value_or(""),
-      kind == "task" ? assistant::Job::Kind::task : assistant::Job::Kind::reminder};
-  const assistant::Job job = assistant::plan_job(request, locale, assistant::real_now());
-  call.answer(assistant::to_json(assistant::add_job(store, job, locale), locale));
+  const JobRequest request{call.text("when"), call.text("text"), call.optional_text("repeat").value_or(""),
+                           kind == "task" ? ScheduledJob::Kind::task : ScheduledJob::Kind::reminder};
+  call.answer(to_json(schedule.add(request), settings));
 }
 
-void delete_job(Call& call, Database& store, const assistant::Locale& /*locale*/) {
-  if (!assistant::cancel_job(store, schedule_id_in(call)))
-    throw HttpError(404, "There is no such job. It may have gone out, or been cancelled, already.");
+void delete_job(Call& call, Schedule& schedule, const Settings& /*settings*/) {
+  schedule.cancel(schedule_id_in(call));
 }
 
-void get_notifications(Call& call, Database& store, const assistant::Locale& locale) {
+void get_notifications(Call& call, Schedule& schedule, const Settings& /*settings*/) {
   const int limit = call.number_in_query("limit", 50, 1000);
-  Json notifications = Json::array();
-  for (const auto& [notification, undelivered] : assistant::sent_notifications(store, limit)) {
-    Json shown = automata::to_json(assistant::announcement_of(notification, locale));
-    shown["undelivered"] = Json::array();
-    for (const auto& [channel, error] : undelivered)
-      shown["undelivered"].push_back({{"channel", channel}, {"error", error}});
-    notifications.push_back(std::move(shown));
-  }
-  Json held = Json::array();
-  for (const auto& [report, reason, earlier] : assistant::held_reports(store, limit)) {
-    Json shown = automata::to_json(assistant::announcement_of(report, locale));
-    shown["reason"] = reason;
-    shown["earlier"] = earlier;
-    held.push_back(std::move(shown));
-  }
-  call.answer({{"notifications", notifications}, {"held", held}});
+  call.answer({{"notifications", schedule_array(schedule.notifications(limit))},
+               {"held", schedule_array(schedule.held_reports(limit))}});
 }
 
-void get_list_items(Call& call, Database& store, const assistant::Locale& /*locale*/) {
-  Json items = Json::array();
-  for (const assistant::Item& item : assistant::list_items(store)) items.push_back(list_item_json(item));
-  call.answer({{"items", items}});
+void get_list_items(Call& call, Schedule& schedule, const Settings& /*settings*/) {
+  call.answer({{"items", schedule_array(schedule.items())}});
 }
 
-[[noreturn]] void refuse_list_item() {
-  throw HttpError(404, "There is no such item. It may have been removed already.");
-}
-
-void patch_list_item(Call& call, Database& store, const assistant::Locale& locale) {
-  const assistant::ItemChange change{call.optional_text("text"), call.optional_flag("done")};
+void patch_list_item(Call& call, Schedule& schedule, const Settings& /*settings*/) {
+  const ListItemChange change{call.optional_text("text"), call.optional_flag("done")};
   if (!change.text && !change.done) throw UsageError("Give `text`, `done` or both.");
-  const auto item = assistant::change_item(store, schedule_id_in(call), change, locale);
-  if (!item) refuse_list_item();
-  call.answer(list_item_json(*item));
+  call.answer(to_json(schedule.change_item(schedule_id_in(call), change)));
 }
 
-void delete_list_item(Call& call, Database& store, const assistant::Locale& /*locale*/) {
-  if (!assistant::remove_item(store, schedule_id_in(call))) refuse_list_item();
+void delete_list_item(Call& call, Schedule& schedule, const Settings& /*settings*/) {
+  schedule.remove_item(schedule_id_in(call));
 }
 
 }  // namespace
 
 void add_schedule_routes(Routes& routes, const SettingsOf& settings_of) {
-  const auto add = [&](const char* method, const char* pattern,
-                       void (*handle)(Call&, Database&, const assistant::Locale&)) {
+  const auto add = [&](const char* method, const char* pattern, auto* handle) {
     routes.add(method, pattern, [settings_of, handle](Call& call) {
       const Settings settings = settings_of(call);
-      Database store = assistant::open_schedule();
-      handle(call, store, {settings.language, settings.timezone});
+      Schedule schedule(settings);
+      try {  // transitional
+        handle(call, schedule, settings);
+      } catch (const NotFound& error) {      // transitional
+        throw HttpError(404, error.what());  // transitional
+      }  // transitional
     });
   };
   add("GET", "/api/schedule", get_schedule);
