@@ -1,7 +1,5 @@
 #include "undo/build_output.hpp"
 
-#include <algorithm>
-#include <array>
 #include <map>
 
 #include "base/text.hpp"
@@ -10,32 +8,6 @@
 
 namespace automata {
 namespace {
-
-struct OutputConvention {
-  std::string_view directory;
-  std::string_view manifests;  ///< One of these lies beside it. Empty if the name is the tool's alone.
-};
-
-constexpr auto kOutputConventions = std::to_array<OutputConvention>({
-    {"target", "Cargo.toml pom.xml build.sbt"},
-    {"build", "build.gradle build.gradle.kts pubspec.yaml"},
-    {".build", "Package.swift"},
-    {"_build", "mix.exs dune-project"},
-    {"Pods", "Podfile"},
-    {"DerivedData"},
-    {".dart_tool"},
-    {".gradle"},
-    {".next"},
-    {".nuxt"},
-    {".parcel-cache"},
-    {".svelte-kit"},
-    {".tox"},
-    {".turbo"},
-    {".zig-cache"},
-});
-
-constexpr std::string_view kEnvironmentParts =
-    "pyvenv.cfg bin etc include lib lib64 man share .gitignore .lock .DS_Store CACHEDIR.TAG";
 
 bool holds_tracked_files(const fs::path& directory, const Workspace& workspace, const std::stop_token& stop) {
   return Git(workspace.writable_directories()).output({directory, {"ls-files"}, "", {}, stop}) != "";
@@ -52,27 +24,6 @@ std::optional<fs::path> repository_of(const std::string& path, const Workspace& 
 }
 
 }  // namespace
-
-ToolMark tool_mark(const std::string& name, const std::vector<std::string>& inside,
-                   const std::vector<std::string>& beside) {
-  const auto holds = [&](std::string_view file) { return std::ranges::binary_search(inside, file); };
-  if (holds(".git")) return ToolMark::none;
-  if (name == kPythonCache) return ToolMark::certain;
-  // People make an environment in a directory that has their sources, so then only its parts are marked.
-  const auto is_of_environment = [](const std::string& file) { return is_among(file, kEnvironmentParts); };
-  if (holds("pyvenv.cfg"))
-    return std::ranges::all_of(inside, is_of_environment) ? ToolMark::strong : ToolMark::none;
-  if (name == "lib" && std::ranges::binary_search(beside, "pyvenv.cfg")) return ToolMark::weak;
-  if (name == "node_modules" || holds("CACHEDIR.TAG")) return ToolMark::strong;
-  const auto follows = [&](const OutputConvention& convention) {
-    const auto is_manifest = [&](const std::string& file) { return is_among(file, convention.manifests); };
-    return convention.directory == name &&
-           (convention.manifests.empty() || std::ranges::any_of(beside, is_manifest));
-  };
-  const bool is_marked = (holds("CMakeCache.txt") && !holds("CMakeLists.txt")) || holds("conda-meta") ||
-                         holds("meson-info") || std::ranges::any_of(kOutputConventions, follows);
-  return is_marked ? ToolMark::weak : ToolMark::none;
-}
 
 std::set<std::string> ignored_among(const std::vector<std::string>& paths, const Workspace& workspace,
                                     const std::stop_token& stop) {

@@ -1,29 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
 
+#include "workspace/generated.hpp"
 #include "workspace/workspace.hpp"
 
 // Build output is what a tool marks as its own and git ignores. Undo does not copy it.
 namespace automata {
-
-/// Python makes it anew whenever it is missing, so it is the one output that undo removes.
-inline constexpr std::string_view kPythonCache = "__pycache__";
-
-enum class ToolMark {
-  none,
-  weak,    ///< Counts only where git ignores the directory.
-  strong,  ///< Also counts outside any repository.
-  certain,
-};
-
-/// From a directory's name, the names in it, and those beside it. Both lists are sorted.
-ToolMark tool_mark(const std::string& name, const std::vector<std::string>& inside,
-                   const std::vector<std::string>& beside);
 
 struct MarkedDirectory {
   std::string path;

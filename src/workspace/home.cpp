@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "workspace/workspace.hpp"
+#include "workspace/generated.hpp"
 
 namespace automata {
 namespace {

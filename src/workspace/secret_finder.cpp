@@ -10,7 +10,7 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "workspace/workspace.hpp"
+#include "workspace/generated.hpp"
 
 namespace automata {
 namespace {
@@ -25,6 +25,12 @@ std::vector<fs::path> directories_above(const fs::path& root, bool is_own_direct
     directory = directory.parent_path();
   }
   return directories;
+}
+
+bool holds_installed_packages(const fs::path& directory, std::string_view name) {
+  std::error_code ignored;
+  return is_generated_directory(name) ||
+         (name == "site-packages" && fs::exists(directory / "../../../pyvenv.cfg", ignored));
 }
 
 // A directory can change again within one tick of the disk's clock, so a fresh time proves nothing.
@@ -110,22 +116,30 @@ SecretFinder::Listing SecretFinder::list(const std::string& directory) const {
   const bool is_inside = directory.size() >= root_.native().size();
   const bool is_top = directory == root_.native();
   Listing listing;
+  std::vector<std::string> names;
+  bool is_marked = false;
   std::error_code failure;
   for (fs::directory_iterator entry(directory, failure), end; !failure && entry != end;
        entry.increment(failure)) {
     const std::string& path = entry->path().native();
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
-    // Build output, or a Python environment under any name.
-    if (is_inside && !is_top && (name == "CACHEDIR.TAG" || name == "pyvenv.cfg")) return {};
+    names.emplace_back(name);
+    is_marked = is_marked || name == "CACHEDIR.TAG" || name == "pyvenv.cfg";
     std::error_code ignored;
     const bool is_link = entry->is_symlink(ignored);
     const bool is_shared =
         is_link && is_top && is_own_directory_ && fs::read_symlink(path, ignored) == fs::path("..") / name;
     if ((!is_link || is_shared) && entry->is_directory(ignored)) {
-      if (name != ".git" && !is_generated_directory(name)) listing.directories.push_back(path);
+      if (name != ".git" && !holds_installed_packages(entry->path(), name))
+        listing.directories.push_back(path);
     } else if (matches_secret_files(patterns_, is_inside ? path.c_str() + root_.native().size() + 1 : name)) {
       listing.secrets.push_back(path);
     }
+  }
+  // A marker alone is not enough to skip the directory: the user's own files may lie beside it.
+  if (is_marked && is_inside && !is_top) {
+    std::ranges::sort(names);
+    if (tool_mark(fs::path(directory).filename(), names, {}) >= ToolMark::strong) return {};
   }
   // So that a value gets the same mask in each run.
   std::ranges::sort(listing.secrets);

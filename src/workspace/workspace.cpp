@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <deque>
 
@@ -139,10 +138,6 @@ std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) co
 
 bool is_conversation_directory(std::string_view name) {
   return ::fnmatch(kConversationDirectoryGlob, std::string(name).c_str(), 0) == 0;
-}
-
-bool is_generated_directory(std::string_view name) {
-  return std::ranges::count(kGeneratedDirectories, name) > 0;
 }
 
 }  // namespace automata

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "automata/settings.hpp"
 #include "os/open_directory.hpp"
+#include "workspace/generated.hpp"
 #include "workspace/protection.hpp"
 #include "workspace/secret_masker.hpp"
 #include "workspace/seen_files.hpp"
@@ -79,10 +79,5 @@ class Workspace {
 inline constexpr auto kConversationDirectoryGlob =
     "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-[0-9][0-9][0-9][0-9][0-9][0-9]_*";
 bool is_conversation_directory(std::string_view name);
-
-/// Directories of installed packages and caches, which are large and can be made again.
-inline constexpr std::array kGeneratedDirectories = {
-    "node_modules", ".venv", "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox"};
-bool is_generated_directory(std::string_view name);
 
 }  // namespace automata
