@@ -9,25 +9,20 @@
 namespace automata {
 namespace {
 
-// "/.git/config" for "lib/.git/config".
-std::string from_git_directory(const std::string& path) {
-  const std::string whole = "/" + path;
-  return whole.substr(std::min(whole.find("/.git/"), whole.rfind('/')));
-}
+// "/config" for "lib/.git/config".
+std::string_view after_git(std::string_view path) { return path.substr(up_to_git(path).size()); }
 
 // A repository may be made, moved or removed as a whole.
 bool is_allowed_in_git(const StateChange& change, const std::vector<StateChange>& changes,
                        const Workspace& workspace) {
   const std::string& path = change.path;
-  if (change.after.is_absent())
-    return !parent_of(workspace, path.substr(0, ("/" + path).find("/.git/") + 4) + "/x");
+  if (change.after.is_absent()) return !OpenDirectory(workspace.root()).descend(up_to_git(path));
   if (!change.before.is_absent()) return false;
   const auto has_moved_here = [&](const StateChange& other) {
     return other.after.is_absent() && other.before == change.after && is_inside_git(other.path) &&
-           from_git_directory(other.path) == from_git_directory(path) &&
-           is_allowed_in_git(other, changes, workspace);
+           after_git(other.path) == after_git(path) && is_allowed_in_git(other, changes, workspace);
   };
-  if (from_git_directory(path) != "/.git" && std::ranges::any_of(changes, has_moved_here)) return true;
+  if (!after_git(path).empty() && std::ranges::any_of(changes, has_moved_here)) return true;
   const Fd config = path.ends_with(".git/config") ? FileOpener(workspace).open(path) : Fd();
   constexpr std::size_t kLongest = std::size_t{1} << 20;
   const std::string text = config ? read_up_to(config.get(), kLongest) : "";

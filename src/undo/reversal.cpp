@@ -20,8 +20,7 @@ std::vector<std::string> real_paths_in(const std::vector<StateChange>& changes) 
 
 // A repository's files go by the name of its .git.
 void add_name(std::vector<std::string>& list, const std::string& path) {
-  const std::size_t git = ("/" + path).find("/.git/");
-  std::string name = escape_invalid_utf8(git == std::string::npos ? path : path.substr(0, git + 4));
+  std::string name = escape_invalid_utf8(is_inside_git(path) ? up_to_git(path) : path);
   if (list.empty() || list.back() != name) list.push_back(std::move(name));
 }
 

@@ -109,8 +109,7 @@ bool Protection::is_locked(std::string_view path, bool is_directory) const {
     if (consume(inside, home) && is_home_dot_file(inside.substr(0, inside.find('/')))) return true;
   }
   if (!is_inside_git(path) || is_directory) return false;
-  const std::string lower = "/" + ascii_lower(path) + "/";
-  const std::string inside = lower.substr(lower.find("/.git/"));
+  const std::string inside = "/.git" + ascii_lower(path.substr(up_to_git(path).size())) + "/";
   return inside.ends_with("/.git/") || inside.ends_with("/config/") ||
          inside.ends_with("/config.worktree/") || inside.ends_with("/commondir/") ||
          (contains(inside, "/hooks/") && !inside.ends_with(".sample/"));
@@ -125,7 +124,10 @@ bool Protection::is_secret(std::string_view path) const {
   return !secret_.empty() && is_below_any(path, secret_);
 }
 
-bool is_inside_git(std::string_view path) { return contains("/" + ascii_lower(path) + "/", "/.git/"); }
+std::string_view up_to_git(std::string_view path) {
+  const std::size_t at = ("/" + ascii_lower(path) + "/").find("/.git/");
+  return path.substr(0, at == std::string::npos ? 0 : at + std::string_view(".git").size());
+}
 
 bool is_plain_git_config(std::string_view text) {
   constexpr std::array kPlain = {"core.repositoryformatversion",

@@ -36,7 +36,9 @@ class Protection {
   std::vector<std::string> secret_;
 };
 
-bool is_inside_git(std::string_view path);
+/// The path up to its first .git: "lib/.git" for "lib/.git/config". Empty if it has none.
+std::string_view up_to_git(std::string_view path);
+inline bool is_inside_git(std::string_view path) { return !up_to_git(path).empty(); }
 
 /// Whether a git config holds no more than `git init` and `git clone` write, none of which runs a program.
 bool is_plain_git_config(std::string_view text);

@@ -178,6 +178,14 @@ TEST_F(UndoCoverage, AnotherAgentInTheDirectoryDoesNotHideACallsChanges) {
   EXPECT_EQ(shell("cat a"), "mine\n");
 }
 
+TEST_F(UndoCoverage, ASubmoduleCanBeRemovedWhateverItsPath) {
+  shell("mkdir -p {lib,vendor}/dep; echo 'gitdir: ../../.git/modules/dep' | tee {lib,vendor}/dep/.git");
+  turn("rm -r {lib,vendor}/dep");
+  EXPECT_EQ(shell("find lib vendor"), "lib\nvendor\n");
+  journal.undo(1);
+  EXPECT_EQ(shell("ls {lib,vendor}/dep/.git"), "lib/dep/.git\nvendor/dep/.git\n");
+}
+
 TEST(ToolMarks, NeedMoreThanAnOrdinaryName) {
   EXPECT_EQ(tool_mark("target", {}, {}), ToolMark::none);
   EXPECT_EQ(tool_mark("target", {}, {"pom.xml"}), ToolMark::weak);
