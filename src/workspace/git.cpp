@@ -1,6 +1,7 @@
 #include "workspace/git.hpp"
 
 #include "automata/error.hpp"
+#include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process/process.hpp"
 
@@ -56,6 +57,28 @@ std::optional<std::string> Git::output(const GitCall& call) const {
   std::string text;
   if (!stream(call, [&](std::string_view piece) { text += piece; })) return std::nullopt;
   return text;
+}
+
+void Git::grep(const fs::path& directory, const std::string& commit, const std::vector<std::string>& texts,
+               const std::function<void(std::string_view, std::string_view)>& on_line) const {
+  if (texts.empty()) return;
+  // The texts go in as input, since anyone can read a process's arguments.
+  const GitCall call{
+      directory,
+      {"grep", "--no-color", "--no-line-number", "--no-column", "--no-full-name", "--no-recurse-submodules",
+       "--null", "-I", "--fixed-strings", "-f", "-", commit.empty() ? "--cached" : commit, "--", ":/"},
+      join(texts, "\n") + "\n"};
+  std::string pending;
+  stream(call, [&](std::string_view piece) {
+    pending += piece;
+    const std::size_t whole = pending.rfind('\n') + 1;
+    for (std::string_view record : split_lines(std::string_view(pending).substr(0, whole))) {
+      consume(record, commit + ":");
+      if (const std::size_t end = record.find('\0'); end != std::string_view::npos)
+        on_line(record.substr(0, end), record.substr(end + 1));
+    }
+    pending.erase(0, whole);
+  });
 }
 
 }  // namespace automata

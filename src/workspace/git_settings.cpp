@@ -5,10 +5,10 @@
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "workspace/secrets.hpp"
-#include "workspace/variables.hpp"
+#include "workspace/credentials.hpp"
 
 namespace automata {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // Follows the syntax in git-config(1).
 class GitSettingsParser {
  public:
-  explicit GitSettingsParser(std::string_view text) : rest_(text) { consume(rest_, "\xEF\xBB\xBF"); }
+  explicit GitSettingsParser(std::string_view text) : rest_(text) { consume(rest_, kByteOrderMark); }
 
   std::vector<GitSetting> parse() {
     std::vector<GitSetting> settings;
@@ -118,7 +118,7 @@ fs::path path_in_git_setting(std::string_view value, const fs::path& directory) 
 }
 
 // Whether commands may see the file itself, of which they need only a part.
-bool has_nothing_to_hide(std::string_view text, const std::vector<GitSetting>& settings) {
+bool holds_no_secret(std::string_view text, const std::vector<GitSetting>& settings) {
   const auto shows_secret = [](std::string_view part) {
     return holds_credential(part) || holds_random_word(part);
   };
@@ -142,13 +142,13 @@ class GitSettingsCopier {
 
   // Includes keep their conditions, which git then tests in whichever repository a command enters.
   std::string shareable_part(const fs::path& file, int depth = 0) {
-    constexpr int kDeepest = 10;
-    constexpr int kMostFiles = 100;
+    constexpr int kMaxDepth = 10;
+    constexpr int kMaxFiles = 100;
     std::error_code ignored;
-    if (depth > kDeepest || ++files_ > kMostFiles || !fs::is_regular_file(file, ignored)) return "";
+    if (depth > kMaxDepth || ++files_ > kMaxFiles || !fs::is_regular_file(file, ignored)) return "";
     const std::string text = read_file_head(file, 1 << 20).value_or("");
     std::vector<GitSetting> settings = parse_git_settings(text);
-    if (has_nothing_to_hide(text, settings)) harmless.push_back(file);
+    if (holds_no_secret(text, settings)) harmless.push_back(file);
     std::vector<GitSetting> kept;
     for (GitSetting& setting : settings) {
       if (!is_shareable(setting)) continue;
@@ -205,17 +205,15 @@ std::string format_git_settings(const std::vector<GitSetting>& settings) {
 bool is_shareable(const GitSetting& setting) {
   constexpr std::string_view kSections =
       "add advice alias am apply author blame branch checkout clean color column committer diff feature "
-      "fetch "
-      "filter format gc grep i18n include includeif index init log mailmap merge pack pretty protocol pull "
-      "rebase rerere safe stash status submodule";
+      "fetch filter format gc grep i18n include includeif index init log mailmap merge pack pretty "
+      "protocol pull rebase rerere safe stash status submodule";
   // Not those that sign, since the keys are out of reach.
   constexpr std::string_view kKeys =
       "user.name user.email user.useconfigonly core.abbrev core.attributesfile core.autocrlf "
-      "core.commentchar "
-      "core.eol core.excludesfile core.filemode core.hookspath core.ignorecase core.precomposeunicode "
-      "core.quotepath core.safecrlf core.symlinks core.whitespace commit.cleanup commit.template "
-      "commit.verbose "
-      "tag.sort push.default push.autosetupremote http.proxy http.sslcainfo http.sslverify http.version";
+      "core.commentchar core.eol core.excludesfile core.filemode core.hookspath core.ignorecase "
+      "core.precomposeunicode core.quotepath core.safecrlf core.symlinks core.whitespace commit.cleanup "
+      "commit.template commit.verbose tag.sort push.default push.autosetupremote http.proxy "
+      "http.sslcainfo http.sslverify http.version";
   const auto& [key, subsection, value] = setting;
   const std::string section = key.substr(0, key.find('.'));
   const std::string condition = subsection.value_or("");

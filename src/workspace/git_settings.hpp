@@ -23,12 +23,11 @@ std::string format_git_settings(const std::vector<GitSetting>& settings);
 /// Whether it is of a kind that commands need, and holds no secret.
 bool is_shareable(const GitSetting& setting);
 
-/// The person's global settings, as commands get them.
+/// The user's global settings, as commands get them.
 struct SharedGitSettings {
   std::filesystem::path file;                ///< For GIT_CONFIG_GLOBAL.
   std::vector<std::filesystem::path> named;  ///< What git reads with them: ignore rules, templates, hooks.
-  /// The person's own files that hold no secret. libgit2 reads these instead, and fails at one that it may
-  /// not.
+  /// The user's own files that hold no secret. libgit2 reads these instead, and fails if it cannot.
   std::vector<std::filesystem::path> harmless;
 };
 

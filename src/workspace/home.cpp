@@ -23,15 +23,11 @@ bool belongs_to_system(const fs::path& path) {
          is_within(path, "/opt/homebrew");
 }
 
-// Such a thing needs no rule, and under bubblewrap each rule costs a mount.
-bool is_out_of_reach(const fs::path& path) {
+// An unreadable path needs no rule, and under bubblewrap each rule costs a mount.
+bool is_inaccessible(const fs::path& path) {
   struct stat status{};
   return ::access(path.c_str(), R_OK) != 0 && ::access(path.c_str(), X_OK) != 0 &&
          ::stat(path.c_str(), &status) == 0 && status.st_uid != ::getuid();
-}
-
-void add_once(std::vector<fs::path>& paths, const fs::path& path) {
-  if (std::ranges::count(paths, path) == 0) paths.push_back(path);
 }
 
 void close_directory(Homes& homes, const fs::path& path) {
@@ -43,18 +39,18 @@ void close_directory(Homes& homes, const fs::path& path) {
 
 // Only the local ones, since listing a directory service can take seconds.
 void close_homes_of_accounts(Homes& homes) {
-  constexpr std::int64_t kFirstPerson = 1000;
+  constexpr std::int64_t kFirstUser = 1000;
   constexpr std::int64_t kFirstService = 60000;
   const std::string accounts = read_file_head("/etc/passwd", 1 << 20).value_or("");
   for (const std::string_view line : split(accounts, '\n')) {
     const std::vector<std::string_view> fields = split(line, ':');
     const std::int64_t id = fields.size() > 5 ? leading_number(fields[2]) : 0;
-    if (id >= kFirstPerson && id < kFirstService && !is_within_any(fields[5], homes.closed))
+    if (id >= kFirstUser && id < kFirstService && !is_within_any(fields[5], homes.closed))
       close_directory(homes, fields[5]);
   }
 }
 
-void survey_home(const fs::path& home, Homes& homes) {
+void scan_home(const fs::path& home, Homes& homes) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(home, ignored)) {
     const bool is_dot_file = is_home_dot_file(entry.path().filename().native());
@@ -76,7 +72,7 @@ void survey_home(const fs::path& home, Homes& homes) {
 Homes find_homes() {
   Homes homes;
   for (const char* directory : {"/home", "/Users", "/root", "/var/root", "/mnt/c/Users"}) {
-    if (const auto real = resolve_links(directory); real && !is_out_of_reach(real->path))
+    if (const auto real = resolve_links(directory); real && !is_inaccessible(real->path))
       add_once(homes.closed, real->path);
   }
   close_homes_of_accounts(homes);
@@ -85,7 +81,7 @@ Homes find_homes() {
   }
   for (const fs::path& home : homes.own) {
     close_directory(homes, home);
-    survey_home(home, homes);
+    scan_home(home, homes);
   }
   for (const fs::path& ours : {config_directory(), data_directory()})
     close_directory(homes, ours.parent_path());
@@ -112,7 +108,7 @@ std::vector<fs::path> key_paths(const Homes& homes) {
   std::vector<fs::path> existing;
   for (const fs::path& path : paths) {
     if (const auto real = resolve_links(path);
-        real && !is_within(real->path, "/dev") && !is_out_of_reach(real->path))
+        real && !is_within(real->path, "/dev") && !is_inaccessible(real->path))
       existing.push_back(real->path);
   }
   return existing;

@@ -132,7 +132,7 @@ class PathWalk {
   bool respelled_ = false;
 };
 
-// The person put the file in workspace/ and calls it "workspace/data.csv". Here it is "data.csv".
+// The user put the file in workspace/ and calls it "workspace/data.csv". Here it is "data.csv".
 std::string without_shared_directory(const Workspace& workspace, std::string_view path) {
   const fs::path inside =
       fs::path(path).lexically_normal().lexically_relative(workspace.root().parent_path().filename());

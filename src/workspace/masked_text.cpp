@@ -10,25 +10,25 @@
 namespace automata {
 namespace {
 
-constexpr std::string_view kMaskOpening = "[hidden-value:";
-constexpr std::size_t kLongestMaskName = 64;
+constexpr std::string_view kMaskPrefix = "[hidden-value:";
+constexpr std::size_t kMaxMaskName = 64;
 
-bool fits_mask_name(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '#'; }
+bool is_mask_name_byte(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte == '#'; }
 
 }  // namespace
 
-std::string mask_named(std::string_view key, int number) {
-  std::string name(key.substr(0, kLongestMaskName));
-  std::ranges::replace_if(name, [](char byte) { return !fits_mask_name(byte) || byte == '#'; }, '_');
-  return fmt::format("{}{}{}]", kMaskOpening, name,
+std::string make_mask(std::string_view key, int number) {
+  std::string name(key.substr(0, kMaxMaskName));
+  std::ranges::replace_if(name, [](char byte) { return !is_mask_name_byte(byte) || byte == '#'; }, '_');
+  return fmt::format("{}{}{}]", kMaskPrefix, name,
                      number > 1 || name.empty() ? fmt::format("#{}", number) : "");
 }
 
 std::string_view find_mask(std::string_view text) {
-  for (std::size_t at = text.find(kMaskOpening); at != std::string_view::npos;
-       at = text.find(kMaskOpening, at + 1)) {
-    const auto name = text.begin() + at + kMaskOpening.size();
-    const auto end = std::find_if_not(name, text.end(), fits_mask_name);
+  for (std::size_t at = text.find(kMaskPrefix); at != std::string_view::npos;
+       at = text.find(kMaskPrefix, at + 1)) {
+    const auto name = text.begin() + at + kMaskPrefix.size();
+    const auto end = std::find_if_not(name, text.end(), is_mask_name_byte);
     if (end != name && end != text.end() && *end == ']') return {text.begin() + at, end + 1};
   }
   return {};

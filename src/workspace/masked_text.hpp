@@ -7,8 +7,8 @@
 
 namespace automata {
 
-/// What stands in the place of a value: "[hidden-value:API_KEY]", and "#2" for that key's second value.
-std::string mask_named(std::string_view key, int number);
+/// The placeholder for a value: "[hidden-value:API_KEY]", and "#2" for that key's second value.
+std::string make_mask(std::string_view key, int number);
 
 /// The first mask in the text; empty if there is none.
 std::string_view find_mask(std::string_view text);
@@ -35,7 +35,7 @@ class MaskedText {
   const std::string& text() const { return has_masks() ? text_ : real_; }
   bool has_masks() const { return !spans_.empty(); }
 
-  /// Puts the values back. Throws Error, in words for the model, at a mask that is not this file's.
+  /// Puts the values back. Throws Error, with a message for the model, at a mask that is not this file's.
   std::string unmasked(std::string_view edited) const;
 
   /// The mask of a secret that `content` no longer holds; empty if there is none.

@@ -1,7 +1,6 @@
 #include "workspace/protection.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "config/memory_files.hpp"
@@ -30,17 +29,15 @@ std::vector<fs::path> paths_that_git_trusts(const fs::path& root) {
   return paths;
 }
 
-void add_those_below(const fs::path& root, const std::vector<fs::path>& paths,
+void add_paths_below(const fs::path& root, const std::vector<fs::path>& paths,
                      std::vector<std::string>& list) {
   for (const fs::path& path : paths) {
     const fs::path real = real_path(path);
-    const std::string relative = real.lexically_relative(root);
-    if (real != root && is_within(real, root) && std::ranges::count(list, relative) == 0)
-      list.push_back(relative);
+    if (real != root && is_within(real, root)) add_once(list, real.lexically_relative(root).string());
   }
 }
 
-// Without regard to case, as a Mac's disk compares names.
+// Ignores case, as macOS does.
 bool is_below_any(std::string_view path, const std::vector<std::string>& tops) {
   const std::string lower = ascii_lower(path) + "/";
   return std::ranges::any_of(
@@ -58,29 +55,29 @@ Protection::Protection(const Settings& settings, const fs::path& root) : locked_
   std::vector<fs::path> maybe_links;
   maybe_links.reserve(locked_.size());
   for (const std::string& name : locked_) maybe_links.push_back(root / name);
-  add_those_below(root, maybe_links, locked_);
-  add_those_below(root, settings.sources, locked_);
-  add_those_below(root, paths_that_git_trusts(root), locked_);
+  add_paths_below(root, maybe_links, locked_);
+  add_paths_below(root, settings.sources, locked_);
+  add_paths_below(root, paths_that_git_trusts(root), locked_);
   // We run it, with the scripts beside it, when an engine or a model is missing.
   if (settings.provision_script.is_absolute())
-    add_those_below(root, {settings.provision_script, settings.provision_script.parent_path()}, locked_);
+    add_paths_below(root, {settings.provision_script, settings.provision_script.parent_path()}, locked_);
   protect_homes(settings, root);
-  add_those_below(root, {data_directory(), config_directory(), cache_directory()}, secret_);
-  if (!settings.edge.tls_key.empty()) add_those_below(root, {settings.edge.tls_key}, secret_);
+  add_paths_below(root, {data_directory(), config_directory(), cache_directory()}, secret_);
+  if (!settings.edge.tls_key.empty()) add_paths_below(root, {settings.edge.tls_key}, secret_);
   if (settings.memory.path.empty()) return;
-  // A file to import is as good as the store.
-  add_those_below(root, {settings.memory.path}, secret_);
-  add_those_below(root, memory_store_files(settings.memory), secret_);
+  // A file to import is as sensitive as the store.
+  add_paths_below(root, {settings.memory.path}, secret_);
+  add_paths_below(root, memory_store_files(settings.memory), secret_);
 }
 
 void Protection::protect_homes(const Settings& settings, const fs::path& root) {
   std::error_code ignored;
   for (const fs::path& ours : {data_directory(), config_directory(), cache_directory()}) {
-    // Made now, or their coming would be taken for a command's doing.
+    // Created now, or undo would attribute them to a command.
     if (is_within(real_path(home_directory()), root)) fs::create_directories(ours.parent_path(), ignored);
   }
   const Homes homes = find_homes();
-  add_those_below(root, key_paths(homes), secret_);
+  add_paths_below(root, key_paths(homes), secret_);
   for (const fs::path& home : homes.own) {
     // A repository of dot-files is there to be edited, whatever links lead into it.
     std::vector<fs::path> start_up = start_up_paths(home);
@@ -89,17 +86,17 @@ void Protection::protect_homes(const Settings& settings, const fs::path& root) {
     std::erase_if(start_up, [&](const fs::path& path) {
       return is_within(home, root) && is_within_any(path, homes.dot_files);
     });
-    add_those_below(root, start_up, locked_);
+    add_paths_below(root, start_up, locked_);
     if (is_within(home, root))
       homes_.push_back(home == root ? "" : home.lexically_relative(root).string() + "/");
   }
   if (homes_.empty()) return;
-  add_those_below(root, homes.dot_files, secret_);
+  add_paths_below(root, homes.dot_files, secret_);
   std::vector<fs::path> programs = Toolchains(homes, {}, current_environment()).paths();
   if (!settings.program.empty()) programs.push_back(settings.program);
   std::erase_if(programs,
                 [&](const fs::path& path) { return is_secret(path.lexically_relative(root).native()); });
-  add_those_below(root, programs, locked_);
+  add_paths_below(root, programs, locked_);
 }
 
 bool Protection::is_locked(std::string_view path, bool is_directory) const {
@@ -130,23 +127,12 @@ std::string_view up_to_git(std::string_view path) {
 }
 
 bool is_plain_git_config(std::string_view text) {
-  constexpr std::array kPlain = {"core.repositoryformatversion",
-                                 "core.filemode",
-                                 "core.bare",
-                                 "core.logallrefupdates",
-                                 "core.ignorecase",
-                                 "core.precomposeunicode",
-                                 "core.symlinks",
-                                 "extensions.objectformat",
-                                 "extensions.refstorage",
-                                 "user.name",
-                                 "user.email",
-                                 "remote.url",
-                                 "remote.fetch",
-                                 "branch.remote",
-                                 "branch.merge"};
+  constexpr std::string_view kPlain =
+      "core.repositoryformatversion core.filemode core.bare core.logallrefupdates core.ignorecase "
+      "core.precomposeunicode core.symlinks extensions.objectformat extensions.refstorage user.name "
+      "user.email remote.url remote.fetch branch.remote branch.merge";
   return std::ranges::all_of(parse_git_settings(text), [&](const GitSetting& setting) {
-    return std::ranges::count(kPlain, setting.key) > 0 && !contains(setting.value, "::");
+    return !setting.key.empty() && is_among(setting.key, kPlain) && !contains(setting.value, "::");
   });
 }
 

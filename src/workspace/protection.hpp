@@ -9,13 +9,13 @@
 
 namespace automata {
 
-/// Knows which files of a working directory steer us, or later run outside the sandbox.
+/// Knows which files of a working directory configure the agent, or later run outside the sandbox.
 /// Paths are relative to that directory, with links resolved.
 class Protection {
  public:
   Protection(const Settings& settings, const std::filesystem::path& root);
 
-  /// Nothing may change it. `is_folder` tells a .git directory from a file that points git elsewhere.
+  /// Nothing may change it. `is_directory` distinguishes a .git directory from a .git file.
   bool is_locked(std::string_view path, bool is_directory = false) const;
 
   /// A directory on the way to something locked.
@@ -30,8 +30,7 @@ class Protection {
  private:
   void protect_homes(const Settings& settings, const std::filesystem::path& root);
 
-  std::vector<std::string>
-      homes_;  ///< Those in the working directory, each as the beginning of its files' paths.
+  std::vector<std::string> homes_;  ///< Those in the working directory, as path prefixes.
   std::vector<std::string> locked_;
   std::vector<std::string> secret_;
 };

@@ -34,14 +34,14 @@ bool holds_installed_packages(const fs::path& directory, std::string_view name) 
 }
 
 // A directory can change again within one tick of the disk's clock, so a fresh time proves nothing.
-bool is_past_its_tick(fs::file_time_type changed) {
+bool is_older_than_a_tick(fs::file_time_type changed) {
   using namespace std::chrono_literals;
   const bool counts_whole_seconds = changed.time_since_epoch() % 1s == 0s;
   return fs::file_time_type::clock::now() - changed > (counts_whole_seconds ? 2000ms : 30ms);
 }
 
-// Most names differ from most patterns at one end, which is quicker to see than to ask fnmatch.
-bool fits_pattern(const char* pattern, const char* name) {
+// Most names differ from most patterns at one end, which is cheaper to check than fnmatch.
+bool matches_pattern(const char* pattern, const char* name) {
   const auto differs = [](unsigned char wanted, unsigned char byte) {
     return wanted < 0x80 && std::strchr("*?[]\\", wanted) == nullptr &&
            std::tolower(wanted) != std::tolower(byte);
@@ -67,7 +67,7 @@ bool matches_secret_files(const std::vector<std::string>& patterns, std::string_
     const bool at_any_depth = consume(pattern, "**/");
     const char* subject = is_anchored || contains(pattern, "/") ? whole.c_str() : name;
     const auto fits = [&](const char* text) {
-      return fits_pattern(given.c_str() + (given.size() - pattern.size()), text);
+      return matches_pattern(given.c_str() + (given.size() - pattern.size()), text);
     };
     bool is_match = fits(subject);
     for (const char* at = subject; at_any_depth && !is_match && *at != '\0'; ++at)
@@ -84,10 +84,10 @@ SecretFinder::SecretFinder(const std::vector<std::string>& patterns, fs::path ro
       above_(directories_above(root_, is_own_directory)) {}
 
 std::vector<fs::path> SecretFinder::find() {
-  constexpr int kMostDirectories = 50'000;
+  constexpr int kMaxDirectories = 50'000;
   std::vector<fs::path> files;
   std::deque<std::string> pending = {root_};
-  for (int visited = 0; !pending.empty() && visited < kMostDirectories; ++visited, pending.pop_front()) {
+  for (int visited = 0; !pending.empty() && visited < kMaxDirectories; ++visited, pending.pop_front()) {
     const Listing& listing = listing_of(pending.front());
     files.insert(files.end(), listing.secrets.begin(), listing.secrets.end());
     pending.insert(pending.end(), listing.directories.begin(), listing.directories.end());
@@ -100,13 +100,13 @@ std::vector<fs::path> SecretFinder::find() {
 }
 
 const SecretFinder::Listing& SecretFinder::listing_of(const std::string& directory) {
-  std::error_code failure;
-  const fs::file_time_type changed = fs::last_write_time(directory, failure);
+  std::error_code error;
+  const fs::file_time_type changed = fs::last_write_time(directory, error);
   const auto stamp = static_cast<std::int64_t>(changed.time_since_epoch().count());
   Listing& known = listings_[directory];
-  if (failure) return known = {};
+  if (error) return known = {};
   if (known.stamp == stamp && stamp != 0) return known;
-  const bool is_settled = is_past_its_tick(changed);
+  const bool is_settled = is_older_than_a_tick(changed);
   known = list(directory);
   known.stamp = is_settled ? stamp : 0;
   return known;
@@ -118,9 +118,8 @@ SecretFinder::Listing SecretFinder::list(const std::string& directory) const {
   Listing listing;
   std::vector<std::string> names;
   bool is_marked = false;
-  std::error_code failure;
-  for (fs::directory_iterator entry(directory, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error), end; !error && entry != end; entry.increment(error)) {
     const std::string& path = entry->path().native();
     const std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
     names.emplace_back(name);

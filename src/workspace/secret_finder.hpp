@@ -10,20 +10,19 @@
 namespace automata {
 
 /// Whether `secret_files` covers the path. A pattern without a slash is for the file's name, one that begins
-/// with "!" makes an exception, and the last that matches decides. Case is ignored, as on a Mac's disk.
+/// with "!" makes an exception, and the last that matches decides. Case is ignored, as on macOS.
 bool matches_secret_files(const std::vector<std::string>& patterns, std::string_view path);
 
 /// Finds the secret files of a working directory. It lists a directory again only once that has changed, so a
-/// search costs one stat a directory.
+/// search costs one stat per directory.
 class SecretFinder {
  public:
-  /// `patterns` must outlive it. `is_own_folder` says that `root` is a conversation's, inside `workdir`.
+  /// `patterns` must outlive it. `is_own_directory` says that `root` is a conversation's, inside `workdir`.
   SecretFinder(const std::vector<std::string>& patterns, std::filesystem::path root, bool is_own_directory);
 
   const std::filesystem::path& root() const { return root_; }
 
-  /// Their paths, which may be links. With them come those that lie directly in the directories above, up to
-  /// the top of the project.
+  /// Their paths, which may be links. Includes those directly in each parent, up to the project's top.
   std::vector<std::filesystem::path> find();
 
  private:

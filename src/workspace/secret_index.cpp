@@ -10,11 +10,11 @@
 namespace automata {
 namespace {
 
-constexpr std::size_t kOpeningBytes = 4;
+constexpr std::size_t kPrefixBytes = 4;
 
-std::size_t opening_hash(std::string_view text) {
+std::size_t prefix_hash(std::string_view text) {
   std::uint32_t bytes = 0;
-  std::memcpy(&bytes, &text.front(), kOpeningBytes);
+  std::memcpy(&bytes, &text.front(), kPrefixBytes);
   return (bytes * 2654435761U) >> 16;
 }
 
@@ -27,7 +27,7 @@ bool is_inside_a_word(std::string_view text, std::size_t at, std::string_view va
   return (at > 0 && is_alphanumeric(text[at - 1])) || (end < text.size() && is_alphanumeric(text[end]));
 }
 
-bool marks_a_cut(std::string_view rest) {
+bool marks_truncation(std::string_view rest) {
   return rest.empty() || rest.starts_with('\n') || rest.starts_with('\r') || rest.starts_with("...") ||
          rest.starts_with("…");
 }
@@ -35,40 +35,41 @@ bool marks_a_cut(std::string_view rest) {
 }  // namespace
 
 void SecretIndex::add(const std::string& value, std::string mask) {
-  if (value.size() < kOpeningBytes) return;
+  if (value.size() < kPrefixBytes) return;
   secrets_.emplace(value, Secret{std::move(mask)});
-  openings_.set(opening_hash(value));
+  prefixes_.set(prefix_hash(value));
 }
 
-std::vector<SecretIndex::Match> SecretIndex::find(std::string_view text, bool or_cut_short) {
+std::vector<SecretIndex::Match> SecretIndex::find(std::string_view text, bool allow_truncated) {
   std::vector<Match> matches;
   std::string_view mask = find_mask(text);
-  for (std::size_t at = 0; !empty() && at + kOpeningBytes <= text.size(); ++at) {
+  for (std::size_t at = 0; !empty() && at + kPrefixBytes <= text.size(); ++at) {
     if (&text[at] == mask.data()) {
       at += mask.size() - 1;
       mask = find_mask(text.substr(at));
-    } else if (openings_[opening_hash(text.substr(at))]) {
-      if (const Match match = longest_at(text, at, or_cut_short); match.size > 0) matches.push_back(match);
+    } else if (prefixes_[prefix_hash(text.substr(at))]) {
+      if (const Match match = longest_at(text, at, allow_truncated); match.size > 0) matches.push_back(match);
     }
   }
   return matches;
 }
 
-SecretIndex::Match SecretIndex::longest_at(std::string_view text, std::size_t at, bool or_cut_short) {
-  constexpr std::size_t kShortestBeginning = 16;
+SecretIndex::Match SecretIndex::longest_at(std::string_view text, std::size_t at, bool allow_truncated) {
+  constexpr std::size_t kMinTruncatedBytes = 16;
   const std::string_view rest = text.substr(at);
-  const std::string_view opening = rest.substr(0, kOpeningBytes);
+  const std::string_view prefix = rest.substr(0, kPrefixBytes);
   Match longest;
-  for (auto item = secrets_.lower_bound(opening); item != secrets_.end() && item->first.starts_with(opening);
+  for (auto item = secrets_.lower_bound(prefix); item != secrets_.end() && item->first.starts_with(prefix);
        ++item) {
     const std::string& value = item->first;
     const std::size_t size = std::ranges::mismatch(value, rest).in1 - value.begin();
     // Addresses and PEM blocks begin alike.
     const bool counts = size == value.size()
                             ? !is_inside_a_word(text, at, value)
-                            : or_cut_short && size >= kShortestBeginning && marks_a_cut(rest.substr(size)) &&
+                            : allow_truncated && size >= kMinTruncatedBytes &&
+                                  marks_truncation(rest.substr(size)) &&
                                   value.find("://") == std::string::npos && !value.starts_with("-----");
-    if (counts && size > longest.size && item->second.standing != Standing::committed)
+    if (counts && size > longest.size && item->second.status != Status::committed)
       longest = {at, size, &*item};
   }
   return longest;

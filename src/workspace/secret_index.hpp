@@ -11,11 +11,11 @@ namespace automata {
 /// Finds any of many secrets in a text, in one pass.
 class SecretIndex {
  public:
-  enum class Standing { unchecked, secret, committed };
+  enum class Status { unchecked, secret, committed };
 
   struct Secret {
     std::string mask;
-    Standing standing = Standing::unchecked;
+    Status status = Status::unchecked;
   };
   using Item = std::map<std::string, Secret, std::less<>>::value_type;
 
@@ -30,15 +30,15 @@ class SecretIndex {
   /// `value` has at least four bytes.
   void add(const std::string& value, std::string mask);
 
-  /// In order, the longest at each place; they may overlap. Those that are committed are passed over. With
-  /// `or_cut_short`, a long beginning counts too, where the line ends or an ellipsis follows.
-  std::vector<Match> find(std::string_view text, bool or_cut_short);
+  /// In order, the longest at each place; they may overlap. Committed values are skipped. With
+  /// `allow_truncated`, a long prefix counts too, where the line ends or an ellipsis follows.
+  std::vector<Match> find(std::string_view text, bool allow_truncated);
 
  private:
-  Match longest_at(std::string_view text, std::size_t at, bool or_cut_short);
+  Match longest_at(std::string_view text, std::size_t at, bool allow_truncated);
 
   std::map<std::string, Secret, std::less<>> secrets_;
-  std::bitset<std::size_t{1} << 16> openings_;  ///< A hash of each one's first four bytes.
+  std::bitset<std::size_t{1} << 16> prefixes_;  ///< A hash of each one's first four bytes.
 };
 
 }  // namespace automata

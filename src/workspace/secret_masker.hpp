@@ -9,14 +9,14 @@
 #include <vector>
 
 #include "automata/settings.hpp"
-#include "workspace/committed_text.hpp"
+#include "workspace/git.hpp"
 #include "workspace/masked_text.hpp"
 #include "workspace/secret_finder.hpp"
 #include "workspace/secret_index.hpp"
 
 namespace automata {
 
-/// Keeps the values of `secret_files` from the model. It remembers each value that it has met, so one stays
+/// Keeps the values of `secret_files` from the model. It remembers each value that it has seen, so one stays
 /// hidden after its file has been moved, changed or deleted.
 class SecretMasker {
  public:
@@ -37,8 +37,8 @@ class SecretMasker {
   MaskedText mask_file(const std::string& path, std::string content);
 
   /// Hides the values that can be secrets, and all values in the lines that come from a secret file.
-  /// `source` is the command or the path that gave the text. Returns the bytes [from, to): whoever cuts a
-  /// text passes what lies around the cut too, so that a value which it splits is still known.
+  /// `source` is the command or the path that gave the text. Returns the bytes [from, to): pass the text
+  /// around a cut too, so that a value which the cut splits is still found.
   std::string mask_output(std::string_view text, std::string_view source, std::size_t from = 0,
                           std::size_t to = std::string_view::npos);
 
@@ -47,9 +47,8 @@ class SecretMasker {
   std::vector<MaskSpan> learn(std::string_view content);
   void learn_lines(std::string_view content, const std::vector<MaskSpan>& spans);
   const std::string& mask_for(const std::string& key, std::string_view value);
-  std::vector<MaskSpan> find_secrets(std::string_view text, bool or_cut_short);
+  std::vector<MaskSpan> find_secrets(std::string_view text, bool allow_truncated);
   void check_against_commit(const std::set<SecretIndex::Item*>& items);
-  std::vector<MaskSpan> find_listed_values(std::string_view text, std::string_view source);
   std::optional<MaskSpan> mask_in_listed_line(std::string_view line);
 
   const Settings& settings_;
@@ -61,8 +60,10 @@ class SecretMasker {
   std::map<std::string, std::map<std::string, std::string, std::less<>>> masks_;
   std::map<std::string, std::string, std::less<>> masked_lines_;  ///< By a secret file's own line.
   SecretIndex index_;
-  /// As it was when the first secret was met, so that committing one does not show it.
-  std::optional<CommittedText> committed_;
+  /// HEAD when the first secret was seen, so that committing one does not unmask it. "" before the first
+  /// commit, and empty outside a repository.
+  std::optional<std::string> commit_;
+  bool has_read_commit_ = false;
 };
 
 }  // namespace automata

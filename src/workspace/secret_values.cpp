@@ -9,14 +9,14 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "net/url.hpp"
-#include "workspace/secrets.hpp"
+#include "workspace/credentials.hpp"
 
 namespace automata {
 namespace {
 
 constexpr auto kNotFound = std::string_view::npos;
 constexpr std::string_view kPemBegin = "-----BEGIN ";
-constexpr std::size_t kShortestToken = 16;
+constexpr std::size_t kMinTokenLength = 16;
 
 bool is_digit_byte(unsigned char byte) { return std::isdigit(byte) != 0; }
 bool is_upper_byte(unsigned char byte) { return byte >= 'A' && byte <= 'Z'; }
@@ -34,8 +34,7 @@ std::vector<std::string_view> pieces_between(std::string_view text, std::string_
   return pieces;
 }
 
-// Whether a run of letters and digits reads as a word, a small number or a version, as in "gpt-4o" or
-// "Tokyo".
+// Whether a run of letters and digits is a word, a small number or a version, as in "gpt-4o".
 bool reads_as_word(std::string_view run) {
   if (run.size() <= 4) return true;
   const std::string_view stem = run.substr(0, run.find_last_not_of("0123456789") + 1);
@@ -115,7 +114,7 @@ class ValueScanner {
     if (line.starts_with('#') || line.starts_with(';') || line.starts_with("// ")) return read_comment(line);
     if (line.starts_with(kPemBegin)) return read_pem("", line);
     if (line.starts_with('[') && line.ends_with(']') && !looks_random(line)) return;  // A section.
-    if (const auto assignment = assignment_in(line)) return read_value(*assignment, /*may_go_on=*/true);
+    if (const auto assignment = assignment_in(line)) return read_value(*assignment, /*may_continue=*/true);
     add("", line);
   }
 
@@ -125,19 +124,20 @@ class ValueScanner {
     const auto assignment = assignment_in(text);
     // "Note: ..." is prose.
     if (assignment && (assignment->value.data()[-1] == '=' || names_a_secret(assignment->key)))
-      return read_value(*assignment, /*may_go_on=*/false);
+      return read_value(*assignment, /*may_continue=*/false);
     for (const std::string_view word : pieces_between(text, " \t\"'`()<>,")) {
-      const bool is_token = word.size() >= kShortestToken && looks_random(word) && !contains(word, "://") &&
+      const bool is_token = word.size() >= kMinTokenLength && looks_random(word) && !contains(word, "://") &&
                             count_characters(word) == word.size();
       if (is_token || !password_in_url(word).empty()) add("", word);
     }
   }
 
-  void read_value(const Assignment& assignment, bool may_go_on) {
+  void read_value(const Assignment& assignment, bool may_continue) {
     const std::string_view value = trim(assignment.value);
     if (value.empty() || is_among(value, "{ [ | |- > >-")) return;
-    if (may_go_on && value.starts_with(kPemBegin)) return read_pem(assignment.key, value);
-    if (contains("\"'`", value.substr(0, 1)) && read_quoted(assignment.key, may_go_on ? from(value) : value))
+    if (may_continue && value.starts_with(kPemBegin)) return read_pem(assignment.key, value);
+    if (contains("\"'`", value.substr(0, 1)) &&
+        read_quoted(assignment.key, may_continue ? from(value) : value))
       return;
     const std::size_t comment = std::min(value.find(" #"), value.find("\t#"));
     if (value.starts_with("# ")) return add_comment(value);
@@ -176,7 +176,7 @@ class ValueScanner {
   // What follows a value. It is not read for assignments, so that comments cannot nest.
   void add_comment(std::string_view comment) {
     for (const std::string_view word : pieces_between(comment, " \t#")) {
-      if (word.size() >= kShortestToken && looks_random(word) && count_characters(word) == word.size())
+      if (word.size() >= kMinTokenLength && looks_random(word) && count_characters(word) == word.size())
         add("", word);
     }
   }
@@ -221,7 +221,7 @@ void add_inner_secrets(std::string_view line, std::vector<std::string>& forms) {
       forms.emplace_back(pair.substr(equals + 1));
   }
   for (const std::string_view piece : pieces_between(line, " \t\"'`,;:=&?@/{}[]()")) {
-    if (piece.size() >= kShortestToken && looks_random(piece)) forms.emplace_back(piece);
+    if (piece.size() >= kMinTokenLength && looks_random(piece)) forms.emplace_back(piece);
   }
 }
 
@@ -252,8 +252,9 @@ bool can_be_secret(std::string_view key, std::string_view value) {
     const bool is_simple =
         std::ranges::all_of(value, is_digit_byte) || std::ranges::all_of(value, is_lower_byte);
     // AUTH_PROVIDER or TOKEN_EXPIRY more often says something about a secret than is one.
-    const bool ends_so = names_a_secret(key.substr(key.find_last_of("_.-") + 1)) || !is_secret_variable(key);
-    return !is_simple || value.size() >= (ends_so ? 6U : 8U);
+    const bool ends_in_secret_word =
+        names_a_secret(key.substr(key.find_last_of("_.-") + 1)) || !is_secret_variable(key);
+    return !is_simple || value.size() >= (ends_in_secret_word ? 6U : 8U);
   }
   if (value.size() < 8) return false;
   const bool has_odd_signs = value.find_first_of("!#$%^*~") != kNotFound && !contains(value, "${");

@@ -15,8 +15,7 @@ struct ValueSpan {
   std::size_t size = 0;
 };
 
-/// In order. A line that is not understood counts as a value, and so does an assignment that is commented
-/// out.
+/// In order. A line that is not understood counts as a value, as does a commented-out assignment.
 std::vector<ValueSpan> find_values(std::string_view file);
 
 /// False for what is no secret wherever it is printed, such as `true`, `3000` or `http://localhost:8080`.

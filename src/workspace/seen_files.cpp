@@ -6,7 +6,7 @@
 
 namespace automata {
 
-bool SeenFiles::Part::is_true_of(std::string_view text) const {
+bool SeenFiles::Part::matches(std::string_view text) const {
   return (reaches_end ? offset + size == text.size() : offset + size <= text.size()) &&
          sha256(text.substr(offset, size)) == digest;
 }
@@ -45,7 +45,7 @@ std::optional<std::size_t> SeenFiles::first_unseen(const std::string& path, std:
 bool SeenFiles::has_changed(const std::string& path, std::string_view text) const {
   const auto parts = parts_.find(path);
   return parts != parts_.end() &&
-         std::ranges::any_of(parts->second, [&](const Part& part) { return !part.is_true_of(text); });
+         std::ranges::any_of(parts->second, [&](const Part& part) { return !part.matches(text); });
 }
 
 SeenFiles::Part SeenFiles::covered(const std::string& path, std::string_view text,
@@ -55,7 +55,7 @@ SeenFiles::Part SeenFiles::covered(const std::string& path, std::string_view tex
     for (const Part& part : parts->second) {
       const bool is_in_view =
           part.entry >= view_.first && (with_this_reply || part.shown_after < view_.reply);
-      if (!is_in_view || part.offset > known.size || !part.is_true_of(text)) continue;
+      if (!is_in_view || part.offset > known.size || !part.matches(text)) continue;
       known.size = std::max(known.size, part.offset + part.size);
       known.entry = std::min(known.entry, part.entry);
       known.shown_after = std::max(known.shown_after, part.shown_after);

@@ -10,7 +10,7 @@
 
 namespace automata {
 
-/// What the model had before it when it made the call that now runs. The numbers are those of entries.
+/// What was in the context when the model made the running call. The numbers are entry ids.
 struct ModelView {
   std::int64_t first = 0;  ///< What came earlier has been summarised.
   std::int64_t reply = 0;  ///< The one that holds the call. The model has seen none of its results yet.
@@ -18,13 +18,12 @@ struct ModelView {
   std::function<std::optional<std::int64_t>(const std::string& path, std::string_view text)> entry_showing;
 };
 
-/// Which parts of which files the model has been shown or has written. Texts are as the model gets them, with
-/// their masks.
+/// Which parts of which files the model has been shown or has written. All texts are masked.
 class SeenFiles {
  public:
   void begin_call(ModelView view) { view_ = std::move(view); }
 
-  /// The model has had something from that file, which vouches for none of its content.
+  /// Records that the model has seen the file, but no particular part of it.
   void insert(const std::string& path) { parts_[path]; }
   bool contains(const std::string& path) const { return parts_.contains(path); }
   void erase(const std::string& path) { parts_.erase(path); }
@@ -48,13 +47,13 @@ class SeenFiles {
     std::size_t size = 0;
     std::string digest;
     bool reaches_end = false;
-    std::int64_t entry = 0;        ///< The oldest that the model's knowledge of it rests on.
+    std::int64_t entry = 0;        ///< The oldest entry on which the model's knowledge depends.
     std::int64_t shown_after = 0;  ///< The reply whose results show it; 0 for the model's own writing.
 
-    bool is_true_of(std::string_view text) const;
+    bool matches(std::string_view text) const;
   };
 
-  /// How far the parts in view cover the text, and all that they then amount to.
+  /// The prefix of the text that the parts in view cover, as one part.
   Part covered(const std::string& path, std::string_view text, bool with_this_reply) const;
 
   std::map<std::string, std::vector<Part>> parts_;

@@ -84,12 +84,11 @@ inline constexpr auto kToolchainDirectories = std::to_array<ToolchainDirectory>(
 /// Variables that list files and directories which builds read.
 inline constexpr std::string_view kSearchPathVariables =
     "CLASSPATH CPATH CPLUS_INCLUDE_PATH CURL_CA_BUNDLE C_INCLUDE_PATH DYLD_LIBRARY_PATH GEM_PATH "
-    "GIT_SSL_CAINFO "
-    "LD_LIBRARY_PATH LIBRARY_PATH NODE_EXTRA_CA_CERTS NODE_PATH PERL5LIB PIP_CERT PIP_FIND_LINKS "
-    "PKG_CONFIG_PATH PYTHONPATH REQUESTS_CA_BUNDLE RUBYLIB R_LIBS R_LIBS_USER SSL_CERT_DIR SSL_CERT_FILE";
+    "GIT_SSL_CAINFO LD_LIBRARY_PATH LIBRARY_PATH NODE_EXTRA_CA_CERTS NODE_PATH PERL5LIB PIP_CERT "
+    "PIP_FIND_LINKS PKG_CONFIG_PATH PYTHONPATH REQUESTS_CA_BUNDLE RUBYLIB R_LIBS R_LIBS_USER SSL_CERT_DIR "
+    "SSL_CERT_FILE";
 
-/// Programs that live in the cache directory, for which commands have another. The variable leads back to
-/// them.
+/// Programs in the user's cache directory. Commands get another cache, so the variable points back to these.
 inline constexpr auto kCachedPrograms = std::to_array<ToolchainDirectory>({
     {"node/corepack", "COREPACK_HOME"},
     {"ms-playwright", "PLAYWRIGHT_BROWSERS_PATH"},
@@ -111,10 +110,9 @@ inline constexpr std::string_view kInstallationMarks =
 /// What the programs in PREFIX/bin need of any other PREFIX.
 inline constexpr std::string_view kPrefixParts = "boot include lib lib64 libexec pyvenv.cfg share";
 
-/// Files among a toolchain's own that may be given a login.
+/// Files among a toolchain's own that may hold a login.
 inline constexpr std::string_view kToolchainSettings =
     ".condarc .npmrc activate condarc config config.json config.toml config.yml env npmrc pip.conf "
-    "postactivate "
-    "preactivate settings.json";
+    "postactivate preactivate settings.json";
 
 }  // namespace automata

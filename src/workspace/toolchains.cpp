@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "workspace/secrets.hpp"
+#include "workspace/credentials.hpp"
 #include "workspace/toolchain_table.hpp"
 
 namespace automata {
@@ -90,8 +90,7 @@ void Toolchains::add_known_directories(const Environment& variables) {
   for (const auto& [usual, variable, parts] : kToolchainDirectories) {
     std::vector<fs::path> places = paths_in_variable(variables, variable);
     for (const fs::path& home : homes_.own) {
-      if (!usual.empty() && has_entry(home, usual) && std::ranges::count(places, home / usual) == 0)
-        places.push_back(home / usual);
+      if (!usual.empty() && has_entry(home, usual)) add_once(places, home / usual);
     }
     for (const fs::path& place : places) {
       for (const std::string_view part : split(parts, ' ')) {
@@ -106,17 +105,11 @@ void Toolchains::add_known_directories(const Environment& variables) {
   for (const fs::path& directory : search_directories) add_search_directory(directory);
 }
 
-void Toolchains::note(const std::vector<SymbolicLink>& links) {
-  for (const SymbolicLink& link : links) {
-    if (std::ranges::count(links_, link) == 0) links_.push_back(link);
-  }
-}
-
 std::optional<fs::path> Toolchains::reach(const fs::path& path) {
   const auto resolved = resolve_links(path);
   const auto may_be_planted = [&](const SymbolicLink& link) { return is_within_any(link.path, writable_); };
   if (!resolved || std::ranges::any_of(resolved->links, may_be_planted)) return std::nullopt;
-  note(resolved->links);
+  for (const SymbolicLink& link : resolved->links) add_once(links_, link);
   return resolved->path;
 }
 
@@ -134,32 +127,30 @@ void Toolchains::add(const fs::path& path) {
   const auto real = reach(path);
   if (!real || !needs_opening(*real) || holds_personal_files(*real) || has_login_inside(*real)) return;
   paths_.push_back(*real);
-  // Elsewhere such names are those of code, as token.h is.
+  // In these, such names belong to code, as token.h does.
   if (!is_among(real->filename().native(), "include lib lib64 node_modules")) hide_credentials_in(*real);
 }
 
 void Toolchains::hide_credentials_in(const fs::path& directory) {
-  const auto hide = [&](const fs::path& file) {
-    if (std::ranges::count(credentials_, file) == 0) credentials_.push_back(file);
-  };
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(directory, ignored)) {
     if (!entry.is_symlink(ignored) && entry.is_regular_file(ignored) && is_credential_file(entry))
-      hide(entry);
+      add_once(credentials_, entry.path());
   }
   for (const char* name : {"etc/npmrc", "conda-meta/state"}) {
-    if (has_entry(directory, name) && has_login_inside(directory / name)) hide(real_path(directory / name));
+    if (has_entry(directory, name) && has_login_inside(directory / name))
+      add_once(credentials_, real_path(directory / name));
   }
 }
 
 void Toolchains::add_search_directory(const fs::path& given) {
-  constexpr int kMostPrograms = 200;
+  constexpr int kMaxPrograms = 200;
   const auto directory = reach(given);
   if (!directory) return;
   const bool is_bin = is_among(directory->filename().native(), "bin sbin shims");
   const bool is_closed = needs_opening(*directory);
   if (is_bin) add_prefix(directory->parent_path());
-  // People link programs from their home directories into this one of the system's.
+  // Users link programs from their home directories into this one of the system's.
   if (!is_closed && *directory != "/usr/local/bin") return;
   if (is_bin) add(*directory);
   int programs = 0;
@@ -168,7 +159,7 @@ void Toolchains::add_search_directory(const fs::path& given) {
     const bool is_link = entry.is_symlink(ignored);
     if (!is_link && (!is_closed || !is_program_file(entry))) continue;
     if (is_link && is_bin && !fs::read_symlink(entry, ignored).has_parent_path()) continue;
-    if (++programs > kMostPrograms) return;
+    if (++programs > kMaxPrograms) return;
     if (is_link || !is_bin) {
       add_program(entry);
     } else {
@@ -250,7 +241,7 @@ void Toolchains::add_base_python(const fs::path& environment) {
     const std::string name = python->path.filename();
     const fs::path directory = python->path.parent_path();
     if (directory.filename() != "bin" || !(name.starts_with("python") || name.starts_with("pypy"))) continue;
-    note(python->links);
+    for (const SymbolicLink& link : python->links) add_once(links_, link);
     if (!needs_opening(directory)) continue;
     add_prefix(directory.parent_path());
     add(directory);
@@ -260,9 +251,8 @@ void Toolchains::add_base_python(const fs::path& environment) {
 void Toolchains::add_inherited_files(const fs::path& project) {
   std::vector<fs::path> directories = homes_.own;
   for (fs::path directory = project.parent_path(); needs_opening(directory);
-       directory = directory.parent_path()) {
-    if (std::ranges::count(directories, directory) == 0) directories.push_back(directory);
-  }
+       directory = directory.parent_path())
+    add_once(directories, directory);
   const std::vector<std::string_view> names = split(kInheritedFiles, ' ');
   for (const fs::path& directory : directories) {
     for (const std::string_view name : names) {

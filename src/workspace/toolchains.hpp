@@ -9,15 +9,15 @@
 
 namespace automata {
 
-/// Gathers what programs need of the closed directories in order to run. It looks afresh each time, and takes
-/// no word from a file or link that a command could have made.
+/// Collects what programs need from the hidden home directories in order to run. It caches nothing, and
+/// trusts no file or link that a command could have made.
 class Toolchains {
  public:
-  /// Begins with the well-known toolchains, and with what PATH and other variables name. `homes` must outlive
+  /// Adds the well-known toolchains, and what PATH and other variables name. `homes` must outlive
   /// it.
   Toolchains(const Homes& homes, std::vector<std::filesystem::path> writable, const Environment& variables);
 
-  /// A file or a directory, less its credentials.
+  /// A file or a directory, without its credentials.
   void add(const std::filesystem::path& path);
 
   /// A virtual environment, and the Python that it was made from.
@@ -26,13 +26,13 @@ class Toolchains {
   /// The settings that tools look for in the directories above this one.
   void add_inherited_files(const std::filesystem::path& project);
 
-  /// The real path, unless nothing is there or a command could have led it there. Its links are noted.
+  /// The real path, unless it is missing or a command could have redirected it. Records its links.
   std::optional<std::filesystem::path> reach(const std::filesystem::path& path);
 
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
   /// The files inside those paths that stay hidden.
   const std::vector<std::filesystem::path>& credentials() const { return credentials_; }
-  /// Those by which programs get to the paths.
+  /// The links that lead to the paths.
   const std::vector<SymbolicLink>& links() const { return links_; }
 
  private:
@@ -43,7 +43,6 @@ class Toolchains {
   void add_prefix(const std::filesystem::path& prefix);
   void add_base_python(const std::filesystem::path& environment);
   void hide_credentials_in(const std::filesystem::path& directory);
-  void note(const std::vector<SymbolicLink>& links);
   bool needs_opening(const std::filesystem::path& real) const;
   bool holds_personal_files(const std::filesystem::path& real) const;
 

@@ -40,12 +40,12 @@ bool is_never_shared(const std::string& name) {
 
 // False if it is there already.
 bool make_work_directory(const fs::path& directory) {
-  std::error_code failure;
-  const bool made = fs::create_directories(directory, failure);
-  if (!failure) return made;
+  std::error_code error;
+  const bool made = fs::create_directories(directory, error);
+  if (!error) return made;
   throw Error(
       fmt::format("Cannot make the directory {}: {}. Set `workdir` to one that can be written, or use -C.",
-                  directory.string(), failure.message()));
+                  directory.string(), error.message()));
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ void Workspace::open(const fs::path& root) {
   const std::vector<std::string> shared = shared_names();
   for (const std::string& name : top.names()) {
     if (!std::ranges::binary_search(shared, name) && top.link_target(name) == "../" + name)
-      top.remove(name);  // The person has taken the file away.
+      top.remove(name);  // The user has removed the file.
   }
   for (const std::string& name : shared) top.make_link(name, "../" + name);
 }
@@ -111,14 +111,14 @@ bool Workspace::is_shared(const std::string& name) const {
   return has_shared_directory() && !is_never_shared(name) && OpenDirectory(root_.parent_path()).status(name);
 }
 
-std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) const {
+std::vector<std::string> Workspace::list_files(std::size_t limit, bool hidden) const {
   std::vector<std::string> files;
   std::deque<std::string> directories = {""};
-  for (std::size_t visited = 0; !directories.empty() && visited < most; ++visited, directories.pop_front()) {
+  for (std::size_t visited = 0; !directories.empty() && visited < limit; ++visited, directories.pop_front()) {
     const std::string prefix = directories.front();
     const Location place = locate(prefix + ".", Intent::read);
     for (const std::string& name : place.directory.names()) {
-      if (files.size() == most) return files;
+      if (files.size() == limit) return files;
       if ((name.starts_with('.') && !hidden) || name == ".git" || is_generated_directory(name) ||
           !is_utf8(name) || is_conversation_directory(name)) {
         continue;
@@ -129,7 +129,7 @@ std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) co
         const bool enterable = entry.path == prefix + name && entry.directory.enter(entry.name);
         if (entry.is(FileStatus::Kind::directory) && enterable) directories.push_back(prefix + name + "/");
       } catch (const Error&) {
-        continue;  // A link that leads outside is none of our files.
+        continue;  // A link that leads outside is not one of our files.
       }
     }
   }
@@ -138,6 +138,12 @@ std::vector<std::string> Workspace::list_files(std::size_t most, bool hidden) co
 
 bool is_conversation_directory(std::string_view name) {
   return ::fnmatch(kConversationDirectoryGlob, std::string(name).c_str(), 0) == 0;
+}
+
+void go_on_in_directory(Settings& settings, const fs::path& directory) {
+  if (directory.empty() || settings.tools.empty()) return;
+  settings.in_place = !is_conversation_directory(directory.filename().string());
+  settings.workdir = settings.in_place ? directory : directory.parent_path();
 }
 
 }  // namespace automata

@@ -9,14 +9,14 @@
 #include "automata/settings.hpp"
 #include "os/open_directory.hpp"
 #include "workspace/generated.hpp"
+#include "workspace/git.hpp"
 #include "workspace/protection.hpp"
 #include "workspace/secret_masker.hpp"
 #include "workspace/seen_files.hpp"
 
 namespace automata {
 
-/// A place inside the working directory. It holds its directory open, so it stays inside whatever is swapped
-/// later.
+/// A place inside the working directory. It holds its directory open, so no later swap can lead it outside.
 struct Location {
   OpenDirectory directory;           ///< The deepest directory on the way that exists.
   std::vector<std::string> to_make;  ///< The directories between that one and `name`.
@@ -41,25 +41,26 @@ class Workspace {
   /// Makes the directory of a new conversation, if it needs one, and returns where it works.
   std::filesystem::path make_directory(std::string_view title) const;
 
-  /// Needed before any method below, and again at each turn, since the person may have changed things.
+  /// Needed before any method below, and again at each turn, since the user may have changed things.
   void open(const std::filesystem::path& root);
 
   const std::filesystem::path& root() const { return root_; }
   const Settings& settings() const { return settings_; }
   const Protection& protection() const { return *protection_; }
 
-  /// Throws Error, in words for the model, if the path leads outside or may not be used so.
+  /// Throws Error, with a message for the model, if the path leads outside or may not be used so.
   Location locate(std::string_view path, Intent intent) const;
 
-  /// The files that the person put directly in `workdir`, each of which has a read-only link here.
+  /// The files that the user put directly in `workdir`, each of which has a read-only link here.
   std::vector<std::string> shared_names() const;
   bool is_shared(const std::string& name) const;
 
   /// The working directory and those of `sandbox_writable`.
   std::vector<std::filesystem::path> writable_directories() const;
+  Git git() const { return Git(writable_directories()); }
 
-  /// Up to `most` paths of files, the shallow ones first, leaving out .git and generated directories.
-  std::vector<std::string> list_files(std::size_t most, bool hidden = false) const;
+  /// Up to `limit` paths of files, the shallow ones first, leaving out .git and generated directories.
+  std::vector<std::string> list_files(std::size_t limit, bool hidden = false) const;
 
   SeenFiles& seen() { return seen_; }
   /// Whatever is read from the files for the model goes through this.
@@ -79,5 +80,8 @@ class Workspace {
 inline constexpr auto kConversationDirectoryGlob =
     "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-[0-9][0-9][0-9][0-9][0-9][0-9]_*";
 bool is_conversation_directory(std::string_view name);
+
+/// Points the settings at a stored conversation's directory, wherever we were started.
+void go_on_in_directory(Settings& settings, const std::filesystem::path& directory);
 
 }  // namespace automata

@@ -18,7 +18,7 @@ std::string as_git_lists_it(std::string_view text) {
   return listed.output;
 }
 
-TEST(GitSettings, MeanTheSameToGitWhenWrittenAnew) {
+TEST(GitSettings, MeanTheSameToGitWhenRewritten) {
   if (!find_program("git")) GTEST_SKIP() << "git is not installed";
   constexpr std::string_view kText =
       "\xEF\xBB\xBF; a comment\r\n[User]\r\n\tName = A  \"B # \\\"C\\\" \" # not this\r\n"

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// Signs that something is a credential. They only ever keep a thing back.
+// Heuristics for credentials. They are only ever used to withhold something.
 namespace automata {
 
 /// Whether the name of a variable or a file says that it holds a key, a token or a password.
@@ -13,5 +13,12 @@ bool holds_credential(std::string_view text);
 
 /// Whether the text has a long run of mixed letters and digits, or a UUID, as generated keys do.
 bool holds_random_word(std::string_view text);
+
+/// Whether a program that the model controls may have this environment variable. It may if builds are
+/// known to use it and its value shows no secret, or if its value cannot be one.
+bool is_harmless_variable(std::string_view name, std::string_view value);
+
+/// Programs need these to reach the network, even with a login in them.
+bool is_proxy_variable(std::string_view name);
 
 }  // namespace automata

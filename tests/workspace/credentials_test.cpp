@@ -1,8 +1,6 @@
-#include "workspace/variables.hpp"
-
 #include <gmock/gmock.h>
 
-#include "workspace/secrets.hpp"
+#include "workspace/credentials.hpp"
 
 namespace automata {
 namespace {
