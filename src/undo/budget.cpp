@@ -36,15 +36,13 @@ bool drop_oldest(Database& store, const std::string& root, std::int64_t turn) {
   return true;
 }
 
-// The first time takes a rewrite of the file, which also switches it to a form that needs none.
-void shrink(Database& store, std::int64_t least_bytes) {
-  if (number_in(store.query("PRAGMA freelist_count")) * number_in(store.query("PRAGMA page_size")) <
-      least_bytes)
-    return;
-  if (number_in(store.query("PRAGMA auto_vacuum")) == 0) {
-    if (!CopyStore::has_disk_for(number_in(store.query("PRAGMA page_count")) *
-                                 number_in(store.query("PRAGMA page_size"))))
-      return;
+// The first time rewrites the file, and switches it to incremental vacuuming.
+void shrink(Database& store) {
+  constexpr std::int64_t kMinFreeBytes = std::int64_t{256} << 10;
+  const auto pragma = [&](const std::string& name) { return number_in(store.query("PRAGMA " + name)); };
+  if (pragma("freelist_count") * pragma("page_size") < kMinFreeBytes) return;
+  if (pragma("auto_vacuum") == 0) {
+    if (!CopyStore::has_disk_for(pragma("page_count") * pragma("page_size"))) return;
     store.execute("PRAGMA auto_vacuum = INCREMENTAL");
     store.execute("VACUUM");
   }
@@ -57,11 +55,12 @@ void shrink(Database& store, std::int64_t least_bytes) {
 Fd hold_copies() { return lock_shared(copies_lock()); }
 
 void keep_within_budget(Database& store, std::int64_t budget, const fs::path& root, std::int64_t turn) {
-  const Fd alone = try_lock(copies_lock());
-  if (!alone) return;
+  const Fd lock = try_lock(copies_lock());
+  if (!lock) return;
   CopyStore copies(store);
-  if (copies.has_much_to_drop() || copies.size() > budget) copies.drop_released();
+  if (copies.has_much_to_drop()) copies.drop_released();
   if (copies.size() <= budget) return;
+  copies.drop_released();
   for (bool has_more = true; has_more && copies.size() > budget; copies.drop_released())
     store.transaction([&] { has_more = drop_oldest(store, root, turn); });
 }
@@ -88,9 +87,8 @@ void forget_directory(Database& store, const fs::path& root) {
 }
 
 void reclaim_space(Database& store) {
-  // Otherwise the call that is under way drops them when it ends.
-  if (const Fd alone = wait_for_lock(copies_lock(), {}, Seconds(1))) CopyStore(store).drop_all_unused();
-  shrink(store, std::int64_t{256} << 10);
+  if (const Fd lock = wait_for_lock(copies_lock(), {}, Seconds(1))) CopyStore(store).drop_all_unused();
+  shrink(store);
 }
 
 }  // namespace automata

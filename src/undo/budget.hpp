@@ -33,7 +33,8 @@ std::filesystem::path set_aside_directory(std::int64_t turn);
 void forget_turn(Database& store, std::int64_t turn);
 void forget_directory(Database& store, const std::filesystem::path& root);
 
-/// Drops every copy that nothing needs, and gives the store's free pages back to the disk.
+/// Drops every unused copy, and returns the store's free pages to the disk. If a running call holds the
+/// copies for over a second, they stay until a later keep_within_budget() or reclaim_space() drops them.
 void reclaim_space(Database& store);
 
 }  // namespace automata

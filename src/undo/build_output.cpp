@@ -4,13 +4,12 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "workspace/git.hpp"
 
 namespace automata {
 namespace {
 
 bool holds_tracked_files(const fs::path& directory, const Workspace& workspace, const std::stop_token& stop) {
-  return Git(workspace.writable_directories()).output({directory, {"ls-files"}, "", {}, stop}) != "";
+  return workspace.git().output({directory, {"ls-files"}, "", {}, stop}) != "";
 }
 
 // A repository above a conversation's own directory knows nothing of what is in it.
@@ -28,15 +27,15 @@ std::optional<fs::path> repository_of(const std::string& path, const Workspace& 
 std::set<std::string> ignored_among(const std::vector<std::string>& paths, const Workspace& workspace,
                                     const std::stop_token& stop) {
   std::map<fs::path, std::optional<fs::path>> repositories;
-  std::map<fs::path, std::string> questions;
+  std::map<fs::path, std::string> inputs;
   for (const std::string& path : paths) {
     const auto [known, is_new] = repositories.try_emplace(fs::path(path).parent_path());
     if (is_new) known->second = repository_of(path, workspace);
-    if (known->second) questions[*known->second] += (workspace.root() / path).string() + '\0';
+    if (known->second) inputs[*known->second] += (workspace.root() / path).string() + '\0';
   }
   std::set<std::string> ignored;
-  const Git git(workspace.writable_directories());
-  for (const auto& [top, input] : questions) {
+  const Git git = workspace.git();
+  for (const auto& [top, input] : inputs) {
     const std::string answer =
         git.output({top, {"check-ignore", "--stdin", "-z"}, input, {}, stop}).value_or("");
     for (const fs::path path : split(answer, '\0')) {
@@ -49,16 +48,16 @@ std::set<std::string> ignored_among(const std::vector<std::string>& paths, const
 std::set<std::string> build_output_among(const std::vector<MarkedDirectory>& directories,
                                          const Workspace& workspace, const std::stop_token& stop) {
   std::set<std::string> outputs;
-  std::vector<std::string> asked;
+  std::vector<std::string> candidates;
   for (const auto& [path, mark] : directories) {
     if (mark == ToolMark::certain || (mark == ToolMark::strong && !repository_of(path, workspace))) {
       outputs.insert(path);
     } else {
       // Many tools have their directory ignore itself, with a .gitignore that holds "*".
-      asked.insert(asked.end(), {path, path + "/.gitignore"});
+      candidates.insert(candidates.end(), {path, path + "/.gitignore"});
     }
   }
-  const std::set<std::string> ignored = ignored_among(asked, workspace, stop);
+  const std::set<std::string> ignored = ignored_among(candidates, workspace, stop);
   std::error_code missing;
   for (const auto& [path, mark] : directories) {
     const std::string own_rules = path + "/.gitignore";

@@ -20,7 +20,7 @@ CallMark::CallMark(const fs::path& root, std::int64_t turn) : turn_(turn) {
 }
 
 CallMark::~CallMark() {
-  if (lock_ && !stays_) remove(turn_);
+  if (lock_ && !is_kept_) remove(turn_);
 }
 
 void CallMark::remove(std::int64_t turn) {
@@ -28,18 +28,18 @@ void CallMark::remove(std::int64_t turn) {
   fs::remove(marks_directory() / std::to_string(turn), ignored);
 }
 
-std::vector<CallMark> CallMark::left_in(const fs::path& root) {
+std::vector<CallMark> CallMark::abandoned_in(const fs::path& root) {
   std::vector<CallMark> marks;
   std::error_code ignored;
   for (const fs::path& file : fs::directory_iterator(marks_directory(), ignored)) {
     if (read_file_head(file, PATH_MAX) != root.native()) continue;
     Fd lock = try_lock(file);
     if (!lock) continue;
-    // It is empty if its call has just ended, and we have made it anew.
-    const bool is_left = read_file_head(file, PATH_MAX) == root.native();
+    // It is empty if its call has just ended, and we have recreated it.
+    const bool is_abandoned = read_file_head(file, PATH_MAX) == root.native();
     CallMark mark(leading_number(file.filename().native()), std::move(lock));
-    mark.set_staying(is_left);
-    if (is_left) marks.push_back(std::move(mark));
+    mark.set_kept(is_abandoned);
+    if (is_abandoned) marks.push_back(std::move(mark));
   }
   return marks;
 }

@@ -8,30 +8,30 @@
 
 namespace automata {
 
-/// A locked file that says which turn's call is under way in a working directory. If we die, the next agent
-/// there finds it unlocked, and so does not take that call's changes for the person's.
+/// A locked file that says which turn's call is running in a working directory. If the process dies, the next
+/// agent there finds it unlocked, and so does not attribute that call's changes to the user.
 class CallMark {
  public:
   CallMark() = default;
   CallMark(const std::filesystem::path& root, std::int64_t turn);
-  /// Removes the mark, unless it is to stay.
+  /// Removes the mark, unless it is kept.
   ~CallMark();
   CallMark(CallMark&&) noexcept = default;
   CallMark& operator=(CallMark&&) = delete;
 
-  /// Those of the directory that no process holds. They stay unless told otherwise.
-  static std::vector<CallMark> left_in(const std::filesystem::path& root);
+  /// Those of the directory that no process holds. They are kept by default.
+  static std::vector<CallMark> abandoned_in(const std::filesystem::path& root);
   static void remove(std::int64_t turn);
 
   std::int64_t turn() const { return turn_; }
-  void set_staying(bool stays) { stays_ = stays; }
+  void set_kept(bool keep) { is_kept_ = keep; }
 
  private:
-  CallMark(std::int64_t turn, Fd lock) : turn_(turn), lock_(std::move(lock)), stays_(true) {}
+  CallMark(std::int64_t turn, Fd lock) : turn_(turn), lock_(std::move(lock)), is_kept_(true) {}
 
   std::int64_t turn_ = 0;
   Fd lock_;
-  bool stays_ = false;
+  bool is_kept_ = false;
 };
 
 }  // namespace automata

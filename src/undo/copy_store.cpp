@@ -26,7 +26,7 @@ constexpr auto kIsUnused =
 OpenDirectory CopyStore::files() const { return OpenDirectory(private_directory(copies_directory())); }
 
 bool CopyStore::has(const std::string& digest) {
-  return waiting_.contains(digest) ||
+  return pending_.contains(digest) ||
          store_.query("SELECT 1 FROM contents WHERE digest = ?", digest).next() || file_of(digest);
 }
 
@@ -37,21 +37,21 @@ std::optional<fs::path> CopyStore::file_of(const std::string& digest) {
   return fs::exists(file, ignored) ? std::optional(std::move(file)) : std::nullopt;
 }
 
-void CopyStore::note_file(const std::string& digest, std::int64_t size, bool is_shared) {
+void CopyStore::record_file(const std::string& digest, std::int64_t size, bool is_shared) {
   store_.execute("REPLACE INTO content_files VALUES (?, ?, ?)", digest, size, std::int64_t{is_shared});
 }
 
 void CopyStore::add(const std::string& digest, std::string bytes) {
-  constexpr std::size_t kMostWaiting = std::size_t{8} << 20;
-  if (std::ssize(bytes) > kLargestRow) {
+  constexpr std::size_t kMaxPendingBytes = std::size_t{8} << 20;
+  if (std::ssize(bytes) > kMaxRowBytes) {
     if (has(digest)) return;
     files().write(digest, bytes, 0600);
-    note_file(digest, std::ssize(bytes), false);
+    record_file(digest, std::ssize(bytes), false);
     return;
   }
-  waiting_bytes_ += bytes.size();
-  waiting_.emplace(digest, std::move(bytes));
-  if (waiting_bytes_ > kMostWaiting) store_.transaction([&] { flush(); });
+  pending_bytes_ += bytes.size();
+  pending_.emplace(digest, std::move(bytes));
+  if (pending_bytes_ > kMaxPendingBytes) store_.transaction([&] { flush(); });
 }
 
 std::string CopyStore::add(std::string bytes) {
@@ -61,8 +61,8 @@ std::string CopyStore::add(std::string bytes) {
 }
 
 void CopyStore::flush() {
-  waiting_bytes_ = 0;
-  for (const auto& [digest, bytes] : std::exchange(waiting_, {}))
+  pending_bytes_ = 0;
+  for (const auto& [digest, bytes] : std::exchange(pending_, {}))
     store_.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", digest, Blob{bytes});
 }
 
@@ -77,7 +77,7 @@ bool CopyStore::has_disk_for(std::int64_t size) {
 void CopyStore::add_copy(const std::string& digest, const Fd& file, std::int64_t size,
                          const std::stop_token& stop) {
   copy_file(file, files(), digest, {.stop = stop});
-  note_file(digest, size, false);
+  record_file(digest, size, false);
 }
 
 bool CopyStore::add_reflink(const std::string& digest, const Fd& file, std::int64_t size) {
@@ -86,7 +86,7 @@ bool CopyStore::add_reflink(const std::string& digest, const Fd& file, std::int6
   // The file may have been written to since it was identified.
   const bool is_right = sampled_time(digest) || has_digest(files(), digest, digest);
   if (is_right) {
-    note_file(digest, size, true);
+    record_file(digest, size, true);
   } else {
     files().remove(digest);
   }
@@ -98,17 +98,17 @@ bool CopyStore::add_hard_link(const std::string& digest, const OpenDirectory& di
   const OpenDirectory target = files();
   target.remove(digest);
   if (!directory.hard_link(name, target, digest)) return false;
-  note_file(digest, size, true);
+  record_file(digest, size, true);
   return true;
 }
 
 std::optional<std::string> CopyStore::read(const std::string& digest) {
-  if (const auto found = waiting_.find(digest); found != waiting_.end()) return found->second;
+  if (const auto found = pending_.find(digest); found != pending_.end()) return found->second;
   std::optional<std::string> bytes;
   if (Rows rows = store_.query("SELECT bytes FROM contents WHERE digest = ?", digest); rows.next()) {
     bytes = rows.text(0);
   } else if (const auto file = file_of(digest)) {
-    bytes = read_file_head(*file, kLargestHashed);
+    bytes = read_file_head(*file, kMaxHashedBytes);
   }
   // Neither SQLite nor the disk notices damage within a value.
   return bytes && sha256(*bytes) == digest ? std::move(bytes) : std::nullopt;

@@ -14,7 +14,7 @@ namespace automata {
 /// `copies/` beside it, where they can be reflinks.
 class CopyStore {
  public:
-  static constexpr std::int64_t kLargestRow = std::int64_t{1} << 20;
+  static constexpr std::int64_t kMaxRowBytes = std::int64_t{1} << 20;
 
   explicit CopyStore(Database& store) : store_(store) {}
 
@@ -29,42 +29,42 @@ class CopyStore {
   void add(const std::string& digest, std::string bytes);
   std::string add(std::string bytes);
   void add_copy(const std::string& digest, const Fd& file, std::int64_t size, const std::stop_token& stop);
-  // These take no room while the original lasts. False if the disk cannot make one.
+  // These take no space while the original lasts. False if the disk cannot make one.
   bool add_reflink(const std::string& digest, const Fd& file, std::int64_t size);
   bool add_hard_link(const std::string& digest, const OpenDirectory& directory, const std::string& name,
                      std::int64_t size);
 
   /// Inside a transaction.
   void flush();
-  bool is_flushed() const { return waiting_.empty(); }
+  bool is_flushed() const { return pending_.empty(); }
 
   /// Empty if there is no copy, if it is damaged, or if it is too large to hold in memory.
   std::optional<std::string> read(const std::string& digest);
   bool is_intact(const std::string& digest);
-  /// Empty for a content that is no file of its own.
+  /// Empty for a content that is stored as a row.
   std::optional<std::filesystem::path> file_of(const std::string& digest);
   /// Makes the file or link in one step. False if its copy is not intact. Throws Error if it cannot write.
   bool write(const FileState& state, const OpenDirectory& directory, const std::string& name);
 
-  /// The room that all copies take, in bytes.
+  /// The space that all copies take, in bytes.
   std::int64_t size();
 
   /// Whether drop_released() is worth its transaction.
   bool has_much_to_drop();
 
-  // Only while no call is under way anywhere: one may rely on a content that no row names yet.
-  /// Drops the contents that the last row has let go of.
+  // Only while no call is running in any process: one may rely on a content that no row names yet.
+  /// Drops the contents whose last reference has been deleted.
   void drop_released();
   /// Also drops what a kill has left behind.
   void drop_all_unused();
 
  private:
   OpenDirectory files() const;
-  void note_file(const std::string& digest, std::int64_t size, bool is_shared);
+  void record_file(const std::string& digest, std::int64_t size, bool is_shared);
 
   Database& store_;
-  std::map<std::string, std::string> waiting_;
-  std::size_t waiting_bytes_ = 0;
+  std::map<std::string, std::string> pending_;
+  std::size_t pending_bytes_ = 0;
   bool has_reflinks_ = true;
 };
 

@@ -12,8 +12,8 @@
 namespace automata {
 namespace {
 
-// What passes once the disk is put right must not be taken for something in the way, which undo gives up on.
-bool unless_disk_fails(bool is_done, const std::string& path) {
+// Undo gives up on a path that is blocked. A disk error must throw instead, so that it can be tried again.
+bool throw_on_disk_error(bool is_done, const std::string& path) {
   if (!is_done && (errno == ENOSPC || errno == EDQUOT || errno == EROFS || errno == EIO))
     throw_system_error("Cannot put back " + path);
   return is_done;
@@ -31,13 +31,24 @@ void remove_bytecode(const OpenDirectory& parent, const std::string& name) {
   }
 }
 
+// Only a file is replaced atomically. A link or directory is removed first, and a directory's mode set last.
+bool is_half_reverted(const Net<FileState>& net, const FileState& now) {
+  const auto& [before, after, unused] = net;
+  if (after.digest == kUnknownDigest) return false;
+  if (now.is_absent()) return before.kind != after.kind || before.kind == FileState::Kind::link;
+  if (!now.is_directory()) return false;
+  if (!after.is_directory()) return before.is_directory();
+  return now.permissions == (after.permissions | S_IRWXU) ||
+         (before.is_directory() && now.permissions == (before.permissions | S_IRWXU));
+}
+
 }  // namespace
 
 DirectoryEditor::DirectoryEditor(const Workspace& workspace, FileRecord& record,
                                  const std::vector<std::string>& paths)
     : workspace_(workspace), record_(record) {
   open_directories(paths);
-  states_ = record_.look(paths);
+  states_ = record_.current_states(paths);
   for (const auto& [path, mode] : final_modes_) {
     if (const auto state = states_.find(path); state != states_.end()) state->second.permissions = mode;
   }
@@ -100,7 +111,7 @@ bool DirectoryEditor::holds(const std::string& path, const std::string& digest) 
 
 std::optional<OpenDirectory> DirectoryEditor::make_parent_of(const std::string& path) const {
   std::optional<OpenDirectory> parent = parent_of(workspace_, path, /*make=*/true);
-  unless_disk_fails(parent.has_value(), path);
+  throw_on_disk_error(parent.has_value(), path);
   return parent;
 }
 
@@ -115,17 +126,17 @@ bool DirectoryEditor::restore(const std::string& path, const FileState& state) {
   const bool is_directory = now && now->kind == FileStatus::Kind::directory;
   const FileState seen = state_at(path);
   if (now && state.kind == Kind::file && seen.kind == Kind::file && seen.digest == state.digest)
-    return unless_disk_fails(parent->set_permissions(name, mode), path);
+    return throw_on_disk_error(parent->set_permissions(name, mode), path);
 
   if (state.is_absent() && name == kPythonCache) remove_bytecode(*parent, name);
   const bool in_the_way = now && state.kind != (is_directory ? Kind::directory : Kind::file);
   if (in_the_way && state.has_content() && !record_.copies().is_intact(state.digest)) return false;
-  if (in_the_way && !unless_disk_fails(parent->remove(name), path)) return false;
+  if (in_the_way && !throw_on_disk_error(parent->remove(name), path)) return false;
   if (state.has_content()) return record_.copies().write(state, *parent, name);
   if (state.is_absent()) return true;
-  if (!is_directory && !unless_disk_fails(parent->make_directory(name), path)) return false;
+  if (!is_directory && !throw_on_disk_error(parent->make_directory(name), path)) return false;
   final_modes_[path] = mode;
-  return unless_disk_fails(parent->set_permissions(name, mode | S_IRWXU), path);
+  return throw_on_disk_error(parent->set_permissions(name, mode | S_IRWXU), path);
 }
 
 bool DirectoryEditor::move(const std::string& from, const std::string& to, const FileState& state) {
@@ -134,9 +145,29 @@ bool DirectoryEditor::move(const std::string& from, const std::string& to, const
   const std::string name = name_in(to);
   if (!target) return false;
   if (target->status(name) && is_directory_at(*target, name) != state.is_directory()) target->remove(name);
-  if (!unless_disk_fails(source->move(name_in(from), *target, name), to)) return false;
+  if (!throw_on_disk_error(source->move(name_in(from), *target, name), to)) return false;
   target->set_permissions(name, static_cast<mode_t>(state.permissions));
   return true;
+}
+
+PathStatus path_status(const std::string& path, const Net<FileState>& net, const DirectoryEditor& directory) {
+  const bool is_replaced = net.before.is_opaque() && !directory.holds(path, net.before.digest);
+  if (directory.is(path, net.before) && !is_replaced) return PathStatus::reverted_already;
+  return directory.is(path, net.after) || is_half_reverted(net, directory.state_at(path))
+             ? PathStatus::as_left
+             : PathStatus::changed_since;
+}
+
+void plan_path(const std::string& path, const Net<FileState>& net, const DirectoryEditor& directory,
+               UndoPlan& plan) {
+  if (net.before == net.after) return;
+  const PathStatus status = path_status(path, net, directory);
+  if (status == PathStatus::reverted_already) return;
+  FileState now = directory.state_at(path);
+  // So that the steps which move a file, or an opaque directory, can be paired.
+  if ((net.after.is_opaque() || is_unsaved(net.after.digest)) && directory.holds(path, net.after.digest))
+    now.digest = net.after.digest;
+  (status == PathStatus::as_left ? plan.steps : plan.left).push_back({path, net.before, now});
 }
 
 }  // namespace automata

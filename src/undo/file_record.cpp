@@ -29,11 +29,10 @@ void add_unmoved_refs(const KnownFiles& known, std::vector<StateChange>& changes
   }
 }
 
-// What was covered stays so when a tool marks its directory, unless it is so much that it was output all
-// along.
-std::vector<std::string> few_in_build_output(const std::vector<std::string>& paths,
-                                             const std::vector<FoundFile>& listing) {
-  constexpr std::size_t kFew = 500;
+// Files stay covered when a tool marks their directory, unless they are so many that they must be output.
+std::vector<std::string> covered_in_build_output(const std::vector<std::string>& paths,
+                                                 const std::vector<FoundFile>& listing) {
+  constexpr std::size_t kMaxCovered = 500;
   std::vector<std::string> found;
   for (const FoundFile& directory : listing) {
     if (paths.empty() || !is_opaque_for(Opacity::build_output, directory.state)) continue;
@@ -42,7 +41,7 @@ std::vector<std::string> few_in_build_output(const std::vector<std::string>& pat
     std::ranges::copy_if(paths, std::back_inserter(found), [&](const std::string& path) {
       return path.starts_with(prefix) && !path.ends_with('/');
     });
-    if (found.size() - before > kFew) found.resize(before);
+    if (found.size() - before > kMaxCovered) found.resize(before);
   }
   return found;
 }
@@ -58,8 +57,8 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
   std::vector<FoundFile> listing = scan_directory(workspace_, known_, cache_, {.stop = stop});
   const auto is_new_rule = [&](const FoundFile& file) {
     if (!is_ignore_file(file.path)) return false;
-    const KnownFile* known = file.in(known_);
-    return !file.is_as(known) || known->holder == holder::kUntried;
+    const KnownFile* known = file.lookup(known_);
+    return !file.matches(known) || known->holder == holder::kUntried;
   };
   const auto was_output = [](const KnownFiles::Map::value_type& entry) {
     return is_opaque_for(Opacity::build_output, entry.second.state);
@@ -68,14 +67,14 @@ std::vector<FoundFile> FileRecord::list_before_call(const Scope& scope, const st
       (cache_.covered.empty() && std::ranges::none_of(known_.all(), was_output)))
     return listing;
   cache_.covered.clear();
-  return scan_directory(workspace_, known_, cache_, {.doubts_build_output = true, .stop = stop});
+  return scan_directory(workspace_, known_, cache_, {.rechecks_build_output = true, .stop = stop});
 }
 
 std::vector<std::string> FileRecord::vanished(const Scope& scope,
                                               const std::vector<FoundFile>& listing) const {
   std::int64_t still_known = 0;
   for (const FoundFile& file : listing)
-    still_known += file.skipped.count + (file.in(known_) == nullptr ? 0 : 1);
+    still_known += file.skipped.count + (file.lookup(known_) == nullptr ? 0 : 1);
   std::vector<std::string> paths;
   if (!scope && still_known == std::ssize(known_.all())) return paths;
   std::unordered_set<std::string_view> found;
@@ -96,8 +95,8 @@ std::vector<std::string> FileRecord::vanished(const Scope& scope,
 }
 
 // Moves those of `paths` that exist from `gone` to the listing.
-void FileRecord::look_again(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
-                            std::vector<std::string>& gone) const {
+void FileRecord::rescan(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
+                        std::vector<std::string>& gone) const {
   std::unordered_set<std::string> still_there;
   for (FoundFile& file : scan_paths(workspace_, known_, paths)) {
     still_there.insert(file.path);
@@ -106,13 +105,13 @@ void FileRecord::look_again(const std::vector<std::string>& paths, std::vector<F
   std::erase_if(gone, [&](const std::string& path) { return still_there.contains(path); });
 }
 
-// The person has removed these. An earlier turn's undo may still need the objects that their git has pruned.
+// The user has removed these. An earlier turn's undo may still need the objects that their git has pruned.
 void FileRecord::forget(const std::vector<std::string>& paths) {
   if (paths.empty()) return;
-  GitHeld git_held(workspace_, known_, copies_);
+  GitHeldFiles git_held(workspace_, known_, copies_);
   std::vector<std::pair<std::string, std::string>> objects;
   for (const std::string& path : paths) {
-    git_held.doubt(path);
+    git_held.invalidate(path);
     const FileState state = state_of(path);
     if (state.has_content() && !git_directory_of_object(path).empty())
       objects.emplace_back(path, state.digest);
@@ -131,42 +130,41 @@ Unsaved FileRecord::save(const Scope& scope, const std::stop_token& stop) {
   load(scope);
   std::vector<FoundFile> listing = list_before_call(scope, stop);
   std::vector<std::string> gone = vanished(scope, listing);
-  look_again(few_in_build_output(gone, listing), listing, gone);
+  rescan(covered_in_build_output(gone, listing), listing, gone);
   forget(gone);
   // The other half is for what turns have replaced.
   const std::int64_t room = undo_budget(workspace_.settings()) / (scope ? 1 : 2);
-  Saver(workspace_, known_, copies_, stop).save(listing, room, /*asks_git=*/!scope);
+  Saver(workspace_, known_, copies_, stop).save(listing, room, /*uses_git=*/!scope);
   if (known_.unflushed() > 0 || !copies_.is_flushed()) known_.flush([&] { copies_.flush(); });
 
   Unsaved unsaved;
   for (const FoundFile& file : listing) {
     if (is_opaque_for(Opacity::closed, file.state)) unsaved.closed_directories.push_back(file.path);
-    if (file.state.has_content() && file.in(known_)->holder == holder::kNone &&
+    if (file.state.has_content() && file.lookup(known_)->holder == holder::kNone &&
         !is_excluded(file.path, workspace_.settings().undo_exclude))
       unsaved.files.push_back(file.path);
   }
   return unsaved;
 }
 
-void FileRecord::compare(const Scope& scope,
-                         const std::function<void(const std::vector<StateChange>&)>& note) {
+void FileRecord::compare(const Scope& scope, const OnChanges& record) {
   std::vector<FoundFile> listing = scope
                                        ? scan_paths(workspace_, known_, *scope)
                                        : scan_directory(workspace_, known_, cache_, {.is_after_call = true});
   std::vector<std::string> gone = vanished(scope, listing);
-  // They may lie in what has just become build output. What is secret now is none of our business.
+  // They may lie in what has just become build output. Paths that are now secret are ignored.
   std::erase_if(gone, [&](const std::string& path) { return workspace_.protection().is_secret(path); });
   std::vector<std::string> files;
   std::ranges::copy_if(gone, std::back_inserter(files),
                        [](const std::string& path) { return !path.ends_with('/'); });
-  look_again(files, listing, gone);
+  rescan(files, listing, gone);
 
   Saver saver(workspace_, known_, copies_);
   std::vector<StateChange> changes;
   std::vector<std::pair<std::string, KnownFile>> updates;
   for (const FoundFile& file : listing) {
-    const KnownFile* known = file.in(known_);
-    if (file.is_as(known)) continue;
+    const KnownFile* known = file.lookup(known_);
+    if (file.matches(known)) continue;
     KnownFile identified = saver.identify(file);
     if (damages_object(file.path, known, identified)) continue;
     const FileState& now = updates.emplace_back(file.path, std::move(identified)).second.state;
@@ -176,28 +174,27 @@ void FileRecord::compare(const Scope& scope,
   for (const std::string& path : gone) changes.push_back({path, state_of(path), {}});
   if (updates.empty() && gone.empty()) return;
 
-  GitHeld git_held(workspace_, known_, copies_);
+  GitHeldFiles git_held(workspace_, known_, copies_);
   git_held.copy_out(changes);
   for (auto& [path, file] : updates) known_.set(path, std::move(file));
   for (const std::string& path : gone) known_.erase(path);
   for (const auto& [path, before, after] : changes) {
-    if (before.has_content() && before.digest != after.digest) git_held.doubt(path);
+    if (before.has_content() && before.digest != after.digest) git_held.invalidate(path);
   }
   add_unmoved_refs(known_, changes);
   std::ranges::sort(changes, {}, &StateChange::path);
   known_.flush([&] {
     copies_.flush();
-    note(changes);
+    record(changes);
   });
 }
 
-void FileRecord::compare_with_stored(const Scope& scope,
-                                     const std::function<void(const std::vector<StateChange>&)>& note) {
+void FileRecord::compare_with_stored(const Scope& scope, const OnChanges& record) {
   load(scope);
-  if (!known_.all().empty()) compare(scope, note);
+  if (!known_.all().empty()) compare(scope, record);
 }
 
-std::map<std::string, FileState> FileRecord::look(const std::vector<std::string>& paths) {
+std::map<std::string, FileState> FileRecord::current_states(const std::vector<std::string>& paths) {
   load(paths);
   std::map<std::string, FileState> states;
   Saver saver(workspace_, known_, copies_);
@@ -228,9 +225,9 @@ void FileRecord::repair_loose_objects() {
   std::ranges::sort(paths);
   FileOpener opener(workspace_);
   for (const FoundFile& file : scan_paths(workspace_, known_, paths)) {
-    const KnownFile* known = file.in(known_);
+    const KnownFile* known = file.lookup(known_);
     const OpenDirectory* directory = opener.directory_of(file.path);
-    if (!file.is_as(known) && directory != nullptr &&
+    if (!file.matches(known) && directory != nullptr &&
         !has_digest(*directory, name_in(file.path), known->state.digest))
       copies_.write(known->state, *directory, name_in(file.path));
   }

@@ -10,13 +10,15 @@
 
 namespace automata {
 
+using OnChanges = std::function<void(const std::vector<StateChange>&)>;
+
 /// What undo could not bring back if it were changed or deleted.
 struct Unsaved {
   std::vector<std::string> files;
   std::vector<std::string> closed_directories;  ///< They cannot be listed.
 };
 
-/// The record of a working directory, which tells what a call has changed there and what was there before.
+/// The record of a working directory, which shows what a call has changed there and what was there before.
 class FileRecord {
  public:
   FileRecord(Database& store, const Workspace& workspace)
@@ -26,17 +28,15 @@ class FileRecord {
   /// `undo_exclude` names have none, and are not listed.
   Unsaved save(const Scope& scope, const std::stop_token& stop = {});
 
-  /// Finds what has changed since save() with the same scope, in order of path. `note` gets that inside the
-  /// transaction that updates the record. What is new is not copied yet, since a full disk has no room for
-  /// it.
-  void compare(const Scope& scope, const std::function<void(const std::vector<StateChange>&)>& note);
+  /// Finds what has changed since save() with the same scope, in order of path. `record` gets that inside the
+  /// transaction that updates the record. New contents are not copied yet, since the disk may be full.
+  void compare(const Scope& scope, const OnChanges& record);
 
   /// As compare(), with the record as it is stored. Does nothing if there is none.
-  void compare_with_stored(const Scope& scope,
-                           const std::function<void(const std::vector<StateChange>&)>& note);
+  void compare_with_stored(const Scope& scope, const OnChanges& record);
 
   /// The states that the paths have now, without recording them.
-  std::map<std::string, FileState> look(const std::vector<std::string>& paths);
+  std::map<std::string, FileState> current_states(const std::vector<std::string>& paths);
 
   /// As of the last save() or compare() that took the path in.
   FileState state_of(const std::string& path) const;
@@ -44,7 +44,8 @@ class FileRecord {
   /// The objects that have vanished from a git directory outside any call, for as long as their copies last.
   std::map<std::string, FileState> pruned_objects(const std::string& prefix);
 
-  /// Puts back the loose objects that have been written to, which compare() does not look for.
+  /// Restores the loose objects that have been overwritten. compare() does not notice that, so any turn may
+  /// have done it, and this has to load the whole record.
   void repair_loose_objects();
 
   CopyStore& copies() { return copies_; }
@@ -53,8 +54,8 @@ class FileRecord {
   void load(const Scope& scope);
   std::vector<FoundFile> list_before_call(const Scope& scope, const std::stop_token& stop);
   std::vector<std::string> vanished(const Scope& scope, const std::vector<FoundFile>& listing) const;
-  void look_again(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
-                  std::vector<std::string>& gone) const;
+  void rescan(const std::vector<std::string>& paths, std::vector<FoundFile>& listing,
+              std::vector<std::string>& gone) const;
   void forget(const std::vector<std::string>& paths);
 
   Database& store_;

@@ -48,6 +48,13 @@ bool is_opaque_for(Opacity reason, const FileState& state) {
   return state.is_directory() && state.digest.starts_with(name_of(reason));
 }
 
+std::optional<std::string> read_below(const OpenDirectory& directory, const std::filesystem::path& path,
+                                      std::size_t limit) {
+  const std::optional<OpenDirectory> parent = directory.descend(path.parent_path());
+  const Fd file = parent ? parent->open_file(path.filename()) : Fd();
+  return file ? std::optional(read_up_to(file.get(), limit)) : std::nullopt;
+}
+
 bool has_digest(const OpenDirectory& directory, const std::string& name, const std::string& digest) {
   const std::optional<FileStatus> status = directory.status(name);
   if (!status) return false;
@@ -59,7 +66,7 @@ bool has_digest(const OpenDirectory& directory, const std::string& name, const s
   if (!file) return false;
   if (const auto time = sampled_time(digest))
     return digest == sampled_digest(file, status->size, *time == 0 ? 0 : status->modified_ns);
-  return status->size <= kLargestHashed && digest == sha256(read_at(file, 0, status->size));
+  return status->size <= kMaxHashedBytes && digest == sha256(read_at(file, 0, status->size));
 }
 
 }  // namespace automata

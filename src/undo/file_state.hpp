@@ -10,15 +10,13 @@
 
 namespace automata {
 
-/// What stands at a path. The numbers of `Kind` are stored.
+/// The state of a path. The numbers of `Kind` are stored.
 struct FileState {
-  /// `refs` is no file: it is the table of a repository's refs, at the path of its git directory with a
-  /// slash.
+  /// `refs` is a repository's table of refs. Its path is that of the git directory, with a slash.
   enum class Kind { absent = 0, file = 1, directory = 2, link = 3, refs = 4 };
   Kind kind = Kind::absent;
   std::int64_t permissions = 0;
-  std::string
-      digest;  ///< Of the content, in one of the forms below. A directory has one only if it is opaque.
+  std::string digest;  ///< In one of the forms below. A directory has one only if it is opaque.
 
   bool operator==(const FileState&) const = default;
   bool has_content() const { return kind == Kind::file || kind == Kind::link; }
@@ -39,13 +37,13 @@ FileState read_file_state(const Rows& rows, int first_column);
 
 // A digest is the SHA-256 of the content, or one of these.
 
-/// Of what a call may have changed when we died in it.
+/// For a file that a call may have changed before the process was killed.
 inline constexpr std::string_view kUnknownDigest = "unknown";
 
 /// The largest file that is read whole to be identified.
-inline constexpr std::int64_t kLargestHashed = std::int64_t{64} << 20;
+inline constexpr std::int64_t kMaxHashedBytes = std::int64_t{64} << 20;
 
-/// Of a file that is not read. It lasts through a move.
+/// For a file that is not read. It survives a move.
 std::string unsaved_digest(const FileStatus& status);
 bool is_unsaved(std::string_view digest);
 
@@ -59,7 +57,11 @@ enum class Opacity { build_output, excluded, closed };
 std::string opaque_digest(Opacity reason, const FileStatus& status);
 bool is_opaque_for(Opacity reason, const FileState& state);
 
-/// Whether what stands there has that digest, whatever its form.
+/// Up to `limit` bytes of a regular file, reached without following any link. Empty if there is none.
+std::optional<std::string> read_below(const OpenDirectory& directory, const std::filesystem::path& path,
+                                      std::size_t limit);
+
+/// Whether the file has that digest, whatever its form.
 bool has_digest(const OpenDirectory& directory, const std::string& name, const std::string& digest);
 
 }  // namespace automata

@@ -5,7 +5,6 @@
 #include "os/files.hpp"
 #include "undo/budget.hpp"
 #include "undo/git/objects.hpp"
-#include "undo/locked_files.hpp"
 #include "undo/reversal.hpp"
 #include "undo/turn_changes.hpp"
 
@@ -29,8 +28,8 @@ std::vector<FileChange> net_report(const std::vector<StateChange>& changes) {
   return list;
 }
 
-// As after `chmod -R 644 .`, when nothing could be compared or undone.
-void reopen(const fs::path& root) {
+// After `chmod -R 644 .`, nothing could otherwise be compared or undone.
+void make_readable(const fs::path& root) {
   constexpr fs::perms kNeeded = fs::perms::owner_read | fs::perms::owner_exec;
   std::error_code ignored;
   if ((fs::status(root, ignored).permissions() & kNeeded) != kNeeded)
@@ -41,7 +40,7 @@ void reopen(const fs::path& root) {
 
 Journal::Call Journal::before_call(Scope scope, std::int64_t turn, const std::stop_token& stop) {
   Fd hold = hold_copies();
-  note_cut_off_calls();
+  record_interrupted_calls();
   unsaved_.set(record_.save(scope, stop));
   const bool may_change_any = !scope;
   return {std::move(scope), turn, std::move(hold),
@@ -50,17 +49,17 @@ Journal::Call Journal::before_call(Scope scope, std::int64_t turn, const std::st
 
 Journal::CallReport Journal::after_call(Call call) {
   const std::int64_t turn = call.turn;
-  call.mark.set_staying(true);
+  call.mark.set_kept(true);
   std::vector<StateChange> all;
-  const auto note = [&](const std::vector<StateChange>& changes) {
+  const auto record = [&](const std::vector<StateChange>& changes) {
     for (const StateChange& change : changes) TurnChanges(store_, turn).add(change);
     all.insert(all.end(), changes.begin(), changes.end());
   };
-  reopen(workspace_.root());
-  record_.compare(call.scope, note);
-  call.mark.set_staying(false);
+  make_readable(workspace_.root());
+  record_.compare(call.scope, record);
+  call.mark.set_kept(false);
   CallReport report{.put_back = put_back_locked(all, workspace_, record_)};
-  if (!report.put_back.empty()) record_.compare_with_stored(call.scope, note);
+  if (!report.put_back.empty()) record_.compare_with_stored(call.scope, record);
   report.changes = net_report(all);
   call.hold = {};
   keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
@@ -69,34 +68,34 @@ Journal::CallReport Journal::after_call(Call call) {
 
 void Journal::after_crash(std::int64_t turn) {
   const Fd hold = hold_copies();
-  if (!note_cut_off_calls().contains(turn)) note_cut_off(turn, /*is_marked=*/false);
+  if (!record_interrupted_calls().contains(turn)) record_interrupted(turn, /*is_marked=*/false);
 }
 
-std::set<std::int64_t> Journal::note_cut_off_calls() {
+std::set<std::int64_t> Journal::record_interrupted_calls() {
   std::set<std::int64_t> turns;
-  for (CallMark& mark : CallMark::left_in(workspace_.root())) {
-    note_cut_off(mark.turn(), /*is_marked=*/true);
-    mark.set_staying(false);
+  for (CallMark& mark : CallMark::abandoned_in(workspace_.root())) {
+    record_interrupted(mark.turn(), /*is_marked=*/true);
+    mark.set_kept(false);
     turns.insert(mark.turn());
   }
   return turns;
 }
 
-// With a mark the record is as of the call's start, and to bring back what is gone since can harm nothing.
-void Journal::note_cut_off(std::int64_t turn, bool is_marked) {
+// With a mark the record is as of the call's start, and restoring what has been deleted since is harmless.
+void Journal::record_interrupted(std::int64_t turn, bool is_marked) {
   const std::int64_t began = number_in(store_.query("SELECT time FROM entries WHERE id = ?", turn));
   record_.compare_with_stored(std::nullopt, [&](const std::vector<StateChange>& changes) {
     std::vector<std::string> gone;  // Repositories.
     for (StateChange change : changes) {
       const auto holds_it = [&](const std::string& git) { return change.path.starts_with(git); };
       const bool is_table = change.path.ends_with('/');
-      const bool is_sure =
+      const bool is_certain =
           is_marked && change.after.is_absent() &&
           (is_table || !is_inside_git(change.path) || change.before.is_directory() ||
            !git_directory_of_object(change.path).empty() || std::ranges::any_of(gone, holds_it));
-      if (is_table && is_sure) gone.push_back(change.path);
-      if (!is_sure && (is_table || is_older(change.path, began, workspace_))) continue;
-      if (!is_sure) change.after.digest = kUnknownDigest;
+      if (is_table && is_certain) gone.push_back(change.path);
+      if (!is_certain && (is_table || is_older(change.path, began, workspace_))) continue;
+      if (!is_certain) change.after.digest = kUnknownDigest;
       TurnChanges(store_, turn).add(change);
     }
   });
@@ -106,16 +105,16 @@ std::vector<FileChange> Journal::changes_of(std::int64_t turn) {
   return net_report(TurnChanges(store_, turn).read());
 }
 
-// `target` 0 notes nothing.
+// Reverts the changes stored under `source`, and records that under `target` unless it is 0.
 UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
   const std::int64_t turn = std::abs(source);
   Fd hold = hold_copies();
-  note_cut_off_calls();
+  record_interrupted_calls();
   if (is_expired(store_, turn)) return {.too_old = true};
   record_.repair_loose_objects();
   const std::vector<StateChange> changes = TurnChanges(store_, source).read();
   if (changes.empty()) return {};
-  const auto note = [&](const std::vector<StateChange>& reversed) {
+  const auto record = [&](const std::vector<StateChange>& reversed) {
     store_.transaction([&] {
       record_.copies().flush();
       for (const StateChange& change : reversed) {
@@ -123,8 +122,8 @@ UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
       }
     });
   };
-  UndoReport report = reverse_changes(changes, workspace_, record_,
-                                      {note, set_aside_directory(turn) / (source > 0 ? "before" : "after")});
+  UndoReport report = reverse_changes(changes, workspace_, record_, record,
+                                      set_aside_directory(turn) / (source > 0 ? "before" : "after"));
   hold = {};
   keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
   return report;
@@ -135,7 +134,7 @@ UndoReport Journal::undo(std::int64_t turn) { return reverse(turn, -turn); }
 UndoReport Journal::redo(std::int64_t turn, std::int64_t last_turn) {
   UndoReport report = reverse(-turn, last_turn);
   TurnChanges(store_, -turn).erase();
-  // They tell what the undo had done, which is the opposite of what the turn did.
+  // These describe the undo, which is the opposite of what the turn did.
   for (FileChange& change : report.reverted) {
     using Kind = FileChange::Kind;
     if (change.kind != Kind::modified)

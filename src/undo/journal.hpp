@@ -10,8 +10,7 @@
 
 namespace automata {
 
-/// Notes what each turn does to the files and repositories, call by call, so that what the person changes in
-/// between stays theirs.
+/// Records a turn's changes to files and repositories, call by call, so that undo spares the user's own.
 class Journal {
  public:
   Journal(Database& store, const Workspace& workspace, Approver approve = {})
@@ -39,11 +38,11 @@ class Journal {
     std::vector<std::string> put_back;
   };
 
-  /// Notes the call's changes. Those to locked files are put back.
+  /// Records the call's changes. Those to locked files are put back.
   CallReport after_call(Call call);
 
-  /// For a call that we died in. What it wrote cannot be told from later changes, so undo will name and leave
-  /// that, and set the earlier versions aside.
+  /// For a call during which the process died. Its changes cannot be distinguished from later ones, so undo
+  /// reports and keeps them, and sets the earlier versions aside.
   void after_crash(std::int64_t turn);
 
   /// The turn's changes, first state against last.
@@ -51,12 +50,12 @@ class Journal {
 
   UndoReport undo(std::int64_t turn);
 
-  /// Takes back the turn's undo. If later turns have been made, that counts as a change of `last_turn`.
+  /// Reverts the turn's undo. If later turns have been made, that counts as a change of `last_turn`.
   UndoReport redo(std::int64_t turn, std::int64_t last_turn = 0);
 
  private:
-  std::set<std::int64_t> note_cut_off_calls();
-  void note_cut_off(std::int64_t turn, bool is_marked);
+  std::set<std::int64_t> record_interrupted_calls();
+  void record_interrupted(std::int64_t turn, bool is_marked);
   UndoReport reverse(std::int64_t source, std::int64_t target);
 
   Database& store_;

@@ -19,7 +19,7 @@ namespace holder {
 inline constexpr std::string_view kUntried;
 inline constexpr std::string_view kNone = "none";
 inline constexpr std::string_view kStore = "store";
-inline constexpr std::string_view kShared = "shared";  ///< In the store, where it takes no room.
+inline constexpr std::string_view kShared = "shared";  ///< In the store, where it takes no space.
 }  // namespace holder
 
 struct KnownFile {

@@ -1,10 +1,7 @@
-#include "undo/locked_files.hpp"
-
-#include <sys/stat.h>
-
 #include <algorithm>
 
 #include "undo/directory_editor.hpp"
+#include "undo/reversal.hpp"
 
 namespace automata {
 namespace {
@@ -23,13 +20,13 @@ bool is_allowed_in_git(const StateChange& change, const std::vector<StateChange>
            after_git(other.path) == after_git(path) && is_allowed_in_git(other, changes, workspace);
   };
   if (!after_git(path).empty() && std::ranges::any_of(changes, has_moved_here)) return true;
-  const Fd config = path.ends_with(".git/config") ? FileOpener(workspace).open(path) : Fd();
-  constexpr std::size_t kLongest = std::size_t{1} << 20;
-  const std::string text = config ? read_up_to(config.get(), kLongest) : "";
-  return config && text.size() < kLongest && is_plain_git_config(text);
+  if (!path.ends_with(".git/config")) return false;
+  constexpr std::size_t kMaxConfigBytes = std::size_t{1} << 20;
+  const auto config = read_below(OpenDirectory(workspace.root()), path, kMaxConfigBytes);
+  return config && config->size() < kMaxConfigBytes && is_plain_git_config(*config);
 }
 
-// The person may have made this change while the command ran, so it is kept, under a harmless name.
+// The user may have made this change while the command ran, so it is kept, under a harmless name.
 void move_aside(const StateChange& change, const Workspace& workspace) {
   const std::optional<OpenDirectory> parent = parent_of(workspace, change.path);
   if (!parent || (change.after.is_directory() && change.before.is_directory())) return;

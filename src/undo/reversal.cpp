@@ -18,7 +18,7 @@ std::vector<std::string> real_paths_in(const std::vector<StateChange>& changes) 
   return {paths.begin(), paths.end()};
 }
 
-// A repository's files go by the name of its .git.
+// A repository's files are reported as its .git.
 void add_name(std::vector<std::string>& list, const std::string& path) {
   std::string name = escape_invalid_utf8(is_inside_git(path) ? up_to_git(path) : path);
   if (list.empty() || list.back() != name) list.push_back(std::move(name));
@@ -31,21 +31,21 @@ class Reversal {
     make_plan(changes);
   }
 
-  UndoReport run(const ReversalOptions& options) {
+  UndoReport run(const OnChanges& on_planned, const fs::path& aside) {
     pair_moves();
     drop_steps_without_copy();
-    keep_what_is_replaced();
+    save_replaced_files();
     for (const auto& [path, wanted, now] : plan_.left) {
       if (wanted.has_content() || now.has_content()) add_name(report_.kept, path);
     }
-    set_aside(plan_.left, options.set_aside);
-    std::vector<StateChange> noted;
+    set_aside(plan_.left, aside);
+    std::vector<StateChange> planned;
     for (const auto* changes : {&plan_.steps, &plan_.tables}) {
-      for (const auto& [path, wanted, now] : *changes) noted.push_back({path, now, wanted});
+      for (const auto& [path, wanted, now] : *changes) planned.push_back({path, now, wanted});
     }
-    options.note(noted);
+    on_planned(planned);
     take_steps();
-    set_aside(plan_.aside, options.set_aside);
+    set_aside(plan_.aside, aside);
     for (RepositoryUndo& repository : repositories_) {
       repository.write_refs();
       std::ranges::copy(repository.report(), std::back_inserter(report_.repository));
@@ -116,7 +116,7 @@ class Reversal {
           has_lost_file || (!now.has_content() && !is_excluded(path, workspace_.settings().undo_exclude));
       return true;
     });
-    // A deleted file that had no copy may live on in what the turn made, compressed for one.
+    // A deleted file that had no copy may survive in a new one, such as an archive.
     std::erase_if(plan_.steps, [&](const StateChange& step) {
       const bool is_spared = has_lost_file && step.before.is_absent() &&
                              step.after.kind == FileState::Kind::file && !moved_away_.contains(step.path) &&
@@ -126,7 +126,7 @@ class Reversal {
     });
   }
 
-  void keep_what_is_replaced() {
+  void save_replaced_files() {
     const auto replaces_content = [&](const StateChange& step) {
       return step.after.has_content() && step.after.digest != step.before.digest &&
              !moved_away_.contains(step.path);
@@ -210,8 +210,8 @@ class Reversal {
 }  // namespace
 
 UndoReport reverse_changes(const std::vector<StateChange>& changes, const Workspace& workspace,
-                           FileRecord& record, const ReversalOptions& options) {
-  UndoReport report = Reversal(changes, workspace, record).run(options);
+                           FileRecord& record, const OnChanges& on_planned, const fs::path& set_aside) {
+  UndoReport report = Reversal(changes, workspace, record).run(on_planned, set_aside);
   // git may prune those that no ref leads to now, and a redo or an earlier turn's undo would need them.
   if (std::ranges::any_of(changes, [](const StateChange& change) { return change.path.ends_with('/'); }))
     record.save(std::nullopt);

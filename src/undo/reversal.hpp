@@ -5,19 +5,19 @@
 
 namespace automata {
 
-struct ReversalOptions {
-  /// Gets what the reversal is about to change, before it does, so that this can be reversed in turn.
-  std::function<void(const std::vector<StateChange>&)> note;
-  /// For the versions that cannot be put in place because someone else has changed the file since.
-  std::filesystem::path set_aside;
-};
-
-/// Takes the changes back, as far as nobody else has changed the same since. Nothing is overwritten or
-/// removed that has no copy. One that is cut short can be repeated.
+/// Reverts the changes, except where someone else has changed the same path since; those versions go to
+/// `set_aside`. Nothing is overwritten or removed that has no copy. One that is interrupted can be repeated.
+/// `on_planned` gets what is about to change, so that this can be reverted in turn.
 UndoReport reverse_changes(const std::vector<StateChange>& changes, const Workspace& workspace,
-                           FileRecord& record, const ReversalOptions& options);
+                           FileRecord& record, const OnChanges& on_planned,
+                           const std::filesystem::path& set_aside);
 
-/// Directories come and go with their files, and what is in .git is told as refs, so both are passed over.
+/// Directories come and go with their files, and .git is reported as refs, so both are skipped.
 void report_change(const StateChange& change, std::vector<FileChange>& list);
+
+/// Puts back the protected files among a call's changes, and returns their paths. The sandbox cannot lock a
+/// file that does not exist yet, and Landlock cannot lock one at all.
+std::vector<std::string> put_back_locked(const std::vector<StateChange>& changes, const Workspace& workspace,
+                                         FileRecord& record);
 
 }  // namespace automata

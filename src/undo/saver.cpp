@@ -12,7 +12,7 @@
 namespace automata {
 namespace {
 
-bool is_large(const FoundFile& file) { return file.status.size > CopyStore::kLargestRow; }
+bool is_large(const FoundFile& file) { return file.status.size > CopyStore::kMaxRowBytes; }
 
 FileState with_digest(const FoundFile& file, std::string digest) {
   return {file.state.kind, file.state.permissions, std::move(digest)};
@@ -26,7 +26,7 @@ bool has_only_new_mode(const FoundFile& file, const KnownFile* known) {
 }  // namespace
 
 Saver::Content Saver::read(const FoundFile& file) {
-  constexpr std::int64_t kMostHashed = std::int64_t{1} << 30;  // Past that, the wait would be felt.
+  constexpr std::int64_t kMaxTotalHashed = std::int64_t{1} << 30;  // More would be a noticeable delay.
   if (stop_.stop_requested()) throw Cancelled();
   Content content;
   const OpenDirectory* directory = opener_.directory_of(file.path);
@@ -38,7 +38,7 @@ Saver::Content Saver::read(const FoundFile& file) {
     if (!content.file) return content;
     const std::int64_t size = file.status.size;
     const bool is_object = is_large(file) && !git_directory_of_object(file.path).empty();
-    if (is_object || size > kLargestHashed || (is_large(file) && hashed_ > kMostHashed)) {
+    if (is_object || size > kMaxHashedBytes || (is_large(file) && hashed_ > kMaxTotalHashed)) {
       content.digest = sampled_digest(content.file, size, is_object ? 0 : file.status.modified_ns);
       return content;
     }
@@ -61,8 +61,8 @@ bool Saver::is_known_as_unsaved(const FoundFile& file) {
 }
 
 KnownFile Saver::identify(const FoundFile& file) {
-  const KnownFile* known = file.in(known_);
-  if (file.is_as(known)) return *known;
+  const KnownFile* known = file.lookup(known_);
+  if (file.matches(known)) return *known;
   if (file.state.is_directory()) return {"", file.state};
   if (file.state.kind == FileState::Kind::refs) {
     const OpenDirectory* directory = opener_.directory_of(file.path);
@@ -87,49 +87,49 @@ KnownFile Saver::identify(const FoundFile& file) {
 }
 
 bool Saver::needs_saving(const FoundFile& file) const {
-  const KnownFile* known = file.in(known_);
-  return file.state.has_content() && (!file.is_as(known) || known->holder == holder::kUntried);
+  const KnownFile* known = file.lookup(known_);
+  return file.state.has_content() && (!file.matches(known) || known->holder == holder::kUntried);
 }
 
-void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool asks_git) {
-  std::vector<const FoundFile*> of_git;
+void Saver::save(const std::vector<FoundFile>& listing, std::int64_t room, bool uses_git) {
+  std::vector<const FoundFile*> git_files;
   std::vector<const FoundFile*> retried;
   for (const FoundFile& file : listing) {
-    const KnownFile* known = file.in(known_);
+    const KnownFile* known = file.lookup(known_);
     if (!file.state.has_content()) {
       used_ += file.skipped.bytes;
-      if (!file.is_as(known)) record(file.path, identify(file));
+      if (!file.matches(known)) record(file.path, identify(file));
     } else if (needs_saving(file)) {
-      if (is_inside_git(file.path)) of_git.push_back(&file);
+      if (is_inside_git(file.path)) git_files.push_back(&file);
     } else if (known->holder == holder::kStore) {
       used_ += file.status.size;
-    } else if (known->holder == holder::kNone || (!asks_git && known->holder != holder::kShared)) {
+    } else if (known->holder == holder::kNone || (!uses_git && known->holder != holder::kShared)) {
       retried.push_back(&file);
     }
   }
-  save_git_files(of_git, room);  // First, since what git holds is safe only once its objects are.
+  save_git_files(git_files, room);  // First, since what git holds is safe only once its objects are.
 
   std::vector<const FoundFile*> small;
   for (const FoundFile& file : listing) {
     if (needs_saving(file) && !is_inside_git(file.path)) small.push_back(&file);
   }
-  if (asks_git) GitHeld(workspace_, known_, copies_).find_among(small, stop_);
+  if (uses_git) GitHeldFiles(workspace_, known_, copies_).find_among(small, stop_);
   const auto rest =
       std::ranges::stable_partition(small, [](const FoundFile* file) { return !is_large(*file); });
   std::vector<const FoundFile*> large(rest.begin(), rest.end());
   small.erase(rest.begin(), rest.end());
   save_batch(std::move(small), room);
   save_batch(std::move(large), room);
-  for (const FoundFile* file : retried) record(file->path, copy(*file, asks_git ? room / 4 * 3 : room));
+  for (const FoundFile* file : retried) record(file->path, copy(*file, uses_git ? room / 4 * 3 : room));
 }
 
 void Saver::save_git_files(const std::vector<const FoundFile*>& files, std::int64_t room) {
-  GitHeld git_held(workspace_, known_, copies_);
+  GitHeldFiles git_held(workspace_, known_, copies_);
   for (const FoundFile* file : files) {
-    const KnownFile* known = file->in(known_);
+    const KnownFile* known = file->lookup(known_);
     KnownFile saved = copy(*file, git_directory_of_object(file->path).empty() ? room : room / 2);
     if (damages_object(file->path, known, saved)) continue;
-    if (known != nullptr && known->state.digest != saved.state.digest) git_held.doubt(file->path);
+    if (known != nullptr && known->state.digest != saved.state.digest) git_held.invalidate(file->path);
     record(file->path, std::move(saved));
   }
 }
@@ -151,7 +151,7 @@ void Saver::save_batch(std::vector<const FoundFile*> batch, std::int64_t room) {
 }
 
 KnownFile Saver::copy(const FoundFile& file, std::int64_t room) {
-  const KnownFile* known = file.in(known_);
+  const KnownFile* known = file.lookup(known_);
   const bool is_unchanged = has_only_new_mode(file, known);
   const FileState unread =
       with_digest(file, is_unchanged ? known->state.digest : unsaved_digest(file.status));
@@ -162,7 +162,7 @@ KnownFile Saver::copy(const FoundFile& file, std::int64_t room) {
       (has_room || may_be_shared) && !is_excluded(file.path, workspace_.settings().undo_exclude);
   Content content = is_read ? read(file) : Content();
   if (content.digest.empty()) {
-    const bool has_copy = file.is_as(known) || is_read ? copies_.has(unread.digest) : false;
+    const bool has_copy = file.matches(known) || is_read ? copies_.has(unread.digest) : false;
     return {file.stamp, unread, std::string(has_copy ? holder::kStore : holder::kNone)};
   }
   const FileState state = with_digest(file, content.digest);
@@ -172,7 +172,7 @@ KnownFile Saver::copy(const FoundFile& file, std::int64_t room) {
 }
 
 std::string_view Saver::store(const FoundFile& file, Content content, bool has_room) {
-  constexpr std::int64_t kLargestObjectCopied = std::int64_t{256} << 20;
+  constexpr std::int64_t kMaxCopiedObjectBytes = std::int64_t{256} << 20;
   const std::int64_t size = file.status.size;
   const std::string& digest = content.digest;
   if (!is_large(file) && has_room) {
@@ -182,7 +182,7 @@ std::string_view Saver::store(const FoundFile& file, Content content, bool has_r
   if (copies_.has(digest)) return copies_.is_shared(digest) ? holder::kShared : holder::kStore;
   if (is_large(file) && copies_.add_reflink(digest, content.file, size)) return holder::kShared;
   // git never writes to an object again, so a second name for it is a copy to all but a deliberate overwrite.
-  if ((!has_room || size > kLargestObjectCopied) && !git_directory_of_object(file.path).empty() &&
+  if ((!has_room || size > kMaxCopiedObjectBytes) && !git_directory_of_object(file.path).empty() &&
       copies_.add_hard_link(digest, *opener_.directory_of(file.path), name_in(file.path), size))
     return holder::kShared;
   if (!has_room || !copies_.has_disk_for(size)) return holder::kNone;
@@ -196,10 +196,10 @@ std::string_view Saver::store(const FoundFile& file, Content content, bool has_r
 
 // In short transactions, so that other agents do not wait, and a stop loses little.
 void Saver::record(const std::string& path, KnownFile file) {
-  constexpr std::size_t kMostUnflushed = 5000;
+  constexpr std::size_t kMaxUnflushed = 5000;
   if (const KnownFile* known = known_.find(path); known == nullptr || *known != file)
     known_.set(path, std::move(file));
-  if (known_.unflushed() > kMostUnflushed) known_.flush([&] { copies_.flush(); });
+  if (known_.unflushed() > kMaxUnflushed) known_.flush([&] { copies_.flush(); });
 }
 
 }  // namespace automata

@@ -8,7 +8,7 @@
 
 namespace automata {
 
-/// Identifies and copies the files that one scan has found, within the room that a directory may take.
+/// Identifies and copies the files that one scan has found, within the space that a directory may take.
 class Saver {
  public:
   Saver(const Workspace& workspace, KnownFiles& known, CopyStore& copies, std::stop_token stop = {})
@@ -19,8 +19,8 @@ class Saver {
   KnownFile identify(const FoundFile& file);
 
   /// Records each file with a copy, or as having none. `room` is the most that the copies of all `listing`
-  /// may take, in bytes. Unless it `asks_git`, each has a copy of its own afterwards.
-  void save(const std::vector<FoundFile>& listing, std::int64_t room, bool asks_git);
+  /// may take, in bytes. Unless it `uses_git`, each has a copy of its own afterwards.
+  void save(const std::vector<FoundFile>& listing, std::int64_t room, bool uses_git);
 
  private:
   struct Content {

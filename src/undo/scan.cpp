@@ -22,6 +22,9 @@ namespace {
 
 constexpr char kUnsettled = '?';
 
+// Whether the file was old enough that any further change gives it another stamp.
+bool is_settled(std::string_view stamp) { return !stamp.ends_with(kUnsettled); }
+
 // A file can change again within the same tick of the disk's clock, so a fresh stamp proves nothing.
 std::string stamp_of(const FileStatus& status, std::int64_t now) {
   const std::int64_t tick = status.changed_ns % 1'000'000'000 == 0 ? 2000 : 50;
@@ -108,7 +111,7 @@ class Scanner {
   // The directory is the last that was found.
   void visit(const OpenDirectory& parent, const std::string& name, const std::vector<std::string>& beside,
              bool in_git) {
-    constexpr std::size_t kLongestPath = 1024;
+    constexpr std::size_t kMaxPathBytes = 1024;
     const std::size_t at = found_.size() - 1;
     const std::string path = found_[at].path;
     const FileStatus status = found_[at].status;
@@ -116,7 +119,7 @@ class Scanner {
     if (options_.is_after_call) found_[at].state.digest = known_opacity(known, status);
     if (found_[at].state.is_opaque()) return;
     if (is_excluded(path, workspace_.settings().undo_exclude)) return make_opaque(at, Opacity::excluded);
-    if (path.size() > kLongestPath) return make_opaque(at, Opacity::closed);
+    if (path.size() > kMaxPathBytes) return make_opaque(at, Opacity::closed);
 
     std::optional<OpenDirectory> directory = enter_to_list(parent, name);
     const bool was_open = known != nullptr && known->state.is_directory() && !known->state.is_opaque();
@@ -153,14 +156,14 @@ class Scanner {
     cached = {found_[first - 1].state.is_opaque() ? "" : stamp};
     for (const FoundFile& file : std::span(found_).subspan(first)) {
       const KnownFile* known = known_.find(file.path);
-      if (!file.is_as(known) || known->holder != holder::kStore) cached.stamp.clear();
+      if (!file.matches(known) || known->holder != holder::kStore) cached.stamp.clear();
       cached.files = {cached.files.count + 1, cached.files.bytes + file.status.size};
     }
   }
 
   // At any path: one that has been moved may no longer be ignored.
   bool is_known_output(const std::string& name, const FileStatus& status) {
-    if (options_.doubts_build_output) return false;
+    if (options_.rechecks_build_output) return false;
     if (!outputs_) {
       outputs_.emplace();
       for (const auto& [path, file] : known_.all()) {
@@ -199,9 +202,7 @@ class Scanner {
 
 }  // namespace
 
-bool is_settled(std::string_view stamp) { return !stamp.ends_with(kUnsettled); }
-
-bool FoundFile::is_as(const KnownFile* known) const {
+bool FoundFile::matches(const KnownFile* known) const {
   if (known == nullptr) return false;
   return state.is_directory() ? known->state == state : known->stamp == stamp && is_settled(stamp);
 }

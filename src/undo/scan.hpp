@@ -20,21 +20,18 @@ struct FoundFile {
   std::string path;  ///< "." for the working directory itself.
   FileStatus status;
   std::string stamp;
-  FileState state;  ///< With no digest, but for an opaque directory.
+  FileState state;  ///< Only an opaque directory has a digest here.
   SkippedFiles skipped;
-  const KnownFile* known_at_scan = nullptr;  ///< Saves looking it up again and again.
+  const KnownFile* known_at_scan = nullptr;  ///< Saves repeated lookups.
 
-  const KnownFile* in(const KnownFiles& known) const {
+  const KnownFile* lookup(const KnownFiles& known) const {
     return known_at_scan != nullptr ? known_at_scan : known.find(path);
   }
-  /// Whether it is certainly still as it is known.
-  bool is_as(const KnownFile* known) const;
+  /// Whether it has certainly not changed since it was recorded.
+  bool matches(const KnownFile* known) const;
 };
 
-/// Whether the file had been at rest for long enough that any further change gives it another stamp.
-bool is_settled(std::string_view stamp);
-
-/// What one scan of a working directory tells the next, for as long as the record is not loaded anew.
+/// Carried from one scan of a working directory to the next, until the record is reloaded.
 struct ScanCache {
   struct Listing {
     std::string stamp;  ///< Of the directory.
@@ -42,8 +39,7 @@ struct ScanCache {
   };
   /// The directories that a tool marks but git does not ignore.
   std::set<std::string> covered;
-  /// git never writes to a loose object, so their directories are read again only when a name has come or
-  /// gone.
+  /// git never rewrites a loose object, so their directories are reread only when they have changed.
   std::unordered_map<std::string, Listing> loose_objects;
 };
 
@@ -51,7 +47,7 @@ struct ScanOptions {
   /// After a call, a directory is looked into if and only if it was before, so that the two can be compared.
   bool is_after_call = false;
   /// Whether to ask git again about the directories that are known as build output.
-  bool doubts_build_output = false;
+  bool rechecks_build_output = false;
   std::stop_token stop;
 };
 
@@ -63,7 +59,9 @@ std::vector<FoundFile> scan_directory(const Workspace& workspace, const KnownFil
 std::vector<FoundFile> scan_paths(const Workspace& workspace, const KnownFiles& known,
                                   const std::vector<std::string>& paths);
 
-/// Whether one of the patterns of `undo_exclude` matches the path, or the name at its end.
+/// Whether one of the patterns of `undo_exclude` matches the path, or the name at its end. Unlike
+/// `secret_files`, these respect case and cover all below a directory: to match more would leave more files
+/// without a copy.
 bool is_excluded(const std::string& path, const std::vector<std::string>& patterns);
 
 /// The directory that holds the path, reached without following any link.

@@ -51,9 +51,9 @@ std::map<std::string, Net<FileState>> net_changes(const std::vector<StateChange>
   for (const auto& [path, before, after] : changes) {
     const auto known = net.find(path);
     // What has become build output between two calls is the same directory still.
-    const bool goes_on = known != net.end() && known->second.after.is_directory() && before.is_directory() &&
-                         known->second.after.permissions == before.permissions;
-    add_to_net(net, path, goes_on ? FileState(known->second.after) : before, after);
+    const bool continues = known != net.end() && known->second.after.is_directory() &&
+                           before.is_directory() && known->second.after.permissions == before.permissions;
+    add_to_net(net, path, continues ? FileState(known->second.after) : before, after);
   }
   return net;
 }

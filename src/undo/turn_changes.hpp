@@ -12,8 +12,8 @@ class TurnChanges {
  public:
   TurnChanges(Database& store, std::int64_t turn) : store_(store), turn_(turn) {}
 
-  /// A change that goes on from the last one of its path extends that, so the state between is not kept.
-  /// For an undo any does: one that was cut short and repeated is still one.
+  /// A change that continues the last one of its path is merged with it, so the state between is not kept. An
+  /// undo's changes always merge: one that was interrupted and repeated is still one undo.
   void add(const StateChange& change);
 
   /// In the order in which they were made.
@@ -25,6 +25,7 @@ class TurnChanges {
   std::int64_t turn_;
 };
 
+/// The combined effect of several changes.
 template <class State>
 struct Net {
   State before;

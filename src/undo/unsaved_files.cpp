@@ -11,19 +11,19 @@
 namespace automata {
 namespace {
 
-constexpr std::size_t kMostLocked = 100;  // Each is a mount of its own.
-constexpr std::size_t kMostNamed = 10;
+constexpr std::size_t kMaxLocked = 100;  // Each is a mount of its own.
+constexpr std::size_t kMaxNamed = 10;
 
-// Puts the directory that holds the most of them in their place, until they are few. The top never stands in.
-std::vector<std::string> fewer(std::vector<std::string> paths, std::size_t most) {
-  while (paths.size() > most) {
+// Replaces paths by a directory that holds them, never the top, until at most `limit` are left.
+std::vector<std::string> collapse_paths(std::vector<std::string> paths, std::size_t limit) {
+  while (paths.size() > limit) {
     std::map<std::string, std::size_t> counts;
     for (const std::string& path : paths) {
       for (std::size_t end = 0; (end = path.find('/', end + 1)) != std::string::npos;)
         ++counts[path.substr(0, end + 1)];
     }
     // The deepest that is enough, or else the fullest.
-    const std::size_t excess = paths.size() - most;
+    const std::size_t excess = paths.size() - limit;
     const auto best = std::ranges::max_element(counts, {}, [&](const auto& directory) {
       return std::pair(std::min(directory.second, excess + 1), directory.first.size());
     });
@@ -36,10 +36,10 @@ std::vector<std::string> fewer(std::vector<std::string> paths, std::size_t most)
 }
 
 std::vector<std::string> names_for(const std::vector<std::string>& paths) {
-  std::vector<std::string> names = fewer(paths, kMostNamed);
-  if (names.size() > kMostNamed) {
-    const std::size_t more = names.size() - kMostNamed;
-    names.resize(kMostNamed);
+  std::vector<std::string> names = collapse_paths(paths, kMaxNamed);
+  if (names.size() > kMaxNamed) {
+    const std::size_t more = names.size() - kMaxNamed;
+    names.resize(kMaxNamed);
     names.push_back(fmt::format("(+{})", more));
   }
   for (std::string& name : names) name = escape_invalid_utf8(name);
@@ -65,8 +65,8 @@ void UnsavedFiles::set(Unsaved unsaved) {
 std::optional<std::vector<std::string>> UnsavedFiles::to_lock() const {
   std::vector<std::string> paths = unsaved_.files;
   paths.insert(paths.end(), unsaved_.closed_directories.begin(), unsaved_.closed_directories.end());
-  paths = fewer(std::move(paths), kMostLocked);
-  return paths.size() <= kMostLocked ? std::optional(std::move(paths)) : std::nullopt;
+  paths = collapse_paths(std::move(paths), kMaxLocked);
+  return paths.size() <= kMaxLocked ? std::optional(std::move(paths)) : std::nullopt;
 }
 
 bool UnsavedFiles::ask(const std::vector<std::string>& shown, const std::vector<std::string>& waived,

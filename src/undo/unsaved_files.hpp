@@ -8,13 +8,13 @@
 
 namespace automata {
 
-/// The files that undo cannot cover during the call under way. None changes without the person's yes.
+/// The files that undo cannot cover during the running call. None changes without the user's approval.
 class UnsavedFiles {
  public:
   UnsavedFiles(Database& store, const Workspace& workspace, Approver approve)
       : store_(store), workspace_(workspace), approve_(std::move(approve)) {}
 
-  /// Leaves out what the person has waived.
+  /// Leaves out what the user has waived.
   void set(Unsaved unsaved);
 
   /// The files and directories that a sandbox must make read-only. Where the files are many, their
@@ -22,7 +22,7 @@ class UnsavedFiles {
   std::optional<std::vector<std::string>> to_lock() const;
 
   /// For a call that cannot be kept from them. Asks once for the working directory, or for the one file that
-  /// the call names. Throws Error, in words for the model, unless the answer is yes.
+  /// the call names. Throws Error, with a message for the model, unless the user approves.
   void require_waiver(bool is_for_directory, const std::stop_token& stop);
 
   /// After a command has failed on some of to_lock(). Asks, and returns what to tell the model.

@@ -158,7 +158,7 @@ TEST_F(UndoCoverage, TheOldestTurnsGoOnceTheBudgetIsFull) {
   EXPECT_EQ(shell("cksum a"), sum);
 }
 
-TEST_F(UndoCoverage, WhatThePersonSavedBetweenTwoCallsComesBack) {
+TEST_F(UndoCoverage, WhatTheUserSavedBetweenTwoCallsComesBack) {
   turn("echo model >a");
   shell("echo mine >>a");
   call("rm a");

@@ -18,7 +18,7 @@ class JournalFixture : public testing::Test {
 
   JournalFixture() { workspace.open(settings.workdir); }
 
-  /// As the person. Returns the output, whatever the status.
+  /// As the user. Returns the output, whatever the status.
   std::string shell(const std::string& command) const {
     Environment variables = {{"PATH", environment_variable("PATH")}, {"HOME", home.project().parent_path()}};
     for (const std::string role : {"AUTHOR", "COMMITTER"})

@@ -1,4 +1,4 @@
-// Random turns, edits by the person, undos and redos, against a model that is a table of what stands where.
+// Random turns, edits by the user, undos and redos, against a model that is a table of what stands where.
 #include <random>
 #include <set>
 
@@ -56,9 +56,9 @@ class RandomHistory : public JournalFixture, public testing::WithParamInterface<
     if (!done_.back().after.contains(".git ref HEAD") || done_.back().after.contains(".git broken")) undo();
   }
 
-  void act_as_person() {
+  void act_as_user() {
     const std::string command = below(2) == 0 ? write() : below(3) == 0 ? "rm -f " + file() : git_command();
-    history_ += "\nperson: " + command;
+    history_ += "\nuser: " + command;
     shell(command);
   }
 
@@ -102,12 +102,12 @@ class RandomHistory : public JournalFixture, public testing::WithParamInterface<
     for (const std::string& key : keys) {
       SCOPED_TRACE(key);
       const bool is_ours = at(left, key) != at(wanted, key) && at(now, key) == at(left, key);
-      const bool is_directory = at(result, key).starts_with("folder");
+      const bool is_directory = at(result, key).starts_with("directory");
       // Nothing changes but what was ours, and that only to what is wanted. Directories come with their
       // files.
       if (at(result, key) != at(now, key) && !is_directory) {
         ASSERT_EQ(at(result, key), at(wanted, key));
-        ASSERT_TRUE(is_ours || at(now, key).empty() || at(now, key).starts_with("folder"));
+        ASSERT_TRUE(is_ours || at(now, key).empty() || at(now, key).starts_with("directory"));
       }
       if (at(left, key) == at(wanted, key) || at(result, key) == at(wanted, key)) continue;
       if (key.starts_with(".git ")) {
@@ -146,11 +146,11 @@ class RandomHistory : public JournalFixture, public testing::WithParamInterface<
 TEST_P(RandomHistory, NothingIsEverLost) {
   make_repository();
   shell("echo '*.log' >.gitignore; git add .; git commit -qm Ignore");
-  const bool has_person = GetParam() % 3 != 0;
+  const bool has_user = GetParam() % 3 != 0;
   for (int step = 0; step < 30 && !HasFailure(); ++step) {
     const std::size_t choice = below(10);
-    if (choice < 2 && has_person) {
-      act_as_person();
+    if (choice < 2 && has_user) {
+      act_as_user();
     } else if (choice < 5 && !done_.empty()) {
       undo();
     } else if (choice < 7 && !undone_.empty()) {

@@ -17,7 +17,7 @@ class RepositoryUndoTest : public JournalFixture {
   }
 
   /// "NAME RESULT" for each part.
-  static std::vector<std::string> told(const UndoReport& report) {
+  static std::vector<std::string> reported(const UndoReport& report) {
     std::vector<std::string> lines;
     lines.reserve(report.repository.size());
     for (const RepositoryChange& change : report.repository) {
@@ -43,7 +43,7 @@ TEST_P(GitCommand, IsUndoneAndRedone) {
   ASSERT_NE(after, before);
   const UndoReport report = journal.undo(1);
   EXPECT_EQ(snapshot(), before);
-  EXPECT_THAT(told(report), testing::Each(testing::EndsWith("reverted")));
+  EXPECT_THAT(reported(report), testing::Each(testing::EndsWith("reverted")));
   EXPECT_THAT(report.kept, IsEmpty());
   EXPECT_EQ(shell("git -C inner config alias.x"), "!true\n");
   journal.redo(1);
@@ -67,32 +67,32 @@ INSTANTIATE_TEST_SUITE_P(
 TEST_F(RepositoryUndoTest, ABranchThatHasMovedSinceIsLeftWithItsIndex) {
   turn("echo three >a.txt; git commit -qam Third; git branch extra");
   shell("echo mine >mine; git add mine; git commit -qm Mine");
-  EXPECT_THAT(told(journal.undo(1)),
+  EXPECT_THAT(reported(journal.undo(1)),
               UnorderedElementsAre("refs/heads/main changed", "refs/heads/extra reverted", "index changed"));
   EXPECT_EQ(shell("git log -2 --format=%s; git status -s; cat a.txt"), "Mine\nThird\n M a.txt\ntwo\n");
 }
 
-TEST_F(RepositoryUndoTest, ABranchThatThePersonHasCheckedOutIsNotDeleted) {
+TEST_F(RepositoryUndoTest, ABranchThatTheUserHasCheckedOutIsNotDeleted) {
   turn("git branch extra");
   shell("git checkout -q extra");
-  EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
+  EXPECT_THAT(reported(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
 }
 
 TEST_F(RepositoryUndoTest, NorIsOneThatAnotherWorktreeHas) {
   turn("git branch extra");
   shell("git worktree add -q ../linked extra");
-  EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
+  EXPECT_THAT(reported(journal.undo(1)), UnorderedElementsAre("refs/heads/extra changed"));
 }
 
-TEST_F(RepositoryUndoTest, ABranchIsNotMovedUnderThePersonsMergeOrLock) {
+TEST_F(RepositoryUndoTest, ABranchIsNotMovedUnderTheUsersMergeOrLock) {
   turn("echo mine >b.txt; git add .; git commit -qm Third");
   shell("touch .git/index.lock");
   EXPECT_THROW(journal.undo(1), Error);
   shell("rm .git/index.lock; git merge other");
-  EXPECT_THAT(told(journal.undo(1)), Contains("refs/heads/main changed"));
+  EXPECT_THAT(reported(journal.undo(1)), Contains("refs/heads/main changed"));
 }
 
-TEST_F(RepositoryUndoTest, DroppedStashesComeBackBelowThePersonsNewOne) {
+TEST_F(RepositoryUndoTest, DroppedStashesComeBackBelowTheUsersNewOne) {
   shell("for n in 1 2; do echo $n >a.txt; git stash push -qm $n; done");
   turn("git stash clear; echo 3 >a.txt; git stash push -qm 3");
   shell("echo 4 >a.txt; git stash push -qm 4");
@@ -116,11 +116,11 @@ TEST_F(RepositoryUndoTest, PackingAndAStatusAreNoChange) {
   shell("touch lib/*; git status");
   call("git commit -qm Third");
   shell("git gc -q; touch lib/*; git status");
-  EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/main reverted", "index reverted"));
+  EXPECT_THAT(reported(journal.undo(1)), UnorderedElementsAre("refs/heads/main reverted", "index reverted"));
   EXPECT_EQ(snapshot(), before);
 }
 
-TEST_F(RepositoryUndoTest, WhatThePersonHasStagedSinceStaysStaged) {
+TEST_F(RepositoryUndoTest, WhatTheUserHasStagedSinceStaysStaged) {
   turn("echo three >a.txt; git commit -qam Third");
   shell("echo mine >lib/1; git add lib/1");
   journal.undo(1);
@@ -132,10 +132,10 @@ TEST_F(RepositoryUndoTest, ACommitThatWasPushedIsLeft) {
   turn("git commit -q --allow-empty -m Third");
   shell("git push -q");
   turn("git checkout -qb topic; echo four >a.txt; git commit -qam Fourth; git push -q origin topic");
-  EXPECT_THAT(told(journal.undo(2)),
+  EXPECT_THAT(reported(journal.undo(2)),
               UnorderedElementsAre("HEAD reverted", "index reverted", "refs/heads/topic pushed",
                                    "refs/remotes/origin/topic pushed"));
-  EXPECT_THAT(told(journal.undo(1)), UnorderedElementsAre("refs/heads/main pushed"));
+  EXPECT_THAT(reported(journal.undo(1)), UnorderedElementsAre("refs/heads/main pushed"));
   EXPECT_EQ(shell("git log -1 --format=%s; git status -s"), "Third\n");
 }
 
@@ -146,11 +146,11 @@ TEST_F(RepositoryUndoTest, APullIsNoPush) {
       "git push -q");
   const Snapshot before = snapshot();
   turn("git pull -q");
-  EXPECT_THAT(told(journal.undo(1)), Contains("refs/heads/main reverted"));
+  EXPECT_THAT(reported(journal.undo(1)), Contains("refs/heads/main reverted"));
   EXPECT_EQ(snapshot(), before);
 }
 
-TEST_F(RepositoryUndoTest, ObjectsThatThePersonHasPrunedComeBack) {
+TEST_F(RepositoryUndoTest, ObjectsThatTheUserHasPrunedComeBack) {
   const std::string prune = "git reflog expire --expire=now --all; git gc -q --prune=now";
   const Snapshot before = snapshot();
   turn("git branch -D other; git reset -q --hard HEAD~1; echo x >x; git add x; git commit -qm X");
@@ -167,7 +167,7 @@ TEST_F(RepositoryUndoTest, ARepositoryIsSetAsideIfAnotherHasTakenItsPlace) {
   turn("rm -rf .git");
   shell("git init -q -b main; git commit -q --allow-empty -m Mine");
   const UndoReport report = journal.undo(1);
-  EXPECT_THAT(told(report), UnorderedElementsAre(".git changed"));
+  EXPECT_THAT(reported(report), UnorderedElementsAre(".git changed"));
   EXPECT_EQ(shell("git log --format=%s"), "Mine\n");
   EXPECT_EQ(shell("git -C " + report.set_aside.string() + " log --format=%s"), "Second\nFirst\n");
 }

@@ -30,34 +30,34 @@ struct HashedFile {
 }  // namespace
 
 // Those whose objects all have a copy, the deepest first.
-std::vector<std::string> GitHeld::sound_repositories() const {
+std::vector<std::string> GitHeldFiles::intact_repositories() const {
   std::vector<std::string> directories;
-  std::set<std::string> unsound;
-  const std::string of_nothing = sha256("");  // A power cut leaves empty objects.
+  std::set<std::string> damaged;
+  const std::string empty_digest = sha256("");  // A power cut leaves empty objects.
   for (const auto& [path, file] : known_.all()) {
     if (file.state.kind == FileState::Kind::refs && ("/" + path).ends_with("/.git/"))
       directories.push_back(path.substr(0, path.size() - 1));
     if (file.holder == holder::kNone || file.state.is_opaque() ||
-        (file.state.digest == of_nothing && is_loose_object(path)) ||
+        (file.state.digest == empty_digest && is_loose_object(path)) ||
         path.ends_with("/objects/info/alternates"))
-      unsound.insert(git_directory_of_object(path + (file.state.is_directory() ? "/" : "")));
+      damaged.insert(git_directory_of_object(path + (file.state.is_directory() ? "/" : "")));
   }
   std::erase_if(directories, [&](const std::string& directory) {
     const KnownFile* objects = known_.find(directory + "/objects");
-    return unsound.contains(directory) || objects == nullptr || !objects->state.is_directory();
+    return damaged.contains(directory) || objects == nullptr || !objects->state.is_directory();
   });
   std::ranges::sort(directories, std::greater(), &std::string::size);
   return directories;
 }
 
-void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_token& stop) {
-  constexpr std::int64_t kMostHashed = std::int64_t{2} << 30;
+void GitHeldFiles::find_among(std::vector<const FoundFile*>& files, const std::stop_token& stop) {
+  constexpr std::int64_t kMaxTotalHashed = std::int64_t{2} << 30;
   const auto add_size = [](std::int64_t sum, const FoundFile* file) { return sum + file->status.size; };
   // Copying a few is quicker than starting git.
   if (files.size() < 64 &&
-      std::accumulate(files.begin(), files.end(), std::int64_t{0}, add_size) < CopyStore::kLargestRow)
+      std::accumulate(files.begin(), files.end(), std::int64_t{0}, add_size) < CopyStore::kMaxRowBytes)
     return;
-  const std::vector<std::string> directories = sound_repositories();
+  const std::vector<std::string> directories = intact_repositories();
   std::map<std::string, std::vector<HashedFile>> hashed;
   FileOpener opener(workspace_);
   std::int64_t total = 0;
@@ -67,7 +67,7 @@ void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_t
       return file->path.starts_with(git.substr(0, git.size() - std::string_view(".git").size()));
     });
     const std::int64_t size = file->status.size;
-    if (directory == directories.end() || size > kLargestHashed || total + size > kMostHashed) continue;
+    if (directory == directories.end() || size > kMaxHashedBytes || total + size > kMaxTotalHashed) continue;
     const Fd input = opener.open(file->path);
     if (!input) continue;
     total += size;
@@ -86,8 +86,7 @@ void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_t
       (is_loose ? present : others).insert(id);
     }
     if (!others.empty()) {
-      const GitObjects objects(Git(workspace_.writable_directories()), workspace_.root() / directory, false,
-                               stop);
+      const GitObjects objects(workspace_.git(), workspace_.root() / directory, false, stop);
       present.merge(objects.present(others).value_or(std::set<std::string>()));
     }
     for (const auto& [file, digest, id] : list) {
@@ -101,7 +100,7 @@ void GitHeld::find_among(std::vector<const FoundFile*>& files, const std::stop_t
   std::erase_if(files, [&](const FoundFile* file) { return held.contains(file); });
 }
 
-void GitHeld::copy_out(const std::vector<StateChange>& changes) {
+void GitHeldFiles::copy_out(const std::vector<StateChange>& changes) {
   std::map<std::string, std::map<std::string, std::string>> wanted;  // By git directory, from digest to id.
   for (const auto& [path, before, after] : changes) {
     const KnownFile* known = known_.find(path);
@@ -112,11 +111,10 @@ void GitHeld::copy_out(const std::vector<StateChange>& changes) {
   const auto copy_from = [&](const fs::path& git_directory, std::map<std::string, std::string>& blobs) {
     std::set<std::string> ids;
     for (const auto& [digest, id] : blobs) ids.insert(id);
-    GitObjects(Git(workspace_.writable_directories()), git_directory, false)
-        .read_blobs(ids, [&](std::string bytes) {
-          const std::string digest = sha256(bytes);
-          if (blobs.erase(digest) > 0) copies_.add(digest, std::move(bytes));
-        });
+    GitObjects(workspace_.git(), git_directory, false).read_blobs(ids, [&](std::string bytes) {
+      const std::string digest = sha256(bytes);
+      if (blobs.erase(digest) > 0) copies_.add(digest, std::move(bytes));
+    });
   };
   for (auto& [directory, blobs] : wanted) {
     copy_from(workspace_.root() / directory, blobs);
@@ -127,7 +125,7 @@ void GitHeld::copy_out(const std::vector<StateChange>& changes) {
   }
 }
 
-void GitHeld::rebuild_objects(const std::string& git_directory, const fs::path& target) {
+void GitHeldFiles::rebuild_objects(const std::string& git_directory, const fs::path& target) {
   const OpenDirectory top(target);
   const std::string prefix = git_directory + "/objects/";
   for (const auto& [path, file] : known_.all()) {
@@ -148,9 +146,9 @@ bool damages_object(const std::string& path, const KnownFile* known, const Known
          now.state.has_content() && is_loose_object(path);
 }
 
-void GitHeld::doubt(const std::string& path) {
+void GitHeldFiles::invalidate(const std::string& path) {
   const std::string directory = git_directory_of_object(path);
-  if (directory.empty() || !doubted_.insert(directory).second) return;
+  if (directory.empty() || !invalidated_.insert(directory).second) return;
   for (const auto& [held, file] : known_.all()) {
     if (holding_directory(file.holder) == directory) known_.set(held, {file.stamp, file.state});
   }

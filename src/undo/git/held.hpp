@@ -8,11 +8,11 @@
 
 namespace automata {
 
-/// A file whose very bytes are a blob of its repository needs no copy, since that repository's objects have
+/// A file whose exact bytes are a blob of its repository needs no copy, since that repository's objects have
 /// theirs. It gets one when a call changes it, so that undo does not depend on what git prunes later.
-class GitHeld {
+class GitHeldFiles {
  public:
-  GitHeld(const Workspace& workspace, KnownFiles& known, CopyStore& copies)
+  GitHeldFiles(const Workspace& workspace, KnownFiles& known, CopyStore& copies)
       : workspace_(workspace), known_(known), copies_(copies) {}
 
   /// Records those of the files that git holds, and takes them off the list.
@@ -22,16 +22,16 @@ class GitHeld {
   void copy_out(const std::vector<StateChange>& changes);
 
   /// The path has changed or is gone. If that is an object's, git may no longer hold what it did.
-  void doubt(const std::string& path);
+  void invalidate(const std::string& path);
 
  private:
-  std::vector<std::string> sound_repositories() const;
+  std::vector<std::string> intact_repositories() const;
   void rebuild_objects(const std::string& git_directory, const std::filesystem::path& target);
 
   const Workspace& workspace_;
   KnownFiles& known_;
   CopyStore& copies_;
-  std::set<std::string> doubted_;
+  std::set<std::string> invalidated_;
 };
 
 /// Other bytes under a loose object's name can only be damage, so the record keeps the copy that it has.

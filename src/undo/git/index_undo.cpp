@@ -1,7 +1,5 @@
-#include "undo/git/index_undo.hpp"
-
 #include "base/text.hpp"
-#include "undo/git/refs.hpp"
+#include "undo/git/repository_undo.hpp"
 
 namespace automata {
 

@@ -12,7 +12,7 @@
 namespace automata {
 namespace {
 
-std::string one_a_line(const std::set<std::string>& ids, std::string_view mark = "") {
+std::string id_lines(const std::set<std::string>& ids, std::string_view mark = "") {
   std::string lines;
   for (const std::string& id : ids) {
     if (is_object_id(id)) lines += fmt::format("{}{}\n", mark, id);
@@ -53,7 +53,7 @@ GitCall GitObjects::call(std::vector<std::string> arguments, std::string input) 
 
 std::optional<std::set<std::string>> GitObjects::present(const std::set<std::string>& ids) const {
   const auto answer =
-      git_.output(call({"cat-file", "--buffer", "--batch-check=%(objectname)"}, one_a_line(ids)));
+      git_.output(call({"cat-file", "--buffer", "--batch-check=%(objectname)"}, id_lines(ids)));
   if (!answer) return std::nullopt;
   std::set<std::string> found;
   for (const std::string_view line : split(*answer, '\n')) {
@@ -64,27 +64,27 @@ std::optional<std::set<std::string>> GitObjects::present(const std::set<std::str
 
 void GitObjects::read_blobs(const std::set<std::string>& ids,
                             const std::function<void(std::string)>& on_blob) const {
-  std::string waiting;
-  git_.stream(call({"cat-file", "--buffer", "--batch=%(objectsize)"}, one_a_line(ids)),
+  std::string pending;
+  git_.stream(call({"cat-file", "--buffer", "--batch=%(objectsize)"}, id_lines(ids)),
               [&](std::string_view piece) {
-                waiting += piece;
+                pending += piece;
                 std::size_t at = 0;
-                for (std::size_t end = 0; (end = waiting.find('\n', at)) != std::string::npos;) {
+                for (std::size_t end = 0; (end = pending.find('\n', at)) != std::string::npos;) {
                   const std::optional<std::int64_t> size =
-                      whole_number(std::string_view(waiting).substr(at, end - at));
+                      whole_number(std::string_view(pending).substr(at, end - at));
                   const std::size_t next = size ? end + 1 + *size + 1 : end + 1;
-                  if (next > waiting.size()) break;
-                  if (size) on_blob(waiting.substr(end + 1, *size));
+                  if (next > pending.size()) break;
+                  if (size) on_blob(pending.substr(end + 1, *size));
                   at = next;
                 }
-                waiting.erase(0, at);
+                pending.erase(0, at);
               });
 }
 
 std::optional<std::int64_t> GitObjects::count_commits(const std::string& tip,
                                                       const std::set<std::string>& bases) const {
-  const auto answer = git_.output(call({"rev-list", "--count", "--ignore-missing", "--stdin"},
-                                       one_a_line({tip}) + one_a_line(bases, "^")));
+  const auto answer = git_.output(
+      call({"rev-list", "--count", "--ignore-missing", "--stdin"}, id_lines({tip}) + id_lines(bases, "^")));
   return answer ? whole_number(trim(*answer)) : std::nullopt;
 }
 

@@ -20,7 +20,7 @@ class GitObjects {
   /// Those of the objects that exist; empty if git cannot tell.
   std::optional<std::set<std::string>> present(const std::set<std::string>& ids) const;
 
-  /// Passes over those that are missing.
+  /// Skips those that are missing.
   void read_blobs(const std::set<std::string>& ids, const std::function<void(std::string)>& on_blob) const;
 
   /// Of the commits that `tip` has and none of `bases`; empty if git cannot tell.

@@ -1,8 +1,6 @@
-#include "undo/git/pushes.hpp"
-
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "undo/git/repository_undo.hpp"
 
 namespace automata {
 namespace {
@@ -12,15 +10,6 @@ bool is_remote_tip(const std::string& name, const std::string& value) {
 }
 
 }  // namespace
-
-std::set<std::string> ids_in_reflog(std::string_view log, std::string_view with_message) {
-  std::set<std::string> ids;
-  for (const std::string_view line : split(log, '\n')) {
-    const std::vector<std::string_view> fields = split(line, ' ');
-    if (fields.size() > 2 && is_object_id(fields[1]) && line.ends_with(with_message)) ids.emplace(fields[1]);
-  }
-  return ids;
-}
 
 Pushes::Pushes(const OpenDirectory& git_directory, const GitObjects& objects,
                const std::vector<RefTable>& tables, const RefTable& now)
@@ -39,11 +28,8 @@ Pushes::Pushes(const OpenDirectory& git_directory, const GitObjects& objects,
 }
 
 bool Pushes::was_set_by_push(const std::string& name, const std::string& value) const {
-  const fs::path log = "logs/" + name;
-  const std::optional<OpenDirectory> directory = git_directory_.descend(log.parent_path());
-  const Fd file = directory ? directory->open_file(log.filename()) : Fd();
-  return file &&
-         ids_in_reflog(read_up_to(file.get(), std::size_t{64} << 20), "\tupdate by push").contains(value);
+  const std::string log = read_below(git_directory_, "logs/" + name, std::size_t{64} << 20).value_or("");
+  return ids_in_reflog(log, "\tupdate by push").contains(value);
 }
 
 bool Pushes::has_pushed(const std::string& name, const std::string& before, const std::string& after) const {

@@ -4,21 +4,17 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "undo/file_state.hpp"
 
 namespace automata {
 namespace {
 
-constexpr std::size_t kLongestRef = 4096;
-constexpr std::size_t kLargestPackedRefs = std::size_t{256} << 20;
-
-std::string text_in(const OpenDirectory& directory, const std::string& name, std::size_t most) {
-  const Fd file = directory.open_file(name);
-  return file ? read_up_to(file.get(), most) : "";
-}
+constexpr std::size_t kMaxRefBytes = 4096;
+constexpr std::size_t kMaxPackedRefsBytes = std::size_t{256} << 20;
 
 void add_loose_ref(const OpenDirectory& directory, const std::string& prefix, const std::string& name,
                    RefTable& refs) {
-  const std::string text = text_in(directory, name, kLongestRef);
+  const std::string text = read_below(directory, name, kMaxRefBytes).value_or("");
   const std::string_view value = trim(first_line(split(text, '\0').front()));
   // An empty file hides a packed ref of that name from git too.
   if (value.empty()) {
@@ -30,7 +26,7 @@ void add_loose_ref(const OpenDirectory& directory, const std::string& prefix, co
 
 void add_loose_refs(const OpenDirectory& directory, const std::string& prefix, RefTable& refs) {
   for (const std::string& name : directory.names()) {
-    if (name.starts_with('.') || name.ends_with(".lock") || prefix.size() > kLongestRef) continue;
+    if (name.starts_with('.') || name.ends_with(".lock") || prefix.size() > kMaxRefBytes) continue;
     if (const auto inner = directory.enter(name)) {
       add_loose_refs(*inner, prefix + name + "/", refs);
     } else {
@@ -44,13 +40,13 @@ std::string_view packed_name(std::string_view line) {
   const std::size_t space = line.find(' ');
   if (space == std::string_view::npos || !is_object_id(line.substr(0, space))) return "";
   const std::string_view name = trim(line.substr(space));
-  const bool is_sound = name.starts_with("refs/") && !contains(name, "/.") && !contains(name, "//") &&
+  const bool is_valid = name.starts_with("refs/") && !contains(name, "/.") && !contains(name, "//") &&
                         !contains(name, {"\0", 1});
-  return is_sound ? name : "";
+  return is_valid ? name : "";
 }
 
 void drop_packed_ref(const OpenDirectory& git_directory, const std::string& name) {
-  const std::string packed = text_in(git_directory, "packed-refs", kLargestPackedRefs);
+  const std::string packed = read_below(git_directory, "packed-refs", kMaxPackedRefsBytes).value_or("");
   std::string rest;
   bool is_dropped = false;
   for (const std::string_view line : split_lines(packed)) {
@@ -73,7 +69,7 @@ bool holds_refs(std::string_view path) {
 RefTable read_refs(const OpenDirectory& git_directory) {
   RefTable refs;
   if (!is_git_directory(git_directory)) return refs;
-  const std::string packed = text_in(git_directory, "packed-refs", kLargestPackedRefs);
+  const std::string packed = read_below(git_directory, "packed-refs", kMaxPackedRefsBytes).value_or("");
   for (const std::string_view line : split_lines(packed)) {
     if (const std::string_view name = packed_name(line); !name.empty())
       refs.emplace(name, line.substr(0, line.find(' ')));
@@ -136,6 +132,15 @@ std::string head_commit(const RefTable& refs) {
 bool is_object_id(std::string_view value) {
   return (value.size() == 40 || value.size() == 64) &&
          value.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+std::set<std::string> ids_in_reflog(std::string_view log, std::string_view with_message) {
+  std::set<std::string> ids;
+  for (const std::string_view line : split(log, '\n')) {
+    const std::vector<std::string_view> fields = split(line, ' ');
+    if (fields.size() > 2 && is_object_id(fields[1]) && line.ends_with(with_message)) ids.emplace(fields[1]);
+  }
+  return ids;
 }
 
 }  // namespace automata

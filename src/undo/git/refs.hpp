@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -34,5 +35,8 @@ std::string current_branch(const RefTable& refs);
 std::string head_commit(const RefTable& refs);
 
 bool is_object_id(std::string_view value);
+
+/// The ids that a reflog's entries led to.
+std::set<std::string> ids_in_reflog(std::string_view log, std::string_view with_message = "");
 
 }  // namespace automata

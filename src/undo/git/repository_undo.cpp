@@ -2,19 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "automata/error.hpp"
-#include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "undo/git/pushes.hpp"
-#include "undo/git/stash.hpp"
 
 namespace automata {
 namespace {
-
-constexpr auto kStash = "refs/stash";
-constexpr auto kStashList = "logs/refs/stash";
 
 // These take paths from the git directory.
 
@@ -44,7 +37,7 @@ RepositoryUndo::RepositoryUndo(const Workspace& workspace, FileRecord& record, D
   if (git_directory_) now_ = read_refs(*git_directory_);
 }
 
-void RepositoryUndo::tell(const std::string& name, Result result, const std::string& value) {
+void RepositoryUndo::add_to_report(const std::string& name, Result result, const std::string& value) {
   report_.push_back({escape_invalid_utf8(prefix_.substr(0, prefix_.size() - 1)), escape_invalid_utf8(name),
                      result, escape_invalid_utf8(value)});
 }
@@ -62,56 +55,60 @@ bool RepositoryUndo::read_tables() {
   return true;
 }
 
+FileState RepositoryUndo::store_table(const RefTable& table) {
+  if (table.empty()) return {};
+  return {FileState::Kind::refs, 0, record_.copies().add(encode_refs(table))};
+}
+
 void RepositoryUndo::open_objects() {
   const auto is_sha256 = [](const auto& ref) { return ref.second.size() == 64 && is_object_id(ref.second); };
   const bool uses_sha256 =
       std::ranges::any_of(now_, is_sha256) || std::ranges::any_of(tables_.front(), is_sha256);
-  objects_.emplace(Git(workspace_.writable_directories()), workspace_.root() / prefix_, uses_sha256);
+  objects_.emplace(workspace_.git(), workspace_.root() / prefix_, uses_sha256);
   std::vector<StateChange> of_index;
   std::ranges::copy_if(changes_, std::back_inserter(of_index),
                        [&](const StateChange& change) { return change.path == prefix_ + "index"; });
-  const Fd index = git_directory_ ? git_directory_->open_file("index") : Fd();
-  if (!of_index.empty()) {
-    index_.emplace(of_index, index ? read_up_to(index.get(), std::size_t{1} << 30) : "", directory_,
-                   record_.copies(), *objects_);
-  }
+  if (of_index.empty()) return;
+  const auto index =
+      git_directory_ ? read_below(*git_directory_, "index", std::size_t{1} << 30) : std::nullopt;
+  index_.emplace(of_index, index.value_or(""), directory_, record_.copies(), *objects_);
 }
 
-// It is there, and the turn has not touched it.
-bool RepositoryUndo::is_persons(const std::string& path) const {
+// It exists, and the turn has not touched it.
+bool RepositoryUndo::belongs_to_user(const std::string& path) const {
   return git_directory_ && git_directory_->status(path) && !has_changed(path);
 }
 
 void RepositoryUndo::plan(const std::set<std::string>& changed, UndoPlan& plan) {
-  if (is_persons("index.lock")) {
+  if (belongs_to_user("index.lock")) {
     throw Error(fmt::format(
         "git is at work, so nothing was done. Wait for it, or if it has died, delete {}index.lock.",
         (workspace_.root() / prefix_).string()));
   }
-  if (!read_tables()) return tell("", Result::not_saved);
-  // With the reftable format the refs cannot be told apart.
+  if (!read_tables()) return add_to_report("", Result::not_saved);
+  // With the reftable format single refs cannot be read.
   if (!tables_.front().contains("HEAD") || !tables_.back().contains("HEAD") ||
       has_changed("reftable/tables.list")) {
     plan_whole(plan);
   } else if (now_.contains("HEAD")) {
     plan_by_ref(changed, plan);
   } else {
-    tell("", Result::changed_since);
+    add_to_report("", Result::changed_since);
   }
 }
 
 // The turn made, moved or destroyed the repository: it goes back whole, or not at all.
 void RepositoryUndo::plan_whole(UndoPlan& plan) {
   open_objects();
-  const bool goes = !tables_.front().contains("HEAD");
+  const bool is_new = !tables_.front().contains("HEAD");
   UndoPlan own;
   for (auto [path, net] : net_) {
     const std::string_view inside = std::string_view(path).substr(prefix_.size());
-    if (!goes && net.before.is_absent() && is_object_store(inside)) continue;
+    if (!is_new && net.before.is_absent() && is_object_store(inside)) continue;
     if (inside == "index" && index_->is_as_left()) net.after = directory_.state_at(path);
     plan_path(path, net, directory_, own);
   }
-  // An undo that was cut short leaves each ref as it was either before the turn or after it.
+  // An interrupted undo leaves each ref as it was either before the turn or after it.
   const bool has_moved = std::ranges::any_of(now_, [&](const auto& ref) {
     return ref.second != value_of(tables_.back(), ref.first) &&
            ref.second != value_of(tables_.front(), ref.first);
@@ -123,19 +120,15 @@ void RepositoryUndo::plan_whole(UndoPlan& plan) {
       });
   if (own.steps.empty() && own.left.empty()) return;
   if (is_pushed || has_moved || !own.left.empty()) {
-    tell("", is_pushed ? Result::pushed : Result::changed_since);
-    if (goes) return;
+    add_to_report("", is_pushed ? Result::pushed : Result::changed_since);
+    if (is_new) return;
     // Another repository stands in its place, so the old one is set aside.
     for (const auto& [path, net] : net_) plan.left.push_back({path, net.before, directory_.state_at(path)});
     return;
   }
   std::ranges::move(own.steps, std::back_inserter(plan.steps));
-  const auto state_of = [&](const RefTable& table) {
-    return table.empty() ? FileState()
-                         : FileState{FileState::Kind::refs, 0, record_.copies().add(encode_refs(table))};
-  };
-  plan.tables.push_back({prefix_, state_of(tables_.front()), state_of(now_)});
-  tell("", Result::reverted, value_of(tables_.front(), "HEAD"));
+  plan.tables.push_back({prefix_, store_table(tables_.front()), store_table(now_)});
+  add_to_report("", Result::reverted, value_of(tables_.front(), "HEAD"));
 }
 
 void RepositoryUndo::plan_by_ref(const std::set<std::string>& changed, UndoPlan& plan) {
@@ -149,23 +142,20 @@ void RepositoryUndo::plan_by_ref(const std::set<std::string>& changed, UndoPlan&
   std::erase_if(needed, std::not_fn(is_object_id));
   const std::set<std::string> missing = missing_among(needed);
 
-  judge_refs(missing);
+  plan_refs(missing);
   plan_stash(missing, plan);
-  leave_branches_in_use(changed);
-  judge_head();
-  for (const auto& [name, result] : results_) tell(name, result, refs_.at(name).before);
+  skip_branches_in_use(changed);
+  plan_head();
+  for (const auto& [name, result] : results_) add_to_report(name, result, refs_.at(name).before);
   plan_index(missing, plan);
   plan_other_files(plan);
-  const auto state_of = [&](const RefTable& table) {
-    return FileState{FileState::Kind::refs, 0, record_.copies().add(encode_refs(table))};
-  };
-  plan.tables.push_back({prefix_, state_of(final_refs()), state_of(now_)});
+  plan.tables.push_back({prefix_, store_table(final_refs()), store_table(now_)});
 }
 
 void RepositoryUndo::restore_objects() {
   for (const auto& [path, net] : net_) {
     if (net.before.is_absent() || !is_object_store(std::string_view(path).substr(prefix_.size()))) continue;
-    if (directory_.state_at(path).is_absent() || standing_of(path, net, directory_) == Standing::as_left)
+    if (directory_.state_at(path).is_absent() || path_status(path, net, directory_) == PathStatus::as_left)
       directory_.restore(path, net.before);
   }
 }
@@ -181,7 +171,7 @@ std::set<std::string> RepositoryUndo::missing_among(const std::set<std::string>&
   return find_missing();
 }
 
-void RepositoryUndo::judge_refs(const std::set<std::string>& missing) {
+void RepositoryUndo::plan_refs(const std::set<std::string>& missing) {
   const Pushes pushes(*git_directory_, *objects_, tables_, now_);
   for (const auto& [name, ref] : refs_) {
     const std::string now = value_of(now_, name);
@@ -193,68 +183,39 @@ void RepositoryUndo::judge_refs(const std::set<std::string>& missing) {
   }
 }
 
-// Entry by entry, so that those which the person has added or dropped since stay so.
-void RepositoryUndo::plan_stash(const std::set<std::string>& missing, UndoPlan& plan) {
-  if (!has_changed(kStashList)) return;
-  const std::string path = prefix_ + kStashList;
-  const auto text_of = [&](const FileState& state) {
-    return record_.copies().read(state.digest).value_or("");
-  };
-  const FileState now = directory_.state_at(path);
-  const Fd file = FileOpener(workspace_).open(path);
-  const std::string list_now = file ? read_up_to(file.get(), kLargestHashed) : "";
-  std::string list = list_now;
-  for (const StateChange& change : std::views::reverse(changes_)) {
-    if (change.path == path && change.after.digest != kUnknownDigest)
-      list = revert_stash(text_of(change.before), text_of(change.after), list);
-  }
-  const std::set<std::string> ids = ids_in_reflog(list);
-  results_.erase(kStash);
-  refs_[kStash] = {top_of_stash(list), value_of(now_, kStash)};
-  if (ids == ids_in_reflog(list_now) && refs_[kStash].before == refs_[kStash].after) return;
-  const bool is_whole =
-      std::ranges::none_of(ids, [&](const std::string& id) { return missing.contains(id); });
-  results_[kStash] = is_whole ? Result::reverted : Result::not_saved;
-  const FileState wanted = list.empty()
-                               ? FileState()
-                               : FileState{FileState::Kind::file, now.has_content() ? now.permissions : 0644,
-                                           record_.copies().add(list)};
-  (is_whole ? plan.steps : plan.aside).push_back({path, wanted, now});
-}
-
-void RepositoryUndo::leave(const std::string& name) {
+void RepositoryUndo::skip_ref(const std::string& name) {
   if (const auto found = results_.find(name); found != results_.end() && found->second == Result::reverted)
     found->second = Result::changed_since;
 }
 
-// By the person's own merge or rebase, or in a worktree that the turn had no part in.
-void RepositoryUndo::leave_branches_in_use(const std::set<std::string>& changed) {
-  const auto is_under_way = [&](const char* path) { return is_persons(path); };
+// Those that the user is merging or rebasing, or has checked out in a worktree that the turn left alone.
+void RepositoryUndo::skip_branches_in_use(const std::set<std::string>& changed) {
+  const auto is_in_progress = [&](const char* path) { return belongs_to_user(path); };
   if (std::ranges::any_of(
           std::array{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"},
-          is_under_way)) {
+          is_in_progress)) {
     for (const std::string& name :
          {std::string("HEAD"), current_branch(now_), current_branch(tables_.back())})
-      leave(name);
+      skip_ref(name);
   }
   const std::optional<OpenDirectory> worktrees = git_directory_->enter("worktrees");
   for (const std::string& name : worktrees ? worktrees->names() : std::vector<std::string>()) {
     const std::optional<OpenDirectory> linked = worktrees->enter(name);
     if (linked && !changed.contains(prefix_ + "worktrees/" + name + "/"))
-      leave(current_branch(read_refs(*linked)));
+      skip_ref(current_branch(read_refs(*linked)));
   }
 }
 
 // HEAD, the index and the files describe one commit, so HEAD is not taken to, or from, any other.
-void RepositoryUndo::judge_head() {
+void RepositoryUndo::plan_head() {
   const std::string first_commit = head_commit(tables_.front());
-  // After an undo that was cut short, the branch may be back already.
+  // After an interrupted undo, the branch may be back already.
   const std::string branch = current_branch(now_);
   const bool has_moved_on = head_commit(now_) != head_commit(tables_.back()) &&
                             head_commit(now_) != value_of(tables_.front(), branch);
-  if (has_moved_on || head_commit(final_refs()) != first_commit) leave("HEAD");
+  if (has_moved_on || head_commit(final_refs()) != first_commit) skip_ref("HEAD");
   const RefTable ending = final_refs();
-  if (current_branch(ending) != current_branch(tables_.front())) leave(current_branch(ending));
+  if (current_branch(ending) != current_branch(tables_.front())) skip_ref(current_branch(ending));
   head_returns_ = head_commit(final_refs()) == first_commit;
 }
 
@@ -276,12 +237,14 @@ void RepositoryUndo::plan_index(const std::set<std::string>& missing, UndoPlan& 
   const std::string path = prefix_ + "index";
   if (wanted) plan.steps.push_back({path, *wanted, directory_.state_at(path)});
   if (!index_->has_work()) return;
-  if (wanted) tell("index", Result::reverted);
+  if (wanted) add_to_report("index", Result::reverted);
   if (wanted && !index_->is_partial()) return;
   plan.aside.push_back({path, net_.at(path).before, {}});
   const auto branch = results_.find(current_branch(now_));
   const bool is_pushed = branch != results_.end() && branch->second == Result::pushed;
-  tell("index", lacks_objects ? Result::not_saved : is_pushed ? Result::pushed : Result::changed_since);
+  add_to_report("index", lacks_objects ? Result::not_saved
+                         : is_pushed   ? Result::pushed
+                                       : Result::changed_since);
 }
 
 void RepositoryUndo::plan_other_files(UndoPlan& plan) {
@@ -296,9 +259,9 @@ void RepositoryUndo::plan_other_files(UndoPlan& plan) {
     const auto ref =
         is_log ? results_.find(std::string(inside.substr(std::string_view("logs/").size()))) : results_.end();
     if (ref != results_.end() && ref->second != Result::reverted) continue;
-    // git's own notes change with every use, and are not worth a word.
-    const bool is_note = is_log || goes_with_head(inside) || inside == "info/refs";
-    if (!is_note || standing_of(path, net, directory_) == Standing::as_left)
+    // git's bookkeeping changes with every use, so conflicts in it are not reported.
+    const bool is_bookkeeping = is_log || goes_with_head(inside) || inside == "info/refs";
+    if (!is_bookkeeping || path_status(path, net, directory_) == PathStatus::as_left)
       plan_path(path, net, directory_, plan);
   }
 }
