@@ -25,7 +25,7 @@ struct ServerOptions {
   Listener on_event;
   Approver approve;          ///< Asked before a download of over 5 GB.
   std::string vision_model;  ///< The router's second model. Other backends serve it when `model` is empty.
-  int instances = 1;         ///< So many servers, on `port` and those that follow.
+  int instances = 1;         ///< The number of servers, on `port` and those that follow.
   /// Directories that a model's commands can write. No program is taken from them.
   std::vector<std::filesystem::path> writable_folders;
 };
@@ -34,7 +34,7 @@ struct ServerOptions {
 /// The router runs in this process, on threads of its own.
 class ModelServer {
  public:
-  /// Gets the model if need be, and returns once the server can answer. Throws Error or Cancelled.
+  /// Gets the model if needed, and returns once the server can answer. Throws Error or Cancelled.
   explicit ModelServer(const ServerOptions& options, const std::stop_token& stop = {});
   ~ModelServer();
   ModelServer(ModelServer&&) noexcept;

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "automata/server.hpp"
 #include "base/text.hpp"
-#include "launcher/download/mlx_files.hpp"
-#include "launcher/engine.hpp"
-#include "launcher/post_mortem.hpp"
-#include "launcher/readiness.hpp"
-#include "launcher/shared_server.hpp"
+#include "launcher/download/models.hpp"
 #include "net/hosts.hpp"
 #include "net/url.hpp"
 
@@ -47,7 +44,7 @@ class Connector {
       if (hold) wait_for(slot);
       probe = probe_until_loaded();
       if (probe.state == Probe::State::ready) break;
-      if (hold) throw Error(post_mortem(slot));
+      if (hold) throw Error(slot.failure_report());
       if (!local ||
           !(may_start || (approve_ && approve_({Question::Kind::start_server, settings_.base_url}, stop_)))) {
         throw_absent(local, probe.trouble);
@@ -55,7 +52,7 @@ class Connector {
       may_start = true;
       started = static_cast<bool>(claim);
       if (started)
-        hold = start_shared_server(slot, std::move(claim), server_options(), settings_.program, stop_);
+        hold = start_shared_server(slot, std::move(claim), settings_, url_, notify_, approve_, stop_);
       if (hold) wait_for(slot);
     }
     const ServerSlot own(url_.port, /*shared=*/false);
@@ -69,14 +66,14 @@ class Connector {
   }
 
  private:
-  // llama-server, and the router, are healthy only after the model has run. A trial would cost the saved
+  // llama-server and the router are healthy only once the model has run. A trial would evict the saved
   // prompt.
   void wait_for(const ServerSlot& slot) const {
-    const Proof proof = slot.notes().mlx_model.empty() ? Proof::health : Proof::answer;
-    wait_until_ready(slot, settings_.base_url, proof, notify_, stop_);
+    const ReadyCheck check = slot.notes().mlx_model.empty() ? ReadyCheck::health : ReadyCheck::answer;
+    wait_until_ready(slot, settings_.base_url, check, notify_, stop_);
   }
 
-  // The server may have another than the settings name, and MLX says little of its own.
+  // The server may have another model than the settings name, and MLX reports little about its model.
   void name_model(const ServerNotes& notes, bool is_shared, ServerInfo& server) const {
     const bool is_other = !notes.serves(settings_.model);
     if (is_shared && is_other) {
@@ -96,13 +93,13 @@ class Connector {
     }
   }
 
-  // mlx_lm sets no memory aside and refuses no length, until the machine goes down.
+  // mlx_lm reserves no memory and accepts any length, until the machine crashes.
   void limit_window(ServerInfo& server) const {
     if (server.dialect.name == dialect::kMlxLm.name && settings_.max_context_chars == 0)
       server.window = std::min(server.window, 32768);
   }
 
-  // Neither is to be had while another process is getting the model, or the last server is still stopping.
+  // Neither is available while another process is getting the model, or the last server is still stopping.
   std::pair<Fd, Fd> join_or_claim(const ServerSlot& slot) const {
     for (int round = 0;; ++round) {
       if (Fd hold = slot.join()) return {std::move(hold), Fd()};
@@ -115,32 +112,18 @@ class Connector {
 
   Probe probe_until_loaded() {
     const Stopwatch waiting;
-    for (bool told = false;; told = true) {
+    for (bool notified = false;; notified = true) {
       Probe probe = probe_server(http_, endpoint_, notify_, stop_);
       if (probe.state != Probe::State::loading) return probe;
       if (settings_.request_timeout > 0 && waiting.elapsed() > Seconds(settings_.request_timeout)) {
         throw Error("The server is still loading its model. Try again later, or raise `request_timeout`.");
       }
-      if (!told) notify_(event::Preparing{.model = settings_.model});
+      if (!notified) notify_(event::Preparing{.model = settings_.model});
       pause_for(Seconds(0.25), stop_);
     }
   }
 
-  ServerOptions server_options() const {
-    return {.backend = settings_.backend,
-            .model = settings_.model,
-            .host = host_to_serve(url_),
-            .port = url_.port,
-            .parallel = settings_.parallel,
-            .backend_args = settings_.server_args,
-            .provision_script = settings_.provision_script,
-            .on_event = notify_,
-            .approve = approve_,
-            .vision_model = settings_.vision_model,
-            .writable_folders = directories_open_to_commands(settings_)};
-  }
-
-  [[noreturn]] void throw_absent(bool local, const std::string& trouble) const {
+  [[noreturn]] void throw_absent(bool local, const std::string& cause) const {
     if (stop_.stop_requested()) throw Cancelled();
     const std::string port = url_.port == ServerOptions().port ? "" : fmt::format(" --port {}", url_.port);
     const std::string remedy =
@@ -148,7 +131,7 @@ class Connector {
                     "Start one with `local-automata server{}`, or set auto_start = true in agent.toml.", port)
               : "Start it on that machine, or correct `base_url` in agent.toml.";
     throw ServerGone(
-        fmt::format("No model server answers at {} ({}).\n{}", settings_.base_url, trouble, remedy));
+        fmt::format("No model server answers at {} ({}).\n{}", settings_.base_url, cause, remedy));
   }
 
   const Settings& settings_;

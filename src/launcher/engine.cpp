@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "automata/error.hpp"
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "os/machine.hpp"
-#include "os/process/sandbox.hpp"
+#include "os/process/programs.hpp"
 
 namespace automata {
 namespace {
@@ -22,7 +22,7 @@ bool names_mlx_weights(const std::string& model) {
   return fs::is_directory(model, ignored) || model.starts_with("mlx-community/");
 }
 
-// Where the model's form does not settle it, the machine does.
+// The model's format chooses the engine, or else the platform does.
 Role role_by_model(const std::string& model, bool for_images, bool apple_silicon) {
   if (names_gguf(model) || !(apple_silicon || names_mlx_weights(model)))
     return {Engine::llama_cpp, model, for_images};
@@ -31,62 +31,79 @@ Role role_by_model(const std::string& model, bool for_images, bool apple_silicon
 
 }  // namespace
 
-EngineNames names_of(Engine engine) {
-  if (engine == Engine::mlx_lm) return {"mlx_lm.server", "mlx", "mlx-lm"};
-  if (engine == Engine::mlx_vlm) return {"mlx_vlm.server", "mlx-vlm", "mlx-vlm"};
-  return {"llama-server", "engine"};
+const EngineSpec& spec_of(Engine engine) {
+  return *std::ranges::find(engine_specs(), engine, &EngineSpec::engine);
+}
+
+std::vector<std::string> backend_names() {
+  std::vector<std::string> names;
+  for (const EngineSpec& spec : engine_specs()) names.emplace_back(spec.backend);
+  names.emplace_back(kRouterBackend);
+  return names;
 }
 
 std::vector<Role> roles_for(const ServerOptions& options, bool apple_silicon) {
-  const std::string& backend = options.backend;
-  if (backend == "router") {
+  if (options.backend == kRouterBackend) {
     return {role_by_model(options.model, /*for_images=*/false, apple_silicon),
             role_by_model(options.vision_model, /*for_images=*/true, apple_silicon)};
   }
-  const std::string& model = options.model.empty() ? options.vision_model : options.model;
-  const bool for_images = backend == "mlx-vlm" || (!model.empty() && model == options.vision_model);
-  if (backend == "llama-cpp") return {{Engine::llama_cpp, model, for_images}};
-  if (backend != "mlx" && backend != "mlx-vlm") {
-    throw UsageError(
-        fmt::format("There is no backend \"{}\". Choose llama-cpp, mlx, mlx-vlm or router.", backend));
+  const std::span<const EngineSpec> specs = engine_specs();
+  const auto spec = std::ranges::find(specs, options.backend, &EngineSpec::backend);
+  if (spec == specs.end()) {
+    const std::vector<std::string> names = backend_names();
+    throw UsageError(fmt::format("There is no backend \"{}\". Choose {} or {}.", options.backend,
+                                 fmt::join(names.begin(), names.end() - 1, ", "), names.back()));
   }
-  // mlx may be there only as a Mac's default, or from settings that --model overrides.
-  if (names_gguf(model) && backend != "mlx") {
+  const std::string& model = options.model.empty() ? options.vision_model : options.model;
+  const bool for_images = spec->always_for_images || (!model.empty() && model == options.vision_model);
+  // This one may be only a Mac's default, or come from settings that --model overrides, so the model decides.
+  if (spec->engine == Engine::mlx_lm) return {role_by_model(model, for_images, /*apple_silicon=*/true)};
+  if (spec->format == ModelFormat::mlx && names_gguf(model)) {
     throw UsageError(
         fmt::format("MLX cannot read {}. Name a directory or a repository of safetensors, or for GGUF the "
                     "backend llama-cpp.",
                     model));
   }
-  return {role_by_model(model, for_images, /*apple_silicon=*/true)};
+  return {{spec->engine, model, for_images}};
 }
 
 std::optional<fs::path> find_engine(Engine engine, const std::vector<fs::path>& writable) {
-  const EngineNames names = names_of(engine);
-  if (auto program = find_program_outside(names.program, writable)) return program;
-  const fs::path provided = cache_directory() / names.provision / "bin" / names.program;
+  const EngineSpec& spec = spec_of(engine);
+  if (auto program = find_program_outside(spec.program, writable)) return program;
+  const fs::path provided = cache_directory() / spec.provision / "bin" / spec.program;
   return fs::exists(provided) ? std::optional(provided) : std::nullopt;
 }
 
 std::string engine_absence(Engine engine) {
-  const std::string_view program = names_of(engine).program;
-  if (const auto passed_over = find_program(program))
-    return passed_over->string() + " is in a directory that the model's commands can write";
+  const std::string_view program = spec_of(engine).program;
+  if (const auto skipped = find_program(program))
+    return skipped->string() + " is in a directory that the model's commands can write";
   return fmt::format("{} is not installed", program);
 }
 
-std::string engine_remedy(Engine engine) {
-  if (engine == Engine::llama_cpp) {
-    return "./run, or an installed `local-automata server`, gets a tuned build. By hand: `brew install "
-           "llama.cpp`, or a release from github.com/ggml-org/llama.cpp on PATH.";
+Environment environment_outside(const std::vector<fs::path>& writable) {
+  Environment variables = current_environment();
+  if (variables.contains("PATH")) variables["PATH"] = path_outside(variables["PATH"], writable);
+  return variables;
+}
+
+bool has_flag(std::span<const std::string> flags, std::initializer_list<std::string_view> spellings) {
+  return std::ranges::any_of(flags, [&](std::string_view flag) {
+    return std::ranges::count(spellings, flag.substr(0, flag.find('='))) > 0;
+  });
+}
+
+bool names_projector(std::span<const std::string> flags) {
+  return has_flag(flags, {"--mmproj", "-mm", "--mmproj-url", "-mmu"});
+}
+
+void check_backend_args(const std::vector<std::string>& flags) {
+  for (const std::string_view flag : {"--host", "--port"}) {
+    if (!has_flag(flags, {flag})) continue;
+    throw UsageError(fmt::format(
+        "{} cannot be among the backend's own flags. Give it to `server` before --, or set `base_url`.",
+        flag));
   }
-  const std::string_view package = names_of(engine).python_package;
-  if (kAppleSilicon)
-    return fmt::format("./run, or an installed `local-automata server`, gets it. By hand: `pip install {}`.",
-                       package);
-  return fmt::format(
-      "Install it with `pip install 'mlx[cpu]' {}`. MLX is made for Apple silicon; here the backend "
-      "llama-cpp is much faster.",
-      package);
 }
 
 }  // namespace automata

@@ -1,26 +1,24 @@
-#include "launcher/readiness.hpp"
-
 #include <fmt/format.h>
 
 #include "base/json.hpp"
 #include "base/prompts.hpp"
-#include "launcher/download/mlx_files.hpp"
-#include "launcher/post_mortem.hpp"
+#include "launcher/download/models.hpp"
+#include "launcher/server_slot.hpp"
 #include "model/client/server_errors.hpp"
 #include "net/http_client.hpp"
 
 namespace automata {
 namespace {
 
-class Vigil {
+class ReadinessWaiter {
  public:
-  Vigil(const ServerSlot& slot, const std::string& base_url, const Listener& notify,
-        const std::stop_token& stop)
+  ReadinessWaiter(const ServerSlot& slot, const std::string& base_url, const Listener& notify,
+                  const std::stop_token& stop)
       : slot_(slot), notes_(slot.notes()), base_url_(base_url), notify_(notify), stop_(stop) {}
 
-  void keep(Proof proof) {
-    while (!is_healthy() || (proof == Proof::answer && !slot_.was_ready() && !answers())) {
-      look_in();
+  void wait(ReadyCheck check) {
+    while (!is_healthy() || (check == ReadyCheck::answer && !slot_.was_ready() && !answers())) {
+      check_progress();
       pause_for(Seconds(0.05), stop_);
     }
     slot_.mark_ready();
@@ -46,21 +44,21 @@ class Vigil {
     const Json body = {{"model", notes_.name_to_send},
                        {"messages", Json::array({{{"role", "user"}, {"content", prompt("launcher.trial")}}})},
                        {"max_tokens", 1}};
-    const auto meanwhile = [this] {
-      look_in();
+    const auto while_waiting = [this] {
+      check_progress();
       return Seconds(0);
     };
     const auto response =
-        ask({.url = base_url_ + "/chat/completions", .json = dump(body), .patience = meanwhile});
+        ask({.url = base_url_ + "/chat/completions", .json = dump(body), .patience = while_waiting});
     // The user's own flags may have given it a key, or left llama-server with embeddings alone.
     if (!response || response->ok() || response->status == 401 || notes_.mlx_model.empty())
       return response.has_value();
     throw Error(
-        post_mortem(slot_, fmt::format("The model cannot answer ({}).", error_message(response->body))));
+        slot_.failure_report(fmt::format("The model cannot answer ({}).", error_message(response->body))));
   }
 
-  void look_in() {
-    if (!slot_.is_running()) throw Error(post_mortem(slot_));
+  void check_progress() {
+    if (!slot_.is_running()) throw Error(slot_.failure_report());
     event::Preparing now{.model = notes_.model};
     for (const auto& [repository, size] : notes_.downloads) {
       const std::int64_t arrived = mlx_downloaded_bytes(repository);
@@ -81,9 +79,9 @@ class Vigil {
 
 }  // namespace
 
-void wait_until_ready(const ServerSlot& slot, const std::string& base_url, Proof proof,
+void wait_until_ready(const ServerSlot& slot, const std::string& base_url, ReadyCheck check,
                       const Listener& notify, const std::stop_token& stop) {
-  Vigil(slot, base_url, notify, stop).keep(proof);
+  ReadinessWaiter(slot, base_url, notify, stop).wait(check);
 }
 
 }  // namespace automata

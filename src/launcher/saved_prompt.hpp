@@ -11,8 +11,7 @@ namespace automata {
 class SavedPrompt {
  public:
   SavedPrompt() = default;
-  /// `name` is that of the file, in the directory that the server was given. It is saved when the object
-  /// goes.
+  /// `name` is that of the file, in the directory that the server was given. It is saved on destruction.
   SavedPrompt(const std::string& base_url, std::string name);
   ~SavedPrompt();
   SavedPrompt(SavedPrompt&& other) noexcept

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -9,6 +11,34 @@
 #include "os/process/lifeline.hpp"
 
 namespace automata {
+namespace {
+
+std::string_view cause_in(const std::string& log) {
+  const auto says = [lower = ascii_lower(log)](std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases, [&](std::string_view phrase) { return contains(lower, phrase); });
+  };
+  if (says({"address already in use", "couldn't bind"}))
+    return "Another program has taken its port: stop that, or choose another port. ";
+  if (says({"corrupted or incomplete", "not within the file bounds", "failed to read", "invalid magic",
+            "[load_safetensors]", "no safetensors found"})) {
+    return "A file of the model is damaged or cut short, as after a broken download: delete it and get it "
+           "again. ";
+  }
+  if (says({"repositorynotfounderror", "gatedrepoerror", "hfhubhttperror", "localentrynotfounderror",
+            "consistency check failed", "incompleteread", "remoteprotocolerror"})) {
+    return "The download failed: check the model's name and the network, and try again. A gated model needs "
+           "HF_TOKEN. ";
+  }
+  if (says({"out of memory", "failed to allocate", "unable to allocate", "insufficient memory",
+            "outofdevicememory", "bad_alloc", "memoryerror", "exit status 137"})) {
+    return "It may have run out of memory: try a smaller model or window (--ctx-size). ";
+  }
+  if (says({"unrecognized arguments", "invalid argument: -"}))
+    return "It does not know one of the flags: correct those after -- or in `server_args`, or update it. ";
+  return "";
+}
+
+}  // namespace
 
 bool ServerNotes::serves(const std::string& wanted) const {
   return wanted.empty() || wanted == model || wanted == asked_for || wanted == mlx_model;
@@ -32,7 +62,7 @@ Fd ServerSlot::start(const ServerCommand& command, Fd claim) const {
     if (entry.path().filename() != command.notes.saved_prompt) fs::remove(entry);
   }
   fs::remove(file(".ready"));
-  leave_notes(command.notes);
+  write_notes(command.notes);
   return start_on_lifeline(command.argv, command.environment, file(".users"), log(), std::move(claim));
 }
 
@@ -48,7 +78,7 @@ ServerNotes ServerSlot::notes() const {
   return read;
 }
 
-void ServerSlot::leave_notes(const ServerNotes& notes) const {
+void ServerSlot::write_notes(const ServerNotes& notes) const {
   replace_file(file(".json"), dump({{"model", notes.model},
                                     {"asked_for", notes.asked_for},
                                     {"thinking", notes.thinking},
@@ -68,6 +98,11 @@ void require_free_port(const std::string& host, int port, const std::string& pur
   if (port_is_free(host, port)) return;
   throw Error(fmt::format("Port {} is in use by another program. Stop that, or choose another port.{}{}",
                           port, purpose.empty() ? "" : " ", purpose));
+}
+
+std::string ServerSlot::failure_report(const std::string& summary) const {
+  return fmt::format("{} {}The end of {}:\n{}", summary, cause_in(last_lines(log(), 40)), log().string(),
+                     last_lines(log(), 12));
 }
 
 }  // namespace automata

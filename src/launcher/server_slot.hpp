@@ -4,10 +4,12 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "automata/error.hpp"
+#include "automata/events.hpp"
 #include "os/environment.hpp"
 #include "os/fd.hpp"
 
@@ -54,14 +56,17 @@ class ServerSlot {
   Fd start(const ServerCommand& command, Fd claim) const;
 
   ServerNotes notes() const;
-  void leave_notes(const ServerNotes& notes) const;
+  void write_notes(const ServerNotes& notes) const;
 
   /// Whether the latest server has answered.
   bool was_ready() const;
   void mark_ready() const;
 
-  /// Whether it then ended without being asked to.
+  /// Whether it then exited unasked.
   bool has_crashed() const;
+
+  /// `summary`, then the cause if the log shows one, then the log's last lines.
+  std::string failure_report(const std::string& summary = "The model server stopped.") const;
 
   std::filesystem::path log() const { return file(".log"); }
   std::filesystem::path prompts_directory() const { return file(".prompts"); }
@@ -76,8 +81,16 @@ inline std::string server_root(const std::string& base_url) {
   return base_url.substr(0, base_url.rfind("/v1"));
 }
 
-/// Throws Error if another program listens there. `purpose` is a sentence for a port that the user did not
-/// name.
+/// Throws Error if another program listens there. `purpose` explains a port that the user did not name.
 void require_free_port(const std::string& host, int port, const std::string& purpose = "");
+
+enum class ReadyCheck {
+  health,  ///< Enough for a server that reports healthy only once it has run the model.
+  answer,  ///< The model generates a token.
+};
+
+/// Returns once the slot's server passes the check. Throws Error, with the end of the log, if it never will.
+void wait_until_ready(const ServerSlot& slot, const std::string& base_url, ReadyCheck check,
+                      const Listener& notify, const std::stop_token& stop);
 
 }  // namespace automata

@@ -1,8 +1,8 @@
-#include "launcher/engine.hpp"
-
 #include <gtest/gtest.h>
 
-#include "launcher/download/catalog.hpp"
+#include "launcher/download/models.hpp"
+#include "launcher/engine.hpp"
+#include "support/scratch_home.hpp"
 
 namespace automata {
 namespace {
@@ -29,8 +29,19 @@ TEST(EngineOnAMac, TheDefaultBackendGivesWayToTheModel) {
 }
 
 TEST(EngineOnAMac, TheBestModelIsInMlxForm) {
-  EXPECT_EQ(models_that_fit({.gpu_memory = std::int64_t{24} << 30}, Engine::mlx_lm).front(),
+  EXPECT_EQ(models_that_fit({.gpu_memory = std::int64_t{24} << 30}, ModelFormat::mlx).front(),
             "mlx-community/Qwen3.6-27B-4bit");
+}
+
+// Settings are checked a layer below the table of engines, against a list of their own.
+TEST(Engines, CanEachBeNamedInTheSettings) {
+  const ScratchHome home;
+  const fs::path file = home.project() / "agent.toml";
+  for (const std::string& name : backend_names()) {
+    replace_file(file, "backend = \"" + name + "\"\n");
+    EXPECT_EQ(load_settings({.config = file}).backend, name);
+    EXPECT_FALSE(roles_for({.backend = name}, /*apple_silicon=*/false).empty());
+  }
 }
 
 }  // namespace

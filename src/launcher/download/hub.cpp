@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/digest.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "launcher/download/download.hpp"
-#include "launcher/download/projector.hpp"
+#include "launcher/download/models.hpp"
 #include "net/http_client.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
@@ -62,6 +62,89 @@ std::vector<HubFile> choose_files(std::vector<HubFile> files, const std::string&
   return chosen == files.end() ? std::vector<HubFile>() : all_parts_of(*chosen, files);
 }
 
+constexpr int kOk = 200;
+
+std::string digest_of_file(const fs::path& file, const std::stop_token& stop) {
+  const Fd input = open_for_reading(file);
+  Sha256 digest;
+  for (std::string piece; !(piece = read_some(input.get(), std::size_t{1} << 20)).empty();) {
+    if (stop.stop_requested()) throw Cancelled();
+    digest.add(piece);
+  }
+  return digest.hex();
+}
+
+int fetch_rest(const std::string& url, const HubFile& file, const fs::path& part,
+               const std::function<void(std::int64_t)>& on_progress, const std::stop_token& stop) {
+  const Fd output = open_for_append(part);
+  auto size = static_cast<std::int64_t>(fs::file_size(part));
+  if (size >= file.size) return kOk;
+  bool first = true;
+  Stopwatch since_shown;
+  const auto save = [&](int status, std::string_view bytes) {
+    if (std::exchange(first, false) && status == kOk)
+      fs::resize_file(part, size = 0);  // The range was ignored.
+    size += std::ssize(bytes);
+    if (size > file.size) throw Error(url + " is larger than the hub says. Try again later.");
+    write_all(output.get(), bytes, part.string());
+    if (since_shown.elapsed() < Seconds(0.1) && size < file.size) return;
+    since_shown = {};
+    on_progress(size);
+  };
+  on_progress(size);
+  return HttpClient()
+      .send({.url = url,
+             .bearer = environment_variable("HF_TOKEN"),
+             .follow_redirects = true,
+             .range_from = size,
+             .patience = [] { return Seconds(120); },
+             .on_data = save},
+            stop)
+      .status;
+}
+
+// The target appears only when it is whole and checked; until then the bytes are in a ".part" file, from
+// which a later call resumes. Returns the HTTP status, and throws Error for any other failure.
+int download_file(const std::string& url, const HubFile& file, const fs::path& target,
+                  const std::function<void(std::int64_t)>& on_progress, const std::stop_token& stop) {
+  const fs::path directory = private_directory(target.parent_path());
+  const fs::path part = target.string() + ".part";
+  const Fd lock = wait_for_lock(directory / ".lock", stop);
+  if (fs::exists(target)) return kOk;
+
+  const auto needed =
+      static_cast<double>(file.size) - static_cast<double>(fs::exists(part) ? fs::file_size(part) : 0);
+  if (needed > static_cast<double>(fs::space(directory).available)) {
+    throw Error(fmt::format(
+        "The download needs {:.1f} GB in {}. Free some space, or set XDG_CACHE_HOME to a larger disk.",
+        needed / 1e9, directory.string()));
+  }
+  constexpr int kAttempts = 4;
+  std::uintmax_t furthest = 0;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      if (const int status = fetch_rest(url, file, part, on_progress, stop); status / 100 != 2) return status;
+      break;
+    } catch (const NetworkError& error) {
+      if (const std::uintmax_t size = fs::file_size(part); size > furthest) {
+        furthest = size;
+        attempt = 1;  // A long download may break often, and still get there.
+      }
+      if (attempt == kAttempts)
+        throw Error(
+            fmt::format("The download broke off ({}). Run the command again to resume it.", error.what()));
+      pause_for(Seconds(0.2 * attempt * attempt), stop);
+    }
+  }
+  if (static_cast<std::int64_t>(fs::file_size(part)) != file.size ||
+      (!file.sha256.empty() && digest_of_file(part, stop) != file.sha256)) {
+    fs::remove(part);
+    throw Error(target.filename().string() + " arrived damaged, and was removed. Run the command again.");
+  }
+  fs::rename(part, target);
+  return kOk;
+}
+
 }  // namespace
 
 fs::path HubModel::directory() const { return cache_directory() / "models" / repository; }
@@ -96,10 +179,10 @@ void confirm_download(const HubModel& model, std::int64_t bytes, const Approver&
   if (bytes > kAskAbove &&
       !(approve && approve({Question::Kind::download, model.repository, {size}}, stop))) {
     if (stop.stop_requested()) throw Cancelled();
-    throw Error(fmt::format(
-        "{0} is a download of {1}, which needs your yes. Run `local-automata server --yes --model {0}` once, "
-        "or name a smaller `model` in agent.toml.",
-        model.text(), size));
+    throw Error(
+        fmt::format("{0} is a download of {1}, which needs your approval. Run `local-automata server --yes "
+                    "--model {0}` once, or name a smaller `model` in agent.toml.",
+                    model.text(), size));
   }
 }
 
@@ -134,7 +217,7 @@ std::vector<HubFile> files_to_fetch(const HubModel& model, const std::vector<Hub
   for (const HubFile& file : listed) {
     if (is_plain_path(file.path) && !contains(file.path, "/")) names.push_back(file.path);
   }
-  const std::optional<std::string> chosen = choose_projector(names, files.front().path, Kinship::stranger);
+  const std::optional<std::string> chosen = choose_projector(names, files.front().path, NameMatch::other);
   if (!chosen) {
     throw Error(fmt::format("{} holds no projector (mmproj), so it cannot see images. Name a vision model.",
                             model.repository));
@@ -156,11 +239,10 @@ void download_files(const HubModel& model, std::vector<HubFile> files, const Lis
   confirm_download(model, progress.bytes_total, approve, stop);
   std::int64_t before = 0;
   for (const HubFile& file : files) {
-    const Download download{
-        fmt::format("{}/{}/resolve/main/{}", hub_url(), model.repository, encode_url_path(file.path)),
-        environment_variable("HF_TOKEN"), model.directory() / file.path, file.size, file.sha256};
+    const std::string url =
+        fmt::format("{}/{}/resolve/main/{}", hub_url(), model.repository, encode_url_path(file.path));
     const int status = download_file(
-        download,
+        url, file, model.directory() / file.path,
         [&](std::int64_t bytes) {
           progress.bytes_done = before + bytes;
           notify(progress);

@@ -30,7 +30,7 @@ struct HubRefused : Error {
 struct HubFile {
   std::string path;
   std::int64_t size = 0;
-  std::string sha256;
+  std::string sha256;  ///< Not checked when empty.
 };
 
 std::optional<HubModel> parse_hub_model(const std::string& text);
@@ -46,11 +46,11 @@ std::vector<HubFile> files_to_fetch(const HubModel& model, const std::vector<Hub
 
 std::int64_t total_size(const std::vector<HubFile>& files);
 
-/// Throws Error if it is over 5 GB, and the person does not say yes.
+/// Throws Error if it is over 5 GB, and the user does not approve.
 void confirm_download(const HubModel& model, std::int64_t bytes, const Approver& approve,
                       const std::stop_token& stop);
 
-/// Confirms and fetches those that are not here yet. One that was cut short goes on where it stopped.
+/// Confirms and fetches those that are not here yet. An interrupted download resumes.
 void download_files(const HubModel& model, std::vector<HubFile> files, const Listener& notify,
                     const Approver& approve, const std::stop_token& stop);
 

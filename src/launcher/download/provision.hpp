@@ -1,15 +1,3 @@
 #pragma once
 
-#include <filesystem>
-#include <stop_token>
-#include <string>
-#include <vector>
-
-namespace automata {
-
-/// Has the provisioning script get something, and returns its path. `writable` is what commands can write.
-std::filesystem::path run_provision(const std::filesystem::path& script, const std::vector<std::string>& what,
-                                    const std::vector<std::filesystem::path>& writable,
-                                    const std::stop_token& stop);
-
-}  // namespace automata
+#include "launcher/download/fetch.hpp"

@@ -1,6 +1,6 @@
-#include "launcher/download/catalog.hpp"
-
 #include <gmock/gmock.h>
+
+#include "launcher/download/models.hpp"
 
 namespace automata {
 namespace {

@@ -1,17 +1,61 @@
-#include "launcher/router/relay.hpp"
+#include "launcher/router.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/json.hpp"
-#include "launcher/download/mlx_files.hpp"
+#include "launcher/download/models.hpp"
 #include "model/client/router_props.hpp"
 #include "model/client/server_errors.hpp"
+#include "net/hosts.hpp"
+#include "net/url.hpp"
 
 namespace automata {
 namespace {
 
+// Messages, their parts, and the parts of a tool's result.
+bool any_is_image(const Json& items) {
+  return items.is_array() && std::any_of(items.begin(), items.end(), [](const Json& item) {
+           const std::string type = text_at(item, "type");
+           return type == "image_url" || type == "input_image" || type == "image" ||
+                  any_is_image(member(item, "content"));
+         });
+}
+
+// In any message, since the model is given them all.
+bool holds_image(const Json& request) {
+  return any_is_image(member(request, "messages")) || any_is_image(member(request, "input"));
+}
+
+// Gives the request the route's model, and the thinking switch in the form that its engine reads.
+void address_to(const Route& route, Json& request) {
+  const Json thinking = member(member(request, "chat_template_kwargs"), "enable_thinking");
+  request["model"] = route.notes.name_to_send;
+  if (spec_of(route.engine).top_level_thinking && thinking.is_boolean() &&
+      !request.contains("enable_thinking"))
+    request["enable_thinking"] = thinking;
+}
+
+Json list_models(const Routes& routes) {
+  const auto entry = [](const Route& route) -> Json {
+    return {{"id", route.notes.model}, {"object", "model"}, {"created", 0}, {"owned_by", "local-automata"}};
+  };
+  Json models = Json::array({entry(routes.text)});
+  if (routes.vision.notes.model != routes.text.notes.model) models.push_back(entry(routes.vision));
+  return {{"object", "list"}, {"data", models}};
+}
+
 void send_json(HttpReply& reply, int status, const Json& body) {
   reply.send(status, {{"content-type", "application/json"}}, dump(body));
+}
+
+// In the form of OpenAI's errors.
+void send_error(HttpReply& reply, int status, const std::string& message) {
+  const char* type = status == 503   ? "unavailable_error"
+                     : status >= 500 ? "server_error"
+                                     : "invalid_request_error";
+  send_json(reply, status, {{"error", {{"code", status}, {"message", message}, {"type", type}}}});
 }
 
 HttpHeaders only(const HttpHeaders& headers, std::initializer_list<std::string> names) {
@@ -34,7 +78,7 @@ class Relay {
     if (path == "/v1/models" || path == "/models") return send_json(reply_, 200, list_models(routes_));
     if (path == "/health" || path == "/v1/health") return report_health();
     if (path == "/props") return report_props();
-    pass_on(routes_.text, std::nullopt);
+    forward(routes_.text, std::nullopt);
   }
 
  private:
@@ -44,16 +88,16 @@ class Relay {
       return send_error(reply_, 400, "The request's body is not a JSON object.");
     const bool has_image = holds_image(*body);
     const Route& route = has_image ? routes_.vision : routes_.text;
-    // The client has planned for the text model, and the server would drop the tools without a word.
+    // The client has planned for the text model, and the server would drop the tools silently.
     if (has_image && !member(*body, "tools").empty() && lacks_tools(route)) {
       return send_error(reply_, 400,
                         fmt::format("The vision model {} does not support tools.", route.notes.model));
     }
     address_to(route, *body);
-    pass_on(route, dump(*body));
+    forward(route, dump(*body));
   }
 
-  void pass_on(const Route& route, std::optional<std::string> body) {
+  void forward(const Route& route, std::optional<std::string> body) {
     const HttpHeaders sent = only(request_.headers, {"authorization", "x-api-key", "accept"});
     HttpHeaders received;
     bool streaming = false;
@@ -79,14 +123,13 @@ class Relay {
     }
   }
 
-  // Asked each time, and with the client's key, so that the router gives away nothing that the server would
-  // not.
+  // Asked each time, with the client's key, so that the router reveals no more than the server would.
   Probe probe(const Route& route) {
     const std::string authorization = request_.header("authorization");
     const Endpoint endpoint{route.base_url, authorization.substr(authorization.find(' ') + 1),
                             route.notes.name_to_send};
     Probe found = probe_server(http_, endpoint, [](const Event&) {}, hang_up_);
-    if (route.engine != Engine::llama_cpp) describe_mlx_model(route.notes.mlx_model, found.info);
+    if (!route.notes.mlx_model.empty()) describe_mlx_model(route.notes.mlx_model, found.info);
     found.info.model = route.notes.model;
     return found;
   }
@@ -126,8 +169,7 @@ class Relay {
   HttpClient http_;
 };
 
-}  // namespace
-
+// Answers one request, and blocks until that is done or the client hangs up.
 void relay(const Routes& routes, const IncomingRequest& request, HttpReply reply) {
   try {
     Relay(routes, request, reply).answer();
@@ -140,11 +182,57 @@ void relay(const Routes& routes, const IncomingRequest& request, HttpReply reply
   }
 }
 
-void send_error(HttpReply& reply, int status, const std::string& message) {
-  const char* type = status == 503   ? "unavailable_error"
-                     : status >= 500 ? "server_error"
-                                     : "invalid_request_error";
-  send_json(reply, status, {{"error", {{"code", status}, {"message", message}, {"type", type}}}});
+bool is_loopback_name(const std::string& authority) {
+  const std::optional<Url> url = parse_url("http://" + authority);
+  return url && url->is_loopback();
+}
+
+// A page's script always sends its Origin, except to read from its own, which then shows in Host.
+bool may_come_from_a_page(const IncomingRequest& request, bool loopback_only) {
+  return request.headers.contains("origin") ||
+         (loopback_only && request.headers.contains("host") && !is_loopback_name(request.header("host")));
+}
+
+}  // namespace
+
+Router::Router(const std::string& host, int port)
+    : loopback_only_(is_loopback_only(host)), server_(host, port, std::bind_front(&Router::accept, this)) {}
+
+void Router::open(const Route& text, const Route& vision) {
+  const std::scoped_lock lock(mutex_);
+  routes_ = {text, vision};
+}
+
+void Router::accept(IncomingRequest request, HttpReply reply) {
+  if (may_come_from_a_page(request, loopback_only_)) {
+    return send_error(reply, 403,
+                      "The router does not serve web pages: it refuses a request with an Origin, and on "
+                      "loopback one for any other Host.");
+  }
+  const std::scoped_lock lock(mutex_);
+  if (!routes_) return send_error(reply, 503, "Loading model");
+  requests_.remove_if(
+      [](const std::future<void>& one) { return one.wait_for(Seconds(0)) == std::future_status::ready; });
+  requests_.push_back(std::async(std::launch::async, relay, *routes_, std::move(request), std::move(reply)));
+}
+
+std::vector<std::string> flags_behind_router(const std::vector<std::string>& flags, const Role& role,
+                                             Engine text_engine) {
+  std::vector<std::string> kept;
+  bool keeps = !role.for_images;  // Holds for a flag's values too.
+  for (const std::string& word : flags) {
+    const std::span flag(&word, 1);
+    if (names_projector(flag)) {
+      keeps = role.for_images;
+    } else if (has_flag(flag, {"--alias", "-a", "--chat-template", "--chat-template-file", "--lora",
+                               "--model-draft", "--spec-draft-model", "-md", "--no-mmproj"})) {
+      keeps = !role.for_images;
+    } else if (word.starts_with('-') && word.find_first_not_of("-.0123456789") != std::string::npos) {
+      keeps = role.engine == text_engine;
+    }
+    if (keeps) kept.push_back(word);
+  }
+  return kept;
 }
 
 }  // namespace automata

@@ -1,0 +1,150 @@
+// Each engine's command line, and the table of engines.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/digest.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "launcher/download/models.hpp"
+#include "launcher/engine.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+// A command line with --model, --host and --port, then our defaults, then the user's flags.
+class CommandBuilder {
+ public:
+  explicit CommandBuilder(const EngineLaunch& launch) : given_(launch.options.backend_args) {
+    const auto& [files, options, machine, slot] = launch;
+    command.argv = {files.program, "--model", files.model.source,          "--host",
+                    options.host,  "--port",  std::to_string(options.port)};
+    command.environment = environment_outside(options.writable_folders);
+    command.notes = {.model = files.model.name,
+                     .asked_for = files.role.model,
+                     .thinking = options.thinking.value_or(false),
+                     .name_to_send = files.model.name};
+  }
+
+  void add_default(std::initializer_list<std::string_view> spellings, const std::string& value) {
+    if (!has_flag(given_, spellings))
+      command.argv.insert(command.argv.end(), {std::string(*spellings.begin()), value});
+  }
+
+  ServerCommand finish() {
+    command.argv.insert(command.argv.end(), given_.begin(), given_.end());
+    return std::move(command);
+  }
+
+  ServerCommand command;
+
+ private:
+  const std::vector<std::string>& given_;
+};
+
+ServerCommand llama_cpp_command(const EngineLaunch& launch) {
+  const auto& [files, options, machine, slot] = launch;
+  const std::vector<std::string>& given = options.backend_args;
+  CommandBuilder line(launch);
+  line.add_default({"--alias", "-a"}, files.model.name);
+  // By default it keeps up to 8 GiB of old prompts, whatever the machine has.
+  line.add_default({"--cache-ram", "-cram"},
+                   std::to_string(std::min<std::int64_t>(machine.memory >> 23, 8192)));
+  // On a CPU it slows generation as the context grows. A quantised cache needs it, though.
+  if (machine.gpu_memory == 0 && !has_flag(given, {"--cache-type-v", "-ctv"}))
+    line.add_default({"--flash-attn", "-fa"}, "off");
+  line.add_default({"--slot-save-path"}, slot.prompts_directory());
+  // Their own window of 256K would take more memory than the catalog allows for.
+  if (is_in_catalog(files.model.name))
+    line.add_default({"--ctx-size", "-c"}, std::to_string(32768 * std::max(options.parallel, 1)));
+  if (options.parallel > 0) line.add_default({"--parallel", "-np"}, std::to_string(options.parallel));
+  if (options.thinking) line.add_default({"--reasoning", "-rea"}, *options.thinking ? "on" : "off");
+  if (!files.model.projector.empty() && !names_projector(given) && !has_flag(given, {"--no-mmproj"}))
+    line.add_default({"--mmproj"}, files.model.projector);
+  ServerCommand command = line.finish();
+  // A saved prompt fits only the same model, started in the same way.
+  const auto written = fs::last_write_time(files.model.source).time_since_epoch();
+  command.notes.saved_prompt =
+      sha256(fmt::format("{} {}", join(command.argv, " "), written / std::chrono::seconds(1)));
+  return command;
+}
+
+std::string llama_cpp_hint() {
+  return "./run, or an installed `local-automata server`, gets a tuned build. By hand: `brew install "
+         "llama.cpp`, or a release from github.com/ggml-org/llama.cpp on PATH.";
+}
+
+std::string mlx_hint(std::string_view package) {
+  if (kAppleSilicon)
+    return fmt::format("./run, or an installed `local-automata server`, gets it. By hand: `pip install {}`.",
+                       package);
+  return fmt::format(
+      "Install it with `pip install 'mlx[cpu]' {}`. MLX is made for Apple silicon; here the backend "
+      "llama-cpp is much faster.",
+      package);
+}
+
+CommandBuilder mlx_line(const EngineLaunch& launch) {
+  const ModelFile& model = launch.files.model;
+  CommandBuilder line(launch);
+  line.add_default({"--max-tokens"}, "16384");  // By default they cut a reply at 512 or 2,048.
+  line.command.environment.emplace("PYTHONUNBUFFERED", "1");
+  line.command.notes.mlx_model = line.command.notes.name_to_send = model.source;
+  if (model.to_download) line.command.notes.downloads[model.source] = model.bytes;
+  return line;
+}
+
+ServerCommand mlx_lm_command(const EngineLaunch& launch) {
+  CommandBuilder line = mlx_line(launch);
+  if (const std::optional<bool> thinking = launch.options.thinking)
+    line.add_default({"--chat-template-args"}, dump({{"enable_thinking", *thinking}}));
+  // Given the model's own name, it would reload the model without the adapter.
+  if (has_flag(launch.options.backend_args, {"--adapter-path"}))
+    line.command.notes.name_to_send = "default_model";
+  return line.finish();
+}
+
+ServerCommand mlx_vlm_command(const EngineLaunch& launch) {
+  CommandBuilder line = mlx_line(launch);
+  if (launch.options.thinking == true) line.command.argv.emplace_back("--enable-thinking");
+  line.command.environment.emplace("APC_ENABLED", "1");  // Its prompt cache.
+  return line.finish();
+}
+
+constexpr auto kEngines = std::to_array<EngineSpec>({
+    {.engine = Engine::llama_cpp,
+     .backend = "llama-cpp",
+     .program = "llama-server",
+     .format = ModelFormat::gguf,
+     .provision = "engine",
+     .install_hint = llama_cpp_hint,
+     .takes_parallel = true,
+     .can_exceed_memory = true,
+     .command = llama_cpp_command},
+    {.engine = Engine::mlx_lm,
+     .backend = "mlx",
+     .program = "mlx_lm.server",
+     .format = ModelFormat::mlx,
+     .provision = "mlx",
+     .can_provision = kAppleSilicon,
+     .install_hint = [] { return mlx_hint("mlx-lm"); },
+     .command = mlx_lm_command},
+    {.engine = Engine::mlx_vlm,
+     .backend = "mlx-vlm",
+     .program = "mlx_vlm.server",
+     .format = ModelFormat::mlx,
+     .provision = "mlx-vlm",
+     .can_provision = kAppleSilicon,
+     .install_hint = [] { return mlx_hint("mlx-vlm"); },
+     .always_for_images = true,
+     .top_level_thinking = true,
+     .command = mlx_vlm_command},
+});
+
+}  // namespace
+
+std::span<const EngineSpec> engine_specs() { return kEngines; }
+
+}  // namespace automata
