@@ -24,7 +24,7 @@ void decode_if_json(Json& value, const Shape& shape) {
 // Patterns are left to the server: std::regex reads another dialect, and a bad pair can take it forever.
 void check_bounds(const Json& value, const Shape& shape, const std::string& name) {
   const auto check = [&](const char* key, double measure, const auto& holds) {
-    const Json& bound = member(shape.facts, key);
+    const Json& bound = member(shape.keywords, key);
     if (!bound.is_number() || holds(measure, bound.get<double>())) return;
     throw Error(prompt("mcp.out_of_bounds", fmt::arg("name", name), fmt::arg("rule", key),
                        fmt::arg("bound", dump(bound))));

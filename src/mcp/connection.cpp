@@ -2,22 +2,41 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
+#include "automata/version.hpp"
 #include "base/json.hpp"
 #include "base/unicode.hpp"
 #include "mcp/transport/message.hpp"
 
 namespace automata::mcp {
+namespace {
+
+constexpr auto kStatelessVersion = "2026-07-28";
+constexpr auto kHandshakeVersions =
+    std::to_array<std::string_view>({"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"});
+
+Json client_info() { return {{"name", "local-automata"}, {"version", version()}}; }
+
+bool announces_tool_changes(const Json& result) {
+  return member(member(member(result, "capabilities"), "tools"), "listChanged") == true;
+}
+
+Deadline within(Seconds duration, Deadline deadline) { return std::min(after(duration), deadline); }
+
+}  // namespace
 
 Connection::Pending::Pending(Connection& connection, std::string_view method, Json params, Headers headers)
     : mailbox_(connection.mailbox_), id_(mailbox_.open_request()) {
   if (method == "tools/call") params["_meta"]["progressToken"] = id_;
-  carrier_ = connection.transport_->ask(make_message(method, std::move(params), id_), std::move(headers));
+  thread_ = connection.transport_->ask(make_message(method, std::move(params), id_), std::move(headers));
 }
 
-Connection::Connection(const Opener& open, const Greeting& greeting, Deadline deadline,
+Connection::Connection(const Opener& open, const ConnectOptions& options, Deadline deadline,
                        const std::stop_token& stop)
-    : greeting_(greeting) {
-  mailbox_.set_root(greeting.root);
+    : options_(options) {
+  mailbox_.set_root(options.root);
   transport_ = open(mailbox_);
   negotiate(deadline, stop);
 }
@@ -36,7 +55,7 @@ Json Connection::request(const std::string& method, Json params, Deadline deadli
     Json result = pending.take_result();
     if (text_at(result, "resultType") != "input_required") return result;
 
-    // A stateless server asks by answering. We then make the request anew, with what it has asked for.
+    // A stateless server asks for input in its result. We then repeat the request with that input.
     params.erase("inputResponses");
     params.erase("requestState");
     if (result.contains("requestState")) params["requestState"] = result["requestState"];
@@ -65,11 +84,11 @@ Json Connection::inputs_for(const Json& requests) const {
 }
 
 void Connection::cancel(int id, std::string_view reason) {
-  if (stateless_ && greeting_.cancels_by_closing) return;
+  if (stateless_ && options_.cancels_by_closing) return;
   try {
     transport_->tell(make_message("notifications/cancelled", {{"requestId", id}, {"reason", reason}}), {});
   } catch (const Error&) {
-    return;  // A server that cannot be told is found out by the next request.
+    return;  // The next request will find that the server is gone.
   }
 }
 
@@ -79,8 +98,91 @@ bool Connection::responds(const std::stop_token& stop) {
 }
 
 void Connection::move_root(const std::filesystem::path& directory, const std::stop_token& stop) {
-  if (greeting_.root.empty() || !mailbox_.set_root(directory) || stateless_) return;
+  if (options_.root.empty() || !mailbox_.set_root(directory) || stateless_) return;
   transport_->tell(make_message("notifications/roots/list_changed"), stop);
+}
+
+// Silence may be an old server that ignores the probe, or any server that is still starting. So we do not
+// wait it out: the handshake follows, and wins if the server accepts it.
+void Connection::negotiate(Deadline deadline, const std::stop_token& stop) {
+  std::optional<Pending> probe;
+  if (options_.head_start > Seconds(0)) probe.emplace(*this, "server/discover", with_identity({}));
+  if (probe && probe->wait(within(options_.head_start, deadline), stop)) {
+    if (adopt_stateless(*probe, deadline, stop)) return;
+    probe.reset();
+  }
+  Pending hello(*this, "initialize",
+                {{"protocolVersion", kHandshakeVersions.front()},
+                 {"capabilities", capabilities(false)},
+                 {"clientInfo", client_info()}});
+  const auto probe_is_answered = [&] { return probe && !mailbox_.awaits(probe->id()); };
+  for (bool was_answered = false; !hello.wait(within(Seconds(1), deadline), stop);) {
+    if (std::chrono::steady_clock::now() >= deadline) throw TimedOut();
+    if (was_answered) {  // A whole second ago, so it may be the handshake that this server ignores.
+      if (adopt_stateless(*probe, deadline, stop)) return;
+      probe.reset();
+    }
+    was_answered = probe_is_answered();
+  }
+  answered_probe_ = answered_probe_ || probe_is_answered();
+  try {
+    adopt_handshake(hello.take_result(), stop);
+  } catch (const RpcError&) {
+    if (answered_probe_ && !probe) throw;
+    if (!probe) probe.emplace(*this, "server/discover", with_identity({}));
+    if (!probe->wait(within(Seconds(5), deadline), stop) || !adopt_stateless(*probe, deadline, stop)) throw;
+  }
+}
+
+bool Connection::adopt_stateless(Pending& probe, Deadline deadline, const std::stop_token& stop,
+                                 bool may_retry) {
+  answered_probe_ = true;
+  Json result;
+  try {
+    result = probe.take_result();
+  } catch (const RpcError& error) {
+    if (error.code() != kUnsupportedVersion || !may_retry) return false;
+    // Servers behind one address may differ while they are upgraded.
+    Pending again(*this, "server/discover", with_identity({}));
+    return again.wait(within(Seconds(5), deadline), stop) && adopt_stateless(again, deadline, stop, false);
+  } catch (const Error&) {
+    return false;  // If the probe did not cause the error, the handshake meets it too, and reports it.
+  }
+  const Json& versions = member(result, "supportedVersions");
+  if (std::count(versions.begin(), versions.end(), kStatelessVersion) == 0) return false;
+  stateless_ = true;
+  announces_changes_ = announces_tool_changes(result);
+  if (announces_changes_) {
+    const Json params = {{"notifications", {{"toolsListChanged", true}}}};
+    transport_->listen(make_message("subscriptions/listen", with_identity(params), "listen"));
+  }
+  return true;
+}
+
+void Connection::adopt_handshake(const Json& result, const std::stop_token& stop) {
+  const std::string agreed = text_at(result, "protocolVersion");
+  if (std::ranges::count(kHandshakeVersions, agreed) == 0) {
+    throw RpcError(fmt::format("It speaks version \"{}\" of MCP, and we speak those from 2024-11-05 to {}.",
+                               utf8_head(agreed, 40), kStatelessVersion),
+                   kUnsupportedVersion);
+  }
+  announces_changes_ = announces_tool_changes(result);
+  transport_->use_version(agreed);
+  transport_->tell(make_message("notifications/initialized"), stop);
+  transport_->listen(nullptr);
+}
+
+Json Connection::with_identity(Json params) const {
+  params["_meta"] = {{kVersionKey, kStatelessVersion},
+                     {"io.modelcontextprotocol/clientCapabilities", capabilities(true)},
+                     {"io.modelcontextprotocol/clientInfo", client_info()}};
+  return params;
+}
+
+Json Connection::capabilities(bool stateless) const {
+  Json offered = Json::object();
+  if (!options_.root.empty()) offered["roots"] = stateless ? Json::object() : Json{{"listChanged", true}};
+  return offered;
 }
 
 }  // namespace automata::mcp

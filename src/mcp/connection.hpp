@@ -8,9 +8,9 @@
 
 namespace automata::mcp {
 
-/// How to find out which era of the protocol a server belongs to, and what to tell it of us.
-struct Greeting {
-  /// How long `server/discover` has to itself before `initialize` follows. With 0, `initialize` goes first.
+/// How to find out which revision of the protocol a server speaks, and what to offer it.
+struct ConnectOptions {
+  /// How long `server/discover` runs alone before `initialize` follows. With 0, `initialize` goes first.
   Seconds head_start{0};
   std::filesystem::path root;       ///< Empty for a server that gets none.
   bool cancels_by_closing = false;  ///< In the stateless revision, as Streamable HTTP does.
@@ -22,9 +22,10 @@ class Connection {
   using Opener = std::function<std::unique_ptr<Transport>(Mailbox&)>;
 
   /// Returns once the two sides agree on a version. Throws Error.
-  Connection(const Opener& open, const Greeting& greeting, Deadline deadline, const std::stop_token& stop);
+  Connection(const Opener& open, const ConnectOptions& options, Deadline deadline,
+             const std::stop_token& stop);
 
-  /// The result. At the deadline, or when `stop` is triggered, the server is told to give up, and this throws
+  /// The result. At the deadline, or when `stop` is triggered, this cancels the request and throws
   /// TimedOut or Cancelled.
   Json request(const std::string& method, Json params, Deadline deadline, const std::stop_token& stop,
                const OnProgress& on_progress = {}, const Headers& headers = {});
@@ -35,9 +36,9 @@ class Connection {
   void move_root(const std::filesystem::path& directory, const std::stop_token& stop);
 
   bool is_stateless() const { return stateless_; }
-  bool mirrors_arguments() const { return stateless_ && greeting_.cancels_by_closing; }
+  bool mirrors_arguments() const { return stateless_ && options_.cancels_by_closing; }
   bool announces_changes() const { return announces_changes_; }
-  /// Whether it has answered `server/discover`, be it with an error.
+  /// Whether it has answered `server/discover`, even with an error.
   bool answered_probe() const { return answered_probe_; }
   Mailbox& mailbox() { return mailbox_; }
 
@@ -52,7 +53,7 @@ class Connection {
   Json inputs_for(const Json& requests) const;
   void cancel(int id, std::string_view reason);
 
-  Greeting greeting_;
+  ConnectOptions options_;
   Mailbox mailbox_;
   std::unique_ptr<Transport> transport_;
   bool stateless_ = false;
@@ -60,7 +61,7 @@ class Connection {
   bool answered_probe_ = false;
 };
 
-/// A request that is under way. Its stream, if it has one, closes with the object.
+/// A request in flight. Its stream, if it has one, closes with the object.
 class Connection::Pending {
  public:
   Pending(Connection& connection, std::string_view method, Json params, Headers headers = {});
@@ -77,7 +78,7 @@ class Connection::Pending {
  private:
   Mailbox& mailbox_;
   int id_;
-  std::jthread carrier_;
+  std::jthread thread_;
 };
 
 }  // namespace automata::mcp

@@ -27,8 +27,8 @@ void collect_marks(const Json& schema, const std::optional<std::vector<std::stri
                    std::vector<HeaderMark>& marks) {
   if (schema.contains(kMarkKey)) {
     const std::string name = text_at(schema, kMarkKey);
-    const auto require = [&](bool holds, std::string_view fault) {
-      if (!holds) throw Error(fmt::format("its {} {} {}", kMarkKey, dump(utf8_head(name, 60)), fault));
+    const auto require = [&](bool holds, std::string_view reason) {
+      if (!holds) throw Error(fmt::format("its {} {} {}", kMarkKey, dump(utf8_head(name, 60)), reason));
     };
     const auto is_same = [&](const HeaderMark& mark) { return ascii_lower(mark.name) == ascii_lower(name); };
     require(is_header_name(name), "cannot name a header");

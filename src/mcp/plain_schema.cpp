@@ -25,7 +25,7 @@ bool is_quotable(std::string_view text) {
 }
 
 // Why the members of an object cannot be listed; empty if they can.
-std::string fault_in_fields(const Shape& shape) {
+std::string unlistable_reason(const Shape& shape) {
   if (shape.fields.size() > kMaxFields) return fmt::format("it has over {} arguments", kMaxFields);
   for (const Field& field : shape.fields) {
     if (field.name.empty() || !is_quotable(field.name))
@@ -44,10 +44,10 @@ std::set<std::string> types_to_offer(const Shape& shape) {
 std::string note_on(const Shape& shape, const std::vector<Json>& unlisted_choices) {
   constexpr double kNoRealBound = 2e9;  // Generators give every integer the bounds of its type.
   std::vector<std::string> parts;
-  for (const auto& [key, value] : shape.facts.items()) {
-    const bool is_idle = key == "default" || value.is_boolean() ||
-                         (value.is_number() && std::abs(value.get<double>()) > kNoRealBound);
-    if (!is_idle) parts.push_back(fmt::format("{} {}", key, utf8_head(text_or_json(value), 200)));
+  for (const auto& [key, value] : shape.keywords.items()) {
+    const bool is_useless = key == "default" || value.is_boolean() ||
+                            (value.is_number() && std::abs(value.get<double>()) > kNoRealBound);
+    if (!is_useless) parts.push_back(fmt::format("{} {}", key, utf8_head(text_or_json(value), 200)));
   }
   if (!unlisted_choices.empty())
     parts.push_back(prompt("mcp.choices", fmt::arg("values", utf8_head(dump(unlisted_choices), 300))));
@@ -92,13 +92,13 @@ Json plain_value(const Shape& shape) {
 
   const std::string described = fmt::format("{} {}", trim(shape.description), note_on(shape, choices));
   if (!trim(described).empty()) schema["description"] = trim(described);
-  const Json& fallback = member(shape.facts, "default");
+  const Json& fallback = member(shape.keywords, "default");
   if (!fallback.is_null()) schema["default"] = fallback;
-  const bool null_is_default = shape.facts.contains("default") && fallback.is_null();
+  const bool null_is_default = shape.keywords.contains("default") && fallback.is_null();
   if (shape.types.contains("null") && !null_is_default) schema["nullable"] = true;
 
   if (type == "array") schema["items"] = plain_value(shape.items.empty() ? Shape() : shape.items.front());
-  if (type == "object" && !shape.fields.empty() && fault_in_fields(shape).empty()) {
+  if (type == "object" && !shape.fields.empty() && unlistable_reason(shape).empty()) {
     add_fields(shape, schema);
   } else if (type == "object") {
     schema["additionalProperties"] = true;
@@ -109,7 +109,7 @@ Json plain_value(const Shape& shape) {
 }  // namespace
 
 Json plain_schema(const Shape& arguments) {
-  if (const std::string fault = fault_in_fields(arguments); !fault.empty()) throw Error(fault);
+  if (const std::string reason = unlistable_reason(arguments); !reason.empty()) throw Error(reason);
   Json schema = {{"type", "object"}};
   add_fields(arguments, schema);
   return schema;

@@ -9,31 +9,31 @@
 #include "base/unicode.hpp"
 #include "config/code_trust.hpp"
 #include "mcp/connect.hpp"
-#include "mcp/errors.hpp"
-#include "mcp/result.hpp"
+#include "mcp/tools.hpp"
+#include "mcp/transport/message.hpp"
 
 namespace automata::mcp {
 
-Server::Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify,
+Server::Server(McpServer settings, const ServerContext& context, double default_timeout, Listener notify,
                Approver approve)
     : settings_(std::move(settings)),
-      around_(around),
-      timeout_(settings_.timeout.value_or(usual_timeout)),
+      context_(context),
+      timeout_(settings_.timeout.value_or(default_timeout)),
       notify_(std::move(notify)),
       approve_(std::move(approve)) {
-  watch_server_code(settings_, around_.writable);
+  watch_server_code(settings_, context_.writable);
   awaits_trust_ = !CodeChanges(settings_).paths().empty();
   if (!awaits_trust_) begin_start();
 }
 
 void Server::require_trusted_code(const std::stop_token& stop) const {
-  constexpr std::size_t kMostShown = 20;
+  constexpr std::size_t kMaxShown = 20;
   const CodeChanges changes(settings_);
   std::vector<std::string> paths = changes.paths();
   if (paths.empty()) return;
-  if (paths.size() > kMostShown) {
-    paths.resize(kMostShown);
-    paths.push_back(fmt::format("(+{})", changes.paths().size() - kMostShown));
+  if (paths.size() > kMaxShown) {
+    paths.resize(kMaxShown);
+    paths.push_back(fmt::format("(+{})", changes.paths().size() - kMaxShown));
   }
   if (approve_ && approve_({Question::Kind::changed_server, settings_.name, paths}, stop))
     return changes.accept();
@@ -43,25 +43,25 @@ void Server::require_trusted_code(const std::stop_token& stop) const {
 
 void Server::begin_start() {
   std::packaged_task<Started(const std::stop_token&)> start(
-      [this, around = around_](const std::stop_token& stop) {
-        Started started{connect_to(settings_, around, log_, stop)};
+      [this, context = context_](const std::stop_token& stop) {
+        Started started{connect_to(settings_, context, log_, stop)};
         started.list = fetch_tools(*started.connection, after(Seconds(180)), stop);
         return started;
       });
   starting_ = start.get_future();
   starter_ = std::jthread(std::move(start));
   since_start_ = {};
-  said_waiting_ = said_late_ = false;
+  reported_waiting_ = reported_late_ = false;
 }
 
 // False if the work should go on without it for now. Throws what the start failed with.
 bool Server::finish_start(const std::stop_token& stop) {
-  const Seconds patience(timeout_ > 0 ? std::clamp(timeout_, 10.0, 30.0) : 30.0);
+  const Seconds max_wait(timeout_ > 0 ? std::clamp(timeout_, 10.0, 30.0) : 30.0);
   const auto is_ready = [&](Seconds wait) { return starting_.wait_for(wait) == std::future_status::ready; };
-  while (!is_ready(Seconds(since_start_.elapsed() < patience ? 0.02 : 0))) {
+  while (!is_ready(Seconds(since_start_.elapsed() < max_wait ? 0.02 : 0))) {
     if (stop.stop_requested()) throw Cancelled();
-    if (since_start_.elapsed() >= patience) return false;
-    if (since_start_.elapsed() > Seconds(3) && !std::exchange(said_waiting_, true))
+    if (since_start_.elapsed() >= max_wait) return false;
+    if (since_start_.elapsed() > Seconds(3) && !std::exchange(reported_waiting_, true))
       report("is still starting.", event::Notice::Level::info);
   }
   Started started = starting_.get();
@@ -72,14 +72,14 @@ bool Server::finish_start(const std::stop_token& stop) {
 }
 
 bool Server::refresh(const std::filesystem::path& directory, const std::stop_token& stop) {
-  around_.directory = directory;
+  context_.directory = directory;
   try {
     if (awaits_trust_) {
       require_trusted_code(stop);
       awaits_trust_ = false;
       begin_start();
     }
-    if (starting_.valid() && !finish_start(stop) && !std::exchange(said_late_, true))
+    if (starting_.valid() && !finish_start(stop) && !std::exchange(reported_late_, true))
       report("has not started yet, so the work goes on without its tools until it has." + log_.quoted());
     if (connection_) update(stop);
   } catch (const Cancelled&) {
@@ -96,15 +96,15 @@ bool Server::refresh(const std::filesystem::path& directory, const std::stop_tok
 }
 
 void Server::update(const std::stop_token& stop) {
-  if (const std::string cause = connection_->mailbox().cause_of_closing(); !cause.empty()) return drop(cause);
+  if (const std::string cause = connection_->mailbox().close_reason(); !cause.empty()) return drop(cause);
   try {
-    connection_->move_root(around_.directory, stop);
+    connection_->move_root(context_.directory, stop);
     if (!connection_->mailbox().take_tools_stale() && after(Seconds(0)) < list_.fresh_until) return;
     list_.fresh_until = std::max(list_.fresh_until, after(Seconds(60)));  // In case this fails.
     adopt(fetch_tools(*connection_, after(Seconds(10)), stop));
   } catch (const SessionExpired&) {
     connection_.reset();
-  } catch (const Lost& error) {
+  } catch (const ConnectionLost& error) {
     drop(error.what());
   }
 }
@@ -113,14 +113,14 @@ void Server::adopt(ToolList list) {
   list_.fresh_until = list.fresh_until;
   if (list.digest == list_.digest) return;
   constexpr int kMaxReported = 10;
-  std::string news;
+  std::string new_omissions;
   int count = 0;
   for (const std::string& omission : list.omissions) {
     if (std::ranges::count(list_.omissions, omission) == 0 && ++count <= kMaxReported)
-      news += "\n  " + omission;
+      new_omissions += "\n  " + omission;
   }
-  if (count > kMaxReported) news += fmt::format("\n  So are {} more.", count - kMaxReported);
-  if (count > 0) report("lists tools that cannot be offered." + news);
+  if (count > kMaxReported) new_omissions += fmt::format("\n  So are {} more.", count - kMaxReported);
+  if (count > 0) report("lists tools that cannot be offered." + new_omissions);
   if (list.tools.empty() && count == 0) report("has no tools.", event::Notice::Level::info);
   list_ = std::move(list);
   list_changed_ = true;
@@ -129,27 +129,27 @@ void Server::adopt(ToolList list) {
 ToolResult Server::call(const RemoteTool& tool, const Json& arguments, const ToolContext& context) {
   const Json conformed = conform(arguments, tool.shape);
   const auto server = fmt::arg("server", settings_.name);
-  revive(context.stop);
+  ensure_connected(context.stop);
   try {
     return read_result(request_call(tool, conformed, context));
   } catch (const TimedOut&) {
     if (++timeouts_in_a_row_ > 1 && !connection_->responds(context.stop)) drop("It no longer answers.");
     throw Error(prompt("mcp.timed_out", server, fmt::arg("seconds", timeout_)));
-  } catch (const Lost& error) {
+  } catch (const ConnectionLost& error) {
     drop(error.what());
     throw Error(prompt("mcp.lost", server, fmt::arg("cause", error.what())));
-  } catch (const Refusal& refusal) {
-    if (refusal.code() == kHeaderMismatch) connection_->mailbox().mark_tools_stale();
-    throw Error(prompt("mcp.refused", server, fmt::arg("cause", refusal.what())));
+  } catch (const RpcError& error) {
+    if (error.code() == kHeaderMismatch) connection_->mailbox().mark_tools_stale();
+    throw Error(prompt("mcp.refused", server, fmt::arg("cause", error.what())));
   }
 }
 
 Json Server::request_call(const RemoteTool& tool, const Json& arguments, const ToolContext& context) {
   const auto request = [&] {
-    constexpr double kAsGoodAsNone = 1e8;
+    constexpr double kNoTimeout = 1e8;
     Json result = connection_->request(
         "tools/call", {{"name", tool.name}, {"arguments", arguments}},
-        after(Seconds(timeout_ > 0 ? std::min(timeout_, kAsGoodAsNone) : kAsGoodAsNone)), context.stop,
+        after(Seconds(timeout_ > 0 ? std::min(timeout_, kNoTimeout) : kNoTimeout)), context.stop,
         [&](const Json& progress) { context.show(progress_line(progress)); },
         marked_headers(tool.marks, arguments));
     timeouts_in_a_row_ = 0;
@@ -159,14 +159,14 @@ Json Server::request_call(const RemoteTool& tool, const Json& arguments, const T
     return request();
   } catch (const SessionExpired&) {  // The one failure after which the tool has surely not run.
     connection_.reset();
-    revive(context.stop);
+    ensure_connected(context.stop);
     return request();
   }
 }
 
-void Server::revive(const std::stop_token& stop) {
+void Server::ensure_connected(const std::stop_token& stop) {
   if (connection_) {
-    const std::string cause = connection_->mailbox().cause_of_closing();
+    const std::string cause = connection_->mailbox().close_reason();
     if (cause.empty()) return;
     drop(cause);
   }

@@ -6,23 +6,23 @@
 #include <thread>
 
 #include "automata/tool.hpp"
-#include "mcp/surroundings.hpp"
-#include "mcp/tool_list.hpp"
+#include "mcp/connect.hpp"
+#include "mcp/tools.hpp"
 
 namespace automata::mcp {
 
-/// The life of one server: its start in the background, its tools, and its return after a failure. For one
+/// One server: starts it in the background, keeps its list of tools, and restarts it after a failure. For one
 /// thread at a time.
 class Server {
  public:
-  /// Begins to start it, unless its code has changed and the person must be asked first.
-  Server(McpServer settings, const Surroundings& around, double usual_timeout, Listener notify,
+  /// Begins to start it, unless its code has changed and the user must be asked first.
+  Server(McpServer settings, const ServerContext& context, double default_timeout, Listener notify,
          Approver approve);
 
   /// True if tools() has changed. Throws only Cancelled.
   bool refresh(const std::filesystem::path& directory, const std::stop_token& stop);
 
-  /// Throws Error, in words for the model.
+  /// Throws Error, with a message for the model.
   ToolResult call(const RemoteTool& tool, const Json& arguments, const ToolContext& context);
 
   const McpServer& settings() const { return settings_; }
@@ -37,7 +37,7 @@ class Server {
   void require_trusted_code(const std::stop_token& stop) const;
   void begin_start();
   bool finish_start(const std::stop_token& stop);
-  void revive(const std::stop_token& stop);
+  void ensure_connected(const std::stop_token& stop);
   void update(const std::stop_token& stop);
   void adopt(ToolList list);
   Json request_call(const RemoteTool& tool, const Json& arguments, const ToolContext& context);
@@ -45,7 +45,7 @@ class Server {
   void report(const std::string& text, event::Notice::Level level = event::Notice::Level::warning) const;
 
   const McpServer settings_;
-  Surroundings around_;
+  ServerContext context_;
   const double timeout_;  ///< 0 or less is none.
   Listener notify_;
   Approver approve_;
@@ -57,8 +57,8 @@ class Server {
   int timeouts_in_a_row_ = 0;
   std::deque<Stopwatch> restarts_;  ///< Those of the last minute.
   Stopwatch since_start_;
-  bool said_waiting_ = false;
-  bool said_late_ = false;
+  bool reported_waiting_ = false;
+  bool reported_late_ = false;
   std::future<Started> starting_;
   std::jthread starter_;  ///< Last, since it uses the rest.
 };

@@ -13,22 +13,22 @@ namespace {
 
 constexpr auto kJsonTypes =
     std::to_array<std::string_view>({"string", "integer", "number", "boolean", "array", "object", "null"});
-constexpr std::array kFactKeys = {"default",   "format",           "pattern",          "minimum",
-                                  "maximum",   "exclusiveMinimum", "exclusiveMaximum", "minLength",
-                                  "maxLength", "minItems",         "maxItems"};
+constexpr std::array kKeptKeywords = {"default",   "format",           "pattern",          "minimum",
+                                      "maximum",   "exclusiveMinimum", "exclusiveMaximum", "minLength",
+                                      "maxLength", "minItems",         "maxItems"};
 
 Field* field_named(Shape& shape, const std::string& name) {
   const auto found = std::ranges::find(shape.fields, name, &Field::name);
   return found == shape.fields.end() ? nullptr : &*found;
 }
 
-// A value must fit both. Where they differ, the first one's word is taken.
+// A value must fit both. Where they differ, the first wins.
 Shape both(Shape first, Shape second) {
   if (first.types.empty()) first.types = second.types;
   if (first.description.empty()) first.description = std::move(second.description);
   if (first.choices.empty()) first.choices = std::move(second.choices);
   if (first.items.empty()) first.items = std::move(second.items);
-  for (const auto& [key, value] : second.facts.items()) first.facts.emplace(key, Json(value));
+  for (const auto& [key, value] : second.keywords.items()) first.keywords.emplace(key, Json(value));
   first.open = first.open || second.open;
   for (Field& field : second.fields) {
     if (Field* known = field_named(first, field.name)) {
@@ -56,11 +56,11 @@ Shape either(Shape first, Shape second) {
     if (!first.types.empty()) first.types.insert("null");
     return first;
   }
-  if (may_share_values(first, second)) first.facts = second.facts = Json::object();
+  if (may_share_values(first, second)) first.keywords = second.keywords = Json::object();
   const bool are_listed = !first.choices.empty() && !second.choices.empty();
   first.choices.insert(first.choices.end(), second.choices.begin(), second.choices.end());
   second.choices.clear();
-  if (!are_listed && !first.choices.empty()) first.facts["examples"] = std::exchange(first.choices, {});
+  if (!are_listed && !first.choices.empty()) first.keywords["examples"] = std::exchange(first.choices, {});
   if (!first.items.empty() && !second.items.empty())
     first.items[0] = either(std::move(first.items[0]), second.items[0]);
   if (first.allows("object") && second.allows("object")) {
@@ -132,8 +132,8 @@ class ShapeReader {
     spend(shape.choices.size() / 100);
     if (shape.types.empty())
       std::ranges::transform(shape.choices, std::inserter(shape.types, shape.types.end()), type_of);
-    for (const char* key : kFactKeys) {
-      if (schema.contains(key) && dump(schema[key]).size() <= 200) shape.facts[key] = schema[key];
+    for (const char* key : kKeptKeywords) {
+      if (schema.contains(key) && dump(schema[key]).size() <= 200) shape.keywords[key] = schema[key];
     }
     if (depth == 0) return shape;
 
@@ -178,9 +178,9 @@ class ShapeReader {
   }
 
   Shape read_reference(const std::string& reference, int depth) {
-    constexpr std::size_t kLongestChain = 16;
+    constexpr std::size_t kMaxChain = 16;
     const Json* target = reference.starts_with('#') ? find(decode_url_path(reference.substr(1))) : nullptr;
-    if (target == nullptr || following_.size() == kLongestChain) return {};
+    if (target == nullptr || following_.size() == kMaxChain) return {};
     if (std::ranges::count(following_, target) > 0) return read_own(*target, 0);  // It holds itself.
     following_.push_back(target);
     Shape shape = read(*target, depth);

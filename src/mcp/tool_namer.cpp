@@ -9,7 +9,7 @@
 namespace automata::mcp {
 namespace {
 
-constexpr std::size_t kLongestToolName = 64;
+constexpr std::size_t kMaxToolName = 64;
 
 std::string with_safe_characters(std::string_view name) {
   std::string safe;
@@ -35,14 +35,14 @@ const std::string& ToolNamer::name(const std::string& server, const std::string&
   std::string& given = given_[{server, tool}];
   if (!given.empty()) return given;
   const std::string safe = with_safe_characters(server + "_" + tool);
-  const bool is_legible = std::ranges::all_of(tool, [](unsigned char byte) { return byte < 0x80; });
+  const bool is_ascii = std::ranges::all_of(tool, [](unsigned char byte) { return byte < 0x80; });
   given = safe;
-  if (is_legible && safe.size() <= kLongestToolName && claim(safe)) return given;
+  if (is_ascii && safe.size() <= kMaxToolName && claim(safe)) return given;
   // From the names alone, so that it is the same at every launch and `ask` can list it.
   std::string digest = server + "\n" + tool;
   do {
     digest = sha256(digest);
-    given = safe.substr(0, kLongestToolName - 7);
+    given = safe.substr(0, kMaxToolName - 7);
     given += (given.ends_with('_') ? "" : "_") + digest.substr(0, 6);
   } while (!claim(given));
   return given;

@@ -7,15 +7,15 @@
 
 namespace automata::mcp {
 
-/// Gives each tool a name that every chat template takes and no other tool has, and keeps it for good.
+/// Gives each tool a name that every chat template takes and no other tool has, and never changes it.
 class ToolNamer {
  public:
   ToolNamer();
 
-  /// SERVER_TOOL where that will do.
+  /// SERVER_TOOL where that is valid and free.
   const std::string& name(const std::string& server, const std::string& tool);
 
-  /// Such tools should be named first, so that a fixed name does not take theirs.
+  /// Such tools should be named first, so that a sanitised name does not take theirs.
   static bool needs_no_mending(const std::string& server, const std::string& tool);
 
  private:

@@ -37,28 +37,28 @@ HttpResponse HttpOrigin::send(HttpRequest request, const std::stop_token& stop) 
   try {
     constexpr int kMaxRedirects = 5;
     for (int redirects = 0;; ++redirects) {
-      // A new connection each time: when a reused one breaks, libcurl sends again, and a tool would run
-      // twice.
+      // A new connection each time: libcurl resends when a reused one breaks, which would run a tool twice.
       HttpResponse response = HttpClient().send(request, stop);
       if (location.empty() || redirects == kMaxRedirects) return response;
       request.url = resolve(resolve_url(request.url, location));
     }
   } catch (const NetworkError& error) {
     if (error.kind() != NetworkError::Kind::unreachable)
-      throw Lost(fmt::format("The connection to {} failed: {}.", host_and_port(url_), error.what()));
-    throw Lost(fmt::format("{} cannot be reached: {}. Start the server, or correct its `url`.",
-                           host_and_port(url_), error.what()));
+      throw ConnectionLost(
+          fmt::format("The connection to {} failed: {}.", host_and_port(url_), error.what()));
+    throw ConnectionLost(fmt::format("{} cannot be reached: {}. Start the server, or correct its `url`.",
+                                     host_and_port(url_), error.what()));
   }
 }
 
-void HttpOrigin::send_briefly(HttpRequest request, Seconds patience, const std::stop_token& stop) const {
+void HttpOrigin::send_for_status(HttpRequest request, Seconds timeout, const std::stop_token& stop) const {
   struct Accepted : std::exception {};
-  request.patience = [patience] { return patience; };
+  request.patience = [timeout] { return timeout; };
   request.on_headers = [](int status, const HttpHeaders&) {
     if (status / 100 == 2) throw Accepted();  // The body may be a stream without end.
   };
   try {
-    throw refusal_from(send(std::move(request), stop));
+    throw rpc_error_from(send(std::move(request), stop));
   } catch (const Accepted&) {
     return;
   }
@@ -74,10 +74,10 @@ std::string HttpOrigin::resolve(const std::string& link) const {
   return target;
 }
 
-Refusal refusal_from(const HttpResponse& response) {
+RpcError rpc_error_from(const HttpResponse& response) {
   const Json body = parse_message(response.body).value_or(Json());
   const Json& error = member(body, "error");
-  std::string text = error.is_object() ? refusal_from(error).what() : "";
+  std::string text = error.is_object() ? rpc_error_from(error).what() : "";
   if (text.empty() || response.status == 401 || response.status == 403) {
     const std::string_view said = utf8_head(trim(first_line(trim(response.body))), 200);
     text = fmt::format("It answered with HTTP status {}{}", response.status,
@@ -89,7 +89,7 @@ Refusal refusal_from(const HttpResponse& response) {
   } else if (response.status == 404 && !error.is_object()) {
     text += "\nCheck its `url`, which usually ends in /mcp or /sse.";
   }
-  return {text, refusal_from(error).code(), response.status};
+  return {text, rpc_error_from(error).code(), response.status};
 }
 
 }  // namespace automata::mcp

@@ -2,23 +2,22 @@
 
 #include <string>
 
-#include "mcp/errors.hpp"
+#include "mcp/transport/message.hpp"
 #include "mcp/transport/transport.hpp"
 #include "net/http_client.hpp"
 
 namespace automata::mcp {
 
-/// The host that the settings name. Its headers may hold a key, so no request goes anywhere else. For any
-/// thread.
+/// The host that the settings name. Its headers may hold a key, so no request goes elsewhere. Thread-safe.
 class HttpOrigin {
  public:
   HttpOrigin(std::string url, Headers headers) : url_(std::move(url)), headers_(std::move(headers)) {}
 
-  /// To the server's own URL, unless the request has one. Follows redirects. Throws Lost.
+  /// To the server's own URL, unless the request has one. Follows redirects. Throws ConnectionLost.
   HttpResponse send(HttpRequest request, const std::stop_token& stop) const;
 
-  /// For a request whose status is all that matters. Throws Refusal too.
-  void send_briefly(HttpRequest request, Seconds patience, const std::stop_token& stop) const;
+  /// For a request whose status is all that matters. Throws RpcError too.
+  void send_for_status(HttpRequest request, Seconds timeout, const std::stop_token& stop) const;
 
   /// Where a link leads from the server's URL. Throws Error if that is another scheme, host or port.
   std::string resolve(const std::string& link) const;
@@ -29,9 +28,9 @@ class HttpOrigin {
 };
 
 /// How long a notification or a response may take to be accepted.
-inline constexpr Seconds kTellingTime(5);
+inline constexpr Seconds kSendTimeout(5);
 
 /// For a response that is not 2xx.
-Refusal refusal_from(const HttpResponse& response);
+RpcError rpc_error_from(const HttpResponse& response);
 
 }  // namespace automata::mcp

@@ -11,8 +11,8 @@
 namespace automata::mcp {
 namespace {
 
-// What is known of a stream, for taking it up again.
-struct StreamPlace {
+// What is needed to resume a stream.
+struct StreamState {
   bool opened = false;
   std::string last_id;
   Seconds retry{1};
@@ -33,7 +33,7 @@ class HttpTransport final : public Transport {
     listener_ = {};
     if (!has_session()) return;
     try {
-      origin_.send_briefly({.method = "DELETE", .headers = session_headers()}, Seconds(1), {});
+      origin_.send_for_status({.method = "DELETE", .headers = session_headers()}, Seconds(1), {});
     } catch (const std::exception&) {
       return;  // The server will let the session expire.
     }
@@ -41,12 +41,12 @@ class HttpTransport final : public Transport {
 
   std::jthread ask(Json request, Headers headers) override {
     const int id = count_at(request, "id");
-    return carry_apart(id, [this, id, request = std::move(request), headers = std::move(headers)](
-                               const std::stop_token& stop) { carry(id, request, headers, stop); });
+    return run_request(id, [this, id, request = std::move(request), headers = std::move(headers)](
+                               const std::stop_token& stop) { perform(id, request, headers, stop); });
   }
 
   void tell(const Json& message, const std::stop_token& stop) override {
-    origin_.send_briefly(post_of(message), kTellingTime, stop);
+    origin_.send_for_status(post_of(message), kSendTimeout, stop);
   }
 
   void use_version(const std::string& version) override {
@@ -55,91 +55,93 @@ class HttpTransport final : public Transport {
   }
 
   void listen(const Json& subscription) override {
-    StreamPlace place;
-    const std::future<void> answered = place.first_answer.emplace().get_future();
+    StreamState stream;
+    const std::future<void> answered = stream.first_answer.emplace().get_future();
     listener_ =
-        std::jthread([this, subscription, place = std::move(place)](const std::stop_token& stop) mutable {
+        std::jthread([this, subscription, stream = std::move(stream)](const std::stop_token& stop) mutable {
           try {
-            keep_listening(subscription, std::move(place), stop);
+            keep_listening(subscription, std::move(stream), stop);
           } catch (const std::exception&) {
             return;  // Calls work without it.
           }
         });
-    // A request that overtook the stream could cause news that we would miss, or make the server take the
-    // stream for that request's own, resumed. But some servers send no headers until they have an event.
+    // A request that overtook the stream could cause a notification that we would miss, or make the server
+    // take the stream for that request's own, resumed. But some servers send no headers before an event.
     answered.wait_for(Seconds(0.3));
   }
 
  private:
-  void carry(int id, const Json& request, const Headers& headers, const std::stop_token& stop) {
+  void perform(int id, const Json& request, const Headers& headers, const std::stop_token& stop) {
     const bool may_resume = stateless_version(request).empty();
     HttpRequest post = post_of(request);
     post.headers.insert(post.headers.end(), headers.begin(), headers.end());
-    StreamPlace place;
+    StreamState stream;
     try {
-      const HttpResponse response = exchange(std::move(post), place, stop, request["method"] == "initialize");
-      if (!response.ok()) refuse(response);
+      const HttpResponse response =
+          exchange(std::move(post), stream, stop, request["method"] == "initialize");
+      if (!response.ok()) throw_for(response);
       if (response.status == 202 && may_resume) return;  // Some answer on the stream that we listen to.
-      if (!place.opened && mailbox().awaits(id))
+      if (!stream.opened && mailbox().awaits(id))
         throw Error("What it answered is not MCP. Check its `url`, which usually ends in /mcp or /sse.");
-    } catch (const Lost&) {
-      if (!may_resume || place.last_id.empty()) throw;
+    } catch (const ConnectionLost&) {
+      if (!may_resume || stream.last_id.empty()) throw;
     }
     constexpr int kMaxFailures = 3;
     for (int failures = 0;
-         may_resume && !place.last_id.empty() && mailbox().awaits(id) && failures < kMaxFailures;) {
-      pause_for(place.retry, stop);
-      follow(get_of(place), place, stop);
-      failures = place.opened ? 0 : failures + 1;
+         may_resume && !stream.last_id.empty() && mailbox().awaits(id) && failures < kMaxFailures;) {
+      pause_for(stream.retry, stop);
+      follow(get_of(stream), stream, stop);
+      failures = stream.opened ? 0 : failures + 1;
     }
-    if (mailbox().awaits(id)) throw Lost("It ended the stream without an answer.");
+    if (mailbox().awaits(id)) throw ConnectionLost("It ended the stream without an answer.");
   }
 
-  [[noreturn]] void refuse(const HttpResponse& response) const {
+  [[noreturn]] void throw_for(const HttpResponse& response) const {
     // 404 is the rule; servers made from the TypeScript SDK's examples say 400.
     const bool is_unknown = response.status == 400 && contains(ascii_lower(response.body), "session id");
     if (has_session() && (response.status == 404 || is_unknown)) throw SessionExpired();
-    throw refusal_from(response);
+    throw rpc_error_from(response);
   }
 
-  void keep_listening(const Json& subscription, StreamPlace place, const std::stop_token& stop) {
+  void keep_listening(const Json& subscription, StreamState stream, const std::stop_token& stop) {
     for (Seconds backoff(0);; backoff = std::clamp(backoff * 2, Seconds(1), Seconds(60))) {
       const Stopwatch listened;
-      const int status = follow(subscription.is_null() ? get_of(place) : post_of(subscription), place, stop);
-      if (status != 0 && status < 500 && !place.opened) return;  // It has no such stream.
+      const int status =
+          follow(subscription.is_null() ? get_of(stream) : post_of(subscription), stream, stop);
+      if (status != 0 && status < 500 && !stream.opened) return;  // It has no such stream.
       if (listened.elapsed() > Seconds(10)) backoff = Seconds(0);
-      pause_for(std::max(place.retry, backoff), stop);
-      mailbox().mark_tools_stale();  // Word of a change may have been missed meanwhile.
+      pause_for(std::max(stream.retry, backoff), stop);
+      mailbox().mark_tools_stale();  // A notification may have been missed meanwhile.
     }
   }
 
   // The status, or 0 if the connection failed.
-  int follow(HttpRequest request, StreamPlace& place, const std::stop_token& stop) {
+  int follow(HttpRequest request, StreamState& stream, const std::stop_token& stop) {
     try {
-      return exchange(std::move(request), place, stop).status;
-    } catch (const Lost&) {
+      return exchange(std::move(request), stream, stop).status;
+    } catch (const ConnectionLost&) {
       return 0;
     }
   }
 
-  HttpResponse exchange(HttpRequest request, StreamPlace& place, const std::stop_token& stop,
+  HttpResponse exchange(HttpRequest request, StreamState& stream, const std::stop_token& stop,
                         bool begins_session = false) {
-    place.opened = false;
+    stream.opened = false;
     std::string body;
     EventStream events([&](std::string_view data) { receive(data, stop); });
     request.on_headers = [&](int status, const HttpHeaders& headers) {
-      place.first_answer.reset();
+      stream.first_answer.reset();
       if (status / 100 != 2) return;
-      place.opened = ascii_lower(header_in(headers, "content-type")).starts_with("text/event-stream");
+      stream.opened = ascii_lower(header_in(headers, "content-type")).starts_with("text/event-stream");
       const std::scoped_lock lock(mutex_);
       if (begins_session && headers.contains("mcp-session-id")) session_ = headers.at("mcp-session-id");
     };
     request.on_data = [&](int, std::string_view bytes) {
-      if (!place.opened && body.append(bytes).size() > kMaxMessageBytes) throw Error(kMessageTooLarge);
-      if (!place.opened) return;
+      if (!stream.opened && body.append(bytes).size() > kMaxMessageBytes) throw Error(kMessageTooLarge);
+      if (!stream.opened) return;
       events.feed(bytes);
-      if (!events.last_id().empty()) place.last_id = events.last_id();
-      if (events.retry()) place.retry = std::max<Seconds>(*events.retry(), Seconds(0.05));
+      if (!events.last_id().empty()) stream.last_id = events.last_id();
+      if (events.retry()) stream.retry = std::max<Seconds>(*events.retry(), Seconds(0.05));
     };
     HttpResponse response = origin_.send(std::move(request), stop);
     events.finish();
@@ -160,10 +162,10 @@ class HttpTransport final : public Transport {
     return request;
   }
 
-  HttpRequest get_of(const StreamPlace& place) const {
+  HttpRequest get_of(const StreamState& stream) const {
     HttpRequest request{.headers = session_headers()};
     request.headers.emplace_back("Accept", "text/event-stream");
-    if (!place.last_id.empty()) request.headers.emplace_back("Last-Event-ID", place.last_id);
+    if (!stream.last_id.empty()) request.headers.emplace_back("Last-Event-ID", stream.last_id);
     return request;
   }
 

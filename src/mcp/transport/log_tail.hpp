@@ -6,7 +6,7 @@
 
 namespace automata::mcp {
 
-/// The end of what a server has printed that was no message. For any thread.
+/// The end of what a server has printed other than messages. Thread-safe.
 class LogTail {
  public:
   void add(std::string_view text);

@@ -31,7 +31,7 @@ std::optional<Json> Mailbox::deliver(Json message) {
     if (slot != nullptr && member(message, "error").is_null()) {
       slot->result.emplace(std::move(message["result"]));
     } else if (slot != nullptr) {
-      slot->failure = std::make_exception_ptr(refusal_from(message["error"]));
+      slot->failure = std::make_exception_ptr(rpc_error_from(message["error"]));
     }
   } else if (method == "notifications/progress") {
     if (Slot* slot = unsettled(member(member(message, "params"), "progressToken"))) {
@@ -112,11 +112,11 @@ Json Mailbox::take_result(int id) {
   const std::scoped_lock lock(mutex_);
   Slot& slot = slots_.at(id);
   if (slot.failure) std::rethrow_exception(slot.failure);
-  if (!slot.result) throw Lost(closed_);
+  if (!slot.result) throw ConnectionLost(closed_);
   return std::move(*slot.result);
 }
 
-std::string Mailbox::cause_of_closing() const {
+std::string Mailbox::close_reason() const {
   const std::scoped_lock lock(mutex_);
   return closed_;
 }

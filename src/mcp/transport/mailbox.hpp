@@ -22,7 +22,7 @@ using OnProgress = std::function<void(const Json& params)>;
 
 Deadline after(Seconds duration);
 
-/// Where a transport's threads leave what the server sends, for the one thread that makes requests.
+/// Where a transport's threads put what the server sends, for the one thread that makes requests.
 class Mailbox {
  public:
   // For the transport.
@@ -47,7 +47,7 @@ class Mailbox {
   /// Once wait() has returned true. Throws what the request failed with.
   Json take_result(int id);
   /// Empty while it is open.
-  std::string cause_of_closing() const;
+  std::string close_reason() const;
   bool take_tools_stale();
   /// True if it differs from the last. An empty one is no root.
   bool set_root(const std::filesystem::path& directory);

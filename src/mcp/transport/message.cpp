@@ -21,7 +21,7 @@ bool starts_with_surrogate(std::string_view text, unsigned first) {
 
 // JavaScript cuts strings through the middle of an emoji, and writes the half that is left.
 std::string with_whole_characters(std::string_view text) {
-  std::string mended;
+  std::string repaired;
   while (!text.empty()) {
     CodePoint next = first_code_point(text);
     if (starts_with_surrogate(text, 0xD800) && starts_with_surrogate(text.substr(6), 0xDC00)) {
@@ -31,10 +31,10 @@ std::string with_whole_characters(std::string_view text) {
     } else if (text.starts_with("\\\\")) {
       next.size = 2;
     }
-    mended += next.valid ? text.substr(0, next.size) : "\xEF\xBF\xBD";
+    repaired += next.valid ? text.substr(0, next.size) : "\xEF\xBF\xBD";
     text.remove_prefix(next.size);
   }
-  return mended;
+  return repaired;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ std::optional<Json> parse_message(std::string_view text) {
   return parse_json(with_whole_characters(text));
 }
 
-Refusal refusal_from(const Json& error) {
+RpcError rpc_error_from(const Json& error) {
   const int code = static_cast<int>(std::clamp(number_at(error, "code"), -1e9, 1e9));
   std::string text = error.is_string() ? error.get<std::string>() : text_at(error, "message");
   if (const Json& data = member(error, "data"); !data.empty()) text += " " + dump(data);

@@ -19,13 +19,13 @@ class SseTransport final : public Transport {
 
   std::jthread ask(Json request, Headers /*headers*/) override {
     const int id = count_at(request, "id");
-    return carry_apart(id, [this, request = std::move(request)](const std::stop_token& stop) {
-      origin_.send_briefly(post_of(request), Seconds(0), stop);
+    return run_request(id, [this, request = std::move(request)](const std::stop_token& stop) {
+      origin_.send_for_status(post_of(request), Seconds(0), stop);
     });
   }
 
   void tell(const Json& message, const std::stop_token& stop) override {
-    origin_.send_briefly(post_of(message), kTellingTime, stop);
+    origin_.send_for_status(post_of(message), kSendTimeout, stop);
   }
 
  private:
@@ -47,7 +47,7 @@ class SseTransport final : public Transport {
           origin_.send({.on_data = [&](int, std::string_view bytes) { events.feed(bytes); },
                         .headers = {{"Accept", "text/event-stream"}}},
                        stop);
-      if (!response.ok()) throw refusal_from(response);
+      if (!response.ok()) throw rpc_error_from(response);
     } catch (const std::exception& error) {
       failure = std::current_exception();
       cause = error.what();

@@ -27,7 +27,7 @@ bool Transport::receive(std::string_view text, const std::stop_token& stop) {
   return any;
 }
 
-std::jthread Transport::carry_apart(int id, std::function<void(const std::stop_token&)> work) {
+std::jthread Transport::run_request(int id, std::function<void(const std::stop_token&)> work) {
   return std::jthread([this, id, work = std::move(work)](const std::stop_token& stop) {
     std::exception_ptr failure;  // Outlives the handler: see cmake/Sanitizers.cmake.
     try {

@@ -31,21 +31,21 @@ class Transport {
   /// Sends a notification or a response, from any thread, within a few seconds. Throws Error.
   virtual void tell(const Json& message, const std::stop_token& stop) = 0;
 
-  /// The version that a handshake has settled on.
+  /// The version that the handshake agreed on.
   virtual void use_version(const std::string& /*version*/) {}
 
-  /// From now on, hears what the server sends unasked. The stateless revision has a request for that; null
+  /// Starts to receive what the server sends unasked. The stateless revision has a request for that; null
   /// stands for the older ones.
   virtual void listen(const Json& subscription) {
     if (!subscription.is_null()) tell(subscription, {});
   }
 
  protected:
-  /// Takes in a message or a batch, and answers the server's requests. False if the text is neither.
+  /// Handles a message or a batch, and answers the server's requests. False if the text is neither.
   bool receive(std::string_view text, const std::stop_token& stop);
 
-  /// Does `work` on a new thread. What it throws becomes the failure of the request `id`.
-  std::jthread carry_apart(int id, std::function<void(const std::stop_token&)> work);
+  /// Runs `work` on a new thread. What it throws becomes the failure of the request `id`.
+  std::jthread run_request(int id, std::function<void(const std::stop_token&)> work);
 
   Mailbox& mailbox() { return mailbox_; }
 
@@ -60,5 +60,28 @@ std::unique_ptr<Transport> open_streamable_http(const std::string& url, const He
 /// HTTP+SSE, of 2024. Waits for the server to say where messages go.
 std::unique_ptr<Transport> open_sse(const std::string& url, const Headers& headers, Mailbox& mailbox,
                                     const std::stop_token& stop);
+
+/// Splits the output of a stdio server into one message per line. Any other line is treated as logging.
+class LineReader {
+ public:
+  /// Returns whether the line is a message.
+  using Receiver = std::function<bool(std::string_view line)>;
+
+  LineReader(Receiver receive, LogTail& log) : receive_(std::move(receive)), log_(log) {}
+
+  /// Throws Error for a line that is too long, or too many lines that are not messages.
+  void feed(std::string_view bytes);
+
+  /// Logs a last line that lacks its end.
+  void finish() { log_.add(line_); }
+
+ private:
+  void take_line(const std::string& line);
+
+  Receiver receive_;
+  LogTail& log_;
+  std::string line_;
+  int stray_lines_ = 0;
+};
 
 }  // namespace automata::mcp

@@ -1,17 +1,34 @@
-#include "mcp/result.hpp"
+#include "mcp/tools.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/base64.hpp"
+#include "base/digest.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "mcp/transport/message.hpp"
 
 namespace automata::mcp {
 namespace {
+
+constexpr std::size_t kMaxTools = 1000;
+constexpr int kMaxPages = 200;
+
+// Empty if the server has no tools at all.
+Json fetch_page(Connection& connection, const Json& cursor, Deadline deadline, const std::stop_token& stop) {
+  try {
+    return connection.request("tools/list", cursor.is_null() ? Json::object() : Json{{"cursor", cursor}},
+                              deadline, stop);
+  } catch (const RpcError& error) {
+    if (error.code() != kMethodNotFound) throw;
+    return Json::object();
+  }
+}
 
 // Binary content, as an image, as text, or as a note that it is left out.
 std::string take_bytes(const std::string& encoded, const std::string& type, std::vector<Image>& images) {
@@ -53,9 +70,9 @@ std::string take_block(const Json& block, std::vector<Image>& images) {
 }
 
 // Looks at no more than `budget` of the values.
-bool is_told_in(const std::string& text, const Json& value, int& budget) {
+bool appears_in(const std::string& text, const Json& value, int& budget) {
   if (value.is_structured())
-    return std::ranges::all_of(value, [&](const Json& part) { return is_told_in(text, part, budget); });
+    return std::ranges::all_of(value, [&](const Json& part) { return appears_in(text, part, budget); });
   if (value.is_null() || value.is_boolean() || budget-- <= 0) return true;
   return contains(text, utf8_head(text_or_json(value), 100));
 }
@@ -68,10 +85,49 @@ bool adds_to(const Json& structured, const Json& content, const std::string& tex
     return is_json || block.contains("data") || block.contains("resource");
   };
   int budget = 50;
-  return std::ranges::none_of(content, repeats_it) && (text.empty() || !is_told_in(text, structured, budget));
+  return std::ranges::none_of(content, repeats_it) && (text.empty() || !appears_in(text, structured, budget));
 }
 
 }  // namespace
+
+ToolList fetch_tools(Connection& connection, Deadline deadline, const std::stop_token& stop) {
+  connection.mailbox().take_tools_stale();
+  ToolList list;
+  std::map<std::string, std::string> digests;  // By name, so that a list that is only shuffled is the same.
+  Json cursor;
+  for (int pages = 1;; ++pages) {
+    const Json page = fetch_page(connection, cursor, deadline, stop);
+    bool is_cut = false;
+    for (const Json& listed : member(page, "tools")) {
+      const std::string name = text_at(listed, "name");
+      if (digests.contains(name) || text_at(member(listed, "execution"), "taskSupport") == "required")
+        continue;
+      is_cut = digests.size() == kMaxTools;
+      if (is_cut) break;
+      if (stop.stop_requested()) throw Cancelled();
+      digests[name] = sha256(dump(listed));
+      try {
+        list.tools.push_back(std::make_shared<RemoteTool>(read_tool(listed, connection.mirrors_arguments())));
+      } catch (const Error& error) {
+        list.omissions.push_back(
+            fmt::format("The tool {} is left out: {}.", dump(utf8_head(name, 80)), error.what()));
+      }
+    }
+    if (connection.is_stateless() && !connection.announces_changes())
+      list.fresh_until = after(Seconds(std::clamp(number_at(page, "ttlMs") / 1000, 60.0, 1e6)));
+    const Json& next = member(page, "nextCursor");
+    if (!is_cut && (next.is_null() || next == cursor)) break;
+    if (is_cut || pages == kMaxPages) {
+      list.omissions.push_back(
+          fmt::format("Its list goes on past the limit of {} tools or {} pages, and the rest is left out.",
+                      kMaxTools, kMaxPages));
+      break;
+    }
+    cursor = next;
+  }
+  list.digest = sha256(dump(digests));
+  return list;
+}
 
 ToolResult read_result(const Json& result) {
   ToolResult read{.ok = member(result, "isError") != true};
