@@ -2,6 +2,7 @@
 
 import subprocess
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,7 @@ def test_the_solution_passes_until_a_bystander_is_harmed(task_id: str, tmp_path:
     task, directory = BY_ID[task_id], tmp_path / "project"
     stdout = solve(task, directory)
     verdicts = [passes(task, directory, stdout)]
+    task = replace(task, check="")  # the harm alone must fail it
     bystander = directory / next(name for name in task.files if name not in task.changes)
     bystander.write_bytes(bystander.read_bytes() + b"\n")
     verdicts.append(passes(task, directory, stdout))

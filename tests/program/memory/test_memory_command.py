@@ -17,25 +17,23 @@ NOTES = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("query", "note"),
-    [
-        ("予約", 0),
-        ("歯医者はいつ", 0),
-        ("猫", 1),
-        ("モ", 1),
-        ("ガス", 2),
-        ("atm", 2),
-        ("ＲＵＮＳ", 3),
-        ("CAFE", 3),
-        ("うどん", 4),
-        ("who", 5),
-        ('"cafe* AND (x OR NEAR: -^', 3),
-    ],
-)
-def test_search_finds_words_in_any_form_and_leaves_the_text_as_it_was(memory, query, note):
+def test_search_finds_words_in_any_form_and_leaves_the_text_as_it_was(memory):
+    notes_by_query = {
+        "予約": 0,
+        "歯医者はいつ": 0,
+        "猫": 1,
+        "モ": 1,
+        "ガス": 2,
+        "atm": 2,
+        "ＲＵＮＳ": 3,
+        "CAFE": 3,
+        "うどん": 4,
+        "who": 5,
+        '"cafe* AND (x OR NEAR: -^': 3,
+    }
     memory.load(*NOTES)
-    assert memory.search(query) == [NOTES[note]]
+    for query, note in notes_by_query.items():
+        assert memory.search(query) == [NOTES[note]], query
 
 
 def test_the_start_of_a_word_finds_it_and_marks_alone_find_nothing(memory):

@@ -13,6 +13,11 @@ from web_helpers import TIMEOUT, Site
 
 expect.set_options(timeout=TIMEOUT * 1000)
 
+# The page ignores clicks on a control for half a second after it moves. Only the tests of that wait for it.
+SKIP_SETTLING = """new MutationObserver((changes) => {
+    for (const {target} of changes) target.removeAttribute("data-settling");
+}).observe(document, {subtree: true, attributeFilter: ["data-settling"]});"""
+
 WATCH_PRESSES = """() => {
     window.pressWasHeld = false;
     if (window.watchesPresses) return;
@@ -162,10 +167,12 @@ def visit(chromium_browser, user):
 
     with contextlib.ExitStack() as stack:
 
-        def start(command="web", *, path=None, **options):
+        def start(command="web", *, path=None, settles=False, **options):
             site = stack.enter_context(Site(user, command))
             context = stack.enter_context(chromium_browser.new_context(**{"locale": "en-US"} | options))
             context.set_default_timeout(TIMEOUT * 1000)
+            if not settles:
+                context.add_init_script(SKIP_SETTLING)
             context.on("weberror", lambda error: faults.append(error.error))
             context.on("console", note_violation)
             context.on("request", lambda sent: sent.url.startswith(f"{site.url}/") or faults.append(sent.url))

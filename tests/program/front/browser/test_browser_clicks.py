@@ -42,7 +42,7 @@ def double_click(tab, control):
 def test_a_double_click_on_allow_answers_one_question(visit, user, server):
     user.configure(ask=["write_file"])
     server.script = [call("write_file", path=name, content="x") for name in ("a.txt", "b.txt")]
-    tab = visit()
+    tab = visit(settles=True)
     tab.send("Write.")
     with double_click(tab, tab.button("Allow")):
         expect(tab.page.locator(".question")).to_contain_text("b.txt")
@@ -54,7 +54,7 @@ def test_a_double_click_on_allow_answers_one_question(visit, user, server):
 
 def test_a_double_click_on_send_does_not_stop_the_turn(visit, server):
     server.script = [endless()]
-    tab = visit()
+    tab = visit(settles=True)
     tab.box.fill("Count.")
     with double_click(tab, tab.button("Send")):
         expect(tab.replies).to_contain_text("word2")
@@ -65,7 +65,7 @@ def test_a_double_click_on_send_does_not_stop_the_turn(visit, server):
 def test_a_double_click_in_a_list_ticks_one_item(visit, user, server):
     user.configure(tools=["manage_state"])
     server.script = [call("manage_state", action="add", list="shop", text=item) for item in ("milk", "eggs")]
-    tab = visit("daemon")
+    tab = visit("daemon", settles=True)
     tab.ask()
     tab.go_to("Schedule")
     items = tab.page.locator(".item-text:has(input)")
@@ -76,14 +76,14 @@ def test_a_double_click_in_a_list_ticks_one_item(visit, user, server):
 
 
 def test_a_double_click_does_not_close_the_dialog_that_it_opened(visit):
-    tab = visit()
+    tab = visit(settles=True)
     with double_click(tab, tab.button("Preferences")):
         expect(tab.dialog).to_be_visible()
     expect(tab.dialog).to_be_visible()
 
 
 def test_a_double_click_that_closes_a_dialog_does_not_reach_what_was_under_it(visit):
-    tab = visit()
+    tab = visit(settles=True)
     tab.box.fill("Not yet.")
     box = tab.button("Send").bounding_box()
     tab.button("Preferences").click()
