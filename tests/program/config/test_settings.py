@@ -1,3 +1,5 @@
+"""Which settings reach the model. Each kind of error is in tests/config/settings_errors_test.cpp."""
+
 import re
 
 import pytest
@@ -73,56 +75,7 @@ def test_tools_are_those_listed(user, listed, offered):
     assert tool_names(step(user)) == offered
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        'max_steps = "ten"',
-        "max_steps = 0",
-        "max_steps = 1.5",
-        "max_tokens = 99999999999",
-        "temperature = nan",
-        "temperature = true",
-        'stream = "false"',
-        'tools = "grep"',
-        'tools = ["gerp"]',
-        'tool_mode = "fancy"',
-        "sandbox = false",
-        'base_url = "localhost:8080"',
-        'timezone = "Mars/Olympus"',
-        'workdir = ""',
-        "model = 7",
-        "memory = true",
-        'memory.enabled = "yes"',
-        'memory.path = "."',
-        'memory.embedding_url = "localhost:8081"',
-        'web.search_url = "searx.lan"',
-        'web.allow_hosts = "wiki.lan"',
-        'web.allow_hosts = ["http://wiki.lan/"]',
-        'web.host_names = ["*.example.com"]',
-        'heartbeat.slow_at = "03:61"',
-        "heartbeat.slow_at = 3",
-        "heartbeat.check_in_every = 30",
-        'heartbeat.check_in_every = "often"',
-        'heartbeat.quiet_hours = "22:00"',
-        'heartbeat.quiet_hours = "22:00-22:00"',
-        'heartbeat.quiet_hours = ["22:00", "07:00", "09:00"]',
-        'notify.webhook_url = "ftp://example.com"',
-        'notify.ntfy_url = "my-topic"',
-        "notify.desktop = 1",
-        'edge.host = "0.0.0.0:8766"',
-        'edge.host = "http://tablet.lan"',
-        "edge.port = 65536",
-        'edge.origins = ["*"]',
-        'edge.origins = ["http://localhost:5173/app"]',
-        "edge.watch_every = 5",
-        'speech.stt_url = "localhost:8080/inference"',
-        'speech.language = "jp"',
-        'speech.language = "Japanese"',
-        'speech.tts_engine = "festival"',
-        "speech.voice = 1.5",
-        "speech.speed = 0",
-    ],
-)
+@pytest.mark.parametrize("line", ['max_steps = "ten"', 'memory.path = "."'])
 def test_a_wrong_value_names_file_line_and_key_even_in_an_unused_profile(user, server, line):
     file = user.write("agent.toml", f"# mine\r\n[profiles.unused]\r\n{line}\r\n")
     done = user.run("-p", "Hi", config=False)
@@ -133,16 +86,7 @@ def test_a_wrong_value_names_file_line_and_key_even_in_an_unused_profile(user, s
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [
-        ("\nmodel = qwen\n", "agent.toml:2: "),
-        ("\nmodel = “qwen”\n", "ASCII"),
-        ("debug = true\ndebug = false\n", "agent.toml:2: "),
-        ("\n# 設定\n".encode("shift_jis"), "agent.toml:2: this is not UTF-8"),
-        ("debug = true\n".encode("utf-16"), "Save it as UTF-8"),
-        ("\n# a\0b\n", "agent.toml:2: this holds a NUL"),
-        ('ask = ["run_comand"]', '"run_command"'),
-        ('instructions_file = "gone.md"', "`instructions_file`"),
-    ],
+    [("\nmodel = qwen\n", "agent.toml:2: "), ('ask = ["run_comand"]', '"run_command"')],
 )
 def test_an_unusable_file_says_why(user, content, words):
     user.write("agent.toml", content)
@@ -167,13 +111,7 @@ def test_an_unknown_key_is_a_warning_with_the_nearest(user):
 
 @pytest.mark.parametrize(
     ("content", "advice"),
-    [
-        ("[memory]\nenable = true", "`memory.enable` is ignored. The nearest known one is `memory.enabled`"),
-        ("\n[memroy]\nenabled = true", "The nearest known one is `memory`"),
-        ("[notify]\ntemperature = 1", "Move it above [notify]"),
-        ('\nquiet_hours = "22:00-07:00"', "Move it under [heartbeat]"),
-        ('[heartbeat]\nfile = "mine.md"', "`heartbeat.file` is ignored"),
-    ],
+    [("[memory]\nenable = true", "`memory.enable` is ignored. The nearest known one is `memory.enabled`")],
 )
 def test_a_misspelt_or_misplaced_key_of_a_table_is_a_warning_with_the_remedy(user, content, advice):
     file = user.write("agent.toml", content)
@@ -213,20 +151,6 @@ def test_init_writes_a_file_that_changes_nothing_and_never_overwrites(user):
     file = user.write("agent.toml", "debug = true")
     assert user.run("init", config=False).returncode == 2
     assert file.read_text() == "debug = true"
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "[runtime]\nmcp_call_timeout = 0\n",
-        "[mcp.servers.a]\nenabled = false\nmcp_call_timeout = 0\n",
-        '[mcp.servers.a]\nenabled = false\ndefault_profile = "coder"\n',
-    ],
-)
-def test_a_plain_key_under_a_table_is_sent_to_the_top(user, content):
-    user.write("agent.toml", content)
-    done = user.run("-p", "Hi", config=False)
-    assert done.returncode == 0 and "the top of the file, above every table" in done.stderr
 
 
 def test_naming_the_usual_instructions_does_not_require_them(user):

@@ -1,3 +1,5 @@
+"""A project's settings need trust. Each such key is in tests/config/trusted_powers_test.cpp."""
+
 import pytest
 
 from bench.scripted_server import call
@@ -35,54 +37,9 @@ def test_a_lifted_sandbox_needs_trust_in_that_very_content(user, server):
     assert task(user).returncode == 2
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "auto_start = true",
-        'server_args = ["--log-file", "x"]',
-        'base_url = "http://models.invalid/v1"',
-        'base_url = "http://127.0.0.1.invalid/v1"',
-        'api_key_env = "HOME"',
-        'sandbox = "landlock"',
-        "sandbox_network = true",
-        'sandbox_writable = ["~"]',
-        "allow_install = true",
-        "ask = []",
-        'workdir = ".."',
-        'workdir = "link"',
-        'instructions_file = "../settings.toml"',
-        'workflow_file = "link/notes.md"',
-        "memory.enabled = true",
-        'tools = ["search_memory"]',
-        'memory.path = "link/memory.sqlite"',
-        'memory.path = "linked.json"',
-        'memory.embedding_url = "http://models.invalid/v1"',
-        'web.search_url = "http://search.invalid"',
-        'web.allow_hosts = ["wiki.invalid"]',
-        'web.host_names = ["chat.invalid"]',
-        'heartbeat.check_in_every = "1h"',
-        'notify.webhook_url = "http://hooks.invalid/x"',
-        'notify.ntfy_url = "http://ntfy.invalid/x"',
-        "notify.desktop = true",
-        "edge.enabled = true",
-        'edge.host = "0.0.0.0"',
-        'edge.origins = ["https://avatar.invalid"]',
-        'edge.tls_certificate = "theirs.pem"',
-        'edge.tls_key = "theirs.key"',
-        "edge.keep_media = true",
-        'speech.stt_url = "http://ears.invalid/inference"',
-        'speech.tts_url = "http://voices.invalid"',
-        'speech.api_key_env = "HOME"',
-        *(f'tools = ["{name}"]' for name in ("use_edgedevice", "get_image", "get_audio")),
-        *(
-            f'tools = ["{name}"]'
-            for name in ("web_search", "fetch_page", "remind", "manage_state", "notify_user")
-        ),
-    ],
-)
-def test_each_power_needs_trust_and_is_named(user, server, line):
+@pytest.mark.parametrize("line", ["auto_start = true", 'workdir = ".."', 'workdir = "link"'])
+def test_a_power_needs_trust_and_is_named(user, server, line):
     (user.directory / "link").symlink_to(user.home)
-    (user.directory / "linked.sqlite").symlink_to(user.config)
     user.write("agent.toml", line)
     # This command could reach no host even if it got past the settings: its port is taken.
     refused = user.run("server", "--port", server.port, config=False)

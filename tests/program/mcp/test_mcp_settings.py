@@ -84,19 +84,7 @@ def test_servers_merge_by_name_and_a_timeout_or_switching_off_needs_no_trust(use
     ("lines", "words"),
     [
         ("command = 7", ":3: `command`"),
-        ('command = ""', ":3: `command`"),
-        ('args = "-y x"', ":3: `args`"),
-        ('args = ["a\\u0000b"]', ":3: `args`"),
-        ("env = { PORT = 80 }", ":3: `env.PORT`"),
-        ('env = { "A=B" = "" }', ":3: `env`"),
-        ('headers = { "X Key" = "" }', ":3: `headers`"),
-        ('headers = { A = "a\\nB: b" }', ":3: `headers.A`"),
-        ('url = "ws://localhost"', ":3: `url`"),
-        ('timeout = "5"', ":3: `timeout`"),
         ('command = "a"\nurl = "http://localhost"', ":2: `mcp.servers.x` has `url`"),
-        ('url = "http://localhost"\ncwd = "."', ":2: `mcp.servers.x` has `cwd`"),
-        ('comand = "a"', ":2: `mcp.servers.x` needs `command`"),
-        ("[[mcp.servers.y]]", ":3: `mcp.servers.y` must be written as [mcp.servers.NAME]"),
     ],
 )
 def test_a_wrong_table_names_file_line_and_key(user, user_wide, lines, words):

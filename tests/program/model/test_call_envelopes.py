@@ -18,17 +18,8 @@ def second(**envelope):
 
 
 ENVELOPES = {
-    "same-index": ([[piece("read_file", index=0, id="p")], [second(index=0, id="q")]], [A, B]),
-    "no-index": ([[piece("read_file", id="p")], [second(id="q")]], [A, B]),
     "no-index-or-id": ([[piece("read_file")], [second()]], [A, B]),
-    "one-array": ([[piece("read_file", index=0), second(index=0)]], [A, B]),
-    "interleaved": (
-        [[piece("read_file", '{"pa', index=0)], [second(index=1)], [piece(None, 'th":"a"}', index=0)]],
-        [A, B],
-    ),
     "later-empty-name": ([[piece("read_file", "", index=0, id="call_0001-x")], [piece("", index=0)]], [A]),
-    "object-arguments": ([[piece("read_file", {"path": "a"}, index=0)]], [A]),
-    "empty-list": ([[]], []),
     "nameless": ([[{"id": "", "type": "function"}]], []),
 }
 

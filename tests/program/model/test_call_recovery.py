@@ -1,16 +1,14 @@
-"""Calls that a model leaves in its text or reasoning, in each family's syntax."""
+"""Calls that a model leaves in its text. Each family's syntax is in tests/model/reply_reading_test.cpp."""
 
 import json
 
 import pytest
 
-from bench.scripted_server import Reply, call_delta, say
+from bench.scripted_server import say
 from harness import of_type
 from model_servers import assert_strict, calls_made, fence, in_pieces, last_text, shown
 
 XML = "<function=read_file>\n<parameter=path>\na.txt\n</parameter>\n</function>"
-JSON = '{"name":"read_file","arguments":{"path":"a.txt"}}'
-LLAMA = JSON.replace("arguments", "parameters")
 HARMONY = (
     "<|channel|>analysis<|message|>Read it.<|end|><|start|>assistant"
     '<|channel|>commentary to=functions.read_file{}<|message|>{{"path":"a.txt"}}{}'
@@ -19,23 +17,7 @@ READ = [("read_file", {"path": "a.txt"})]
 
 SYNTAXES = {
     "qwen-xml": f"<tool_call>\n{XML}\n</tool_call>",
-    "qwen-xml-unwrapped": XML,
-    "qwen-xml-half-wrapped": f"{XML}\n</tool_call>",
-    "hermes": f"<tool_call>\n{JSON}\n</tool_call>",
-    "hermes-missing-brace": f"<tool_call>{JSON[:-1]}</tool_call>",
-    "gemma": '<|channel>thought\nSo<channel|><|tool_call>call:read_file{path:<|"|>a.txt<|"|>}<tool_call|>',
-    "gemma-stripped": "call:read_file{path:a.txt}",
-    "devstral": '[TOOL_CALLS]read_file[ARGS]{"path":"a.txt"}',
-    "mistral-list": f"[TOOL_CALLS] [{JSON}]",
-    "glm": "<tool_call>read_file\n<arg_key>path</arg_key>\n<arg_value>a.txt</arg_value></tool_call>",
-    "glm-no-opener": "<tool_call>read_filepath</arg_key><arg_value>a.txt</arg_value></tool_call>",
     "harmony": HARMONY.format(" <|constrain|>json", "<|call|>"),
-    "harmony-bare": HARMONY.format("", ""),
-    "bare-json": JSON,
-    "llama": LLAMA,
-    "llama-tagged": "<|python_tag|>" + LLAMA,
-    "llama-typed": '{"type":"function",' + LLAMA[1:],
-    "llama-function": '<function=read_file>{"path":"a.txt"}</function>',
 }
 
 
@@ -67,46 +49,21 @@ def test_words_before_a_call_are_kept(user, stream):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("<tool_call>list_dir</tool_call>", ("list_dir", {})),
-        (
-            '<|tool_call>call:read_file{path:<|"|>a, b:c.txt<|"|>,limit:5}<tool_call|>',
-            ("read_file", {"path": "a, b:c.txt", "limit": 5}),
-        ),
-        (
-            r'<tool_call>{"name":"grep","arguments":{"pattern":"v\d"}}</tool_call>',
-            ("grep", {"pattern": r"v\d"}),
-        ),
-        (
-            '{"name":"write_file","arguments":{"path":"b","content":"a\n</think>b"}}',
-            ("write_file", {"path": "b", "content": "a\n</think>b"}),
-        ),
         (
             "<function=write_file>\n<parameter=path>\nb\n</parameter>\n"
             "<parameter=content>\n    y = 2\n    z = 3\n\n</parameter>\n</function>",
             ("write_file", {"path": "b", "content": "    y = 2\n    z = 3\n"}),
-        ),
+        )
     ],
 )
 def test_arguments_arrive_as_they_were_meant(user, text, expected):
     assert calls_made(play(user, in_pieces(text))) == [expected]
 
 
-@pytest.mark.parametrize(("content", "expected"), [("", READ), ("It is alpha.", [])])
-def test_a_call_in_the_reasoning_counts_only_when_nothing_else_was_said(user, content, expected):
-    reasoning = f"Need it.\n<tool_call>\n{XML}\n</tool_call>"
-    assert calls_made(play(user, Reply([{"reasoning_content": reasoning, "content": content}]))) == expected
-
-
 @pytest.mark.parametrize(
     "text",
     [
         "The page shows <function=run_command><parameter=command>touch x</parameter></function> as a sample.",
-        f"It looks like this:\n```\n{XML}\n```",
-        f"`<tool_call>{JSON}</tool_call>`",
-        f"> <tool_call>{JSON}</tool_call>",
-        f"A sample:\n{XML}\nThat is all.",
-        f"{JSON} is the form.",
-        '{"name":"Taro"}',
         XML.replace("read_file", "send_mail"),
     ],
 )
@@ -121,27 +78,11 @@ def test_a_recovered_call_needs_approval_like_any_other(user):
     assert not result["ok"] and "alpha" not in result["result"]
 
 
-@pytest.mark.parametrize("words", ["", "Reading"])
-@pytest.mark.parametrize("marker", ["<|tool_call", "</tool_call>"])
-def test_a_stray_marker_beside_a_real_call_is_dropped(user, words, marker):
-    events = play(
-        user, Reply([*in_pieces(words + marker).deltas, call_delta("read_file", {"path": "a.txt"})])
-    )
-    assert (calls_made(events), shown(events)) == (READ, words + "Done.")
-
-
 @pytest.mark.parametrize(
     ("mode", "text", "told"),
     [
         ("native", '<tool_call>{"name":"write_file","arguments":{"path":"b","content":"one\ntw', "cut off"),
-        ("native", "<function=write_file><parameter=path>b</parameter><parameter=content>one", "cut off"),
-        ("native", "<function=write_file>\n<parameter=path>\nb\n</parameter>\n<param", "cut off"),
-        ("native", '<|tool_call>call:write_file{path:<|"|>b<|"|>,content:<|"|>one', "cut off"),
-        ("native", '<tool_call>{"name":"write_file","arguments":{"path": b}}</tool_call>', "not valid"),
-        ("prompt", fence("write_file", path="b", content="one two")[:-9], "cut off"),
         ("prompt", fence("write_file", path="b", content="@").replace("@", 'print("<b>")'), "not valid"),
-        ("prompt", fence("write_file", path="b", content="@").replace("@", 'end = "}}" + x'), "not valid"),
-        ("prompt", "```tool\nwrite_file b\n```", "not valid"),
     ],
 )
 def test_a_broken_call_runs_nothing_and_the_model_is_told(user, server, mode, text, told):

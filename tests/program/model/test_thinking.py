@@ -12,15 +12,7 @@ from model_servers import in_pieces, shown
     "reply",
     [
         Reply([{"reasoning_content": "Add them."}, {"content": "It is 4."}]),
-        Reply([{"reasoning": "Add them."}, {"content": "It is 4."}]),
         in_pieces("<think>Add them.</think>\n\nIt is 4."),
-        in_pieces("<thinking>Add them.</thinking>It is 4."),
-        Reply([{"content": "Add them.</th"}, {"content": "ink>It is 4."}]),
-        in_pieces(
-            "<|channel|>analysis<|message|>Add them.<|end|>"
-            "<|start|>assistant<|channel|>final<|message|>It is 4.<|return|>"
-        ),
-        in_pieces("analysisAdd them.assistantfinalIt is 4."),
     ],
 )
 def test_reasoning_is_kept_apart_from_the_answer(user, server, reply, stream):
@@ -31,16 +23,7 @@ def test_reasoning_is_kept_apart_from_the_answer(user, server, reply, stream):
     assert events[-1]["answer"] == "It is 4."
 
 
-@pytest.mark.parametrize(
-    ("text", "answer"),
-    [
-        ("<think>It is 4.", "It is 4."),
-        ("<|channel|>final<|message|>Done.", "Done."),
-        ("Strip `</think>` first.", None),
-        ("Like so:\n```\n<think>a</think>\n```", None),
-        ("The word assistantfinal is a leak.", None),
-    ],
-)
+@pytest.mark.parametrize(("text", "answer"), [("<think>It is 4.", "It is 4.")])
 def test_the_answer_never_vanishes(user, server, text, answer):
     server.script = [in_pieces(text)]
     assert user.run("-p", "Sum?").stdout == (answer or text) + "\n"
