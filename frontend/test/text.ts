@@ -121,7 +121,7 @@ test("text that is nested too deeply is left as it is", () => {
     assert.deepEqual(types(text), ["html"]);
 });
 
-test("a link never names a file outside the folder", () => {
+test("a link never names a file outside the directory", () => {
   const { mix } = chooser(5);
   assert.equal(fileNamedBy("./out/図%201.png", "/w"), "out/図 1.png");
   assert.equal(fileNamedBy("/w/100%.png", "/w"), "100%.png");

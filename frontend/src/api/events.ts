@@ -10,7 +10,7 @@ export interface Change {
 export interface Attached {
   name: string;
   path: string;
-  /** Its place among the turn's pictures, or -1. */
+  /** Its place among the turn's images, or -1. */
   picture: number;
 }
 

@@ -17,7 +17,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Throws an error whose message is for the person, unless the server says yes. */
+/** Throws an error whose message is for the user, unless the server says yes. */
 export async function request(url: string, options: RequestInit = {}): Promise<Response> {
   const headers = new Headers(options.headers);
   headers.set("X-Page-Key", encodeURIComponent(pageKey()));

@@ -22,7 +22,7 @@ export function keepKey() {
   if (offered && save(NAME, offered)) offered = "";
 }
 
-/** For what the browser asks for by itself, with no header of ours: a picture, a download, a WebSocket. */
+/** For what the browser asks for by itself, with no header of ours: an image, a download, a WebSocket. */
 export function withKey(url: string): string {
   return url + withQuery("", { key: pageKey() }).replace("?", url.includes("?") ? "&" : "?");
 }

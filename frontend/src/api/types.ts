@@ -53,7 +53,7 @@ export interface Undone {
   corrections: string[];
 }
 
-export interface FolderFile {
+export interface WorkspaceFile {
   path: string;
   size: number;
   modified: string;

@@ -15,7 +15,7 @@ const ICONS = new Map<string, IconName>([
   ["read_file", "file"],
   ["write_file", "pencil"],
   ["edit_file", "pencil"],
-  ["list_dir", "folder"],
+  ["list_dir", "directory"],
   ["grep", "search"],
   ["glob", "search"],
   ["run_command", "terminal"],
@@ -71,7 +71,7 @@ function Inside({ call }: { call: Call }) {
   );
 }
 
-/** What a person would look at is open: changes, commands, and a sub-agent while it works. */
+/** What a user would look at is open: changes, commands, and a sub-agent while it works. */
 function opensByItself({ end, name, output, subAgent }: Call): boolean {
   if (subAgent) return !end;
   return name === "run_command" || output !== "" || Boolean(end?.diff);

@@ -14,7 +14,7 @@ import { type Entry, entriesOf } from "../state/transcript";
 import { t } from "../words";
 import { compact } from "./commands";
 import { Composer } from "./Composer";
-import { FolderContext } from "./files";
+import { WorkspaceContext } from "./files";
 import { FilesPanel } from "./FilesPanel";
 import { useModel } from "./model";
 import { QuestionCard } from "./pending";
@@ -55,30 +55,30 @@ export function ChatView() {
   const chosen = useStore(chosenProfile) ?? info.profile;
   const model = useModel(conversation?.profile ?? chosen);
   const [wantsFiles, setWantsFiles] = useState(false);
-  const folder = conversation?.folder ?? "";
-  const place = useMemo(() => ({ conversation: id ?? "", folder }), [id, folder]);
+  const directory = conversation?.folder ?? "";
+  const place = useMemo(() => ({ conversation: id ?? "", directory }), [id, directory]);
 
   const isMain = id !== null && id === info.main;
   const title = isMain ? t.assistant : conversation?.title || (phase === "opening" ? "…" : t.newChat);
-  const hasFiles = wantsFiles && conversation !== null && folder !== "";
+  const hasFiles = wantsFiles && conversation !== null && directory !== "";
   function toggleFiles() {
     setWantsFiles(!wantsFiles);
     focusSoon(wantsFiles ? "show-files" : "close-files");
   }
   return (
-    <FolderContext.Provider value={place}>
+    <WorkspaceContext.Provider value={place}>
       <div class="view" inert={useStore(isNarrow) && hasFiles}>
         <TopBar title={title}>
-          {folder && (
+          {directory && (
             <IconButton
               id="show-files"
-              icon="folder"
+              icon="directory"
               label={t.files}
               pressed={hasFiles}
               onClick={toggleFiles}
             />
           )}
-          {conversation && (folder || phase === "talking") && (
+          {conversation && (directory || phase === "talking") && (
             <ChatMenu conversation={conversation} isMain={isMain} />
           )}
         </TopBar>
@@ -95,6 +95,6 @@ export function ChatView() {
         )}
       </div>
       {hasFiles && <FilesPanel key={id} conversation={conversation} onClose={toggleFiles} />}
-    </FolderContext.Provider>
+    </WorkspaceContext.Provider>
   );
 }

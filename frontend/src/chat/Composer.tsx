@@ -29,7 +29,7 @@ function useIncomingFiles(take: (files: File[]) => void, causes: unknown[]): boo
     };
     const onPaste = (event: ClipboardEvent) => {
       const { types = [], files = [] } = event.clipboardData ?? {};
-      // Office programs add a picture of the text that was copied. The text is what is meant.
+      // Office programs add an image of the text that was copied. The text is what is meant.
       if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
       event.preventDefault();
       take([...files]);
@@ -49,8 +49,8 @@ const AttachmentChip = pure(({ id, file }: { id: string | null; file: Attachment
     }));
   return (
     <li class="chip">
-      {file.pictureType ? (
-        <img src={`data:${file.pictureType};base64,${file.data}`} alt="" />
+      {file.imageType ? (
+        <img src={`data:${file.imageType};base64,${file.data}`} alt="" />
       ) : (
         <Icon name="file" />
       )}

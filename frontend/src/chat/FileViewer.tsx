@@ -9,7 +9,7 @@ import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { Code } from "../text/Code";
 import { languageOfFile } from "../text/highlight";
-import { isPicture } from "../text/paths";
+import { isImage } from "../text/paths";
 import { t } from "../words";
 import { byteSize } from "../words/format";
 
@@ -59,7 +59,7 @@ function TextViewer(file: FileProps) {
   );
 }
 
-export function PictureViewer({ url, name, file }: { url: string; name: string; file?: FileProps }) {
+export function ImageViewer({ url, name, file }: { url: string; name: string; file?: FileProps }) {
   const [isBroken, setBroken] = useState(false);
   if (isBroken && file) return <TextViewer {...file} />; // Which says what is wrong with it.
   return (
@@ -71,8 +71,8 @@ export function PictureViewer({ url, name, file }: { url: string; name: string; 
 
 export function FileViewer(file: FileProps) {
   const [opened] = useState(Date.now());
-  if (!isPicture(file.path)) return <TextViewer {...file} />;
+  if (!isImage(file.path)) return <TextViewer {...file} />;
   return (
-    <PictureViewer url={fileUrl(file.conversation, file.path, { v: opened })} name={file.path} file={file} />
+    <ImageViewer url={fileUrl(file.conversation, file.path, { v: opened })} name={file.path} file={file} />
   );
 }

@@ -1,4 +1,4 @@
-import type { Conversation, FolderFile } from "../api/types";
+import type { Conversation, WorkspaceFile } from "../api/types";
 import { conversationUrl } from "../api/urls";
 import { IconButton } from "../controls/Button";
 import { Snippet } from "../controls/Callout";
@@ -7,16 +7,16 @@ import { pure } from "../controls/pure";
 import { live } from "../state/live";
 import { useResource } from "../state/resource";
 import { usePart } from "../state/store";
-import { isPicture } from "../text/paths";
+import { isImage } from "../text/paths";
 import { t } from "../words";
 import { byteSize, moment } from "../words/format";
 import { FileLink } from "./files";
 import { DownloadLink } from "./FileViewer";
 
-const Row = pure(({ conversation, path, size, modified }: FolderFile & { conversation: string }) => (
+const Row = pure(({ conversation, path, size, modified }: WorkspaceFile & { conversation: string }) => (
   <li>
     <FileLink path={path} class="file">
-      <Icon name={isPicture(path) ? "picture" : "file"} />
+      <Icon name={isImage(path) ? "image" : "file"} />
       <span>
         {path}
         <small>
@@ -31,7 +31,7 @@ const Row = pure(({ conversation, path, size, modified }: FolderFile & { convers
 export function FilesPanel({ conversation, onClose }: { conversation: Conversation; onClose: () => void }) {
   const version = usePart(live, ({ filesVersion }) => filesVersion);
   const url = conversationUrl(conversation.id, "files");
-  const { value, error } = useResource<{ files: FolderFile[]; more: boolean }>(url, version);
+  const { value, error } = useResource<{ files: WorkspaceFile[]; more: boolean }>(url, version);
 
   return (
     <aside

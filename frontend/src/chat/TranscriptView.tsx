@@ -75,10 +75,10 @@ function useEarlier(
     fromEnd.current = null;
   }, [first]);
   useEffect(() => {
-    const onSight = (sightings: IntersectionObserverEntry[]) => {
+    const onVideo = (sightings: IntersectionObserverEntry[]) => {
       if (sightings.at(-1)?.isIntersecting) attempt(showEarlier());
     };
-    const watcher = new IntersectionObserver(onSight, { root: scroller.current, rootMargin: "600px 0px" });
+    const watcher = new IntersectionObserver(onVideo, { root: scroller.current, rootMargin: "600px 0px" });
     if (button.current) watcher.observe(button.current);
     return () => watcher.disconnect();
   }, [first, origin]);

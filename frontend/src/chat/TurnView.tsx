@@ -8,21 +8,27 @@ import { CopyButton } from "../controls/CopyButton";
 import { Icon } from "../controls/Icon";
 import { pure } from "../controls/pure";
 import type { Turn } from "../state/transcript";
-import { picturesAmong } from "../text/paths";
+import { imagesAmong } from "../text/paths";
 import { t } from "../words";
 import { dateAndTime, moment } from "../words/format";
-import { AttachedPicture, FileLink, FolderContext, PictureVersion, ShownPictures } from "./files";
+import { AttachedImage, FileLink, WorkspaceContext, ImageVersion, ShownImages } from "./files";
 import { takeBack } from "./takingBack";
-import { Pictures, WorkView, picturesOf } from "./WorkView";
+import { Images, WorkView, imagesOf } from "./WorkView";
 
-const MOST_CHANGES = 8;
+const MAX_CHANGES = 8;
 const LONG_REQUEST = /^(?:[^]{1500}|(?:.*\n){16})/;
 
-function AttachedFile({ file: { name, path, picture }, request }: { file: Attached; request: Request }) {
-  const { conversation } = useContext(FolderContext);
-  if (picture >= 0) {
-    const url = conversationUrl(conversation, "pictures", request.turn, picture);
-    return <AttachedPicture url={withQuery(url, { v: request.time })} name={name} />;
+function AttachedFile({
+  file: { name, path, picture: image },
+  request,
+}: {
+  file: Attached;
+  request: Request;
+}) {
+  const { conversation } = useContext(WorkspaceContext);
+  if (image >= 0) {
+    const url = conversationUrl(conversation, "pictures", request.turn, image);
+    return <AttachedImage url={withQuery(url, { v: request.time })} name={name} />;
   }
   const face = [<Icon name="file" />, <span>{name}</span>];
   if (!path) return <span class="chip">{face}</span>;
@@ -77,11 +83,11 @@ function OutcomeView({ outcome: { status, reason, failed_command, changes } }: {
       {status === "failed" && <Callout level="error">{reason}</Callout>}
       {changes.length > 0 && (
         <div class="changes">
-          {changes.slice(0, MOST_CHANGES).map((change) => (
+          {changes.slice(0, MAX_CHANGES).map((change) => (
             <ChangedFile {...change} />
           ))}
-          {changes.length > MOST_CHANGES && (
-            <span class="aside">{t.moreFiles(changes.length - MOST_CHANGES)}</span>
+          {changes.length > MAX_CHANGES && (
+            <span class="aside">{t.moreFiles(changes.length - MAX_CHANGES)}</span>
           )}
         </div>
       )}
@@ -90,7 +96,7 @@ function OutcomeView({ outcome: { status, reason, failed_command, changes } }: {
 }
 
 function Footer({ turn, canTakeBack }: { turn: Turn; canTakeBack: boolean }) {
-  const { conversation } = useContext(FolderContext);
+  const { conversation } = useContext(WorkspaceContext);
   const said = turn.work.blocks.flatMap((block) => (block.kind === "text" ? [block.text.trim()] : []));
   const speed = turn.usage?.tokens_per_second ?? 0;
   const action = (how: "retry" | "undo") => (
@@ -111,18 +117,18 @@ function Footer({ turn, canTakeBack }: { turn: Turn; canTakeBack: boolean }) {
 export const TurnView = pure(
   ({ turn, isLive, canTakeBack }: { turn: Turn; isLive: boolean; canTakeBack: boolean }) => {
     const { request, work, outcome } = turn;
-    const made = [...picturesOf(work).keys()];
+    const made = [...imagesOf(work).keys()];
     const known = [...made, ...request.attachments.map(({ path }) => path)];
-    const others = picturesAmong(outcome?.changes ?? []).filter((path) => !known.includes(path));
+    const others = imagesAmong(outcome?.changes ?? []).filter((path) => !known.includes(path));
     return (
       <article class="turn" aria-busy={isLive}>
         <RequestView request={request} />
-        <PictureVersion.Provider value={`${request.turn}.${request.time}`}>
-          <ShownPictures.Provider value={[...made, ...others].join("\n")}>
+        <ImageVersion.Provider value={`${request.turn}.${request.time}`}>
+          <ShownImages.Provider value={[...made, ...others].join("\n")}>
             <WorkView work={work} isLive={isLive} />
-            <Pictures paths={others} version="" />
-          </ShownPictures.Provider>
-        </PictureVersion.Provider>
+            <Images paths={others} version="" />
+          </ShownImages.Provider>
+        </ImageVersion.Provider>
         {outcome && <OutcomeView outcome={outcome} />}
         {!outcome && !isLive && <p class="aside">{t.unfinished}</p>}
         {!isLive && <Footer turn={turn} canTakeBack={canTakeBack} />}

@@ -8,22 +8,22 @@ import type { Block, Call, Work } from "../state/work";
 import { Markdown } from "../text/Markdown";
 import { t } from "../words";
 import { CallCard, DraftCard } from "./CallCard";
-import { Picture } from "./files";
+import { FileImage } from "./files";
 
 const PLAN_ICONS = { pending: "circle", active: "current", done: "checked" } as const;
-const MOST_PICTURES = 12;
+const MAX_IMAGES = 12;
 
 function Reasoning({ text, growing }: { text: string; growing: boolean }) {
   const [isOpen, setOpen] = useState(false);
-  const glimpse = growing ? text.slice(-400).trim().split("\n").at(-1) : text.trim().slice(0, 200);
+  const excerpt = growing ? text.slice(-400).trim().split("\n").at(-1) : text.trim().slice(0, 200);
   return (
     <section class={growing ? "reasoning growing" : "reasoning"}>
       <button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <Icon name="chevron" />
         <b>{t.reasoning}</b>
         {!isOpen && (
-          <span class="glimpse" aria-hidden="true">
-            <span>{glimpse}</span>
+          <span class="excerpt" aria-hidden="true">
+            <span>{excerpt}</span>
           </span>
         )}
       </button>
@@ -90,22 +90,22 @@ const BlockView = pure(({ block, isLive }: { block: Block; isLive: boolean }) =>
   }
 });
 
-export function Pictures({ paths, version }: { paths: string[]; version: string }) {
+export function Images({ paths, version }: { paths: string[]; version: string }) {
   if (paths.length === 0) return null;
   return (
-    <div class="pictures">
-      {paths.slice(0, MOST_PICTURES).map((path) => (
-        <Picture key={path} path={path} version={version} />
+    <div class="images">
+      {paths.slice(0, MAX_IMAGES).map((path) => (
+        <FileImage key={path} path={path} version={version} />
       ))}
-      {paths.length > MOST_PICTURES && <p class="aside">{t.moreFiles(paths.length - MOST_PICTURES)}</p>}
+      {paths.length > MAX_IMAGES && <p class="aside">{t.moreFiles(paths.length - MAX_IMAGES)}</p>}
     </div>
   );
 }
 
-/** Each picture, and the index of the last call that made it. Only that version of the file is left. */
-export function picturesOf({ blocks }: Work): Map<string, number> {
+/** Each image, and the index of the last call that made it. Only that version of the file is left. */
+export function imagesOf({ blocks }: Work): Map<string, number> {
   return new Map(
-    blocks.flatMap((block, at) => (block.kind === "call" ? block.pictures.map((path) => [path, at]) : [])),
+    blocks.flatMap((block, at) => (block.kind === "call" ? block.images.map((path) => [path, at]) : [])),
   );
 }
 
@@ -119,7 +119,7 @@ export function WorkView({
   ofSubAgent?: boolean;
 }) {
   const { blocks, draft, reply } = work;
-  const makers = ofSubAgent ? null : picturesOf(work);
+  const makers = ofSubAgent ? null : imagesOf(work);
   const isStreaming = isLive && reply !== null && draft === null && reply.from < blocks.length;
   return (
     <>
@@ -127,7 +127,7 @@ export function WorkView({
         block.kind === "call" ? (
           <>
             <BlockView block={block} isLive={isLive && !block.end} />
-            <Pictures paths={block.pictures.filter((path) => makers?.get(path) === at)} version={`.${at}`} />
+            <Images paths={block.images.filter((path) => makers?.get(path) === at)} version={`.${at}`} />
           </>
         ) : (
           <BlockView block={block} isLive={isStreaming && at === blocks.length - 1} />

@@ -5,8 +5,8 @@ export interface Attachment {
   name: string;
   /** In base64. */
   data: string;
-  /** Its media type, if it is a picture. */
-  pictureType: string | null;
+  /** Its media type, if it is an image. */
+  imageType: string | null;
 }
 
 const MIB = 1024 * 1024;
@@ -14,7 +14,7 @@ const ROOM_FOR_TEXT = MIB;
 const READ_BY_SERVER = /^image\/(png|jpeg|gif|bmp)$/;
 const READ_BY_BROWSERS = /^image\/(webp|avif|heic|heif|tiff|jxl)$/;
 /** In base64. */
-const PICTURE_BEGINNINGS = { "image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD" };
+const IMAGE_BEGINNINGS = { "image/png": "iVBORw0KGg", "image/jpeg": "/9j/", "image/gif": "R0lGOD" };
 
 /** If this browser cannot decode it either, the file goes as it is, and the server names the remedy. */
 async function asPng(file: File): Promise<File> {
@@ -38,8 +38,8 @@ function base64Of(file: File): Promise<string> {
 
 /** Of one that the server gives back, which tells no type. */
 export function asAttachment({ name, data }: WholeFile): Attachment {
-  const pictureType = Object.entries(PICTURE_BEGINNINGS).find(([, start]) => data.startsWith(start))?.[0];
-  return { name, data, pictureType: pictureType ?? null };
+  const imageType = Object.entries(IMAGE_BEGINNINGS).find(([, start]) => data.startsWith(start))?.[0];
+  return { name, data, imageType: imageType ?? null };
 }
 
 /** Throws, before anything is read, if the file would take the message over a limit. */
@@ -53,6 +53,6 @@ export async function readAttachment(
   const taken = others.reduce((sum, { data }) => sum + (data.length * 3) / 4, 0);
   if (taken + picked.size > room) throw new Error(t.tooLarge(picked.name, Math.floor(room / MIB)));
   const file = READ_BY_BROWSERS.test(picked.type) ? await asPng(picked) : picked;
-  const pictureType = READ_BY_SERVER.test(file.type) ? file.type : null;
-  return { name: file.name, data: await base64Of(file), pictureType };
+  const imageType = READ_BY_SERVER.test(file.type) ? file.type : null;
+  return { name: file.name, data: await base64Of(file), imageType };
 }

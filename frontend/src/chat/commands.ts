@@ -1,4 +1,4 @@
-// What the person can do to a conversation. The page learns what came of it from the event stream.
+// What the user can do to a conversation. The page learns what came of it from the event stream.
 
 import type { Unsent } from "../api/events";
 import { Refusal, get, messageOf, send } from "../api/http";
@@ -124,7 +124,7 @@ export async function discard(id: string, message: Unsent) {
   await send("DELETE", conversationUrl(id, "unsent", message.id));
 }
 
-/** Moves them into the message box. The server lets go of them only when they are there. */
+/** Moves them into the message box. The server releases them only when they are there. */
 export async function edit(id: string, messages: Unsent[]) {
   const fetchWhole = async (message: Unsent): Promise<MessageDraft> => {
     const url = conversationUrl(id, "unsent", message.id);

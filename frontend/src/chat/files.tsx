@@ -1,4 +1,4 @@
-// Showing the files of the conversation's folder. None of them ever becomes a document of this origin.
+// Showing the files of the conversation's directory. None of them ever becomes a document of this origin.
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
@@ -7,15 +7,15 @@ import { withKey } from "../api/key";
 import { fileUrl } from "../api/urls";
 import { openDialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
-import { FileViewer, PictureViewer } from "./FileViewer";
+import { FileViewer, ImageViewer } from "./FileViewer";
 
-export const FolderContext = createContext({ conversation: "", folder: "" });
+export const WorkspaceContext = createContext({ conversation: "", directory: "" });
 
-/** The paths of the pictures that this turn shows by itself, one a line. */
-export const ShownPictures = createContext("");
+/** The paths of the images that this turn shows by itself, one a line. */
+export const ShownImages = createContext("");
 
-/** A picture's URL tells its turn, since a browser shows a URL that it has seen without asking again. */
-export const PictureVersion = createContext("");
+/** An image's URL tells its turn, since a browser shows a URL that it has seen without asking again. */
+export const ImageVersion = createContext("");
 
 export function FileLink({
   path,
@@ -26,7 +26,7 @@ export function FileLink({
   class?: string;
   children: ComponentChildren;
 }) {
-  const { conversation } = useContext(FolderContext);
+  const { conversation } = useContext(WorkspaceContext);
   const open = () => openDialog(<FileViewer conversation={conversation} path={path} />);
   return (
     <button class={kind} title={path} onClick={open}>
@@ -35,30 +35,30 @@ export function FileLink({
   );
 }
 
-export function Picture({ path, label, version = "" }: { path: string; label?: string; version?: string }) {
-  const url = fileUrl(useContext(FolderContext).conversation, path, {
-    v: useContext(PictureVersion) + version,
+export function FileImage({ path, label, version = "" }: { path: string; label?: string; version?: string }) {
+  const url = fileUrl(useContext(WorkspaceContext).conversation, path, {
+    v: useContext(ImageVersion) + version,
   });
 
   const [broken, setBroken] = useState<string>();
   if (url === broken) {
     return (
       <FileLink path={path} class="chip">
-        <Icon name="picture" />
+        <Icon name="image" />
         <span>{path}</span>
       </FileLink>
     );
   }
   return (
-    <FileLink path={path} class="picture">
+    <FileLink path={path} class="image">
       <img src={withKey(url)} alt={label || path} onError={() => setBroken(url)} />
     </FileLink>
   );
 }
 
-export function AttachedPicture({ url, name }: { url: string; name: string }) {
+export function AttachedImage({ url, name }: { url: string; name: string }) {
   return (
-    <button class="picture" title={name} onClick={() => openDialog(<PictureViewer url={url} name={name} />)}>
+    <button class="image" title={name} onClick={() => openDialog(<ImageViewer url={url} name={name} />)}>
       <img src={withKey(url)} alt={name} />
     </button>
   );

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const NEAR_END_PX = 24;
 
-/** Keeps the end of a growing list in sight, until the person scrolls away from it or unfolds something. */
+/** Keeps the end of a growing list in view, until the user scrolls away from it or unfolds something. */
 export function useFollowing() {
   const scroller = useRef<HTMLDivElement>(null);
   const follows = useRef(true);

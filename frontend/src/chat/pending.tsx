@@ -1,4 +1,4 @@
-// What stands between the person and the next turn: messages that wait, a refusal, a question.
+// What stands between the user and the next turn: messages that wait, a refusal, a question.
 
 import type { Question, Refused, Unsent } from "../api/events";
 import { Callout, Explanation } from "../controls/Callout";
@@ -10,7 +10,7 @@ import { t } from "../words";
 import { answer, discard, edit, resend } from "./commands";
 import { takeBackLastTurn } from "./takingBack";
 
-const MOST_QUOTED = 300;
+const MAX_QUOTED = 300;
 
 export function UnsentView({ message, note }: { message: Unsent; note: string }) {
   return (
@@ -32,7 +32,7 @@ export function UnsentView({ message, note }: { message: Unsent; note: string })
 }
 
 function Choices({ id, message }: { id: string; message: Unsent }) {
-  const text = [message.text, ...message.attachments].join("\n").trim().slice(0, MOST_QUOTED);
+  const text = [message.text, ...message.attachments].join("\n").trim().slice(0, MAX_QUOTED);
   const askToDiscard = () =>
     openDialog(
       <Confirm title={t.discardMessage} text={text} verb={t.discard} action={() => discard(id, message)} />,
@@ -52,7 +52,7 @@ function Choices({ id, message }: { id: string; message: Unsent }) {
   );
 }
 
-/** One that was refused or stopped earlier. It stays until the person decides. */
+/** One that was refused or stopped earlier. It stays until the user decides. */
 export function SetAsideView({ id, message }: { id: string; message: Unsent }) {
   return (
     <div class="set-aside">

@@ -34,7 +34,7 @@ export async function redo(id: string, turn: number) {
   givenBack.delete(turn);
   focusSoon("message");
   if (!input || files_only) return;
-  // The request is in the conversation again. It leaves the box, unless the person has worked on it.
+  // The request is in the conversation again. It leaves the box, unless the user has worked on it.
   draftOf(id).update((draft) =>
     `${draft.text}\n\n`.startsWith(`${input.text}\n\n`)
       ? {

@@ -9,7 +9,7 @@ import { t } from "../words";
 import { IconButton } from "./Button";
 
 export function TopBar({ title, children }: { title: string; children?: ComponentChildren }) {
-  // Without leave to notify, the title is all that a hidden tab can show.
+  // Without permission to notify, the title is all that a hidden tab can show.
   const mark = usePart(toasts, (all) => (all.some(({ stays }) => stays) ? "● " : ""));
   useEffect(() => {
     document.title = `${mark}${title} · local-automata`;

@@ -1,4 +1,4 @@
-// Every field of the page is one of these, so that none takes an input method's Enter for the person's.
+// Every field of the page is one of these, so that none takes an input method's Enter for the user's.
 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -12,12 +12,12 @@ const HELD = "data-settling";
 /** One element may be drawn again for another purpose, which these then tell. */
 const NAMING = ["aria-label", "title", "href"];
 
-interface Sighting {
+interface Placement {
   box: DOMRect;
   name: string;
 }
 
-let known = new Map<Element, Sighting>();
+let known = new Map<Element, Placement>();
 const releases = new WeakMap<Element, ReturnType<typeof setTimeout>>();
 let framesLeft = 0;
 let isLookDue = false;
@@ -29,8 +29,8 @@ function hold(control: Element) {
   releases.set(control, setTimeout(release, SETTLING_MS));
 }
 
-/** Null for one that is out of sight, as most of a long list are. */
-function sight(control: Element, windowHeight: number): Sighting | null {
+/** Null for one that is out of view, as most of a long list are. */
+function placementOf(control: Element, windowHeight: number): Placement | null {
   const box = control.getBoundingClientRect();
   if (box.width === 0 || box.bottom < 0 || box.top > windowHeight) return null;
   // A dialog's backdrop covers the window, and closes it when clicked.
@@ -38,7 +38,7 @@ function sight(control: Element, windowHeight: number): Sighting | null {
   return { box: reach, name: NAMING.map((attribute) => control.getAttribute(attribute)).join() };
 }
 
-function isSame(one: Sighting, other: Sighting): boolean {
+function isSame(one: Placement, other: Placement): boolean {
   return (
     one.name === other.name && Math.hypot(one.box.x - other.box.x, one.box.y - other.box.y) <= TOLERANCE_PX
   );
@@ -48,13 +48,13 @@ function overlaps(one: DOMRect, other: DOMRect): boolean {
   return one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
 }
 
-/** Unless the page has changed, what moved was scrolled by the person, who knows where it went. */
+/** Unless the page has changed, what moved was scrolled by the user, who knows where it went. */
 function look() {
-  const seen = new Map<Element, Sighting>();
+  const seen = new Map<Element, Placement>();
   const hasChanged = framesLeft > 0;
   const windowHeight = innerHeight;
   for (const control of document.querySelectorAll(CONTROLS)) {
-    const now = sight(control, windowHeight);
+    const now = placementOf(control, windowHeight);
     if (!now) continue;
     const before = known.get(control);
     const stayed = before !== undefined && isSame(before, now);
@@ -105,7 +105,7 @@ export function holdUnsettledControls() {
     characterData: true,
     attributeFilter: [...NAMING, "class", "hidden", "open"],
   });
-  // A picture that has loaded, and a field that has grown, move what follows them.
+  // An image that has loaded, and a field that has grown, move what follows them.
   for (const type of ["load", "input"]) document.addEventListener(type, noteChange, true);
   addEventListener("resize", noteChange);
   for (const type of ["scroll", "animationend"]) document.addEventListener(type, lookSoon, true);

@@ -14,7 +14,7 @@ import { daysAgo } from "../words/format";
 import { conversationMenu } from "./menu";
 
 const PAGE = 100;
-const MOST = 10_000;
+const MAX_LISTED = 10_000;
 
 function ageOf({ updated }: Conversation): string {
   const days = daysAgo(updated);
@@ -72,8 +72,8 @@ export function ConversationList({
       ))}
       {value && listed.length === 0 && <p class="hint">{search ? t.nothingFound : t.noChats}</p>}
       {!value && error && <p class="hint">{error}</p>}
-      {value?.conversations.length === limit && limit < MOST && (
-        <button class="place" onClick={() => setLimit(Math.min(limit * 2, MOST))}>
+      {value?.conversations.length === limit && limit < MAX_LISTED && (
+        <button class="place" onClick={() => setLimit(Math.min(limit * 2, MAX_LISTED))}>
           {t.showMore}
         </button>
       )}

@@ -17,7 +17,7 @@ export interface Live extends Reach {
   conversation: Conversation | null;
   isGone: boolean;
   state: SessionState;
-  /** Goes up whenever the folder may have changed. */
+  /** Goes up whenever the directory may have changed. */
   filesVersion: number;
 }
 
@@ -104,7 +104,7 @@ function handle(event: StreamEvent) {
   });
 }
 
-// A browser opens six connections to a host at most, so hidden tabs share one, for what calls the person.
+// A browser opens six connections to a host at most, so hidden tabs share one, for what calls the user.
 function connect() {
   stream.abort();
   stream = new AbortController();

@@ -45,7 +45,7 @@ export function useSettled(text: string): string {
   return settled;
 }
 
-/** A count that goes up every so often while the tab is in sight. Null holds it. */
+/** A count that goes up every so often while the tab is in view. Null holds it. */
 export function useTicks(periodMs: number | null): number {
   const [ticks, setTicks] = useState(0);
   useEffect(() => {

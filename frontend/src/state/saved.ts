@@ -3,21 +3,21 @@
 import { useState } from "preact/hooks";
 
 /** Local storage is for all tabs, and lasts. A session's is for this tab, and outlives its reloads. */
-type Shelf = "localStorage" | "sessionStorage";
+type StorageKind = "localStorage" | "sessionStorage";
 
-export function saved(name: string, shelf: Shelf = "localStorage"): string {
+export function saved(name: string, storage: StorageKind = "localStorage"): string {
   try {
-    return window[shelf].getItem(name) ?? "";
+    return window[storage].getItem(name) ?? "";
   } catch {
     return "";
   }
 }
 
 /** Whether it worked. */
-export function save(name: string, value: string, shelf: Shelf = "localStorage"): boolean {
+export function save(name: string, value: string, storage: StorageKind = "localStorage"): boolean {
   try {
-    if (value) window[shelf].setItem(name, value);
-    else window[shelf].removeItem(name);
+    if (value) window[storage].setItem(name, value);
+    else window[storage].removeItem(name);
     return true;
   } catch {
     return false;

@@ -12,7 +12,7 @@ export interface Toast {
   link?: string;
 }
 
-const MOST_TOASTS = 4;
+const MAX_TOASTS = 4;
 
 export const toasts = new Store<Toast[]>([]);
 
@@ -21,14 +21,14 @@ export function dismiss(key: string) {
 }
 
 export function show(toast: Toast) {
-  toasts.update((all) => [...all.filter(({ key }) => key !== toast.key), toast].slice(-MOST_TOASTS));
+  toasts.update((all) => [...all.filter(({ key }) => key !== toast.key), toast].slice(-MAX_TOASTS));
 }
 
 export function tell(text: string, level: Toast["level"] = "info") {
   show({ key: text, level, text });
 }
 
-/** Lets an action run, and tells the person if it fails. */
+/** Lets an action run, and tells the user if it fails. */
 export function attempt(action: Promise<unknown>) {
   action.catch((error: unknown) => tell(messageOf(error), "warning"));
 }

@@ -2,7 +2,7 @@
 // identity, which is how the views know not to render them again.
 
 import type { AgentEvent, CallResult, PlanItem, Purpose } from "../api/events";
-import { picturesAmong } from "../text/paths";
+import { imagesAmong } from "../text/paths";
 
 const LIVE_OUTPUT_CHARS = 64_000;
 
@@ -14,7 +14,7 @@ export interface Call {
   arguments: unknown;
   output: string;
   /** Those that it made or changed, through a sub-agent too. */
-  pictures: string[];
+  images: string[];
   subAgent?: Work;
   end?: CallResult;
 }
@@ -80,9 +80,9 @@ function changeCall(work: Work, id: string, change: (call: Call) => Partial<Call
   return call?.kind === "call" ? replace(work, index, { ...call, ...change(call) }) : work;
 }
 
-function withPictures(call: Call, event: AgentEvent): string[] {
-  if (event.type !== "tool_finished") return call.pictures;
-  return [...new Set([...call.pictures, ...picturesAmong(event.changes)])];
+function withImages(call: Call, event: AgentEvent): string[] {
+  if (event.type !== "tool_finished") return call.images;
+  return [...new Set([...call.images, ...imagesAmong(event.changes)])];
 }
 
 export function advanceWork(work: Work, event: AgentEvent): Work {
@@ -107,7 +107,7 @@ export function advanceWork(work: Work, event: AgentEvent): Work {
         subject,
         arguments: event.arguments,
         output: "",
-        pictures: [],
+        images: [],
       };
       return add({ ...work, reply: null, draft: null }, call);
     }
@@ -119,12 +119,12 @@ export function advanceWork(work: Work, event: AgentEvent): Work {
       return changeCall(work, event.id, (call) => ({
         end: event,
         output: "",
-        pictures: withPictures(call, event),
+        images: withImages(call, event),
       }));
     case "nested":
       return changeCall(work, event.id, (call) => ({
         subAgent: advanceWork(call.subAgent ?? NO_WORK, event.event),
-        pictures: withPictures(call, event.event),
+        images: withImages(call, event.event),
       }));
     case "plan": {
       const index = work.blocks.findIndex(({ kind }) => kind === "plan");

@@ -19,7 +19,7 @@ export type Piece = MarkedToken | Formula;
 
 const LONGEST_MARKDOWN = 500_000;
 const LONGEST_PARAGRAPH = 10_000;
-const MOST_LEVELS = 64;
+const MAX_LEVELS = 64;
 
 // \[1\] is a number in brackets.
 const DISPLAYED = /^(?:\$\$([^$]+)\$\$|\\\[((?=[^\]]*?(?:[ \n^_=]|\\\w))[^]+?)\\\])/;
@@ -66,7 +66,7 @@ class BoundedLexer extends Lexer {
 
   /** The views recurse as deeply as the tokens nest. */
   #deeper(lex: () => Token[]): Token[] {
-    if (++this.#level > MOST_LEVELS) throw new RangeError("nested too deeply");
+    if (++this.#level > MAX_LEVELS) throw new RangeError("nested too deeply");
     const tokens = lex();
     this.#level--;
     return tokens;

@@ -1,15 +1,15 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 
-import { FileLink, FolderContext, Picture, ShownPictures } from "../chat/files";
+import { FileLink, WorkspaceContext, FileImage, ShownImages } from "../chat/files";
 import { Icon } from "../controls/Icon";
 import { t } from "../words";
-import { fileNamedBy, isPicture, isWebLink } from "./paths";
+import { fileNamedBy, isImage, isWebLink } from "./paths";
 
 /** Outside a conversation, as in the captions of the voice page, there are no files. */
 function useFileNamedBy(target: string): string | null {
-  const { conversation, folder } = useContext(FolderContext);
-  return conversation ? fileNamedBy(target, folder) : null;
+  const { conversation, directory } = useContext(WorkspaceContext);
+  return conversation ? fileNamedBy(target, directory) : null;
 }
 
 /** Leads to the web or to a file of the conversation. With any other target it is only text. */
@@ -24,14 +24,14 @@ export function Link({ target, children }: { target: string; children: Component
   );
 }
 
-/** A remote picture becomes a link: to load it would send its URL, and whatever a model put there, away. */
+/** A remote image becomes a link: to load it would send its URL, and whatever a model put there, away. */
 export function Image({ target, label }: { target: string; label: string }) {
   const path = useFileNamedBy(target);
-  const shown = useContext(ShownPictures).split("\n");
-  if (path !== null && isPicture(path) && !shown.includes(path)) return <Picture path={path} label={label} />;
+  const shown = useContext(ShownImages).split("\n");
+  if (path !== null && isImage(path) && !shown.includes(path)) return <FileImage path={path} label={label} />;
   return (
     <Link target={target}>
-      <Icon name="picture" /> {label || (path ?? t.picture)}
+      <Icon name="image" /> {label || (path ?? t.image)}
     </Link>
   );
 }

@@ -4,12 +4,12 @@ export function baseName(path: string): string {
   return path.split("/").findLast(Boolean) ?? path;
 }
 
-export function isPicture(path: string): boolean {
+export function isImage(path: string): boolean {
   return /\.(png|jpe?g|gif|webp|bmp|svg)$/i.test(path);
 }
 
-export function picturesAmong(changes: Change[]): string[] {
-  return changes.filter(({ path, kind }) => kind !== "deleted" && isPicture(path)).map(({ path }) => path);
+export function imagesAmong(changes: Change[]): string[] {
+  return changes.filter(({ path, kind }) => kind !== "deleted" && isImage(path)).map(({ path }) => path);
 }
 
 function unescaped(target: string): string {
@@ -20,10 +20,10 @@ function unescaped(target: string): string {
   }
 }
 
-/** The file in `folder` that a link names, or null. A browser would resolve `..` into another API route. */
-export function fileNamedBy(target: string, folder: string): string | null {
+/** The file in `directory` that a link names, or null. A browser would resolve `..` into another API route. */
+export function fileNamedBy(target: string, directory: string): string | null {
   let path = unescaped(target).replace(/^(file:\/\/|sandbox:)/, "");
-  if (folder && path.startsWith(`${folder}/`)) path = path.slice(folder.length + 1);
+  if (directory && path.startsWith(`${directory}/`)) path = path.slice(directory.length + 1);
   if (/^([a-z][\w+.-]*:|[/#])/i.test(path)) return null;
   const parts = path.split("/").filter((part) => part !== "" && part !== ".");
   return parts.length === 0 || parts.includes("..") ? null : parts.join("/");

@@ -37,7 +37,7 @@ export function linesOf(report: Report): { done: string[]; left: string[] } {
   ];
   const left = [
     report.too_old ? words.tooOld : "",
-    report.missing_folder && words.folderGone(report.missing_folder),
+    report.missing_folder && words.directoryGone(report.missing_folder),
     ...report.repository.filter(({ result }) => result !== "reverted").map(repositoryLine),
     ...report.not_saved.map(words.notSaved),
     ...report.kept.map(report.missing_folder ? words.left : words.kept),

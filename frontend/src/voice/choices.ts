@@ -1,4 +1,4 @@
-// What the owner has chosen, as this browser keeps it. An empty value is the default.
+// What the user has chosen, as this browser keeps it. An empty value is the default.
 
 import { preference } from "../state/preferences";
 
@@ -10,7 +10,7 @@ export const output = preference("voice.output");
 export const pause = preference("voice.pause");
 /** "hidden". */
 export const captions = preference("voice.captions");
-/** "own" for the owner's pictures. */
+/** "own" for the user's images. */
 export const appearance = preference("voice.avatar");
 /** "always" or "never", and otherwise the page asks. */
 export const consent = { camera: preference("voice.camera"), microphone: preference("voice.microphone") };

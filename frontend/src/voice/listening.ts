@@ -1,4 +1,4 @@
-// The owner's side of the talk: which of the microphone's sound is sent, and when.
+// The user's side of the talk: which of the microphone's sound is sent, and when.
 
 import { Store } from "../state/store";
 import { Detector, LONGEST_UTTERANCE } from "./audio/detector";
@@ -7,9 +7,9 @@ import { Microphone } from "./audio/microphone";
 import { speechWav } from "./audio/wav";
 import { frame } from "./camera";
 import { output, pause, talkMode } from "./choices";
-import { noteDropped, speaker, yieldToOwner } from "./reply";
+import { noteDropped, speaker, yieldToUser } from "./reply";
 import { send } from "./socket";
-import { trouble } from "./trouble";
+import { lastError } from "./errors";
 import { v } from "./words";
 
 const PAUSES_MS: Record<string, number> = { short: 450, long: 1500 };
@@ -19,12 +19,12 @@ const ECHO_MS = 300;
 /** People begin before they press, and let go before they end. */
 const BUTTON_SLACK = framesIn(240);
 const SHORTEST_PRESS = framesIn(200);
-const TRANSCRIPT_PATIENCE_MS = 10_000;
+const TRANSCRIPT_TIMEOUT_MS = 10_000;
 /** How long a recording that the assistant has asked for waits for someone to speak. */
-const RECORDING_PATIENCE = framesIn(8000);
+const RECORDING_TIMEOUT = framesIn(8000);
 
 export const microphone = new Microphone(takeFrame);
-export const isOwnerSpeaking = new Store(false);
+export const isUserSpeaking = new Store(false);
 export const isPressed = new Store(false);
 export const isRecording = new Store(false);
 /** From 0 to 1, in a few steps. */
@@ -38,9 +38,9 @@ let recording: { frames: Float32Array[]; finish: (frames: Float32Array[]) => voi
 let deafUntil = 0;
 let awaitedTranscript: ReturnType<typeof setTimeout> | undefined;
 
-/** The assistant waits while the owner speaks, and until it is known whether that was more than a cough. */
+/** The assistant waits while the user speaks, and until it is known whether that was more than a cough. */
 function giveWay() {
-  speaker.hold(isOwnerSpeaking.value || awaitedTranscript !== undefined);
+  speaker.hold(isUserSpeaking.value || awaitedTranscript !== undefined);
 }
 
 export function stopAwaitingTranscript() {
@@ -49,19 +49,19 @@ export function stopAwaitingTranscript() {
   giveWay();
 }
 
-export function sendPicture() {
+export function sendImage() {
   const data = frame();
   if (data) send({ event: "vision_input", data });
 }
 
 async function sendUtterance(frames: Float32Array[], isPushed: boolean) {
   clearTimeout(awaitedTranscript);
-  awaitedTranscript = setTimeout(stopAwaitingTranscript, TRANSCRIPT_PATIENCE_MS);
+  awaitedTranscript = setTimeout(stopAwaitingTranscript, TRANSCRIPT_TIMEOUT_MS);
   const encoding = speechWav(frames, microphone.rate);
-  sendPicture();
+  sendImage();
   if (send({ event: "audio_input", data: await encoding, push_to_talk: isPushed || undefined })) return;
   stopAwaitingTranscript();
-  trouble.set(v.notSent);
+  lastError.set(v.notSent);
 }
 
 function deliver(frames: Float32Array[], isPushed = false) {
@@ -79,7 +79,7 @@ function listenFreely(samples: Float32Array) {
   const utterance = detector.take(samples, PAUSES_MS[pause.value] ?? USUAL_PAUSE_MS);
   recording?.frames.push(samples);
   if (utterance) deliver(utterance);
-  else if (recording && recording.frames.length > RECORDING_PATIENCE && !detector.isInSpeech)
+  else if (recording && recording.frames.length > RECORDING_TIMEOUT && !detector.isInSpeech)
     deliver(recording.frames);
 }
 
@@ -102,14 +102,14 @@ function takeFrame(samples: Float32Array) {
   if (isDeaf) pushed = [];
   else if (isFree) listenFreely(samples);
   else listenToButton(samples);
-  isOwnerSpeaking.set(detector.isInSpeech || framesAfterPress > 0);
+  isUserSpeaking.set(detector.isInSpeech || framesAfterPress > 0);
   loudness.set(isDeaf ? 0 : Math.max(0, Math.min(5, Math.round((levelOf(samples) + 55) / 7))) / 5);
 }
 
 export function press() {
   if (isPressed.value) return;
   isPressed.set(true);
-  if (!recording) yieldToOwner();
+  if (!recording) yieldToUser();
   void microphone.open();
 }
 
@@ -120,18 +120,18 @@ export function release() {
 /** The next utterance, or a few seconds of the room, as a WAV. Nothing if it is called off, or the microphone is. */
 export async function record(signal: AbortSignal): Promise<string> {
   if (!microphone.stream.value || signal.aborted) return "";
-  const callOff = () => recording?.finish([]);
-  signal.addEventListener("abort", callOff);
+  const cancelRecording = () => recording?.finish([]);
+  signal.addEventListener("abort", cancelRecording);
   isRecording.set(true);
   const frames = await new Promise<Float32Array[]>((finish) => (recording = { frames: [], finish }));
   recording = undefined;
   isRecording.set(false);
-  signal.removeEventListener("abort", callOff);
+  signal.removeEventListener("abort", cancelRecording);
   detector.forget();
   return frames.length > 0 ? speechWav(frames, microphone.rate) : "";
 }
 
-isOwnerSpeaking.subscribe(giveWay);
+isUserSpeaking.subscribe(giveWay);
 
 // What was half said when the microphone went off is not sent.
 microphone.stream.subscribe(() => {
@@ -140,6 +140,6 @@ microphone.stream.subscribe(() => {
   pushed = [];
   framesAfterPress = 0;
   recording?.finish([]);
-  isOwnerSpeaking.set(false);
+  isUserSpeaking.set(false);
   loudness.set(0);
 });

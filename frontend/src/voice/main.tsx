@@ -6,7 +6,7 @@ import type { Info } from "../api/types";
 import { holdUnsettledControls } from "../controls/settling";
 import { followTheme, language } from "../state/preferences";
 import { attempt } from "../state/toasts";
-import { loadPictures } from "./avatar/pictures";
+import { loadImages } from "./avatar/images";
 import { appearance } from "./choices";
 import { startSession } from "./session";
 import { link } from "./socket";
@@ -18,7 +18,7 @@ async function start() {
   const info = await get<Info>("/api/info").catch(() => undefined);
   setVoiceLanguage(language.value || (info?.language ?? navigator.language));
   if (info && !info.edge) link.set("off");
-  if (appearance.value === "own") attempt(loadPictures());
+  if (appearance.value === "own") attempt(loadImages());
   startSession();
   render(<VoicePage hasChat={info?.chat ?? false} />, document.body);
 }

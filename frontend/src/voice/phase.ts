@@ -1,6 +1,6 @@
 import { useStore } from "../state/store";
 import { talkMode } from "./choices";
-import { isOwnerSpeaking, isRecording, microphone } from "./listening";
+import { isUserSpeaking, isRecording, microphone } from "./listening";
 import { activity, speaker } from "./reply";
 import { isAwake } from "./session";
 import { link } from "./socket";
@@ -24,7 +24,7 @@ export function usePhase(): Phase {
   const firstToHold: [boolean, Phase][] = [
     [useStore(speaker.isSounding), "speaking"],
     [useStore(link) !== "online", "connecting"],
-    [useStore(isOwnerSpeaking), "listening"],
+    [useStore(isUserSpeaking), "listening"],
     [useStore(isRecording), "listening"],
     [state !== "idle", state === "idle" ? "ready" : state],
     [!useStore(isAwake), "asleep"],

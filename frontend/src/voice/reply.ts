@@ -4,10 +4,10 @@ import { Store } from "../state/store";
 import { Speaker } from "./audio/speaker";
 import type { AgentState, Dropped, Emotion, Outgoing, Response, Sentence } from "./protocol";
 import { send } from "./socket";
-import { trouble } from "./trouble";
+import { lastError } from "./errors";
 import { v } from "./words";
 
-const MOST_LINES = 100;
+const MAX_LINES = 100;
 const EMOTION_LINGERS_MS = 4000;
 
 export interface Line {
@@ -21,7 +21,7 @@ export interface Line {
 export const lines = new Store<Line[]>([]);
 export const emotion = new Store<Emotion>("Neutral");
 export const activity = new Store<{ state: AgentState; tool?: string }>({ state: "idle" });
-export const speaker = new Speaker(() => trouble.set(v.unplayable));
+export const speaker = new Speaker(() => lastError.set(v.unplayable));
 
 let lastKey = 0;
 /** The reply whose sentences are arriving. Those of a stopped one were on their way already. */
@@ -32,7 +32,7 @@ function caption(key: number, who: Line["who"], text: string) {
   lines.update((all) =>
     all.some((line) => line.key === key)
       ? all.map((line) => (line.key === key ? { ...line, text: line.text + text } : line))
-      : [...all.slice(1 - MOST_LINES), { key, who, text }],
+      : [...all.slice(1 - MAX_LINES), { key, who, text }],
   );
 }
 
@@ -58,8 +58,8 @@ export function interrupt() {
   stopReply({ event: "interrupt" });
 }
 
-/** The same, for more words of the owner's. Those that have had no answer yet are not taken back. */
-export function yieldToOwner() {
+/** The same, for more words of the user's. Those that have had no answer yet are not taken back. */
+export function yieldToUser() {
   stopReply({ event: "interrupt", keep_input: true });
 }
 
@@ -73,7 +73,7 @@ export function noteDropped(reason: Line["reason"], text = "") {
   lines.update((all) => [
     ...all
       .filter((line, at) => line.who !== "dropped" || line.text || at < all.length - 1)
-      .slice(1 - MOST_LINES),
+      .slice(1 - MAX_LINES),
     { key: ++lastKey, who: "dropped", text, reason },
   ]);
 }
@@ -82,10 +82,10 @@ export function removeLine(key: number) {
   lines.update((all) => all.filter((line) => line.key !== key));
 }
 
-/** The owner's words end whatever the assistant was saying. */
-export function takeOwnersWords(text: string) {
+/** The user's words end whatever the assistant was saying. */
+export function takeUserWords(text: string) {
   silence();
-  trouble.set("");
+  lastError.set("");
   emotion.set("Neutral");
   caption(++lastKey, "you", text);
 }
@@ -109,7 +109,7 @@ export function takeResponse(response: Response) {
   if (!response.streamed && !response.error && response.text) takeSentence(response);
   if (response.interrupted) speaker.stop();
   if (response.error) {
-    trouble.set(response.error);
+    lastError.set(response.error);
     feel("Sad");
   }
   reply = undefined;

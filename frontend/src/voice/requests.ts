@@ -1,7 +1,7 @@
-// The assistant asks to look or to listen, and gets only what the owner allows.
+// The assistant asks to look or to listen, and gets only what the user allows.
 
 import { Store } from "../state/store";
-import { closeSight, openSight, settledFrame, sight } from "./camera";
+import { closeVideo, openVideo, settledFrame, videoSource } from "./camera";
 import { consent } from "./choices";
 import { microphone, record } from "./listening";
 import type { MediaRequest } from "./protocol";
@@ -23,7 +23,7 @@ export function dropRequest() {
   question.value?.answer(false);
 }
 
-/** One at a time, so that each finds the devices as the owner left them. */
+/** One at a time, so that each finds the devices as the user left them. */
 export function takeRequest(request: MediaRequest) {
   dropRequest();
   const { signal } = (current = new AbortController());
@@ -34,13 +34,13 @@ export function takeRequest(request: MediaRequest) {
 
 async function serve(request: MediaRequest, signal: AbortSignal) {
   const { kind, request_id } = request;
-  const isAllowed = !signal.aborted && (await askOwner(request));
+  const isAllowed = !signal.aborted && (await askUser(request));
   const data = isAllowed ? await (kind === "camera" ? look() : listen(signal)) : "";
   if (!data || signal.aborted) send({ event: "media_refused", request_id });
   else send({ event: kind === "camera" ? "vision_input" : "audio_input", data, request_id });
 }
 
-async function askOwner(request: MediaRequest): Promise<boolean> {
+async function askUser(request: MediaRequest): Promise<boolean> {
   const choice = consent[request.kind].value;
   if (choice) return choice === "always";
   const isAllowed = await new Promise<boolean>((answer) => question.set({ request, answer }));
@@ -51,10 +51,10 @@ async function askOwner(request: MediaRequest): Promise<boolean> {
 // A device that was off is on for this one request alone.
 
 async function look(): Promise<string> {
-  if (sight.value) return settledFrame();
-  await openSight("camera");
+  if (videoSource.value) return settledFrame();
+  await openVideo("camera");
   const data = await settledFrame();
-  closeSight();
+  closeVideo();
   return data;
 }
 

@@ -1,14 +1,14 @@
 // Joins the parts: what each message of the server sets going, and when a session begins and ends.
 
 import { Store } from "../state/store";
-import { closeSight } from "./camera";
+import { closeVideo } from "./camera";
 import { output } from "./choices";
-import { microphone, sendPicture, stopAwaitingTranscript } from "./listening";
+import { microphone, sendImage, stopAwaitingTranscript } from "./listening";
 import type { Incoming } from "./protocol";
 import * as reply from "./reply";
 import { dropRequest, takeRequest } from "./requests";
 import { connect, link, send } from "./socket";
-import { trouble } from "./trouble";
+import { lastError } from "./errors";
 import { isWatching } from "./watching";
 
 const FEATURES = ["streaming", "interrupt", "text"];
@@ -16,7 +16,7 @@ const FEATURES = ["streaming", "interrupt", "text"];
 /** Whether a session is open, or will be again when the connection is back. */
 export const isAwake = new Store(false);
 
-/** The server confirms an end that the owner asked for, by when they may have begun again. */
+/** The server confirms an end that the user asked for, by when they may have begun again. */
 let isEndConfirmed = true;
 
 export function wake() {
@@ -28,7 +28,7 @@ function doze() {
   isAwake.set(false);
   dropRequest();
   microphone.close();
-  closeSight();
+  closeVideo();
 }
 
 export function endSession() {
@@ -41,10 +41,10 @@ export function endSession() {
 export function sendText(text: string): boolean {
   if (link.value !== "online") return false;
   wake();
-  reply.yieldToOwner();
-  sendPicture();
+  reply.yieldToUser();
+  sendImage();
   send({ event: "text_input", text });
-  reply.takeOwnersWords(text);
+  reply.takeUserWords(text);
   return true;
 }
 
@@ -62,7 +62,7 @@ function receive(message: Incoming) {
       else if (isEndConfirmed) isAwake.set(true);
       break;
     case "transcript":
-      if (message.text) reply.takeOwnersWords(message.text);
+      if (message.text) reply.takeUserWords(message.text);
       if (message.dropped) reply.noteDropped(message.dropped.reason, message.dropped.text);
       else if (!message.text) reply.noteDropped("noise");
       stopAwaitingTranscript();
@@ -82,7 +82,7 @@ function receive(message: Incoming) {
       takeRequest(message);
       break;
     case "error":
-      trouble.set(message.message);
+      lastError.set(message.message);
       stopAwaitingTranscript();
       break;
   }
@@ -108,7 +108,7 @@ function followLink() {
   }
 }
 
-/** A tablet that sleeps neither hears nor speaks. The browser lets go of the lock whenever the tab is hidden. */
+/** A tablet that sleeps neither hears nor speaks. The browser releases the lock whenever the tab is hidden. */
 function keepScreenOn() {
   let lock: Promise<WakeLockSentinel | undefined> | undefined;
   const update = () => {

@@ -1,10 +1,10 @@
 import { Store } from "../state/store";
-import { frame, sight } from "./camera";
+import { frame, videoSource } from "./camera";
 import { send } from "./socket";
 
 const FRAME_EVERY_MS = 5000;
 
-/** It is never kept: watching ends with the picture, and starts only from its switch. */
+/** It is never kept: watching ends with the image, and starts only from its switch. */
 export const isWatching = new Store(false);
 
 let timer: ReturnType<typeof setInterval> | undefined;
@@ -22,8 +22,8 @@ isWatching.subscribe(() => {
   timer = setInterval(sendFrame, FRAME_EVERY_MS);
 });
 
-sight.subscribe(() => {
-  if (sight.value) return;
+videoSource.subscribe(() => {
+  if (videoSource.value) return;
   isWatching.set(false);
   send({ event: "vision_input", data: "" });
 });

@@ -18,7 +18,7 @@ export const en = {
   showLess: "Show less",
   showAllLines: (lines: number) => `Show all ${lines} lines`,
   nothingFound: "Nothing matches.",
-  picture: "Picture",
+  image: "Image",
 
   unreachable: "local-automata does not answer. See that it still runs in your terminal.",
   offline: "The connection is lost. Trying again… See that local-automata still runs.",
@@ -55,11 +55,11 @@ export const en = {
   terminalCommand:
     "That is a command of the terminal, so it was not sent. Here, attach with the clip, and summarise from the ⋯ menu.",
   deleteChat: "Delete this chat?",
-  deleteChatHelp: (title: string) => `“${title}” is deleted for good. The files in its folder stay.`,
+  deleteChatHelp: (title: string) => `“${title}” is deleted for good. The files in its directory stay.`,
   clear: "Clear",
   clearChat: "Clear this chat?",
   clearChatHelp:
-    "All its messages are deleted for good, from memory too, and its turns can no longer be undone. Saved facts, reminders, lists and the files in its folder stay.",
+    "All its messages are deleted for good, from memory too, and its turns can no longer be undone. Saved facts, reminders, lists and the files in its directory stay.",
   gone: "This chat does not exist any more.",
 
   preferences: "Preferences",
@@ -74,9 +74,9 @@ export const en = {
 
   welcome: "What shall we work on?",
   welcomeMain: "How can I help today?",
-  worksApart: "Each chat gets a folder of its own, in which the agent writes files and runs commands.",
-  worksInPlace: (folder: string) =>
-    `The agent reads, edits and runs commands in ${folder}. Each turn can be undone.`,
+  worksApart: "Each chat gets a directory of its own, in which the agent writes files and runs commands.",
+  worksInPlace: (directory: string) =>
+    `The agent reads, edits and runs commands in ${directory}. Each turn can be undone.`,
   mainHelp: "This conversation lasts. Reminders and reports arrive here too.",
   ideas: [
     "Plot a sine wave and save it as plot.png",
@@ -86,7 +86,7 @@ export const en = {
   ideasInPlace: [
     "Explain how this project is laid out",
     "Run the tests and tell me what fails",
-    "List the TODO comments in this folder",
+    "List the TODO comments in this directory",
   ],
   ideasMain: [
     "Remind me in 10 minutes to stretch",
@@ -106,11 +106,11 @@ export const en = {
   stop: "Stop",
   attach: "Attach files",
   remove: (name: string) => `Remove ${name}`,
-  dropHere: "Drop pictures or documents to attach them",
-  tooManyFiles: (most: number) => `A message takes up to ${most} files. Send the rest with the next one.`,
-  tooLarge: (name: string, most: number) =>
-    `${name} is not attached: a message takes ${most} MiB in all. Put it into the chat's folder, and name it instead.`,
-  unreadable: (name: string) => `${name} cannot be read. If it is a folder, attach the files in it.`,
+  dropHere: "Drop images or documents to attach them",
+  tooManyFiles: (max: number) => `A message takes up to ${max} files. Send the rest with the next one.`,
+  tooLarge: (name: string, max: number) =>
+    `${name} is not attached: a message takes ${max} MiB in all. Put it into the chat's directory, and name it instead.`,
+  unreadable: (name: string) => `${name} cannot be read. If it is a directory, attach the files in it.`,
   profile: "Profile",
   defaultProfile: "Default",
   context: "Context used",
@@ -130,7 +130,7 @@ export const en = {
   discardMessage: "Discard this message?",
   reasoning: "Reasoning",
   plan: "Plan",
-  states: { pending: "To do", active: "Under way", done: "Done" },
+  states: { pending: "To do", active: "In progress", done: "Done" },
   failed: "Failed",
   subAgent: "Sub-agent",
   arguments: "Arguments",
@@ -208,13 +208,13 @@ export const en = {
     tag: (name: string) => `tag ${name}`,
     stash: "the stash",
     index: "the index",
-    repository: (folder: string) => `the repository ${folder}`,
-    inRepository: (part: string, folder: string) => `${part} of ${folder}`,
-    buildOutput: (folder: string) => `Left ${folder}: it is build output`,
-    setAside: (folder: string) => `The other versions of those files are in ${folder}`,
+    repository: (directory: string) => `the repository ${directory}`,
+    inRepository: (part: string, directory: string) => `${part} of ${directory}`,
+    buildOutput: (directory: string) => `Left ${directory}: it is build output`,
+    setAside: (directory: string) => `The other versions of those files are in ${directory}`,
     tooOld: "No file was touched: the turn is too old, and its copies were dropped to fit undo_budget_mb",
-    folderGone: (folder: string) =>
-      `No file was touched: ${folder} is gone. If it was moved, put it back, and then redo and undo`,
+    directoryGone: (directory: string) =>
+      `No file was touched: ${directory} is gone. If it was moved, put it back, and then redo and undo`,
   },
   questions: {
     trust: { ask: "Trust this settings file?", yes: "Trust" },
@@ -235,7 +235,7 @@ export const en = {
 
   files: "Files",
   noFiles: "Files that the agent makes, and those that you attach, are listed here.",
-  filesCut: "The folder holds more files than can be listed.",
+  filesCut: "The directory holds more files than can be listed.",
   downloadFile: (path: string) => `Download ${path}`,
   noPreview: "This kind of file cannot be shown here. Download it to open it.",
   previewCut: (size: string) => `This is the first ${size}. Download the file for the rest.`,

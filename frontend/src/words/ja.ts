@@ -30,7 +30,7 @@ export const ja: typeof en = {
   showLess: "折りたたむ",
   showAllLines: (lines) => `全 ${lines} 行を表示`,
   nothingFound: "見つかりませんでした。",
-  picture: "画像",
+  image: "画像",
 
   unreachable: "local-automata が応答しません。ターミナルで動いているか確認してください。",
   offline: "接続が切れたため、再接続しています… local-automata が動いているか確認してください。",
@@ -81,8 +81,8 @@ export const ja: typeof en = {
   welcome: "何から始めましょうか？",
   welcomeMain: "今日は何をお手伝いしましょう？",
   worksApart: "チャットごとに専用のフォルダーを作り、その中でファイルの作成やコマンドの実行をします。",
-  worksInPlace: (folder) =>
-    `${folder} の中でファイルの編集やコマンドの実行をします。変更はターンごとに元に戻せます。`,
+  worksInPlace: (directory) =>
+    `${directory} の中でファイルの編集やコマンドの実行をします。変更はターンごとに元に戻せます。`,
   mainHelp: "この会話はずっと続きます。リマインダーや報告もここに届きます。",
   ideas: [
     "サイン波のグラフを描いて plot.png に保存して",
@@ -113,9 +113,9 @@ export const ja: typeof en = {
   attach: "ファイルを添付",
   remove: (name) => `${name} を外す`,
   dropHere: "画像や文書をドロップして添付",
-  tooManyFiles: (most) => `添付できるのは ${most} 個までです。残りは次のメッセージで送ってください。`,
-  tooLarge: (name, most) =>
-    `${name} は添付できません。上限は合計 ${most} MiB です。チャットのフォルダーに置いて、名前で指定してください。`,
+  tooManyFiles: (max) => `添付できるのは ${max} 個までです。残りは次のメッセージで送ってください。`,
+  tooLarge: (name, max) =>
+    `${name} は添付できません。上限は合計 ${max} MiB です。チャットのフォルダーに置いて、名前で指定してください。`,
   unreadable: (name) => `${name} を読み込めません。フォルダーの場合は、中のファイルを添付してください。`,
   profile: "プロファイル",
   defaultProfile: "既定",
@@ -215,14 +215,14 @@ export const ja: typeof en = {
     tag: (name) => `タグ ${name}`,
     stash: "スタッシュ",
     index: "インデックス",
-    repository: (folder) => `リポジトリ ${folder}`,
-    inRepository: (part, folder) => `${folder} の ${part}`,
-    buildOutput: (folder) => `${folder} はビルド出力のため、そのままにしました`,
-    setAside: (folder) => `これらのファイルのもう一方の版は ${folder} にあります`,
+    repository: (directory) => `リポジトリ ${directory}`,
+    inRepository: (part, directory) => `${directory} の ${part}`,
+    buildOutput: (directory) => `${directory} はビルド出力のため、そのままにしました`,
+    setAside: (directory) => `これらのファイルのもう一方の版は ${directory} にあります`,
     tooOld:
       "ファイルは変更していません。ターンが古く、コピーは undo_budget_mb に収めるために削除されています",
-    folderGone: (folder) =>
-      `${folder} が見つからないため、ファイルは変更していません。移動した場合は元の場所に戻し、「やり直す」のあと「元に戻す」を押してください`,
+    directoryGone: (directory) =>
+      `${directory} が見つからないため、ファイルは変更していません。移動した場合は元の場所に戻し、「やり直す」のあと「元に戻す」を押してください`,
   },
   questions: {
     trust: { ask: "この設定ファイルを信頼しますか？", yes: "信頼する" },

@@ -1,5 +1,5 @@
 import { Capture } from "../capture";
-import { explainDeviceFailure, trouble } from "../trouble";
+import { explainDeviceFailure, lastError } from "../errors";
 
 const CONSTRAINTS = {
   channelCount: 1,
@@ -29,7 +29,7 @@ export class Microphone {
 
   async open() {
     if (this.stream.value) return;
-    trouble.set("");
+    lastError.set("");
     const context = new AudioContext();
     try {
       const stream = await this.#capture.open(async () => {

@@ -2,7 +2,7 @@ import { Store } from "../../state/store";
 import { levelOf } from "./frames";
 
 /** A browser that has not started the sound by then is waiting for a tap. */
-const START_PATIENCE_MS = 1000;
+const START_TIMEOUT_MS = 1000;
 
 interface Clip {
   /** Called once: when its turn comes, or as soon as it is clear that it will not. */
@@ -70,7 +70,7 @@ export class Speaker {
   /** Called during a tap or a key press, it lifts the browser's block. */
   resume() {
     if (this.#isHeld) return;
-    const timer = setTimeout(() => this.#noteBlock(), START_PATIENCE_MS);
+    const timer = setTimeout(() => this.#noteBlock(), START_TIMEOUT_MS);
     void this.#context.resume().then(() => clearTimeout(timer));
   }
 

@@ -6,7 +6,7 @@ import type { Phase } from "../phase";
 import { emotion as felt, speaker } from "../reply";
 import { v } from "../words";
 import { type Expression, Maid } from "./Maid";
-import { pictures, slotFor } from "./pictures";
+import { images, slotFor } from "./images";
 
 const BLINK_MS = 130;
 const MOUTH_EVERY_MS = 60;
@@ -46,8 +46,8 @@ function useOpening(isSpeaking: boolean): number {
 }
 
 /** All are in the page and one shows, so that none flickers as it loads. */
-function OwnPictures({ emotion, opening, isBlinking }: Expression) {
-  const kept = useStore(pictures);
+function OwnImages({ emotion, opening, isBlinking }: Expression) {
+  const kept = useStore(images);
   const shown = slotFor(kept, emotion, opening >= 0.5 ? "open" : isBlinking ? "closed" : "rest");
   return [...kept].map(([slot, url]) => (
     <img key={slot} class="body" src={url} alt="" data-slot={slot} hidden={slot !== shown} />
@@ -57,11 +57,11 @@ function OwnPictures({ emotion, opening, isBlinking }: Expression) {
 export function Avatar({ phase }: { phase: Phase }) {
   const isAsleep = phase === "asleep" || phase === "connecting";
   const feeling = useStore(felt);
-  const isPondering = phase === "thinking" || phase === "working";
-  const emotion = isPondering ? "Thinking" : isAsleep || phase === "listening" ? "Neutral" : feeling;
-  const hasPictures = useStore(pictures).size > 0;
-  const isOwn = useStore(appearance) === "own" && hasPictures;
-  const Figure = isOwn ? OwnPictures : Maid;
+  const isThinking = phase === "thinking" || phase === "working";
+  const emotion = isThinking ? "Thinking" : isAsleep || phase === "listening" ? "Neutral" : feeling;
+  const hasImages = useStore(images).size > 0;
+  const isOwn = useStore(appearance) === "own" && hasImages;
+  const Figure = isOwn ? OwnImages : Maid;
   const opening = useOpening(phase === "speaking");
   return (
     <div

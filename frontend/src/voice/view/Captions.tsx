@@ -7,7 +7,7 @@ import { Markdown } from "../../text/Markdown";
 import { t } from "../../words";
 import { lines } from "../reply";
 import { sendText } from "../session";
-import { trouble } from "../trouble";
+import { lastError } from "../errors";
 import { v } from "../words";
 import { DroppedSpeech } from "./DroppedSpeech";
 
@@ -35,7 +35,7 @@ export function Typing() {
   function submit() {
     if (!text.trim()) return;
     if (sendText(text.trim())) setText("");
-    else trouble.set(v.notSent);
+    else lastError.set(v.notSent);
   }
   return (
     <div class="typing">

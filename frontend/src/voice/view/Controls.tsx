@@ -3,12 +3,12 @@ import type { ComponentChildren } from "preact";
 import { Icon, type IconName } from "../../controls/Icon";
 import { usePart, useStore } from "../../state/store";
 import { t } from "../../words";
-import { type Sight, canShareScreen, closeSight, openSight, sight } from "../camera";
+import { type VideoSource, canShareScreen, closeVideo, openVideo, videoSource } from "../camera";
 import { talkMode } from "../choices";
 import { isPressed, loudness, microphone, press, release } from "../listening";
 import { activity, interrupt, speaker } from "../reply";
 import { endSession, isAwake, wake } from "../session";
-import { trouble } from "../trouble";
+import { lastError } from "../errors";
 import { isWatching } from "../watching";
 import { v } from "../words";
 
@@ -45,18 +45,18 @@ function startTalking() {
   void microphone.open();
 }
 
-function toggleSight(source: Sight) {
-  if (sight.value === source) {
-    closeSight();
+function toggleVideo(source: VideoSource) {
+  if (videoSource.value === source) {
+    closeVideo();
     return;
   }
   wake();
-  void openSight(source);
+  void openVideo(source);
 }
 
 function toggleWatching() {
-  if (sight.value) isWatching.set(!isWatching.value);
-  else trouble.set(v.nothingToWatch);
+  if (videoSource.value) isWatching.set(!isWatching.value);
+  else lastError.set(v.nothingToWatch);
 }
 
 function PushButton() {
@@ -81,7 +81,7 @@ function PushButton() {
 
 export function Controls() {
   const isOpen = useStore(isAwake);
-  const source = useStore(sight);
+  const source = useStore(videoSource);
   const isMicrophoneOn = useStore(microphone.stream) !== null;
   const isWorking = usePart(activity, ({ state }) => state !== "idle");
   const isBusy = useStore(speaker.isBusy) || isWorking;
@@ -101,14 +101,14 @@ export function Controls() {
           icon="camera"
           label={v.switches.camera}
           isOn={source === "camera"}
-          onClick={() => toggleSight("camera")}
+          onClick={() => toggleVideo("camera")}
         />
         {canShareScreen && (
           <Control
             icon="screen"
             label={v.switches.screen}
             isOn={source === "screen"}
-            onClick={() => toggleSight("screen")}
+            onClick={() => toggleVideo("screen")}
           />
         )}
         <Control icon="eye" label={v.switches.watch} isOn={useStore(isWatching)} onClick={toggleWatching} />

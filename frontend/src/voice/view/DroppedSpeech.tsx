@@ -1,13 +1,13 @@
 import { type Line, removeLine } from "../reply";
 import { sendText } from "../session";
-import { trouble } from "../trouble";
+import { lastError } from "../errors";
 import { v } from "../words";
 
 /** What was heard and not answered, with a way to have it answered after all. */
 export function DroppedSpeech({ line }: { line: Line }) {
   function sendAnyway() {
     if (sendText(line.text)) removeLine(line.key);
-    else trouble.set(v.notSent);
+    else lastError.set(v.notSent);
   }
   return (
     <div class="dropped-speech">

@@ -2,18 +2,18 @@ import { IconButton } from "../../controls/Button";
 import { Callout, Explanation } from "../../controls/Callout";
 import { useStore } from "../../state/store";
 import { t } from "../../words";
-import { sight } from "../camera";
+import { videoSource } from "../camera";
 import { captions } from "../choices";
 import { lines, removeLine, speaker } from "../reply";
 import { type Question, question } from "../requests";
 import { link } from "../socket";
-import { trouble } from "../trouble";
+import { lastError } from "../errors";
 import { v } from "../words";
 import { DroppedSpeech } from "./DroppedSpeech";
 
 /** It does not take the focus: a key that was meant for something else must not consent. */
 function Request({ request, answer }: Question) {
-  const isScreen = useStore(sight) === "screen" && request.kind === "camera";
+  const isScreen = useStore(videoSource) === "screen" && request.kind === "camera";
   const title = v.asks[isScreen ? "screen" : request.kind];
   return (
     <section class="request" role="alert" aria-label={title}>
@@ -31,7 +31,7 @@ function Request({ request, answer }: Question) {
   );
 }
 
-/** Without captions, the last words that were dropped, until the owner is heard again. */
+/** Without captions, the last words that were dropped, until the user is heard again. */
 function LastDropped() {
   const last = useStore(lines).findLast((line) => line.who !== "assistant" && line.text);
   if (useStore(captions) !== "hidden" || last?.who !== "dropped") return null;
@@ -45,15 +45,15 @@ function LastDropped() {
 
 export function Notices() {
   const asked = useStore(question);
-  const fault = useStore(trouble);
+  const errorText = useStore(lastError);
   return (
     <>
       {useStore(link) === "offline" && <Callout level="error">{t.offline}</Callout>}
-      {fault && (
+      {errorText && (
         <Callout level="error">
           <div class="dismissible">
-            <Explanation text={fault} />
-            <IconButton class="small" icon="close" label={t.close} onClick={() => trouble.set("")} />
+            <Explanation text={errorText} />
+            <IconButton class="small" icon="close" label={t.close} onClick={() => lastError.set("")} />
           </div>
         </Callout>
       )}

@@ -3,7 +3,7 @@ import { Dialog, openDialog } from "../../controls/Dialog";
 import { t } from "../../words";
 import { captions, consent, output, pause, talkMode } from "../choices";
 import { v } from "../words";
-import { Wardrobe } from "./Wardrobe";
+import { AvatarImages } from "./AvatarImages";
 
 export function Settings() {
   return (
@@ -21,8 +21,8 @@ export function Settings() {
       <section>
         <div class="row">
           {v.avatar}
-          <button class="button" onClick={() => openDialog(<Wardrobe />)}>
-            {v.changePictures}
+          <button class="button" onClick={() => openDialog(<AvatarImages />)}>
+            {v.changeImages}
           </button>
         </div>
         <Choice label={v.captions} options={v.captionChoices} store={captions} />

@@ -2,7 +2,7 @@ import { IconButton } from "../../controls/Button";
 import { usePart, useStore } from "../../state/store";
 import { t } from "../../words";
 import { Avatar } from "../avatar/Avatar";
-import { facing, hasSeveralCameras, sight, turnCamera, video } from "../camera";
+import { facing, hasSeveralCameras, videoSource, turnCamera, video } from "../camera";
 import { usePhase } from "../phase";
 import { activity } from "../reply";
 import { v } from "../words";
@@ -12,7 +12,7 @@ function mountVideo(holder: HTMLElement | null) {
 }
 
 function Preview() {
-  const source = useStore(sight);
+  const source = useStore(videoSource);
   const isMirror = useStore(facing) === "user" && source === "camera";
   const canTurn = useStore(hasSeveralCameras) && source === "camera";
   return (

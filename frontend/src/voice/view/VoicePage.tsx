@@ -9,7 +9,7 @@ import { Toasts } from "../../controls/Toasts";
 import { Locked } from "../../Locked";
 import { useStore } from "../../state/store";
 import { t } from "../../words";
-import { sight } from "../camera";
+import { videoSource } from "../camera";
 import { captions } from "../choices";
 import { microphone } from "../listening";
 import { endSession } from "../session";
@@ -26,7 +26,7 @@ import { Stage } from "./Stage";
 
 /** In the page, and in the title of its tab. */
 function LiveSigns() {
-  const source = useStore(sight);
+  const source = useStore(videoSource);
   const signs = [
     useStore(microphone.stream) && v.live.microphone,
     source && v.live[source],

@@ -33,8 +33,8 @@ export const en = {
   typeHint: "Or type a message",
 
   asks: {
-    camera: "The assistant asks for a picture from the camera",
-    screen: "The assistant asks for a picture of the shared screen",
+    camera: "The assistant asks for an image from the camera",
+    screen: "The assistant asks for an image of the shared screen",
     microphone: "The assistant asks to listen through the microphone",
   },
   allowOnce: "Allow once",
@@ -82,15 +82,15 @@ export const en = {
     Surprised: "Surprised",
     Thinking: "Thinking",
   },
-  changePictures: "Choose pictures",
+  changeImages: "Choose images",
   appearance: "Show",
-  appearances: { "": "The maid", own: "My pictures" },
-  picturesHelp: "One picture is enough. They stay in this browser.",
+  appearances: { "": "The maid", own: "My images" },
+  imagesHelp: "One image is enough. They stay in this browser.",
   poses: { rest: "At rest", open: "Mouth open", closed: "Eyes closed" },
-  notAPicture: (name: string) =>
-    `${name} is not a picture that this page can show. Use PNG, JPEG, WebP or GIF.`,
-  pictureTooLarge: (name: string, most: number) => `${name} is larger than ${most} MiB. Save it smaller.`,
-  cannotKeep: "The browser does not keep the pictures. Leave private browsing, or free some space.",
+  notAnImage: (name: string) =>
+    `${name} is not an image that this page can show. Use PNG, JPEG, WebP or GIF.`,
+  imageTooLarge: (name: string, max: number) => `${name} is larger than ${max} MiB. Save it smaller.`,
+  cannotKeep: "The browser does not keep the images. Leave private browsing, or free some space.",
 
   pair: "Pair a device",
   qrCode: "QR code of the link",

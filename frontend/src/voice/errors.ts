@@ -4,13 +4,13 @@ import type { MediaKind } from "./protocol";
 import { v } from "./words";
 
 /** What went wrong last, with its remedy. It stays until it is dismissed, or the next try. */
-export const trouble = new Store("");
+export const lastError = new Store("");
 
 export function explainDeviceFailure(kind: MediaKind | "screen", error: unknown) {
   const device = v.devices[kind];
   const name = error instanceof DOMException ? error.name : "";
-  if (!isSecureContext) trouble.set(v.insecure(`https://${location.host}/voice`));
-  else if (name === "NotAllowedError") trouble.set(kind === "screen" ? v.notShared : v.refused(device));
-  else if (name === "NotFoundError") trouble.set(v.missing(device));
-  else trouble.set(v.unusable(device, messageOf(error)));
+  if (!isSecureContext) lastError.set(v.insecure(`https://${location.host}/voice`));
+  else if (name === "NotAllowedError") lastError.set(kind === "screen" ? v.notShared : v.refused(device));
+  else if (name === "NotFoundError") lastError.set(v.missing(device));
+  else lastError.set(v.unusable(device, messageOf(error)));
 }

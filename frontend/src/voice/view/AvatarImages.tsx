@@ -8,7 +8,7 @@ import { Dialog } from "../../controls/Dialog";
 import { Icon } from "../../controls/Icon";
 import { useStore } from "../../state/store";
 import { t } from "../../words";
-import { POSES, type Slot, keepPicture, loadPictures, pictures, removePicture } from "../avatar/pictures";
+import { POSES, type Slot, saveImage, loadImages, images, removeImage } from "../avatar/images";
 import { appearance } from "../choices";
 import { EMOTIONS } from "../protocol";
 import { v } from "../words";
@@ -18,13 +18,21 @@ const picker = Object.assign(document.createElement("input"), {
   accept: "image/png,image/jpeg,image/webp,image/gif,image/avif",
 });
 
-function Hanger({ slot, label, run }: { slot: Slot; label: string; run: (action: Promise<void>) => void }) {
-  const url = useStore(pictures).get(slot);
+function ImageSlot({
+  slot,
+  label,
+  run,
+}: {
+  slot: Slot;
+  label: string;
+  run: (action: Promise<void>) => void;
+}) {
+  const url = useStore(images).get(slot);
   function pick() {
     picker.value = ""; // So that the same file can be picked again.
     picker.onchange = () => {
       const file = picker.files?.[0];
-      if (file) run(keepPicture(slot, file).then(() => appearance.set("own")));
+      if (file) run(saveImage(slot, file).then(() => appearance.set("own")));
     };
     picker.click();
   }
@@ -38,24 +46,24 @@ function Hanger({ slot, label, run }: { slot: Slot; label: string; run: (action:
           class="small"
           icon="close"
           label={t.remove(label)}
-          onClick={() => run(removePicture(slot))}
+          onClick={() => run(removeImage(slot))}
         />
       )}
     </td>
   );
 }
 
-export function Wardrobe() {
+export function AvatarImages() {
   const [error, setError] = useState("");
   function run(action: Promise<void>) {
     setError("");
     action.catch((failure: unknown) => setError(messageOf(failure)));
   }
-  useEffect(() => run(loadPictures()), []);
+  useEffect(() => run(loadImages()), []);
   return (
-    <Dialog title={v.avatar} class="preferences wardrobe">
+    <Dialog title={v.avatar} class="preferences avatar-images">
       <Choice label={v.appearance} options={v.appearances} store={appearance} />
-      <small>{v.picturesHelp}</small>
+      <small>{v.imagesHelp}</small>
       {error && <Callout level="error">{error}</Callout>}
       <table>
         <thead>
@@ -71,7 +79,7 @@ export function Wardrobe() {
             <tr>
               <th>{v.emotions[emotion]}</th>
               {POSES.map((pose) => (
-                <Hanger
+                <ImageSlot
                   slot={`${emotion}.${pose}`}
                   label={`${v.emotions[emotion]}: ${v.poses[pose]}`}
                   run={run}
