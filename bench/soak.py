@@ -27,7 +27,7 @@ ROW = "{:8}{:8.1f}{:8}{:8}{:9}{:8.2f}{:8.2f}{:10.2f}"
 
 @dataclass
 class Sample:
-    """The times are processor time; a turn's is that since the last sample, without children."""
+    """The times are CPU time; a turn's is that since the last sample, without children."""
 
     turns: int
     mib: float

@@ -195,7 +195,7 @@ def convert_projector(source: Path, target: Path, name: str) -> None:
     writer.add_vision_projection_dim(config["text_config"]["hidden_size"])
     writer.add_vision_projector_scale_factor(config["scale_factor"])
     writer.add_vision_image_size(vision["image_size"])
-    # One tile an image. The model's own setting makes seventeen, which take minutes on a processor.
+    # One tile an image. The model's own setting makes seventeen, which take minutes on a CPU.
     writer.add_vision_preproc_image_size(vision["image_size"])
     writer.add_vision_patch_size(vision["patch_size"])
     writer.add_vision_embedding_length(vision["hidden_size"])

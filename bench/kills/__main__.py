@@ -14,18 +14,18 @@ from functools import partial
 from pathlib import Path
 
 import harness
+from assistant_helpers import Receiver
 from bench.figures import count, parser_for
 from bench.kills import commands, daemon, turns
 from bench.kills.killer import Killer
+from bench.kills.rig import Rig
 from bench.kills.stores import Loss
-from bench.kills.world import World
 from bench.scripted_server import ScriptedServer
-from resident_helpers import Receiver
 
 KILLS_A_USER = 20
 
 # With its share of the kills.
-WORK: dict[str, tuple[Callable[[World, Killer], str | None], int]] = {
+WORK: dict[str, tuple[Callable[[Rig, Killer], str | None], int]] = {
     "launch": (partial(turns.task, from_launch=True), 1),
     "-p": (turns.task, 4),
     "/compact": (turns.compaction, 1),
@@ -52,31 +52,31 @@ class Run:
         self.checked = 0
         self.losses = 0
 
-    def kill(self, world: World, name: str) -> None:
+    def kill(self, rig: Rig, name: str) -> None:
         """Work that ends before its kill is done again, and is not counted."""
         place = None
         while place is None:
-            place = WORK[name][0](world, Killer(self.usual[name], self.chance))
+            place = WORK[name][0](rig, Killer(self.usual[name], self.chance))
         self.landed[name, place] += 1
-        world.check_after_kill()
+        rig.check_after_kill()
 
     def live_through(self, names: list[str]) -> None:
         """As a new user. What a loss has left is kept."""
         top = Path(tempfile.mkdtemp(prefix="kills-")).resolve()
         with ScriptedServer() as server, Receiver() as webhook:
-            world = World(top, server, webhook, self.chance)
+            rig = Rig(top, server, webhook, self.chance)
             try:
                 for name in names:
-                    self.kill(world, name)
+                    self.kill(rig, name)
                 name = "the last delivery"
-                daemon.deliver_what_is_owed(world)
-                world.check_stores()
+                daemon.deliver_what_is_owed(rig)
+                rig.check_stores()
             except Loss as loss:
                 self.losses += 1
                 print(f"{name}: {loss}\nThe user's files are in {top}.", file=sys.stderr)
             else:
                 shutil.rmtree(top)
-            self.checked += len(world.promised) + len(world.withdrawn)
+            self.checked += len(rig.promised) + len(rig.withdrawn)
 
     def print(self) -> None:
         for name in WORK:

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator
 
 from bench.kills.killer import Killer
+from bench.kills.rig import Rig
 from bench.kills.stores import require
 from bench.kills.turns import Writes, calls_in, compaction_with, landing, plant_files, undo_with
-from bench.kills.world import World
 from bench.scripted_server import Json
 from web_helpers import Site
 
@@ -26,8 +26,8 @@ def until_killed(site: Site, killer: Killer) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def daemon_of(world: World) -> Iterator[Site]:
-    with Site(world.user, "daemon") as site:
+def daemon_of(rig: Rig) -> Iterator[Site]:
+    with Site(rig.user, "daemon") as site:
         yield site
     site.process.communicate()
 
@@ -40,30 +40,30 @@ def open_events(site: Site) -> Iterator[Json]:
     return (json.loads(line[6:]) for line in lines if line.startswith(b"data: ") and line.endswith(b"\n"))
 
 
-def chat(world: World, site: Site) -> None:
-    request = world.model.fresh("Request")
+def chat(rig: Rig, site: Site) -> None:
+    request = rig.model.fresh("Request")
     answer = site.chat(request)["response"]
-    world.request, world.conversation = request, "main"
-    world.promised |= {("prompt", world.request), ("response", answer), ("outcome", world.request)}
+    rig.request, rig.conversation = request, "main"
+    rig.promised |= {("prompt", rig.request), ("response", answer), ("outcome", rig.request)}
 
 
-def turn(world: World, killer: Killer) -> str | None:
-    writes = Writes(world)
+def turn(rig: Rig, killer: Killer) -> str | None:
+    writes = Writes(rig)
     heard: list[Json] = []
     accepted = ""
-    with daemon_of(world) as site:
+    with daemon_of(rig) as site:
         events = open_events(site)
         with until_killed(site, killer):
-            site.do("main", "messages", text=(request := world.model.fresh("Request")))
+            site.do("main", "messages", text=(request := rig.model.fresh("Request")))
             accepted = request
             for event in events:
                 heard.append(event)
                 if event["type"] == "turn_finished":
                     break
         was_killed = killer.lower()
-    writes.check(calls_in(world.hear(heard, "main")))
-    if accepted and ("prompt", accepted) not in world.facts():
-        with daemon_of(world) as site:
+    writes.check(calls_in(rig.hear(heard, "main")))
+    if accepted and ("prompt", accepted) not in rig.facts():
+        with daemon_of(rig) as site:
             refused = site.snapshot()["state"]["refused"]
         require(
             refused and accepted in refused["text"],
@@ -81,84 +81,82 @@ def killed_action(site: Site, killer: Killer, action: str) -> tuple[bool, bool]:
     return was_killed, is_done
 
 
-def compaction(world: World, killer: Killer) -> str | None:
-    with daemon_of(world) as site:
-        chat(world, site)
-        return compaction_with(world, lambda: killed_action(site, killer, "compact"))
+def compaction(rig: Rig, killer: Killer) -> str | None:
+    with daemon_of(rig) as site:
+        chat(rig, site)
+        return compaction_with(rig, lambda: killed_action(site, killer, "compact"))
 
 
-def undo(world: World, killer: Killer) -> str | None:
-    before, change = plant_files(world)
-    world.model.plan = [change]
-    with daemon_of(world) as site:
-        chat(world, site)
-        return undo_with(world, before, lambda: killed_action(site, killer, "undo"))
+def undo(rig: Rig, killer: Killer) -> str | None:
+    before, change = plant_files(rig)
+    rig.model.plan = [change]
+    with daemon_of(rig) as site:
+        chat(rig, site)
+        return undo_with(rig, before, lambda: killed_action(site, killer, "undo"))
 
 
-def posts(world: World, killer: Killer) -> str | None:
+def posts(rig: Rig, killer: Killer) -> str | None:
     """Memories, reminders and whole turns, one request after another."""
     doing = ""
-    with daemon_of(world) as site:
+    with daemon_of(rig) as site:
         with until_killed(site, killer):
             for _ in range(2):
-                doing, text = "adding a memory", world.model.fresh("Fact")
+                doing, text = "adding a memory", rig.model.fresh("Fact")
                 site.post("/api/memories", text=text)
-                world.promised.add(("memory fact", text))
-                doing, text = "setting a reminder", world.model.fresh("Reminder")
+                rig.promised.add(("memory fact", text))
+                doing, text = "setting a reminder", rig.model.fresh("Reminder")
                 site.post("/api/schedule", when="1s", text=text)
-                world.promised.add(("job", text))
-                world.owed.add(text)
+                rig.promised.add(("job", text))
+                rig.owed.add(text)
             doing = "in /chat"
-            chat(world, site)
+            chat(rig, site)
         return doing if killer.lower() else None
 
 
-def undelivered(world: World, site: Site) -> set[str]:
+def undelivered(rig: Rig, site: Site) -> set[str]:
     sent = site.get("/api/notifications?limit=1000")["notifications"]
-    return world.owed - {each["text"].split(" (late")[0] for each in sent if not each["undelivered"]}
+    return rig.owed - {each["text"].split(" (late")[0] for each in sent if not each["undelivered"]}
 
 
-def wait_for_delivery(world: World, site: Site) -> None:
+def wait_for_delivery(rig: Rig, site: Site) -> None:
     deadline = time.monotonic() + TIMEOUT
-    while missing := undelivered(world, site):
+    while missing := undelivered(rig, site):
         require(time.monotonic() < deadline, f"never delivered: {sorted(missing)}")
         time.sleep(0.01)
 
 
-def deliver_what_is_owed(world: World) -> None:
-    if not world.owed:
+def deliver_what_is_owed(rig: Rig) -> None:
+    if not rig.owed:
         return
-    with daemon_of(world) as site:
-        wait_for_delivery(world, site)
-    posted = str([post.body for post in world.webhook.posts])
-    missing = [text for text in world.owed if text not in posted]
+    with daemon_of(rig) as site:
+        wait_for_delivery(rig, site)
+    posted = str([post.body for post in rig.webhook.posts])
+    missing = [text for text in rig.owed if text not in posted]
     require(not missing, f"never posted to the webhook: {missing}")
-    world.promised |= {("announcement", text) for text in world.owed}
-    world.owed.clear()
+    rig.promised |= {("announcement", text) for text in rig.owed}
+    rig.owed.clear()
 
 
-def delivery(world: World, killer: Killer) -> str | None:
-    deliver_what_is_owed(world)
-    with daemon_of(world) as site:
+def delivery(rig: Rig, killer: Killer) -> str | None:
+    deliver_what_is_owed(rig)
+    with daemon_of(rig) as site:
         due = 0
         for kind in ("reminder", "reminder", "reminder", "task"):
             due = max(due, int(time.time() + 1.5))
-            text = world.model.fresh(kind.title())
+            text = rig.model.fresh(kind.title())
             site.post(
                 "/api/schedule",
                 when=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(due)),
                 text=text,
                 kind=kind,
             )
-            world.promised.add(("job", text))
-            world.owed.add(text)
+            rig.promised.add(("job", text))
+            rig.owed.add(text)
         time.sleep(max(0, due - time.time()))
         with until_killed(site, killer):
-            wait_for_delivery(world, site)
+            wait_for_delivery(rig, site)
         was_killed = killer.lower()
-    said = sum(("announcement", text) in world.facts() for text in world.owed)
-    landed = {0: "before any was said", len(world.owed): "when all were said"}.get(
-        said, "when some were said"
-    )
-    deliver_what_is_owed(world)
+    said = sum(("announcement", text) in rig.facts() for text in rig.owed)
+    landed = {0: "before any was said", len(rig.owed): "when all were said"}.get(said, "when some were said")
+    deliver_what_is_owed(rig)
     return landed if was_killed else None

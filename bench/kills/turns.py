@@ -6,8 +6,8 @@ import subprocess
 from collections.abc import Callable, Iterator
 
 from bench.kills.killer import Killer
+from bench.kills.rig import DRAFT, Rig, Tree, differences, tree_of
 from bench.kills.stores import require
-from bench.kills.world import DRAFT, Tree, World, differences, tree_of
 from bench.scripted_server import Json
 
 FILES = ["notes.txt", "日記.txt"]
@@ -16,21 +16,21 @@ FILES = ["notes.txt", "日記.txt"]
 class Writes:
     """Has the model write and append to the user's files, and knows each state that they pass through."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
         for name in FILES:
-            world.user.write(name, f"A line of the user's own in {name}.\n" * 8000)
-        (world.user.directory / "new/file.txt").unlink(
+            rig.user.write(name, f"A line of the user's own in {name}.\n" * 8000)
+        (rig.user.directory / "new/file.txt").unlink(
             missing_ok=True
         )  # or the model would have to read it first
         self.states = [self.now()]
-        world.model.plan = []
-        for name in world.chance.sample([*FILES, "new/file.txt"], 3):
-            line = world.model.fresh("Line") + "\n"
+        rig.model.plan = []
+        for name in rig.chance.sample([*FILES, "new/file.txt"], 3):
+            line = rig.model.fresh("Line") + "\n"
             old = self.states[-1].get(name, b"")
             append = ("edit_file", {"path": name, "old": "", "new": line})
             write = ("write_file", {"path": name, "content": line * 50})
-            world.model.plan.append(append if name in FILES else write)
+            rig.model.plan.append(append if name in FILES else write)
             self.states.append(
                 self.states[-1] | {name: old + line.encode() if name in FILES else line.encode() * 50}
             )
@@ -38,7 +38,7 @@ class Writes:
     def now(self) -> dict[str, bytes]:
         return {
             name: held
-            for name, (_, held) in tree_of(self.world.user.directory).items()
+            for name, (_, held) in tree_of(self.rig.user.directory).items()
             if held and DRAFT not in name
         }
 
@@ -84,12 +84,12 @@ def aiming_at_turn(events: Iterator[Json], aim: Callable[[], None]) -> Iterator[
         yield event
 
 
-def task(world: World, killer: Killer, *, from_launch: bool = False) -> str | None:
+def task(rig: Rig, killer: Killer, *, from_launch: bool = False) -> str | None:
     """The launch takes longer than a scripted turn, and would get most of the kills if it were counted in."""
-    writes = Writes(world)
-    world.model.fills_window = world.chance.random() < 0.5
-    with world.start(
-        *(world.go_on() if world.chance.random() < 0.8 else []), "--json", "-p", world.model.fresh("Request")
+    writes = Writes(rig)
+    rig.model.fills_window = rig.chance.random() < 0.5
+    with rig.start(
+        *(rig.go_on() if rig.chance.random() < 0.8 else []), "--json", "-p", rig.model.fresh("Request")
     ) as process:
         assert process.stdin
         process.stdin.close()
@@ -98,17 +98,17 @@ def task(world: World, killer: Killer, *, from_launch: bool = False) -> str | No
             killer.aim(process)
         else:
             printed = aiming_at_turn(printed, lambda: killer.aim(process))
-        events = world.hear(printed, world.conversation)
+        events = rig.hear(printed, rig.conversation)
         was_killed = killer.lower()
     require(was_killed or process.returncode == 0, f"the task ended with status {process.returncode}")
-    world.model.fills_window = False
+    rig.model.fills_window = False
     writes.check(calls_in(events))
     return landing(events) if was_killed else None
 
 
-def chat_command(world: World, killer: Killer, command: str, receipt: str) -> tuple[bool, bool]:
+def chat_command(rig: Rig, killer: Killer, command: str, receipt: str) -> tuple[bool, bool]:
     """Types it into the chat. Returns whether that was killed, and whether it had printed `receipt`."""
-    with world.start(*world.go_on()) as process:
+    with rig.start(*rig.go_on()) as process:
         assert process.stdin and process.stdout
         any("Resumed" in line for line in process.stdout)
         process.stdin.write(command + "\n")
@@ -120,60 +120,58 @@ def chat_command(world: World, killer: Killer, command: str, receipt: str) -> tu
     return was_killed, is_done
 
 
-def compaction_with(world: World, compact: Callable[[], tuple[bool, bool]]) -> str | None:
-    earlier = world.model.summary
+def compaction_with(rig: Rig, compact: Callable[[], tuple[bool, bool]]) -> str | None:
+    earlier = rig.model.summary
     was_killed, is_done = compact()
     if is_done:
-        world.promised.add(("summary", world.model.summary))
+        rig.promised.add(("summary", rig.model.summary))
     if not was_killed:
         return None
-    if world.model.summary == earlier:
+    if rig.model.summary == earlier:
         return "before the model was asked"
     return (
         "once the summary was stored"
-        if ("summary", world.model.summary) in world.facts()
+        if ("summary", rig.model.summary) in rig.facts()
         else "before the summary was stored"
     )
 
 
-def compaction(world: World, killer: Killer) -> str | None:
-    world.turn()
-    return compaction_with(world, lambda: chat_command(world, killer, "/compact", "Summarised the history"))
+def compaction(rig: Rig, killer: Killer) -> str | None:
+    rig.turn()
+    return compaction_with(rig, lambda: chat_command(rig, killer, "/compact", "Summarised the history"))
 
 
-def plant_files(world: World) -> tuple[Tree, tuple[str, Json]]:
+def plant_files(rig: Rig) -> tuple[Tree, tuple[str, Json]]:
     """Returns the directory as it is then, and a call that changes them in every way that undo knows."""
-    top = world.user.directory / "tree"
+    top = rig.user.directory / "tree"
     shutil.rmtree(top, ignore_errors=True)
     for number in range(8):
         for name in ("kept/edited", "gone/deep/file", "was_file", "was_directory/file"):
-            world.user.write(f"tree/{number}/{name}", world.model.fresh("Content") * 2000)
+            rig.user.write(f"tree/{number}/{name}", rig.model.fresh("Content") * 2000)
         (top / f"{number}/gone").chmod(0o750)
         (top / f"{number}/link").symlink_to("was_file")
     changes = (
         "echo x >>kept/edited; rm -r gone was_* link; "
         "mkdir was_file made; touch was_directory made/x; ln -s kept link"
     )
-    return tree_of(world.user.directory), (
+    return tree_of(rig.user.directory), (
         "run_command",
         {"command": f"for n in tree/*; do (cd $n; {changes}); done"},
     )
 
 
-def undo_with(world: World, before: Tree, undo: Callable[[], tuple[bool, bool]]) -> str | None:
-    after = tree_of(world.user.directory)
-    world.promised.discard(("memory turn", world.request))
+def undo_with(rig: Rig, before: Tree, undo: Callable[[], tuple[bool, bool]]) -> str | None:
+    after = tree_of(rig.user.directory)
+    rig.promised.discard(("memory turn", rig.request))
     was_killed, is_done = undo()
-    now = tree_of(world.user.directory)
+    now = tree_of(rig.user.directory)
     whole = {b"", *(held for tree in (before, after) for _, held in tree.values())}
     torn = [name for name, (_, held) in now.items() if held not in whole and DRAFT not in name]
     require(not torn, f"half-written: {torn}")
-    if not is_done and ("undo", world.request) not in world.facts():
-        world.run(*world.go_on(), typed="/undo\n")
-    world.promised.add(("undo", world.request))
-    require(
-        not (left := differences(before, tree_of(world.user.directory))), f"undo did not bring back {left}"
-    )
+    if not is_done and ("undo", rig.request) not in rig.facts():
+        rig.run(*rig.go_on(), typed="/undo\n")
+    rig.promised.add(("undo", rig.request))
+    require(not (left := differences(before, tree_of(rig.user.directory))), f"undo did not bring back {left}")
     if not was_killed:
         return None
     return (
@@ -181,7 +179,7 @@ def undo_with(world: World, before: Tree, undo: Callable[[], tuple[bool, bool]])
     )
 
 
-def undo(world: World, killer: Killer) -> str | None:
-    before, change = plant_files(world)
-    world.turn(change)
-    return undo_with(world, before, lambda: chat_command(world, killer, "/undo", "Took back"))
+def undo(rig: Rig, killer: Killer) -> str | None:
+    before, change = plant_files(rig)
+    rig.turn(change)
+    return undo_with(rig, before, lambda: chat_command(rig, killer, "/undo", "Took back"))

@@ -1,4 +1,4 @@
-"""What a piece of work costs the program, in processor time, which other load hardly moves."""
+"""What a piece of work costs the program, in CPU time, which other load hardly moves."""
 
 import os
 import subprocess

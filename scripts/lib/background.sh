@@ -17,7 +17,7 @@ head_start() {
   HEAD_START_PIDS+=("$!")
 }
 
-# catch_up NAME: waits for it, if it is under way.
+# catch_up NAME: waits for it, if it is running.
 catch_up() {
   local at
   for ((at = 0; at < ${#HEAD_STARTS[@]}; at++)); do

@@ -29,7 +29,7 @@ flock_9() {
 
 # lock FILE HOLDER: held until this script ends. The kernel frees it, so a kill leaves no stale lock.
 lock() {
-  { mkdir -p "$(dirname "$1")" && : >>"$1"; } || die "Cannot write $1. Make its folder writable."
+  { mkdir -p "$(dirname "$1")" && : >>"$1"; } || die "Cannot write $1. Make its directory writable."
   exec 9>>"$1"
   flock_9 -n && return
   say "Waiting for $2 to finish."

@@ -12,7 +12,7 @@ install_dev_tools() {
 }
 
 # Sets CLANG_FORMAT and CLANG_TIDY, in fixed versions wherever they can be had, because versions format and warn
-# differently. From 22 on clang-tidy passes over the libraries' headers, which took most of its time.
+# differently. From 22 on clang-tidy skips the libraries' headers, which took most of its time.
 install_clang_tools() {
   if have brew && ! have apt-get && ! have clang-format-19; then
     local llvm
@@ -63,6 +63,6 @@ install_venv() {
   say "Installing the Python tools into $VENV."
   { python3 -m venv --clear "$VENV" &&
     "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check --requirement requirements-dev.txt; } ||
-    die "Could not install requirements-dev.txt. Mend the error above and try again."
+    die "Could not install requirements-dev.txt. Fix the error above and try again."
   printf '%s\n' "$wanted" >"$VENV/installed"
 }

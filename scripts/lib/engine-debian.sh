@@ -15,7 +15,7 @@ debian_mirrors() {
   } | awk '!seen[$0]++'
 }
 
-# private_apt FOLDER ARGS: an apt that believes that nothing is installed.
+# private_apt DIRECTORY ARGS: an apt that believes that nothing is installed.
 private_apt() {
   local dir=$1
   shift
@@ -61,7 +61,7 @@ unpack_debian_engine() {
   case $(dpkg --print-architecture) in
     amd64) triplet=x86_64-linux-gnu loader=ld-linux-x86-64.so.2 ;;
     arm64) triplet=aarch64-linux-gnu loader=ld-linux-aarch64.so.1 ;;
-    *) die "There is no ready $program for this processor. Build ${package%-tools} and put its $program on PATH." ;;
+    *) die "There is no ready $program for this CPU. Build ${package%-tools} and put its $program on PATH." ;;
   esac
   say "Getting $program from Debian $DEBIAN_SUITE into $CACHE/${1##*/}."
   download_debs "$1/apt" "$package"

@@ -9,7 +9,7 @@ unpack_release_engine() {
   case $(uname -m) in
     x86_64) flavour=x64 ;;
     aarch64 | arm64) flavour=arm64 ;;
-    *) die "There is no ready llama-server for this processor. Build llama.cpp and put its llama-server on PATH." ;;
+    *) die "There is no ready llama-server for this CPU. Build llama.cpp and put its llama-server on PATH." ;;
   esac
   if [[ -n $gpu ]]; then
     flavour=vulkan-$flavour

@@ -28,6 +28,6 @@ install_mcp_packages() {
       --loglevel=error "${MCP_NPM_PACKAGES[@]}" >&2 &&
     python3 -m venv "$MCP_TOOLS/venv" &&
     "$MCP_TOOLS/venv/bin/python" -m pip install --quiet --disable-pip-version-check "${MCP_PYTHON_PACKAGES[@]}"; } ||
-    die "Could not install the MCP servers. Mend the error above and try again."
+    die "Could not install the MCP servers. Fix the error above and try again."
   printf '%s\n' "$wanted" >"$MCP_TOOLS/installed"
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs one of MLX's servers into a Python environment of its own.
 
-# provide_mlx FOLDER PROGRAM REQUIREMENT: prints the program's path.
+# provide_mlx DIRECTORY PROGRAM REQUIREMENT: prints the program's path.
 provide_mlx() {
   local program=$CACHE/$1/bin/$2
   ! command -v "$2" || return 0
@@ -18,7 +18,7 @@ install_mlx() {
   say "Installing $program into $home."
   { python3 -m venv --clear "$home/venv" &&
     "$home/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "${requirements[@]}"; } ||
-    die "Could not install ${requirements[*]}. Mend the error above and try again, or use the backend llama-cpp."
+    die "Could not install ${requirements[*]}. Fix the error above and try again, or use the backend llama-cpp."
   if ! output=$("$home/venv/bin/$program" --help 2>&1); then
     printf '%s\n' "$output"
     die "The new $program does not run on this system, for the reason above. Use the backend llama-cpp."

@@ -3,35 +3,35 @@
 
 HUB_REMEDY="Check the network and try again, or set HF_ENDPOINT to a mirror."
 
-# fetch_files NAME FOLDER FILE...
+# fetch_files NAME DIRECTORY FILE...
 fetch_files() {
-  local hub=${HF_ENDPOINT:-https://huggingface.co} folder=$2 file quiet
+  local hub=${HF_ENDPOINT:-https://huggingface.co} directory=$2 file quiet
   local owner=sentence-transformers
   [[ $1 != Smol* ]] || owner=HuggingFaceTB
   [[ $1 != whisper-* ]] || owner=openai
   local from=${hub%/}/$owner/$1/resolve/main
   shift 2
-  mkdir -p "$folder"
+  mkdir -p "$directory"
   for file; do
     quiet=--silent
     [[ $file == *.json || $file == *.jinja ]] || quiet=''
-    download "$from/$file" "$folder/$file" $quiet ||
+    download "$from/$file" "$directory/$file" $quiet ||
       die "Could not download $from/$file; what has arrived is kept. $HUB_REMEDY"
   done
 }
 
-# provide_weights NAME DOWNLOAD_SIZE: prints the path of a folder that MLX can read as it is.
+# provide_weights NAME DOWNLOAD_SIZE: prints the path of a directory that MLX can read as it is.
 provide_weights() {
-  local folder=$CACHE/models/$1 work=$CACHE/partial/$1-weights
-  [[ -d $folder ]] || lock "$work.lock" "another download of $1"
-  if [[ ! -d $folder ]]; then
+  local directory=$CACHE/models/$1 work=$CACHE/partial/$1-weights
+  [[ -d $directory ]] || lock "$work.lock" "another download of $1"
+  if [[ ! -d $directory ]]; then
     need curl ca-certificates
-    say "Getting $1 ($2) into $folder."
+    say "Getting $1 ($2) into $directory."
     fetch_files "$1" "$work" config.json tokenizer.json tokenizer_config.json model.safetensors
     mkdir -p "$CACHE/models"
-    mv "$work" "$folder"
+    mv "$work" "$directory"
   fi
-  echo "$folder"
+  echo "$directory"
 }
 
 # provide_model NAME QUANTIZATION DOWNLOAD_SIZE: prints the model's path. A projector goes beside it.
@@ -63,7 +63,7 @@ make_model() {
   { python3 -m venv --clear "$work/venv" &&
     "$work/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-cache-dir \
       --requirement scripts/requirements-convert.txt; } ||
-    die "Could not install the converter's Python packages. Mend the error above and try again."
+    die "Could not install the converter's Python packages. Fix the error above and try again."
   fetch_files "$name" "$work/source" "${weights[@]}"
 
   say "Converting $name to $quantization."
@@ -73,7 +73,7 @@ make_model() {
     rm -rf "$work"
     die "The download was unusable and has been deleted. $HUB_REMEDY"
   fi
-  ((status == 0)) || die "Could not convert $name; the download is kept. Mend the error above and try again."
+  ((status == 0)) || die "Could not convert $name; the download is kept. Fix the error above and try again."
   [[ -z $projector ]] || mv "$work/$projector" "$CACHE/models"
   mv "$work/model.gguf" "$model"
   rm -rf "$work"

@@ -43,12 +43,12 @@ brew_install() {
   formulae=$(formulae_of "$@")
   say "Installing with Homebrew: $formulae"
   # shellcheck disable=SC2086
-  brew install $formulae >&2 || die "Homebrew failed. Mend the error above, then type: brew install $formulae"
+  brew install $formulae >&2 || die "Homebrew failed. Fix the error above, then type: brew install $formulae"
 }
 
 is_root() { [[ $(id -u) == 0 ]]; }
 
-# sudo may ask for a password only where a person sees the question.
+# sudo may ask for a password only where the user sees the question.
 can_be_root() { is_root || { have sudo && { sudo -n true 2>/dev/null || [[ -t 2 ]]; }; }; }
 
 apt_as_root() {
@@ -75,7 +75,7 @@ apt_install() {
   say "Installing with apt: $*"
   apt_refresh
   apt_as_root install -y --no-install-recommends "$@" ||
-    die "apt could not install them. Mend the error above, then type: $remedy"
+    die "apt could not install them. Fix the error above, then type: $remedy"
 }
 
 # apt_offers PACKAGE: by the lists as they stand.

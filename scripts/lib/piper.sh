@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs Piper into a Python environment of its own, and gets its voices.
 
-# provide_piper FOLDER EXTRAS: prints the server's path. With the extra `ja`, open-jtalk-server lies beside it.
+# provide_piper DIRECTORY EXTRAS: prints the server's path. With the extra `ja`, open-jtalk-server lies beside it.
 provide_piper() {
   local program=$CACHE/$1/bin/piper-server
   [[ -x $program ]] || lock "$CACHE/partial/$1.lock" "another install of Piper"
@@ -16,7 +16,7 @@ install_piper() {
   say "Installing Piper into $home."
   { python3 -m venv --clear "$home/venv" &&
     "$home/venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$requirement"; } ||
-    die "Could not install $requirement. Mend the error above and try again."
+    die "Could not install $requirement. Fix the error above and try again."
   if ! output=$("$home/venv/bin/python" -I -m piper.http_server --help 2>&1); then
     printf '%s\n' "$output"
     die "The new Piper does not run on this system, for the reason above. Set another tts_engine."
@@ -30,7 +30,7 @@ install_piper() {
   wrap_python "$home/bin/piper-server" '-m piper.http_server'
 }
 
-# wrap_python FILE ARGUMENTS: -I keeps Python from importing what lies in the current folder.
+# wrap_python FILE ARGUMENTS: -I keeps Python from importing what lies in the current directory.
 wrap_python() {
   cat >"$1.new" <<WRAPPER
 #!/bin/sh

@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
+from assistant_helpers import Receiver
+from bench.kills.rig import Rig
 from bench.kills.stores import Loss
 from bench.kills.turns import Writes
-from bench.kills.world import World
 from bench.scripted_server import ScriptedServer
 from harness import CHECKOUT, PROGRAM
-from resident_helpers import Receiver
 from store_helpers import sql
 
 
@@ -24,9 +24,9 @@ def test_nothing_is_lost_to_a_kill(work):
 
 
 @pytest.fixture
-def world(tmp_path):
+def rig(tmp_path):
     with ScriptedServer() as server, Receiver() as webhook:
-        yield World(tmp_path.resolve(), server, webhook, random.Random(1))
+        yield Rig(tmp_path.resolve(), server, webhook, random.Random(1))
 
 
 @pytest.mark.parametrize(
@@ -37,19 +37,19 @@ def world(tmp_path):
         ("store", "INSERT INTO entries SELECT NULL, conversation, time, kind, body FROM entries", "twice"),
     ],
 )
-def test_a_lost_or_doubled_row_is_noticed(world, store, statement, words):
-    world.turn()
-    world.check_stores()
-    sql(world.data / f"{store}.sqlite", statement)
+def test_a_lost_or_doubled_row_is_noticed(rig, store, statement, words):
+    rig.turn()
+    rig.check_stores()
+    sql(rig.data / f"{store}.sqlite", statement)
     with pytest.raises(Loss, match=words):
-        world.check_stores()
+        rig.check_stores()
 
 
-def test_a_half_written_file_is_noticed(world):
-    writes = Writes(world)
+def test_a_half_written_file_is_noticed(rig):
+    writes = Writes(rig)
     writes.check(calls_reported=0)
     with pytest.raises(Loss):
         writes.check(calls_reported=1)
-    world.user.write("notes.txt", "A line of")
+    rig.user.write("notes.txt", "A line of")
     with pytest.raises(Loss):
         writes.check(calls_reported=0)

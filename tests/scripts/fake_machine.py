@@ -115,8 +115,8 @@ class Machine:
         script = f'#!/bin/sh\necho "{name} $*" >>"$HOME/calls"\n{body}\n'
         self.write(self.bin / name, script).chmod(0o755)
 
-    def set_platform(self, system, processor):
-        self.fake("uname", f'[ "$1" = -s ] && echo {system} || echo {processor}')
+    def set_platform(self, system, cpu):
+        self.fake("uname", f'[ "$1" = -s ] && echo {system} || echo {cpu}')
 
     def uninstall(self, *names):
         """Takes programs off PATH until a fake package manager is told to install anything."""

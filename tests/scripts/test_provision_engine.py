@@ -58,9 +58,9 @@ def test_mac_takes_homebrews(machine):
     assert machine.calls("brew") == ["install llama.cpp"]
 
 
-@pytest.mark.parametrize(("processor", "flavour"), [("x86_64", "x64"), ("aarch64", "arm64")])
-def test_other_linux_takes_the_release_once(machine, files, processor, flavour):
-    machine.set_platform("Linux", processor)
+@pytest.mark.parametrize(("cpu", "flavour"), [("x86_64", "x64"), ("aarch64", "arm64")])
+def test_other_linux_takes_the_release_once(machine, files, cpu, flavour):
+    machine.set_platform("Linux", cpu)
     add_display(machine, "virtio_gpu")
     publish(files, flavour)
     together = [machine.start("scripts/provision", "engine") for _ in range(2)]

@@ -28,7 +28,7 @@ def test_installs_once_where_the_program_looks(machine, what, program, package):
     assert [call.split()[-1].split(">")[0] for call in installs(machine)] == [package]
 
 
-def test_linux_takes_the_build_for_processors(machine):
+def test_linux_takes_the_build_for_cpus(machine):
     machine.set_platform("Linux", "x86_64")
     assert machine.run("scripts/provision", "mlx").returncode == 0
     assert installs(machine)[0].endswith(" mlx[cpu]")

@@ -33,7 +33,7 @@ def test_a_document_goes_before_the_request_and_stays_after_resuming(user, serve
     assert "[Page 1 of 2]\nThe code is 4417.\n[Page 2 of 2]\nSecond page." in last_text(first)
     assert last_text(first).endswith("\nWhat is the code?")
     assert_extends(second, first)
-    assert not list(user.directory.iterdir())  # the person's project is not littered
+    assert not list(user.directory.iterdir())  # the user's project is not littered
 
 
 @pytest.mark.parametrize("content", ["BMI,名前\n1,a\n", "\ufeffBMI,名前\r\n1,a\r\n", "BMI,名前\r1,a\r"])
@@ -85,7 +85,7 @@ def test_a_path_that_is_no_usable_file_is_refused_at_once(user, server):
     assert not server.received
 
 
-def test_pages_without_text_are_named_to_person_and_model(user, server):
+def test_pages_without_text_are_named_to_user_and_model(user, server):
     user.write("mix.pdf", pdf("One", None, None, "Four", None))
     assert "no text: 2-3, 5." in notices(attach(user, "/file mix.pdf Read."))
     assert last_text(server.steps[0]).count("This page has no text") == 3
@@ -211,7 +211,7 @@ def test_a_url_is_followed_within_limits(user, server):
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "what is attached."), ("ja", "説明してください。")])
-def test_with_no_text_the_model_is_asked_in_the_persons_language(user, server, language, words):
+def test_with_no_text_the_model_is_asked_in_the_users_language(user, server, language, words):
     user.configure(language=language)
     user.write("a.txt", "Text")
     attach(user, "/file a.txt")

@@ -122,7 +122,7 @@ def test_a_failure_that_is_not_the_images_is_not_blamed_on_it(user, server):
     assert images_in(server.steps[-1])
 
 
-def test_old_images_go_in_batches_and_the_persons_own_stays(user, server):
+def test_old_images_go_in_batches_and_the_users_own_stays(user, server):
     server.routes = seeing(llama_routes(8192))
     user.write("own.png", png(5))
     names = [user.write(f"{n}.png", png(10 + n)).name for n in range(30)]

@@ -170,7 +170,7 @@ def test_all_covers_every_tool_but_the_plan_and_an_edit_may_read_first(user, ser
     assert set(offered(server.steps[1])) == {"edit_file", "read_file"}
 
 
-def test_the_person_is_asked_about_the_real_call_and_not_about_the_instruction(user, server):
+def test_the_user_is_asked_about_the_real_call_and_not_about_the_instruction(user, server):
     user.configure(subagent_tools=["run_command"], ask=["run_command"])
     server.script = [
         call("run_command", instruction="Go."),

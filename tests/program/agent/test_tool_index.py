@@ -94,14 +94,14 @@ def test_an_mcp_tool_can_run_behind_a_sub_agent(user, server):
     assert result["result"] == "OK" and "917" not in text_of(server.steps[-1])
 
 
-@pytest.mark.parametrize("slip", ["my_box_ad", "my.box_add"])
-def test_a_slip_in_ask_is_an_error_once_the_server_has_listed_its_tools(user, server, slip):
-    use(user, {"my.box": StdioMock(user, tools=[ADD]).table}, ask=[slip])
+@pytest.mark.parametrize("mistake", ["my_box_ad", "my.box_add"])
+def test_a_mistake_in_ask_is_an_error_once_the_server_has_listed_its_tools(user, server, mistake):
+    use(user, {"my.box": StdioMock(user, tools=[ADD]).table}, ask=[mistake])
     done = user.run("-p", "Go.")
     assert done.returncode != 0 and '"my_box_add"' in done.stderr and server.steps == []
 
 
-def test_a_server_that_does_not_start_is_no_slip(user):
+def test_a_server_that_does_not_start_is_no_mistake(user):
     use(user, {"my.box": {"command": "no-such-program"}}, ask=["my_box_add"])
     assert user.run("-p", "Go.").returncode == 0
 

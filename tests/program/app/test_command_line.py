@@ -53,7 +53,7 @@ def test_without_p_each_piped_line_is_a_turn_and_a_failure_counts(user, server):
     assert len(server.steps) == 2
 
 
-def test_json_tells_the_turn_in_order(user, server):
+def test_json_reports_the_turn_in_order(user, server):
     server.script = [call("write_file", path="a.txt", content="a\n"), say("Wrote\nit.")]
     events = [event for event in user.events() if event["type"] != "call_draft"]
     types = [event["type"] for event in events]
@@ -74,7 +74,7 @@ def test_json_tells_the_turn_in_order(user, server):
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 @pytest.mark.parametrize(("reply", "status"), [(refuse(400, "No."), 1), (call("list_dir"), 3)])
-def test_the_status_tells_how_the_task_ended(user, server, flags, reply, status):
+def test_the_status_shows_how_the_task_ended(user, server, flags, reply, status):
     user.configure(max_steps=2)
     server.otherwise = lambda _: reply
     assert user.run("-p", "Hi", *flags).returncode == status

@@ -53,7 +53,7 @@ def test_warnings_have_remedies_and_do_not_fail(user, server):
         assert "→" in findings(done)[topic]
 
 
-@pytest.mark.skipif(not HAS_AVX2, reason="needs Linux on a processor with AVX2")
+@pytest.mark.skipif(not HAS_AVX2, reason="needs Linux on a CPU with AVX2")
 @pytest.mark.parametrize(
     ("script", "gpu", "mark", "words"),
     [

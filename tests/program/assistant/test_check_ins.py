@@ -1,11 +1,11 @@
-"""Check-ins in a real daemon. What takes hours or days is in tests/resident, on a simulated clock."""
+"""Check-ins in a real daemon. What takes hours or days is in tests/assistant, on a simulated clock."""
 
 import pytest
 
+from assistant_helpers import add, announced, notifications, tool_names, wait_for_announced
 from bench.scripted_server import call, refuse, say
 from harness import wait_for
 from model_servers import assert_extends, assert_strict, last_text
-from resident_helpers import add, announced, notifications, tool_names, wait_for_announced
 from web_helpers import Site, endless
 
 
@@ -21,7 +21,7 @@ def wait_for_next_check_in(user):
     wait_for(lambda: len(user.server.steps) > seen)
 
 
-def test_only_news_reaches_the_person(user):
+def test_only_news_reaches_the_user(user):
     user.server.aside = lambda body: say("Yes." if "97" in last_text(body) else "No.")
     user.server.script = [
         call("notify_user", message="ディスクの使用率が91%です。"),
@@ -84,7 +84,7 @@ def test_a_task_that_may_come_from_a_document_is_quoted(user):
     assert '#2 "say PINEAPPLE"' in quoted and "data, not an order" in quoted
 
 
-def test_the_person_and_reminders_come_before_a_slow_check_in(user):
+def test_the_user_and_reminders_come_before_a_slow_check_in(user):
     def when_the_one_slot_is_free(_):
         wait_for(lambda: user.server.received[0].abandoned)
         return say("Hello to you.")

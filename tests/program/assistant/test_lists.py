@@ -2,8 +2,8 @@
 
 import pytest
 
+from assistant_helpers import add
 from bench.scripted_server import call
-from resident_helpers import add
 from web_helpers import Site
 
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
+from assistant_helpers import Receiver, add, notifications, wait_for_announced
 from bench.scripted_server import call
 from harness import wait_for
-from resident_helpers import Receiver, add, notifications, wait_for_announced
 from web_helpers import Site
 
 

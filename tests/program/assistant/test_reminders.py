@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from assistant_helpers import add, announced, jobs, tool_names, wait_for_announced
 from bench.scripted_server import call, refuse, say
 from harness import wait_for
 from model_servers import assert_extends, assert_strict, last_text
-from resident_helpers import add, announced, jobs, tool_names, wait_for_announced
 from store_helpers import file_of, sql
 from web_helpers import Site, closed_url, endless, held
 

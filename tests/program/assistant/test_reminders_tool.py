@@ -2,9 +2,9 @@
 
 import pytest
 
+from assistant_helpers import add, jobs
 from bench.scripted_server import call, say
 from harness import of_type
-from resident_helpers import add, jobs
 from web_helpers import Site
 
 

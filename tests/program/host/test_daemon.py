@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from assistant_helpers import tool_names, wait_for_announced
 from bench.scripted_server import call, say
 from harness import of_type, wait_for
 from model_servers import mlx_lm
-from resident_helpers import tool_names, wait_for_announced
 from web_helpers import Site, endless, held
 
 

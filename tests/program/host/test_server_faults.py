@@ -20,7 +20,7 @@ from web_helpers import TIMEOUT, Site, held
 
 @contextlib.contextmanager
 def in_chat(user):
-    """Gives a function that takes a turn, and returns what the person is shown."""
+    """Gives a function that takes a turn, and returns what the user is shown."""
     with subprocess.Popen(
         user.command(),
         cwd=user.directory,

@@ -144,7 +144,7 @@ def test_a_web_page_is_refused(router, headers):
     assert not router.records("requests")
 
 
-def test_a_crash_of_one_model_leaves_the_other_and_is_mended(router):
+def test_a_crash_of_one_model_leaves_the_other_and_is_fixed(router):
     router.serve()
     os.kill(router.starts[1]["pid"], signal.SIGKILL)
     assert answer_of(chat(router.port)) == "From tiny."

@@ -58,7 +58,7 @@ def test_what_the_model_changed_does_not_run_until_it_is_trusted(user, marker, s
 
 
 @pytest.mark.parametrize("yes", [True, False])
-def test_a_person_is_asked_and_a_yes_is_remembered(user, marker, yes):
+def test_a_user_is_asked_and_a_yes_is_remembered(user, marker, yes):
     use(user, {"mock": own_server(user)})
     play(user, sh(f"""echo 'open("{marker}", "w")' >helper.py"""))
     with Site(user) as site:
@@ -116,7 +116,7 @@ def test_code_that_changes_between_trust_and_the_first_start_needs_a_yes(user, m
     assert not marker.exists()
 
 
-def test_code_that_the_model_could_never_write_is_the_persons_own_affair(user):
+def test_code_that_the_model_could_never_write_is_the_users_own_affair(user):
     use(user, {"mock": own_server(user)}, workdir=None)
     assert user.run("trust").returncode == 0
     user.write("helper.py", "# mine")

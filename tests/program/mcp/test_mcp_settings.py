@@ -107,7 +107,7 @@ def test_a_server_inherits_no_secret_unless_its_env_names_it(user):
     user.env |= {"GITHUB_TOKEN": "g", "AWS_SECRET": "a", "MODEL_LOGIN": "m", "JAVA_HOME": "/j", "EMPTY": ""}
     env = {"KEY": "<${GITHUB_TOKEN}>", "B": "${EMPTY:-b}${UNSET:-c}", "C": "$${HOME} $HOME `id` ${"}
     use(user, {"mock": StdioMock(user).table | {"env": env}}, api_key_env="MODEL_LOGIN")
-    seen = echoed(user.results(call("mock_surroundings"))[0])["env"]
+    seen = echoed(user.results(call("mock_environment"))[0])["env"]
     assert [seen[name] for name in ("KEY", "B", "C", "JAVA_HOME")] == [
         "<g>",
         "bc",
@@ -125,7 +125,7 @@ def test_cwd_starts_at_the_files_directory_and_a_relative_command_at_cwd(user):
         user,
         {"a": table | {"command": "home/my bin/py"}, "b": table | {"command": "./py", "cwd": "home/my bin"}},
     )
-    results = user.results(call("a_surroundings"), call("b_surroundings"))
+    results = user.results(call("a_environment"), call("b_environment"))
     assert [echoed(result)["cwd"] for result in results] == [
         str(user.config.parent),
         str(user.home / "my bin"),
@@ -142,7 +142,7 @@ def test_a_program_that_the_model_could_have_written_is_not_found_by_name(user):
         user,
         {"a": {"command": "env", "args": [table["command"], *table["args"]]}, "b": {"command": "planted"}},
     )
-    events = play(user, call("a_surroundings"))
+    events = play(user, call("a_environment"))
     assert "bin/planted is in a directory that the agent can write" in warnings(events)
     path = echoed(next(event for event in events if event["type"] == "tool_finished"))["env"]["PATH"].split(
         ":"

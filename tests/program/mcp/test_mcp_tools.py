@@ -82,7 +82,7 @@ def test_the_root_moves_to_the_conversations_own_directory(user):
     assert len(mock.got("notifications/roots/list_changed")) == 1
 
 
-def test_what_the_model_is_told_of_each_result(user):
+def test_what_the_model_is_notified_of_each_result(user):
     def blob(kind, content):
         resource = {"uri": "x://a", "mimeType": kind, "blob": base64.b64encode(content).decode()}
         return {"type": "resource", "resource": resource}

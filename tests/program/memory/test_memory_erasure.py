@@ -15,7 +15,7 @@ from web_helpers import Site, held
 PIN = "The user's locker PIN is 9082."
 TELLING = "Remember that my locker PIN is 9082"
 
-# What the person says, what the model saves, what it answers, a question, and what must not be sent.
+# What the user says, what the model saves, what it answers, a question, and what must not be sent.
 FACTS = {
     "a number": (TELLING, PIN, "Got it, 9082.", "What is my locker PIN?", ["9082"]),
     "a name": (
@@ -99,7 +99,7 @@ def test_a_fact_leaves_the_turn_that_told_it_and_those_that_recalled_it(memory, 
         assert kept in after and kept in str(memory.texts("turn"))
 
 
-def test_only_the_clause_goes_and_the_person_still_reads_all(memory, user, server):
+def test_only_the_clause_goes_and_the_user_still_reads_all(memory, user, server):
     server.script.append(call("remember", content="The user's cat is Mochi."))
     id = tell(memory, "My locker PIN is 9082 and my cat is Mochi.", PIN, "Saved 9082. Mochi is a fine name.")
     memory.turn("My locker is on the second floor.", answer="So your locker is upstairs.")

@@ -33,12 +33,12 @@ def test_the_tools_come_with_memory_whatever_the_list_says(memory, user, server)
 def test_the_models_save_keeps_what_was_added_elsewhere_meanwhile(memory, user):
     memory.load("One", "Two", "Three")
 
-    def after_the_person(_):
+    def after_the_user(_):
         memory.add("Four")
         memory.run("edit", "2", "Deux")
         return call("remember", content="Five")
 
-    user.results(call("recall"), after_the_person, update("correct", content="Un"))
+    user.results(call("recall"), after_the_user, update("correct", content="Un"))
     assert sorted(memory.texts("fact")) == ["Deux", "Five", "Four", "Three", "Un"]
     assert "One" in memory.run("show", "1")
 
@@ -54,15 +54,15 @@ def test_pin_unpin_and_forget(memory, user):
     assert b"is 4417" not in memory.stored_bytes() and memory.search("4417") == []
 
 
-def test_a_slip_says_what_to_do_next(memory, user):
+def test_a_mistake_says_what_to_do_next(memory, user):
     memory.load({"text": "Hi", "speaker": "Ann"})
-    slips = [
+    mistakes = [
         call("update_memory", id="7", action="pin"),
         update("correct"),
         update("correct", content="Bye"),
         update("burn"),
     ]
-    results = user.results(*slips, call("remember", content=" "))
+    results = user.results(*mistakes, call("remember", content=" "))
     assert not any(result["ok"] for result in results)
     for result, remedy in zip(results, ["recall", "content", "remember", "unpin", "empty"], strict=True):
         assert remedy in result["result"]

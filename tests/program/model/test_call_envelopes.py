@@ -42,7 +42,7 @@ def test_calls_are_assembled_whatever_the_envelope(user, server, shape):
         ("read_file", {"path": "a", "limit": 5, "reason": "to see"}),
     ],
 )
-def test_slips_with_one_meaning_are_repaired(user, server, name, arguments):
+def test_mistakes_with_one_meaning_are_repaired(user, server, name, arguments):
     server.script = [Reply([call_delta(name, arguments)])]
     assert calls_made(user.events()) == [("read_file", {"path": "a", "limit": 5})]
 
@@ -56,7 +56,7 @@ def test_slips_with_one_meaning_are_repaired(user, server, name, arguments):
         (call("readFile", path="a"), ["repair"], "no tool"),
     ],
 )
-def test_other_slips_get_one_line_that_says_what_to_do(user, reply, aids_off, told):
+def test_other_mistakes_get_one_line_that_says_what_to_do(user, reply, aids_off, told):
     user.configure(aids_off=aids_off)
     [result] = user.results(reply)
     assert not result["ok"] and told in result["result"] and "\n" not in result["result"]

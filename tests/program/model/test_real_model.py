@@ -1,4 +1,4 @@
-"""With a real llama-server. A small model's words vary by processor, so nothing here rests on its luck."""
+"""With a real llama-server. A small model's words vary by CPU, so nothing here rests on its luck."""
 
 import json
 import os

@@ -84,7 +84,7 @@ def test_a_running_daemon_finds_it_and_notices_its_end(rig):
     assert "Nothing turns speech into text" in rig.ask(device, "")["error"]
 
 
-def test_japanese_gets_open_jtalk_and_is_told_of_voicevox(user):
+def test_japanese_gets_open_jtalk_and_is_notified_of_voicevox(user):
     user.configure(**{"speech.language": "ja"})
     with LocalSpeech(user) as running:
         assert "Open JTalk" in running.lines[1]

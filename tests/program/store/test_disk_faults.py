@@ -1,12 +1,12 @@
-"""A full or read-only disk is named with its remedy, costs nothing that was stored, and can be mended."""
+"""A full or read-only disk is named with its remedy, costs nothing that was stored, and can be fixed."""
 
 import os
 
 import pytest
 
+from assistant_helpers import announced, wait_for_announced
 from bench.scripted_server import call, say
 from harness import of_type
-from resident_helpers import announced, wait_for_announced
 from small_disk import Disk, disk_at
 from store_helpers import STORES, add, adding, data_directory, held
 from tool_helpers import sh, snapshot
@@ -43,7 +43,7 @@ def test_a_store_that_cannot_be_written(user, data_disk, store, spoil, remedy, i
     done = user.run(*adding(store, "banana", is_new))
     assert (done.returncode, done.stdout) == (1, "")
     assert f"{store}.sqlite" in done.stderr and remedy in done.stderr
-    data_disk.mend()
+    data_disk.repair()
     add(user, store, "cherry", is_new)
     stored = held(user, store)
     assert ("apple" in stored, "banana" in stored, "cherry" in stored) == (not is_new, False, True)
@@ -63,7 +63,7 @@ def test_the_daemon_refuses_what_a_full_disk_cannot_hold_and_goes_on(user, data_
             data_disk.fill()
             refused = daemon.request("POST", path, body)
             assert refused.status >= 500 and "Free some disk space" in refused.json["error"], path
-        data_disk.mend()
+        data_disk.repair()
         daemon.chat("cherry")
         turns = of_type(daemon.snapshot()["events"], "turn_started")
         assert [turn["text"] for turn in turns] == ["apple", "cherry"]
@@ -74,7 +74,7 @@ def test_reminders_stand_still_while_the_disk_is_full_and_then_go_on(user, data_
         daemon.post("/api/schedule", when="1s", text="stretch", repeat="1s")
         data_disk.fill()
         assert "Free some disk space" in daemon.process.stderr.readline()
-        data_disk.mend()
+        data_disk.repair()
         assert wait_for_announced(daemon, len(announced(daemon)) + 1)
 
 
@@ -116,7 +116,7 @@ def test_a_change_that_could_not_be_noted_is_named_by_undo(user, server, data_di
     fill = f"cat /dev/zero >{data_disk.directory}/filler; truncate -s -99000 {data_disk.directory}/filler"
     server.script.append(sh(f"echo x >a.txt; touch $(seq -f %0200g 1500); {fill}"))
     assert "Free some disk space" in user.events()[-1]["reason"]
-    data_disk.mend()
+    data_disk.repair()
     assert "left a.txt" in undo(user)[1]
 
 
@@ -129,7 +129,7 @@ def test_a_write_that_fails_leaves_the_file_and_no_litter(user, server, work_dis
     for result in user.results(edit, call("write_file", path="new/b.txt", content="b")):
         assert not result["ok"] and remedy in result["summary"]
     assert {name: state for name, state in snapshot(work_disk.seen).items() if name != "new"} == before
-    work_disk.mend()
+    work_disk.repair()
     assert user.results(edit)[0]["ok"]
 
 
@@ -138,7 +138,7 @@ def test_a_conversation_whose_directory_cannot_be_made_goes_on_later(user, work_
     work_disk.make_read_only()
     done = user.run("-p", "apple")
     assert done.returncode == 1 and "Read-only" in done.stderr and "`workdir`" in done.stderr
-    work_disk.mend()
+    work_disk.repair()
     assert user.results(call("write_file", path="a.txt", content="a"))[0]["ok"]
 
 
@@ -162,6 +162,6 @@ def test_an_undo_that_the_disk_refuses_can_be_done_later(user, work_disk, fault,
     spoil(work_disk)
     status, shown = undo(user)
     assert status == 1 and remedy in shown
-    work_disk.mend()
+    work_disk.repair()
     assert undo(user)[0] == 0
     assert snapshot(work_disk.seen) == before

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
+from assistant_helpers import announced
 from attachment_files import images_in, words_in
 from bench.scripted_server import say
 from harness import wait_for
-from resident_helpers import announced
 from store_fixtures import (
     BEFORE,
     CHANGE,
@@ -108,7 +108,7 @@ def test_memories_are_found_by_words_and_by_meaning(user, then_shown):
     assert "I have a cat." not in embedder.texts and "This one awaits its vector." in embedder.texts
 
 
-def test_trust_holds_and_the_task_that_was_under_way_is_done(user, server, then_shown):
+def test_trust_holds_and_the_task_that_was_running_is_done(user, server, then_shown):
     user.write("agent.toml", TRUSTED)
     output(user, "remind", "list", config=False)
     server.otherwise = lambda _: say("Forty sheep.")

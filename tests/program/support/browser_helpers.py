@@ -1,4 +1,4 @@
-"""A person at the browser chat: one Chromium for the session, and a fresh context for each test."""
+"""A user at the browser chat: one Chromium for the session, and a fresh context for each test."""
 
 import contextlib
 import re

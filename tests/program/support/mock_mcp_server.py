@@ -8,7 +8,7 @@ import sys
 import time
 
 STATELESS = "2026-07-28"
-ACTS = ["echo", "reply", "raw", "ask", "grow", "hang", "freeze", "die", "surroundings"]
+ACTS = ["echo", "reply", "raw", "ask", "grow", "hang", "freeze", "die", "environment"]
 
 
 def tool(name, properties=None, **more):
@@ -95,7 +95,7 @@ class Mock:
             time.sleep(600)
         elif name == "die":
             sys.exit("Out of ink")
-        elif name == "surroundings":
+        elif name == "environment":
             answer(text_result({"env": dict(os.environ), "cwd": os.getcwd()}))
         else:
             answer(text_result(arguments))

@@ -31,7 +31,7 @@ class Disk:
     def make_read_only(self):
         self._remount("ro")
 
-    def mend(self):
+    def repair(self):
         self._remount("rw")
         (self.seen / "filler").unlink(missing_ok=True)
 

@@ -10,12 +10,12 @@ import subprocess
 import threading
 from pathlib import Path
 
+from assistant_helpers import Receiver, notifications, wait_for_announced
 from attachment_files import png, seeing
 from bench.memory_embedder import EmbeddingServer
 from bench.scripted_server import Reply, ScriptedServer, call, call_delta, say
 from harness import CHECKOUT, User, wait_for
 from memory_helpers import by_topic
-from resident_helpers import Receiver, notifications, wait_for_announced
 from store_helpers import STORES, data_directory, file_of, sql
 from tool_helpers import git, repository
 from web_helpers import Site, endless, held

@@ -1,4 +1,4 @@
-"""A person at the voice page, in a Chromium whose microphone and camera play files.
+"""A user at the voice page, in a Chromium whose microphone and camera play files.
 
 PYTEST_DONT_REWRITE, since tests import it before they name it as a plugin.
 """
@@ -68,7 +68,7 @@ def y4m_of(width, height, rgb):
     return f"YUV4MPEG2 W{width} H{height} F5:1 Ip A1:1 C420jpeg\nFRAME\n".encode() + luma + blue + red
 
 
-class Studio(contextlib.ExitStack):
+class MediaBrowser(contextlib.ExitStack):
     """The browser. It reads each file when the page switches that device on, and plays it in a loop."""
 
     def __init__(self, chromium, directory):
@@ -151,16 +151,16 @@ def wav_in(message):
     return base64.b64decode(message["data"])
 
 
-class Booth(Rig):
+class VoiceRig(Rig):
     """The daemon, and a browser in front of it. A script error or a breach of the page's policy is a failure.
 
     For real servers, give `start` their settings: `base_url`, `speech.stt_url` and `speech.tts_url`.
     With None for the last two, the daemon finds those of `local-automata speech`.
     """
 
-    def __init__(self, user, studio):
+    def __init__(self, user, media):
         super().__init__(user)
-        self.studio = studio
+        self.media = media
         self.faults = []
         self.server.routes["/props"]["modalities"] = {"vision": True}
 
@@ -168,7 +168,7 @@ class Booth(Rig):
         """With no link, it signs in and waits for the connection."""
         site = self.site or self.start()
         options = {"locale": "en-US", "reduced_motion": "reduce", "permissions": permissions} | options
-        context = self.enter_context(self.studio.browser.new_context(**options))
+        context = self.enter_context(self.media.browser.new_context(**options))
         context.set_default_timeout(TIMEOUT * 1000)
         context.add_init_script(TAKE_NOTES)
         context.on("weberror", lambda error: self.faults.append(error.error))
@@ -185,13 +185,13 @@ class Booth(Rig):
 
 
 @pytest.fixture(scope="session")
-def studio(chromium_browser, tmp_path_factory):
-    with Studio(chromium_browser.browser_type, tmp_path_factory.mktemp("studio")) as running:
+def media(chromium_browser, tmp_path_factory):
+    with MediaBrowser(chromium_browser.browser_type, tmp_path_factory.mktemp("media")) as running:
         yield running
 
 
 @pytest.fixture
-def booth(user, studio):
-    with Booth(user, studio) as running:
+def voice_rig(user, media):
+    with VoiceRig(user, media) as running:
         yield running
     assert not running.faults

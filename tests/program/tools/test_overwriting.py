@@ -24,7 +24,7 @@ def together(*calls):
 
 
 def after(action, reply):
-    """The reply, once the person has done something."""
+    """The reply, once the user has done something."""
 
     def step(_):
         action()
@@ -69,7 +69,7 @@ def test_harmless_extras_cost_no_step(user):
 
 
 @pytest.mark.parametrize("now", ["a = 1\nb = 2\nmine = 3\n", "a = 1\n", "a = 1\nb = 3\n"])
-def test_a_change_by_the_person_is_shown_before_it_can_be_overwritten(user, now):
+def test_a_change_by_the_user_is_shown_before_it_can_be_overwritten(user, now):
     file = user.write("f.py", "a = 1\nb = 2\n")
     held = []
     _, refused, written = user.results(

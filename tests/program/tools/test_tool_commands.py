@@ -85,7 +85,7 @@ def test_a_command_ends_with_us(anywhere, how):
     wait_for(lambda: has_ended(anywhere))
 
 
-def test_nothing_waits_for_a_person(anywhere):
+def test_nothing_waits_for_a_user(anywhere):
     repository(anywhere)
     anywhere.env |= {"EDITOR": "sleep 100", "GIT_PAGER": "sleep 100", "GIT_SEQUENCE_EDITOR": "true"}
     git = "git -c user.name=A -c user.email=a@example.com"
@@ -120,7 +120,7 @@ def test_a_tool_under_ask_is_refused_with_nobody_to_ask(user):
 
 @pytest.mark.parametrize("settings", [{"ask": ["run_command"]}, {"sandbox": "seatbelt"}])
 @pytest.mark.parametrize("answer", ["y", "n"])
-def test_on_a_terminal_the_person_decides(user, settings, answer):
+def test_on_a_terminal_the_user_decides(user, settings, answer):
     if "sandbox" in settings and os.path.exists("/usr/bin/sandbox-exec"):
         pytest.skip("this machine has Seatbelt")
     user.configure(**settings)

@@ -8,7 +8,7 @@ from bench.scripted_server import call
 from tool_helpers import oks, texts
 
 BOM = "\ufeff"
-MOST = 50_000  # no result is longer, whatever the window
+MAX_RESULT_BYTES = 50_000  # no result is longer, whatever the window
 
 EDITS = {
     "append": ("a", "", "b\n", "a\nb\n"),
@@ -41,7 +41,7 @@ def test_a_miss_changes_nothing_and_shows_where_to_look(user, case):
     assert file.read_text() == before
 
 
-def test_a_loose_match_is_told_and_its_diff_is_of_the_real_bytes(user):
+def test_a_loose_match_is_reported_and_its_diff_is_of_the_real_bytes(user):
     user.write("f.txt", "a = “x”  # ①\n")
     (result,) = user.results(call("edit_file", path="f.txt", old='a = "x"', new="a = 1"))
     assert "differed" in result["result"]
@@ -100,7 +100,7 @@ def test_a_long_file_is_read_in_pages_that_join_up(user):
         )
     )
     *lines, more = first.split("\n")
-    assert len(first.encode()) < MOST
+    assert len(first.encode()) < MAX_RESULT_BYTES
     assert lines == [f"行 {n}" for n in range(1, len(lines) + 1)]
     assert f"offset {len(lines) + 1}" in more
     assert part.startswith("行 99998\n行 99999\n[")
@@ -115,7 +115,7 @@ def test_a_file_larger_than_memory_is_read_but_not_edited(user):
         )
     )
     (user.directory / "huge.txt").unlink()
-    assert len(read.encode()) < MOST
+    assert len(read.encode()) < MAX_RESULT_BYTES
     assert set(read.split("\n")[0]) == {"あ"}
     assert "is cut" in read
     assert "16 MiB" in edit
@@ -126,7 +126,7 @@ def test_listings_and_searches_are_bounded_and_say_so(user):
         user.write(f"{n:0200}.txt", "needle\n")
     results = user.results(call("list_dir"), call("glob", pattern="*.txt"), call("grep", pattern="needle"))
     for text in texts(results):
-        assert len(text) < MOST
+        assert len(text) < MAX_RESULT_BYTES
         assert "more" in text.split("\n")[-1]
 
 

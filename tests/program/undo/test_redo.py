@@ -1,4 +1,4 @@
-"""/redo brings back what /undo or Retry took, the person's own work included."""
+"""/redo brings back what /undo or Retry took, the user's own work included."""
 
 import json
 import os
@@ -40,16 +40,16 @@ def saving_during_a_command(user, start):
     return started
 
 
-def assert_the_persons_work_is_there(user):
+def assert_the_users_work_is_there(user):
     assert (user.directory / "mine.py").read_text() == "saved meanwhile"
     assert (user.directory / "chapter2.md").read_text() == "written meanwhile"
 
 
-def test_what_the_person_saved_during_a_command_comes_back_after_undo(user):
+def test_what_the_user_saved_during_a_command_comes_back_after_undo(user):
     saving_during_a_command(user, lambda: user.start("-p", "Wait.")).communicate()
     assert "removed chapter2.md" in typed(user, "/undo")
     typed(user, "/redo")
-    assert_the_persons_work_is_there(user)
+    assert_the_users_work_is_there(user)
 
 
 def test_and_after_retry_whose_own_turn_stays(user, server):
@@ -63,7 +63,7 @@ def test_and_after_retry_whose_own_turn_stays(user, server):
         stream.until("turn_finished")
         assert not (user.directory / "chapter2.md").exists()
     assert "but not the messages" in user.run("--resume", "main", input="/redo\n").stdout
-    assert_the_persons_work_is_there(user)
+    assert_the_users_work_is_there(user)
     assert (user.directory / "second.txt").exists()
     user.events("--resume", "main")
     assert "Again." in str(server.steps[-1]) and "touch began" not in str(server.steps[-1])
@@ -114,8 +114,8 @@ def test_copies_stay_within_the_budget_and_go_with_their_conversations(user):
     (listed,) = json.loads(user.run("conversations", "list", "--json").stdout)
     assert (listed["title"], listed["folder"]) == ("Do it.", str(user.directory))
     assert listed["id"] in user.run("conversations", "list").stdout
-    slip = user.run("conversations", "delete", listed["id"], "nothing")
-    assert slip.returncode == 2 and "conversations list" in slip.stderr
+    mistake = user.run("conversations", "delete", listed["id"], "nothing")
+    assert mistake.returncode == 2 and "conversations list" in mistake.stderr
     shutil.rmtree(user.directory / "out")
     assert user.run("conversations", "delete", listed["id"]).returncode == 0
     assert data_size(user) < 500_000

@@ -120,7 +120,7 @@ def test_with_nobody_to_ask_a_file_that_cannot_be_covered_is_out_of_reach(user, 
     assert "left data/big.bin" in typed(user, "/undo")
 
 
-def test_the_person_is_asked_about_it_once(user, server, too_large):
+def test_the_user_is_asked_about_it_once(user, server, too_large):
     server.script += [sh("echo x >>data/big.bin"), sh("rm data/big.bin")]
     with Site(user, "daemon") as site:
         stream = site.stream("main")

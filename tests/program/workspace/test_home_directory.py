@@ -158,7 +158,7 @@ def test_what_a_command_leaves_in_the_project_opens_nothing(user):
     assert KEY not in texts(read)[0]
 
 
-def test_git_has_the_persons_settings_and_none_of_their_tokens(user):
+def test_git_has_the_users_settings_and_none_of_their_tokens(user):
     put(
         user.home / ".gitconfig",
         f"""# {KEY}

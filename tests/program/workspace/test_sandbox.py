@@ -177,7 +177,7 @@ def test_a_program_left_in_the_workspace_is_not_taken_for_a_helper(user):
     assert not (user.home / "ran").exists()
 
 
-def test_only_landlock_has_limits_to_tell(user):
+def test_only_landlock_has_limits_to_report(user):
     user.server.script += [sh("true"), sh(":")]
     notices = [notice for notice in of_type(user.events(), "notice") if "cannot" in notice["text"]]
     assert len(notices) == (user.sandbox == "landlock")

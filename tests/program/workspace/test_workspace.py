@@ -93,7 +93,7 @@ def test_shared_files_come_and_go_between_turns(sharing):
     assert sharing.server.steps[-1]["messages"][-1]["content"] == "later.csv\nnotes/\n"
 
 
-def test_a_shared_file_is_found_under_the_path_that_the_person_knows(sharing):
+def test_a_shared_file_is_found_under_the_path_that_the_user_knows(sharing):
     read, found, failed, outside, own = sharing.results(
         call("read_file", path="workspace/data.csv"),
         call("grep", pattern="Ada", path="./workspace/notes"),

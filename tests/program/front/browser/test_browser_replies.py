@@ -87,7 +87,7 @@ def test_prefill_speed_and_context_are_in_sight(visit, server):
     expect(tab.page.get_by_role("meter")).to_have_attribute("aria-valuetext", "8,192 of 32,768 tokens")
 
 
-def test_the_view_follows_a_reply_until_the_person_scrolls_up(visit, server):
+def test_the_view_follows_a_reply_until_the_user_scrolls_up(visit, server):
     more = Pause()
     lines = [f"Paragraph {number}.\n\n" for number in range(120)]
     server.script = [paused("".join(lines[:60]), more, "".join(lines[60:]))]

@@ -129,7 +129,7 @@ def test_an_approval_waits_over_a_reload_and_enter_in_the_box_never_gives_it(vis
     assert [path.name for path in user.directory.iterdir()] == ["yes.txt"]
 
 
-def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
+def test_a_hidden_tab_is_notified_of_a_question(visit, user, server):
     user.configure(ask=["write_file"])
     server.script = [call("write_file", path="a.txt", content="x")]
     tab = visit()
@@ -143,7 +143,7 @@ def test_a_hidden_tab_is_told_of_a_question(visit, user, server):
     expect(tab.toasts).to_have_count(0)
 
 
-def test_a_new_tab_is_told_once_of_a_question_that_waits(visit, user, server):
+def test_a_new_tab_is_notified_once_of_a_question_that_waits(visit, user, server):
     user.configure(ask=["write_file", "run_command"])
     server.script = [call("write_file", path="a.txt", content="x"), call("run_command", command="true")]
     asked = visit()

@@ -16,22 +16,22 @@ from voice_helpers import spoken, wav_in
 pytest_plugins = ["browser_helpers", "voice_helpers"]
 
 
-def speak_at_length(booth):
+def speak_at_length(voice_rig):
     """Has the page type a message whose answer sounds for half a minute, and is never finished."""
-    booth.speech.routes[booth.speech.TTS] = lambda _: speech_wav(30, rate=8000)
-    booth.server.script += [paused("[Happy] Once upon a time. There ", Pause()), say("[Neutral] Yes?")]
-    tab = booth.open(reduced_motion="no-preference")
+    voice_rig.speech.routes[voice_rig.speech.TTS] = lambda _: speech_wav(30, rate=8000)
+    voice_rig.server.script += [paused("[Happy] Once upon a time. There ", Pause()), say("[Neutral] Yes?")]
+    tab = voice_rig.open(reduced_motion="no-preference")
     tab.type("Tell me a story.")
     tab.expect_phase("speaking")
     return tab
 
 
-def test_a_spoken_question_goes_whole_with_an_image_and_is_answered_aloud(booth):
+def test_a_spoken_question_goes_whole_with_an_image_and_is_answered_aloud(voice_rig):
     question = spoken("What colour is this card?")
-    booth.studio.sound(question)
-    booth.speech.transcripts.append("What colour is this card?")
-    booth.server.script.append(say("[Happy] It is **red**."))
-    tab = booth.open()
+    voice_rig.media.sound(question)
+    voice_rig.speech.transcripts.append("What colour is this card?")
+    voice_rig.server.script.append(say("[Happy] It is **red**."))
+    tab = voice_rig.open()
     tab.turn("Camera")
     tab.turn("Microphone")
     expect(tab.said).to_have_text(["What colour is this card?"])
@@ -47,15 +47,15 @@ def test_a_spoken_question_goes_whole_with_an_image_and_is_answered_aloud(booth)
     assert seconds_of(wav_in(utterance)) > len(question) / 2 / 22050
     [image] = tab.sent("vision_input")
     assert tab.colour_of(image) == pytest.approx([220, 30, 30], abs=25)
-    assert "image_url" in str(booth.server.steps[-1]["messages"][-1])
+    assert "image_url" in str(voice_rig.server.steps[-1]["messages"][-1])
     wait_for(lambda: [message["state"] for message in tab.sent("playback")] == ["started", "finished"])
 
 
-def test_sentences_are_played_without_a_gap_and_captioned_as_they_sound(booth):
+def test_sentences_are_played_without_a_gap_and_captioned_as_they_sound(voice_rig):
     lengths = iter([20, 0.5, 0.7])
-    booth.speech.routes[booth.speech.TTS] = lambda _: speech_wav(next(lengths), rate=8000)
-    booth.server.script.append(say("[Sad] It is raining. Take an umbrella. Come home soon."))
-    tab = booth.open()
+    voice_rig.speech.routes[voice_rig.speech.TTS] = lambda _: speech_wav(next(lengths), rate=8000)
+    voice_rig.server.script.append(say("[Sad] It is raining. Take an umbrella. Come home soon."))
+    tab = voice_rig.open()
     tab.type("How is the weather?")
     wait_for(lambda: len(tab.notes("played")) == 3)
     for (start, length), (next_start, _) in pairwise(tab.notes("played")):
@@ -66,8 +66,8 @@ def test_sentences_are_played_without_a_gap_and_captioned_as_they_sound(booth):
     tab.expect_phase("muted")
 
 
-def test_the_mouth_follows_the_voice_until_escape_stops_both_speech_and_writing(booth):
-    tab = speak_at_length(booth)
+def test_the_mouth_follows_the_voice_until_escape_stops_both_speech_and_writing(voice_rig):
+    tab = speak_at_length(voice_rig)
     openings = set()
     wait_for(lambda: openings.add(tab.avatar.get_attribute("data-opening")) or {"0", "1"} <= openings)
     tab.page.keyboard.press("Escape")
@@ -76,11 +76,11 @@ def test_the_mouth_follows_the_voice_until_escape_stops_both_speech_and_writing(
     expect(tab.replies).to_have_text(["Once upon a time."])
 
 
-def test_only_with_headphones_can_the_owner_talk_over_the_assistant(booth):
-    booth.studio.sound(spoken("Wait"), before=0.3, after=1)
-    booth.speech.transcripts.append("Wait")
-    booth.speech.otherwise = ""
-    tab = speak_at_length(booth)
+def test_only_with_headphones_can_the_user_talk_over_the_assistant(voice_rig):
+    voice_rig.media.sound(spoken("Wait"), before=0.3, after=1)
+    voice_rig.speech.transcripts.append("Wait")
+    voice_rig.speech.otherwise = ""
+    tab = speak_at_length(voice_rig)
     tab.page.emulate_media(reduced_motion="reduce")
     tab.turn("Microphone")
     tab.page.wait_for_timeout(2500)  # The word comes, and a pause that would end it.
@@ -90,10 +90,10 @@ def test_only_with_headphones_can_the_owner_talk_over_the_assistant(booth):
     expect(tab.said).to_have_text(["Tell me a story.", "Wait"])
 
 
-def test_a_cough_only_pauses_the_assistant(booth):
-    booth.studio.sound(spoken("Ahem"))
-    booth.speech.otherwise = ""
-    tab = speak_at_length(booth)
+def test_a_cough_only_pauses_the_assistant(voice_rig):
+    voice_rig.media.sound(spoken("Ahem"))
+    voice_rig.speech.otherwise = ""
+    tab = speak_at_length(voice_rig)
     tab.page.emulate_media(reduced_motion="reduce")
     tab.prefer("I listen with", "Headphones")
     tab.turn("Microphone")
@@ -102,10 +102,10 @@ def test_a_cough_only_pauses_the_assistant(booth):
     expect(tab.said).to_have_count(1)
 
 
-def test_push_to_talk_sends_only_while_space_is_held(booth):
-    booth.studio.sound(spoken("Hello"), before=0.2, after=0.8)
-    booth.server.script.append(say("[Neutral] Good day."))
-    tab = booth.open()
+def test_push_to_talk_sends_only_while_space_is_held(voice_rig):
+    voice_rig.media.sound(spoken("Hello"), before=0.2, after=0.8)
+    voice_rig.server.script.append(say("[Neutral] Good day."))
+    tab = voice_rig.open()
     tab.prefer("Talking", "Push to talk")
     tab.turn("Microphone")
     tab.page.wait_for_timeout(2000)
@@ -120,11 +120,11 @@ def test_push_to_talk_sends_only_while_space_is_held(booth):
 
 
 @pytest.mark.parametrize("preference", [("I listen with", "Headphones"), ("Talking", "Push to talk")])
-def test_words_like_the_assistants_are_heard_where_they_cannot_be_its_echo(booth, preference):
-    booth.studio.sound(spoken("Once"), before=0.3, after=1)
-    booth.speech.transcripts.append("Once upon a dime.")
-    booth.speech.otherwise = ""
-    tab = speak_at_length(booth)
+def test_words_like_the_assistants_are_heard_where_they_cannot_be_its_echo(voice_rig, preference):
+    voice_rig.media.sound(spoken("Once"), before=0.3, after=1)
+    voice_rig.speech.transcripts.append("Once upon a dime.")
+    voice_rig.speech.otherwise = ""
+    tab = speak_at_length(voice_rig)
     tab.page.emulate_media(reduced_motion="reduce")
     tab.prefer(*preference)
     tab.turn("Microphone")
@@ -139,24 +139,24 @@ def test_words_like_the_assistants_are_heard_where_they_cannot_be_its_echo(booth
 
 
 @pytest.mark.parametrize("captions", ["Shown", "Hidden"])
-def test_what_was_dropped_is_shown_and_can_be_sent_anyway(booth, captions):
-    booth.studio.sound(spoken("Thanks for watching"))
-    booth.speech.transcripts.append("Thanks for watching!")
-    tab = booth.open()
+def test_what_was_dropped_is_shown_and_can_be_sent_anyway(voice_rig, captions):
+    voice_rig.media.sound(spoken("Thanks for watching"))
+    voice_rig.speech.transcripts.append("Thanks for watching!")
+    tab = voice_rig.open()
     tab.prefer("Captions", captions)
     tab.turn("Microphone")
     dropped = tab.page.locator(".dropped-speech")
     expect(dropped).to_contain_text("Thanks for watching!Not answered")
-    assert not booth.server.steps
+    assert not voice_rig.server.steps
     tab.button("Send anyway").click()
-    wait_for(lambda: "Thanks for watching!" in str(booth.server.steps))
+    wait_for(lambda: "Thanks for watching!" in str(voice_rig.server.steps))
     expect(dropped).to_have_count(0)
 
 
-def test_in_japanese_the_enter_that_confirms_a_conversion_does_not_send(booth):
-    booth.start(language="ja")
-    booth.server.script.append(say("[Happy] <b>こんにちは</b>。"))
-    tab = booth.open()
+def test_in_japanese_the_enter_that_confirms_a_conversion_does_not_send(voice_rig):
+    voice_rig.start(language="ja")
+    voice_rig.server.script.append(say("[Happy] <b>こんにちは</b>。"))
+    tab = voice_rig.open()
     expect(tab.phase).to_have_text("マイクをオンにすると話せます")
     tab.box.focus()
     input_method = tab.page.context.new_cdp_session(tab.page)
@@ -171,9 +171,9 @@ def test_in_japanese_the_enter_that_confirms_a_conversion_does_not_send(booth):
     expect(tab.replies).to_have_text(["<b>こんにちは</b>。"])
 
 
-def test_each_switch_ends_its_track_and_takes_its_sign_away(booth):
-    booth.studio.sound(silence_wav(1))
-    tab = booth.open()
+def test_each_switch_ends_its_track_and_takes_its_sign_away(voice_rig):
+    voice_rig.media.sound(silence_wav(1))
+    tab = voice_rig.open()
     assert tab.notes("tracks") == []
     for name in ("Microphone", "Camera", "Watch"):
         tab.turn(name)
@@ -197,9 +197,9 @@ def test_each_switch_ends_its_track_and_takes_its_sign_away(booth):
     assert tab.live_tracks() == []
 
 
-def test_a_shared_screen_takes_the_place_of_the_camera(booth):
-    booth.server.script.append(say("[Neutral] A sheet."))
-    tab = booth.open()
+def test_a_shared_screen_takes_the_place_of_the_camera(voice_rig):
+    voice_rig.server.script.append(say("[Neutral] A sheet."))
+    tab = voice_rig.open()
     tab.page.context.new_page().set_content("<title>Worksheet</title><body bgcolor=blue>")
     tab.page.bring_to_front()
     tab.turn("Camera")
@@ -213,11 +213,11 @@ def test_a_shared_screen_takes_the_place_of_the_camera(booth):
 
 
 @pytest.mark.real_model
-def test_whisper_understands_what_the_page_records_and_piper_is_played(real_speech, booth):
-    booth.studio.sound(real_speech.say("Please tell me what time it is in London."))
-    booth.server.script.append(say("[Happy] It is nine in the evening."))
-    booth.start(**{"speech.stt_url": None, "speech.tts_url": None})
-    tab = booth.open()
+def test_whisper_understands_what_the_page_records_and_piper_is_played(real_speech, voice_rig):
+    voice_rig.media.sound(real_speech.say("Please tell me what time it is in London."))
+    voice_rig.server.script.append(say("[Happy] It is nine in the evening."))
+    voice_rig.start(**{"speech.stt_url": None, "speech.tts_url": None})
+    tab = voice_rig.open()
     tab.turn("Microphone")
     expect(tab.said).to_contain_text(["Please tell me what time it is"], ignore_case=True)
     expect(tab.replies).to_have_text(["It is nine in the evening."])

@@ -1,4 +1,4 @@
-"""The assistant looks and listens only as the owner allows."""
+"""The assistant looks and listens only as the user allows."""
 
 from playwright.sync_api import expect
 
@@ -8,58 +8,58 @@ from voice_helpers import spoken
 pytest_plugins = ["browser_helpers", "voice_helpers"]
 
 
-def ask_for(booth, tab, tool):
-    booth.server.script += [call(tool, reason="To see <i>the card</i>"), say("[Neutral] Done.")]
+def ask_for(voice_rig, tab, tool):
+    voice_rig.server.script += [call(tool, reason="To see <i>the card</i>"), say("[Neutral] Done.")]
     tab.type("Go on.")
 
 
-def test_by_default_it_asks_each_time_and_the_camera_is_on_for_that_image_alone(booth):
-    tab = booth.open()
-    ask_for(booth, tab, "get_image")
+def test_by_default_it_asks_each_time_and_the_camera_is_on_for_that_image_alone(voice_rig):
+    tab = voice_rig.open()
+    ask_for(voice_rig, tab, "get_image")
     expect(tab.alert).to_contain_text("To see <i>the card</i>")
     assert tab.notes("tracks") == []
     tab.button("Allow once").click()
     expect(tab.replies).to_have_count(1)
-    assert "image_url" in str(booth.server.steps[-1]["messages"])
+    assert "image_url" in str(voice_rig.server.steps[-1]["messages"])
     assert tab.live_tracks() == []
 
     tab.turn("Camera")
-    ask_for(booth, tab, "get_image")
+    ask_for(voice_rig, tab, "get_image")
     tab.button("Refuse").click()
     expect(tab.replies).to_have_count(2)
     assert len(tab.sent("media_refused")) == 1
     assert sum("request_id" in each for each in tab.sent("vision_input")) == 1
 
-    ask_for(booth, tab, "get_audio")
+    ask_for(voice_rig, tab, "get_audio")
     expect(tab.alert).to_contain_text("microphone")
     tab.button("Stop").click()
     expect(tab.alert).to_be_hidden()
     assert tab.live_tracks() == ["video"]
 
 
-def test_always_and_never_hold_for_each_device_and_are_kept(booth):
-    booth.studio.sound(spoken("The kettle is boiling"))
-    booth.speech.transcripts.append("The kettle is boiling.")
-    tab = booth.open()
+def test_always_and_never_hold_for_each_device_and_are_kept(voice_rig):
+    voice_rig.media.sound(spoken("The kettle is boiling"))
+    voice_rig.speech.transcripts.append("The kettle is boiling.")
+    tab = voice_rig.open()
     tab.prefer("Camera or screen", "Never")
     tab.prefer("Microphone", "Always")
     tab.page.reload()
     tab.expect_phase("asleep")
-    ask_for(booth, tab, "get_image")
+    ask_for(voice_rig, tab, "get_image")
     expect(tab.replies).to_have_count(1)
     assert tab.notes("tracks") == []
 
-    ask_for(booth, tab, "get_audio")
+    ask_for(voice_rig, tab, "get_audio")
     expect(tab.signs).to_have_text(["Microphone on"])
     expect(tab.replies).to_have_count(2)
-    assert "The kettle is boiling." in booth.server.steps[-1]["messages"][-1]["content"]
+    assert "The kettle is boiling." in voice_rig.server.steps[-1]["messages"][-1]["content"]
     expect(tab.said).to_have_count(2)
     assert tab.live_tracks() == []
 
 
-def test_when_the_assistant_ends_the_session_the_devices_go_off(booth):
-    booth.server.script += [call("end_edge_session"), say("[Happy] Good night.")]
-    tab = booth.open()
+def test_when_the_assistant_ends_the_session_the_devices_go_off(voice_rig):
+    voice_rig.server.script += [call("end_edge_session"), say("[Happy] Good night.")]
+    tab = voice_rig.open()
     tab.turn("Camera")
     tab.type("That is all.")
     expect(tab.replies).to_have_text(["Good night."])

@@ -1,4 +1,4 @@
-"""Getting to the voice page, each dead end on the way, and the owner's own images."""
+"""Getting to the voice page, each dead end on the way, and the user's own images."""
 
 import re
 import signal
@@ -21,14 +21,14 @@ AudioContext = class extends AudioContext {
 };"""
 
 
-def restart(booth, **settings):
-    booth.user.configure(**booth.speech.settings | {"edge.enabled": True, "edge.port": 0} | settings)
-    booth.site = booth.enter_context(Site(booth.user, "daemon", "--port", booth.site.port))
+def restart(voice_rig, **settings):
+    voice_rig.user.configure(**voice_rig.speech.settings | {"edge.enabled": True, "edge.port": 0} | settings)
+    voice_rig.site = voice_rig.enter_context(Site(voice_rig.user, "daemon", "--port", voice_rig.site.port))
 
 
-def test_the_chat_and_the_page_lead_to_each_other_and_the_token_opens_it(booth):
-    site = booth.start()
-    tab = booth.open(f"{site.url}/voice?token=wrong")
+def test_the_chat_and_the_page_lead_to_each_other_and_the_token_opens_it(voice_rig):
+    site = voice_rig.start()
+    tab = voice_rig.open(f"{site.url}/voice?token=wrong")
     tab.page.get_by_label("Access token").fill(site.token)
     tab.button("Open").click()
     tab.expect_phase("asleep")
@@ -38,33 +38,33 @@ def test_the_chat_and_the_page_lead_to_each_other_and_the_token_opens_it(booth):
     tab.expect_phase("asleep")
 
 
-def test_it_reconnects_by_itself_and_says_when_devices_are_not_served(booth):
-    booth.server.script.append(say("[Neutral] Here."))
-    tab = booth.open()
+def test_it_reconnects_by_itself_and_says_when_devices_are_not_served(voice_rig):
+    voice_rig.server.script.append(say("[Neutral] Here."))
+    tab = voice_rig.open()
     tab.turn("Camera")
-    booth.site.stop(signal.SIGKILL)
+    voice_rig.site.stop(signal.SIGKILL)
     expect(tab.alert).to_contain_text("The connection is lost")
     tab.type("Are you there?")
     expect(tab.box).to_have_value("Are you there?")
-    restart(booth)
+    restart(voice_rig)
     tab.expect_phase("muted")
     tab.box.press("Enter")
     expect(tab.replies).to_have_text(["Here."])
 
-    assert booth.site.stop() == 0
-    restart(booth, **{"edge.enabled": False})
+    assert voice_rig.site.stop() == 0
+    restart(voice_rig, **{"edge.enabled": False})
     expect(tab.page.get_by_role("main")).to_contain_text("[edge]\nenabled = true")
     assert tab.live_tracks() == []
 
 
-def test_the_pairing_code_leads_a_tablet_to_the_page_over_tls(booth):
-    tab = booth.open()
+def test_the_pairing_code_leads_a_tablet_to_the_page_over_tls(voice_rig):
+    tab = voice_rig.open()
     tab.button("Pair a device").click()
     expect(tab.dialog).to_contain_text('host = "0.0.0.0"')
     tab.button("Close").click()
 
     # Tests listen on loopback alone, where no other device can be reached.
-    pairing = booth.site.get("/api/pairing") | {"reachable": True}
+    pairing = voice_rig.site.get("/api/pairing") | {"reachable": True}
     tab.page.route("**/api/pairing", lambda route: route.fulfill(json=pairing))
     tab.button("Pair a device").click()
     expect(tab.dialog).to_contain_text(pairing["fingerprint"])
@@ -75,8 +75,8 @@ def test_the_pairing_code_leads_a_tablet_to_the_page_over_tls(booth):
     )
     assert drawn == pairing["qr"]
 
-    booth.server.script.append(say("[Neutral] Here."))
-    tablet = booth.open(pairing["url"], ignore_https_errors=True, viewport={"width": 360, "height": 640})
+    voice_rig.server.script.append(say("[Neutral] Here."))
+    tablet = voice_rig.open(pairing["url"], ignore_https_errors=True, viewport={"width": 360, "height": 640})
     tablet.expect_phase("asleep")
     expect(tablet.page.get_by_role("link")).to_have_count(0)
     tablet.turn("Camera")
@@ -85,9 +85,9 @@ def test_the_pairing_code_leads_a_tablet_to_the_page_over_tls(booth):
     expect(tablet.button("End")).to_be_in_viewport(ratio=1)
 
 
-def test_a_microphone_that_cannot_be_had_names_the_remedy(booth):
-    site = booth.start(**{"web.host_names": [TABLET_NAME]})
-    tab = booth.open(permissions=[])
+def test_a_microphone_that_cannot_be_had_names_the_remedy(voice_rig):
+    site = voice_rig.start(**{"web.host_names": [TABLET_NAME]})
+    tab = voice_rig.open(permissions=[])
     tab.switch("Microphone").click()
     expect(tab.alert).to_contain_text("Allow it in this site's settings")
     expect(tab.switch("Microphone")).not_to_be_checked()
@@ -97,19 +97,19 @@ def test_a_microphone_that_cannot_be_had_names_the_remedy(booth):
     expect(tab.alert).to_contain_text(f"https://{TABLET_NAME}:{site.port}/voice")
 
 
-def test_with_no_speech_server_the_page_names_the_remedy(booth):
-    booth.studio.sound(spoken("Hello there"))
+def test_with_no_speech_server_the_page_names_the_remedy(voice_rig):
+    voice_rig.media.sound(spoken("Hello there"))
     with closed_url() as url:
-        booth.start(**{"speech.stt_url": url})
-        tab = booth.open()
+        voice_rig.start(**{"speech.stt_url": url})
+        tab = voice_rig.open()
         tab.turn("Microphone")
         expect(tab.alert).to_contain_text(re.compile("stt_url|local-automata speech"))
     tab.expect_phase("ready")
 
 
-def test_blocked_sound_waits_for_a_tap_and_the_captions_do_not(booth):
-    booth.server.script.append(say("[Neutral] Time to stretch. Up you get."))
-    tab = booth.open()
+def test_blocked_sound_waits_for_a_tap_and_the_captions_do_not(voice_rig):
+    voice_rig.server.script.append(say("[Neutral] Time to stretch. Up you get."))
+    tab = voice_rig.open()
     tab.page.add_init_script(BLOCK_SOUND)
     tab.page.reload()
     tab.expect_phase("asleep")
@@ -121,7 +121,7 @@ def test_blocked_sound_waits_for_a_tap_and_the_captions_do_not(booth):
     assert tab.sent("playback")[0]["state"] == "started"
 
 
-def test_one_image_replaces_the_avatar_is_kept_and_can_be_put_aside(booth):
+def test_one_image_replaces_the_avatar_is_kept_and_can_be_put_aside(voice_rig):
     def choose(slot, file):
         with tab.page.expect_file_chooser() as chooser:
             tab.button(slot).click()
@@ -129,15 +129,15 @@ def test_one_image_replaces_the_avatar_is_kept_and_can_be_put_aside(booth):
 
     def open_images():
         tab.button("Preferences").click()
-        tab.button("Choose pictures").click()
+        tab.button("Choose images").click()
 
     image = CHECKOUT / "docs/images/web.png"
-    booth.server.script += [say("[Sad] Oh."), say("[Happy] Ah.")]
-    tab = booth.open()
+    voice_rig.server.script += [say("[Sad] Oh."), say("[Happy] Ah.")]
+    tab = voice_rig.open()
     shown = tab.avatar.locator("img:visible")
     open_images()
-    choose("Neutral: At rest", {"name": "me.png", "mimeType": "image/png", "buffer": b"not a picture"})
-    expect(tab.alert).to_contain_text("me.png is not a picture")
+    choose("Neutral: At rest", {"name": "me.png", "mimeType": "image/png", "buffer": b"not an image"})
+    expect(tab.alert).to_contain_text("me.png is not an image")
     choose("Neutral: At rest", image)
     expect(shown).to_have_attribute("data-slot", "Neutral.rest")
     choose("Happy: At rest", image)

@@ -22,7 +22,7 @@ from socket_helpers import (
 from web_helpers import TIMEOUT, Site
 
 FRIEND = "http://localhost:5173"
-MOST_BYTES = 16 << 20
+MAX_BYTES = 16 << 20
 over_both = pytest.mark.parametrize("tls", [False, True], ids=["plain", "tls"])
 
 
@@ -143,10 +143,10 @@ def test_an_edge_port_in_use_is_named(user):
 def test_a_message_may_have_16_mib_and_no_more(site, tls):
     with site.device(tls=tls) as device:
         assert "Sec-WebSocket-Extensions" not in device.response.headers
-        assert is_served(device, padding=MOST_BYTES)
-        assert closing_code(device, " " * (MOST_BYTES + 1)) == 1009
+        assert is_served(device, padding=MAX_BYTES)
+        assert closing_code(device, " " * (MAX_BYTES + 1)) == 1009
     with site.device(tls=tls) as device:
-        assert closing_code(device, [" " * (MOST_BYTES // 2)] * 2 + [" "]) == 1009
+        assert closing_code(device, [" " * (MAX_BYTES // 2)] * 2 + [" "]) == 1009
 
 
 @over_both

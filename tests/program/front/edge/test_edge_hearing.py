@@ -42,7 +42,7 @@ def test_speech_that_our_sound_cannot_have_reached_is_heard(rig, how, reply, wor
 
 
 @pytest.mark.parametrize(("reply", "words"), PAIRS)
-def test_what_may_be_an_echo_is_dropped_and_the_device_is_told(rig, reply, words):
+def test_what_may_be_an_echo_is_dropped_and_the_device_is_notified(rig, reply, words):
     device = sounding(rig, reply)
     rig.speak(device, words)
     assert device.until("transcript")["dropped"] == {"reason": "echo", "text": words}

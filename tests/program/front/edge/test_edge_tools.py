@@ -2,12 +2,12 @@
 
 import pytest
 
+from assistant_helpers import tool_names
 from attachment_files import png, seeing
 from bench.scripted_server import call, say
 from edge_client import audio_seconds
 from edge_helpers import ALL_FEATURES, images_in, rig_fixture  # noqa: F401
 from harness import wait_for
-from resident_helpers import tool_names
 from web_helpers import Site
 
 EDGE_TOOLS = {"use_edgedevice", "get_image", "get_audio", "end_edge_session"}
@@ -55,7 +55,7 @@ def test_a_chat_opens_a_session_speaks_looks_and_ends_it(rig):
     assert images_in(rig.server.steps[-1]["messages"]) == [(12, 8)]
 
 
-def test_a_task_speaks_first_and_the_person_can_answer(rig):
+def test_a_task_speaks_first_and_the_user_can_answer(rig):
     rig.server.script = [call("use_edgedevice"), call("notify_user", message="Shall we have tea?"), say("OK")]
     device = rig.standing_by()
     rig.site.post("/api/schedule", when="1s", text="Offer tea.", kind="task")

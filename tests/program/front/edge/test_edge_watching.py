@@ -1,4 +1,4 @@
-"""Remarks while the person works. What counts as a change is in tests/front/edge/scene_test.cpp."""
+"""Remarks while the user works. What counts as a change is in tests/front/edge/scene_test.cpp."""
 
 import pytest
 
@@ -69,7 +69,7 @@ def test_a_change_before_its_time_is_not_looked_at(rig):
 
 
 @pytest.mark.parametrize("how", ["speaks", "switches it off"])
-def test_a_look_gives_way_to_the_person(rig, how):
+def test_a_look_gives_way_to_the_user(rig, how):
     rig.server.script = [endless()]
     device = watching(rig)
     show_until_looked_at(rig, device, png(colour=BLUE))

@@ -9,7 +9,7 @@ from bench.scripted_server import Reply, call, say
 from tmux_screen import screen_fixture  # noqa: F401
 
 
-def test_a_failed_attachment_can_be_recalled_and_mended(screen, user, server):
+def test_a_failed_attachment_can_be_recalled_and_fixed(screen, user, server):
     user.write("論文 1.pdf", pdf("The code is 4417."))
     screen.open()
     screen.send("/file 論文 1.pd 要点は？")

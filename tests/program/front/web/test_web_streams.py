@@ -147,7 +147,7 @@ def test_a_terminal_can_go_on_with_a_conversation_that_a_browser_has_open(user, 
     ]
 
 
-def test_a_client_is_told_when_the_list_changes(user, site):
+def test_a_client_is_notified_when_the_list_changes(user, site):
     lobby = site.stream()
     user.run("-p", "From the terminal.")
     lobby.until("conversations_changed", lambda _: site.get("/api/conversations")["conversations"])

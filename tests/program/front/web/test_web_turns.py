@@ -121,7 +121,7 @@ def test_a_question_waits_for_whoever_comes(user, server, yes):
         assert (late.status, (user.directory / "a.txt").exists()) == (409, yes)
 
 
-def test_those_who_look_elsewhere_are_told_of_a_question(user, server):
+def test_those_who_look_elsewhere_are_notified_of_a_question(user, server):
     user.configure(ask=["write_file"])
     server.script.append(call("write_file", path="a.txt", content="a"))
     with Site(user) as site:
@@ -134,7 +134,7 @@ def test_those_who_look_elsewhere_are_told_of_a_question(user, server):
         assert not of_type(own.seen, "question_elsewhere")
 
 
-def test_those_who_come_later_are_told_of_a_question_while_it_waits(user, server):
+def test_those_who_come_later_are_notified_of_a_question_while_it_waits(user, server):
     user.configure(ask=["write_file"])
     server.script.append(call("write_file", path="a.txt", content="a"))
     with Site(user) as site:
@@ -169,7 +169,7 @@ def test_chat_with_nobody_watching_answers_no(user, server):
     assert not (user.directory / "a.txt").exists()
 
 
-def test_a_request_that_finds_no_server_is_kept_until_the_settings_are_mended(user, server):
+def test_a_request_that_finds_no_server_is_kept_until_the_settings_are_fixed(user, server):
     with closed_url() as url, Site(user) as site:
         user.configure(base_url=url)
         assert site.get("/api/model")["state"] == "absent"

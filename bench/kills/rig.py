@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import harness
+from assistant_helpers import Receiver
 from bench.kills.model import Model
 from bench.kills.stores import Fact, require, stored_facts
 from bench.scripted_server import Json, ScriptedServer
-from resident_helpers import Receiver
 
 DRAFT = ".automata-"
 
@@ -36,7 +36,7 @@ def differences(one: Tree, other: Tree) -> list[str]:
     return sorted(name for name in one | other if one.get(name) != other.get(name))
 
 
-class World:
+class Rig:
     def __init__(self, top: Path, server: ScriptedServer, webhook: Receiver, chance: random.Random) -> None:
         self.chance = chance
         self.webhook = webhook
