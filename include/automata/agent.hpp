@@ -36,6 +36,9 @@ struct AgentOptions {
   /// The model has only its instructions and `tools`: no built-in tool, MCP server, skill, memory, plan or
   /// workflow. The settings `ask` and `subagent_tools` are ignored.
   bool bare = false;
+  /// Its instructions ask for replies that are spoken, each with a mark of emotion. Worked examples do the
+  /// same.
+  bool spoken = false;
 };
 
 struct ModelInfo {
@@ -64,7 +67,7 @@ struct ContextReport {
   int summaries = 0;
 };
 
-/// One request of the person's, and the last thing that the model said to it. An announcement has no request.
+/// One request of the user's, and the last thing that the model said to it. An announcement has no request.
 struct Exchange {
   std::string request;
   std::string answer;
@@ -137,8 +140,8 @@ class Agent {
   ContextReport context() const;
 
  private:
-  class Session;
-  std::unique_ptr<Session> session_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace automata

@@ -1,7 +1,6 @@
-#include "api/debug_trace.hpp"
-
 #include <fmt/format.h>
 
+#include "api/agent_impl.hpp"
 #include "os/clock.hpp"
 
 namespace automata {
@@ -38,13 +37,13 @@ class StepTrace {
 Listener with_debug_trace(Listener listener) {
   if (!listener) return listener;
   return [listener = std::move(listener), own = StepTrace(),
-          sub_agent = StepTrace()](const Event& happened) mutable {
-    listener(happened);
-    if (std::holds_alternative<event::TurnStarted>(happened)) own = {};
-    if (std::holds_alternative<event::ToolStarted>(happened)) sub_agent = {};
-    const auto* nested = std::get_if<event::Nested>(&happened);
+          sub_agent = StepTrace()](const Event& event) mutable {
+    listener(event);
+    if (std::holds_alternative<event::TurnStarted>(event)) own = {};
+    if (std::holds_alternative<event::ToolStarted>(event)) sub_agent = {};
+    const auto* nested = std::get_if<event::Nested>(&event);
     const std::string line =
-        nested != nullptr ? std::visit(sub_agent, nested->event) : std::visit(own, happened);
+        nested != nullptr ? std::visit(sub_agent, nested->event) : std::visit(own, event);
     if (!line.empty())
       listener(event::Notice{event::Notice::Level::debug, (nested != nullptr ? "sub-agent " : "") + line});
   };

@@ -11,7 +11,7 @@
 namespace automata {
 namespace {
 
-void ignore_event(const Event& /*happened*/) {}
+void ignore_event(const Event& /*event*/) {}
 
 Finding window_finding(const ServerInfo& server) {
   constexpr int kEnough = 8192;
@@ -57,7 +57,7 @@ Finding calling_finding(const Settings& settings, ModelStack& model, const std::
 }
 
 Finding speed_finding(ModelStack& model, const std::stop_token& stop) {
-  constexpr double kBearable = 5;
+  constexpr double kMinTokensPerSecond = 5;
   const Stopwatch whole;
   const Usage usage = model
                           .complete({.system = system_prompt({}, {}),
@@ -72,7 +72,7 @@ Finding speed_finding(ModelStack& model, const std::stop_token& stop) {
         Finding::Level::ok, "speed",
         fmt::format("A short reply took {:.1f} s; the server counts no tokens.", whole.elapsed().count())};
   const std::string detail = fmt::format("Writes {:.1f} tokens a second.", speed);
-  if (speed >= kBearable) return {Finding::Level::ok, "speed", detail};
+  if (speed >= kMinTokensPerSecond) return {Finding::Level::ok, "speed", detail};
   return {Finding::Level::warning, "speed", detail,
           "Close other heavy programs, use a smaller model, and see the engine's line."};
 }

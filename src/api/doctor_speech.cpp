@@ -1,10 +1,9 @@
-#include "api/doctor_checks.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>
 
+#include "api/doctor_checks.hpp"
 #include "automata/error.hpp"
 #include "speech/local_speech.hpp"
 #include "speech/utterance.hpp"
@@ -13,7 +12,7 @@ namespace automata {
 namespace {
 
 // For want of a spoken word. It gets past the gate on speech, but Whisper puzzles over it for long.
-Sound held_note() {
+Sound test_tone() {
   Sound note{std::vector<float>(8000)};
   for (std::size_t at = 0; at < note.samples.size(); ++at)
     note.samples[at] = 0.3F * std::sin(static_cast<float>(at) * std::numbers::pi_v<float> / 40);
@@ -55,7 +54,7 @@ Finding unless_it_fails(const char* topic, const std::function<Finding()>& check
 void check_speech(const Settings& settings, const Report& report, const std::stop_token& stop) {
   std::optional<Sound> said;
   report(unless_it_fails("voice", [&] { return voice_finding(settings, said, stop); }));
-  const Sound sound = said && find_utterance(*said) ? *said : held_note();
+  const Sound sound = said && find_utterance(*said) ? *said : test_tone();
   report(unless_it_fails("hearing", [&] { return hearing_finding(settings, sound, stop); }));
 }
 

@@ -1,5 +1,6 @@
 #include "mcp/mcp_servers.hpp"
 
+#include <algorithm>
 #include <thread>
 
 #include "config/code_trust.hpp"
@@ -9,73 +10,99 @@
 
 namespace automata {
 
-struct McpServers::State {
-  fs::path directory;
-  bool has_directory = true;  ///< An agent with `tools = []` makes none.
-  std::vector<std::unique_ptr<mcp::Server>> servers;
-  mcp::ToolNamer namer;
-  std::vector<Tool> tools;
-  bool changed = false;  ///< Outlasts a refresh that is cancelled half way.
+namespace {
 
-  void gather_tools();
+class McpTools : public Extension {
+ public:
+  explicit McpTools(const ToolKit& kit) : notify_(kit.notify), directory_(real_path(kit.settings.workdir)) {
+    const Settings& settings = kit.settings;
+    std::error_code ignored;
+    has_directory_ = !settings.tools.empty() || fs::is_directory(directory_, ignored);
+    const mcp::Surroundings around{directory_,
+                                   directories_open_to_commands(settings),
+                                   {settings.api_key_env, settings.speech.api_key_env}};
+    for (const McpServer& server : settings.mcp_servers) {
+      servers_.push_back(
+          std::make_unique<mcp::Server>(server, around, settings.mcp_call_timeout, kit.notify, kit.approve));
+    }
+  }
+
+  ~McpTools() override {
+    std::vector<std::jthread> closers;  // Each server may take seconds to end.
+    closers.reserve(servers_.size());
+    for (auto& server : servers_) closers.emplace_back([&server] { server.reset(); });
+  }
+
+  void add_tools(ToolOffer& offer) override {
+    std::erase_if(tools_, [&](const Tool& tool) {
+      if (!offer.lists(tool.name)) return false;
+      notify_(event::Notice{
+          event::Notice::Level::warning,
+          fmt::format("The MCP tool {} is left out, since another has that name. Rename its server.",
+                      tool.name)});
+      return true;
+    });
+    offer.indexed.insert(offer.indexed.end(), tools_.begin(), tools_.end());
+  }
+
+  // Waits for the servers that are starting, and fetches the lists that have changed.
+  bool refresh(const std::stop_token& stop) override {
+    for (const auto& server : servers_) {
+      if (server->refresh(directory_, stop)) has_changed_ = true;
+    }
+    have_started_ = true;
+    if (has_changed_) gather_tools();
+    return std::exchange(has_changed_, false);
+  }
+
+  bool may_add_tool(std::string_view name) const override {
+    return !have_started_ || std::ranges::any_of(servers_, [&](const auto& server) {
+      const std::string prefix = mcp::ToolNamer().name(server->settings().name, "");
+      const auto is_its = [&](std::string_view tool) { return tool.starts_with(prefix); };
+      return is_its(name) && std::ranges::none_of(tools_, is_its, &Tool::name);
+    });
+  }
+
+  void begin_turn(const Turn& turn, TurnHooks& /*hooks*/) override { directory_ = turn.workspace.root(); }
+
+ private:
+  void gather_tools() {
+    for (const auto& server : servers_) {
+      const std::string& name = server->settings().name;
+      for (const auto& remote : server->tools()) {
+        if (mcp::ToolNamer::needs_no_mending(name, remote->name)) namer_.name(name, remote->name);
+      }
+    }
+    tools_.clear();
+    for (const auto& server : servers_) {
+      // `readOnlyHint` is only the server's word, and undo should not rest on that.
+      const Tool::Effect effect =
+          has_directory_ && mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
+      for (const auto& remote : server->tools()) {
+        tools_.push_back({namer_.name(server->settings().name, remote->name), remote->description,
+                          remote->parameters, effect,
+                          [owner = server.get(), remote](const Json& arguments, const ToolContext& context) {
+                            return owner->call(*remote, arguments, context);
+                          }});
+      }
+    }
+  }
+
+  Listener notify_;
+  fs::path directory_;         ///< The servers' root.
+  bool has_directory_ = true;  ///< An agent with `tools = []` makes none.
+  std::vector<std::unique_ptr<mcp::Server>> servers_;
+  mcp::ToolNamer namer_;
+  std::vector<Tool> tools_;
+  bool have_started_ = false;
+  bool has_changed_ = false;  ///< Outlasts a refresh that is cancelled half way.
 };
 
-void McpServers::State::gather_tools() {
-  for (const auto& server : servers) {
-    const std::string& name = server->settings().name;
-    for (const auto& remote : server->tools()) {
-      if (mcp::ToolNamer::needs_no_mending(name, remote->name)) namer.name(name, remote->name);
-    }
-  }
-  tools.clear();
-  for (const auto& server : servers) {
-    // `readOnlyHint` is only the server's word, and undo should not rest on that.
-    const Tool::Effect effect =
-        has_directory && mcp::is_local(server->settings()) ? Tool::Effect::writes_any : Tool::Effect::none;
-    for (const auto& remote : server->tools()) {
-      tools.push_back({namer.name(server->settings().name, remote->name), remote->description,
-                       remote->parameters, effect,
-                       [owner = server.get(), remote](const Json& arguments, const ToolContext& context) {
-                         return owner->call(*remote, arguments, context);
-                       }});
-    }
-  }
-}
+}  // namespace
 
-McpServers::McpServers(const Settings& settings, const Listener& notify, const Approver& approve) {
-  if (settings.mcp_servers.empty()) return;
-  state_ = std::make_unique<State>();
-  state_->directory = real_path(settings.workdir);
-  std::error_code ignored;
-  state_->has_directory = !settings.tools.empty() || fs::is_directory(state_->directory, ignored);
-  const mcp::Surroundings around{state_->directory,
-                                 directories_open_to_commands(settings),
-                                 {settings.api_key_env, settings.speech.api_key_env}};
-  for (const McpServer& server : settings.mcp_servers)
-    state_->servers.push_back(
-        std::make_unique<mcp::Server>(server, around, settings.mcp_call_timeout, notify, approve));
+std::unique_ptr<Extension> mcp_tools(const ToolKit& kit) {
+  if (kit.settings.mcp_servers.empty()) return std::make_unique<Extension>();
+  return std::make_unique<McpTools>(kit);
 }
-
-McpServers::~McpServers() {
-  if (!state_) return;
-  std::vector<std::jthread> closers;  // Each server may take seconds to end.
-  closers.reserve(state_->servers.size());
-  for (auto& server : state_->servers) closers.emplace_back([&server] { server.reset(); });
-}
-
-bool McpServers::refresh(const std::stop_token& stop) {
-  if (!state_) return false;
-  for (const auto& server : state_->servers) {
-    if (server->refresh(state_->directory, stop)) state_->changed = true;
-  }
-  if (state_->changed) state_->gather_tools();
-  return std::exchange(state_->changed, false);
-}
-
-void McpServers::work_in(const fs::path& directory) {
-  if (state_) state_->directory = directory;
-}
-
-std::vector<Tool> McpServers::tools() const { return state_ ? state_->tools : std::vector<Tool>(); }
 
 }  // namespace automata

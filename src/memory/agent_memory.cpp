@@ -6,9 +6,7 @@
 #include "base/unicode.hpp"
 #include "config/names.hpp"
 #include "memory/forget/redact_conversations.hpp"
-#include "memory/memory_preface.hpp"
 #include "memory/memory_tools.hpp"
-#include "memory/turns.hpp"
 #include "store/store.hpp"
 
 namespace automata {
@@ -19,92 +17,78 @@ bool names_memory_tool(const Settings& settings, std::string_view names) {
       settings.tools, [&](const std::string& name) { return is_among(canonical_tool_name(name), names); });
 }
 
-}  // namespace
+class LongTermMemory : public Extension {
+ public:
+  explicit LongTermMemory(ToolKit kit) : kit_(std::move(kit)) {}
 
-struct AgentMemory::State {
-  explicit State(ToolKit given) : kit(std::move(given)) {}
-
-  memory::OpenMemory& open() {
-    if (!opened) opened.emplace(kit.settings, memory::EmbedderOptions{kit.notify, kit.approve});
-    return *opened;
+  void add_tools(ToolOffer& offer) override {
+    for (Tool& tool : memory::memory_tools(kit_, std::bind_front(&LongTermMemory::open, this), calls_)) {
+      if (kit_.settings.memory.enabled || names_memory_tool(kit_.settings, tool.name))
+        offer.listed.push_back(std::move(tool));
+    }
   }
 
-  // A conversation can go on without its memory. The person hears of each trouble once.
-  template <class Work>
-  void despite_trouble(const Work& work) {
+  void add_preface(const Turn& turn, entry::Prompt& request) override {
+    report_errors([&] {
+      memory::add_pinned(open().store, turn.conversation, request);
+      if (kit_.settings.memory.enabled) memory::add_recalled(open(), turn, request);
+    });
+  }
+
+  // Makes the finished turns searchable, and drops those that were undone.
+  void history_changed(Conversation& conversation) override {
+    memory::MemoryCalls calls = std::exchange(calls_, {});
+    report_errors([&] {
+      for (memory::Forgotten& done : calls.forgotten) {  // The rest of the turn may have repeated it.
+        Database store = open_store();
+        memory::redact_conversation(store, conversation.info().id, done.erasure, done.next_entry,
+                                    memory::Contact::in_view);
+      }
+      memory::OpenMemory& opened = open();
+      if (kit_.settings.memory.enabled && !kit_.is_background && !conversation.info().id.empty())
+        memory::record_turns(opened.store, conversation, {std::move(calls.refs)});
+      // Nobody can interrupt this, so it neither starts a server nor tries one that is in doubt.
+      if (opened.meanings.is_in_touch()) opened.meanings.catch_up(Seconds(0.2), {});
+      opened.store.database().execute("PRAGMA shrink_memory");
+    });
+  }
+
+ private:
+  memory::OpenMemory& open() {
+    if (!opened_) opened_.emplace(kit_.settings, memory::EmbedderOptions{kit_.notify, kit_.approve});
+    return *opened_;
+  }
+
+  // A conversation can go on without its memory. The user hears of each error once.
+  void report_errors(const std::function<void()>& work) {
     try {
       work();
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {
-      if (std::exchange(last_trouble, error.what()) == error.what()) return;
-      kit.notify(event::Notice{event::Notice::Level::warning,
-                               "Long-term memory is out of use. " + escape_invalid_utf8(error.what())});
+      if (std::exchange(last_error_, error.what()) == error.what()) return;
+      kit_.notify(event::Notice{event::Notice::Level::warning,
+                                "Long-term memory is out of use. " + escape_invalid_utf8(error.what())});
     }
   }
 
-  ToolKit kit;
-  std::optional<memory::OpenMemory> opened;
-  memory::MemoryCalls calls;
-  std::string last_trouble;
+  ToolKit kit_;
+  std::optional<memory::OpenMemory> opened_;
+  memory::MemoryCalls calls_;
+  std::string last_error_;
 };
 
-AgentMemory::AgentMemory(ToolKit kit) {
+}  // namespace
+
+std::unique_ptr<Extension> long_term_memory(const ToolKit& kit) {
   if (!kit.settings.memory.enabled && !names_memory_tool(kit.settings, "remember recall update_memory"))
-    return;
-  if (!kit.notify) kit.notify = [](const Event&) {};
-  state_ = std::make_unique<State>(std::move(kit));
-}
-
-AgentMemory::~AgentMemory() = default;
-
-std::vector<Tool> AgentMemory::tools() {
-  if (!state_) return {};
-  const Settings& settings = state_->kit.settings;
-  std::vector<Tool> tools =
-      memory::memory_tools(state_->kit, std::bind_front(&State::open, state_.get()), state_->calls);
-  std::erase_if(tools, [&](const Tool& tool) {
-    return !settings.memory.enabled && !names_memory_tool(settings, tool.name);
-  });
-  return tools;
-}
-
-std::string AgentMemory::preface(const Conversation& conversation, const RecallRequest& request,
-                                 const std::stop_token& stop) {
-  std::string text;
-  if (!state_) return text;
-  const Settings& settings = state_->kit.settings;
-  state_->despite_trouble([&] {
-    memory::OpenMemory& opened = state_->open();
-    text = memory::profile_preface(opened.store, conversation);
-    if (settings.memory.enabled)
-      text += memory::recall_preface(opened, conversation, request, settings.timezone, stop);
-  });
-  return text;
-}
-
-void AgentMemory::keep_up_with(Conversation& conversation) {
-  if (!state_) return;
-  const ToolKit& kit = state_->kit;
-  memory::MemoryCalls calls = std::exchange(state_->calls, {});
-  state_->despite_trouble([&] {
-    for (memory::Forgotten& done : calls.forgotten) {  // The rest of the turn may have repeated it.
-      Database store = open_store();
-      memory::redact_conversation(store, conversation.info().id, done.erasure, done.next_entry,
-                                  memory::Contact::in_view);
-    }
-    memory::OpenMemory& opened = state_->open();
-    if (kit.settings.memory.enabled && !kit.is_background && !conversation.info().id.empty())
-      memory::record_turns(opened.store, conversation, kit.settings, {std::move(calls.refs)});
-    // Nobody can interrupt this, so it neither starts a server nor tries one that is in doubt.
-    if (opened.meanings.is_in_touch()) opened.meanings.catch_up(Seconds(0.2), {});
-    opened.store.database().execute("PRAGMA shrink_memory");
-  });
+    return std::make_unique<Extension>();
+  return std::make_unique<LongTermMemory>(kit);
 }
 
 void record_conversation(const Settings& settings, Conversation& conversation) {
   memory::Store store(settings);
-  memory::record_turns(store, conversation, settings, {.is_over = true});
+  memory::record_turns(store, conversation, {.is_over = true});
 }
 
 void forget_conversation(const Settings& settings, const std::string& id) {

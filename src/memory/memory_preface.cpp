@@ -1,12 +1,12 @@
-#include "memory/memory_preface.hpp"
-
 #include <algorithm>
 
-#include "agent/aids/request_words.hpp"
 #include "agent/context/request_builder.hpp"
+#include "aids/aids.hpp"
+#include "aids/request_words.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "memory/memory_tools.hpp"
 #include "memory/wording.hpp"
 
 namespace automata::memory {
@@ -54,49 +54,56 @@ bool has_topic(const std::vector<QueryTerm>& terms) {
 
 }  // namespace
 
-std::string profile_preface(Store& store, const Conversation& conversation) {
-  const std::string opening = prompt("memory.profile") + "\n";
-  std::string_view shown;
+void add_pinned(Store& store, const Conversation& conversation, entry::Prompt& request) {
+  const entry::Prompt* last_shown = nullptr;
   for (const Entry& item : unsummarised(conversation.entries())) {
     const auto* asked = item.as<entry::Prompt>();
-    const std::size_t at = asked == nullptr ? std::string::npos : asked->context.find(opening);
-    if (at != std::string::npos) shown = std::string_view(asked->context).substr(at);
+    if (asked != nullptr && asked->details.contains(kPinnedIds)) last_shown = asked;
   }
   std::string lines;
-  for (const Memory& memory : store.pinned())
-    lines += fmt::format("[{}] {}\n", replace_all(memory.id, "\n", " "), dump(memory.text));
-  if (lines.empty() && shown.empty()) return "";
-  std::string profile = opening + (lines.empty() ? prompt("memory.profile_empty") + "\n" : lines) + "\n";
-  if (shown.starts_with(profile)) profile.clear();
-  return profile;
+  Json ids = Json::array();
+  for (const Memory& memory : store.pinned()) {
+    const std::string id = replace_all(memory.id, "\n", " ");
+    lines += fmt::format("[{}] {}\n", id, dump(memory.text));
+    ids.push_back(id);
+  }
+  const std::string profile = prompt("memory.profile") + "\n" +
+                              (lines.empty() ? prompt("memory.profile_empty") + "\n" : lines) + "\n";
+  if (last_shown == nullptr ? lines.empty() : contains(last_shown->context, profile)) return;
+  request.context += profile;
+  request.details[kPinnedIds] = std::move(ids);
 }
 
-std::string recall_preface(OpenMemory& memory, const Conversation& conversation, const RecallRequest& request,
-                           const std::string& zone, const std::stop_token& stop) {
+void add_recalled(OpenMemory& memory, const Turn& turn, entry::Prompt& request) {
   constexpr std::size_t kCandidates = 50;
   constexpr std::size_t kShownBytes = 400;
-  constexpr int kMostLines = 5;
+  constexpr int kMaxLines = 5;
   const std::vector<Memory> found =
-      memory.find({.text = request.text, .limit = kCandidates, .only_relevant = true}, stop);
+      memory.find({.text = request.text, .limit = kCandidates, .only_relevant = true}, turn.stop);
   const std::vector<QueryTerm> terms = query_terms(request.text);
-  if (found.empty() || !has_topic(terms)) return "";
-  const InView view(conversation, request.text);
+  if (found.empty() || !has_topic(terms)) return;
+  // A weak model overlooks what it was told a few turns ago, unless that stands beside the question.
+  const bool repeats = aids_constrained_mode(turn, Aid::memory_context) && asks_for_a_fact(request.text);
+  const std::string& zone = turn.settings.timezone;
+  const int window = turn.context.budget();
+  const InView view(turn.conversation, request.text);
   const std::string opening = prompt("memory.recalled") + "\n";
-  int tokens_left =
-      std::min((request.window > 0 ? request.window : 8192) / 16, 800) - estimate_tokens(opening);
+  int tokens_left = std::min((window > 0 ? window : 8192) / 16, 800) - estimate_tokens(opening);
   std::vector<std::string_view> taken;
   std::string lines;
   for (const Memory& one : found) {
     if (one.pinned || std::ranges::count(taken, one.text) > 0) continue;
-    if (!(request.repeats_what_was_told && was_told(one)) && view.has(one, zone, kShownBytes)) continue;
+    if (!(repeats && was_told(one)) && view.has(one, zone, kShownBytes)) continue;
     const std::string line = line_of(one, zone, terms, kShownBytes) + "\n";
     if (estimate_tokens(line) > tokens_left) continue;
     tokens_left -= estimate_tokens(line);
     lines += line;
     taken.emplace_back(one.text);
-    if (taken.size() == kMostLines) break;
+    request.details[kRecalledIds].push_back(one.id);
+    request.taint = std::max(request.taint, one.source);
+    if (taken.size() == kMaxLines) break;
   }
-  return lines.empty() ? "" : opening + lines + "\n";
+  if (!lines.empty()) request.context += opening + lines + "\n";
 }
 
 }  // namespace automata::memory

@@ -11,6 +11,8 @@
 namespace automata::memory {
 namespace {
 
+Json naming(const char* role, const std::string& id) { return Json::object({{role, Json::array({id})}}); }
+
 /// One call of one of the tools.
 class MemoryCall {
  public:
@@ -19,38 +21,43 @@ class MemoryCall {
       : kit_(kit), memory_(memory), calls_(calls), arguments_(arguments), context_(context) {}
 
   ToolResult remember() const {
-    const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), kit_.taint());
+    const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), context_.taint);
     calls_.refs.push_back({Contact::told, fact.id});
-    return {.text = prompt("memory.remembered", fmt::arg("id", fact.id)), .summary = "[" + fact.id + "]"};
+    return {.text = prompt("memory.remembered", fmt::arg("id", fact.id)),
+            .summary = "[" + fact.id + "]",
+            .details = naming(kSavedIds, fact.id)};
   }
 
   ToolResult recall() const {
-    constexpr int kMostFound = 8;
+    constexpr int kMaxFound = 8;
     const std::string query(trim(text_at(arguments_, "query")));
     const std::vector<Memory> found = query.empty()
-                                          ? memory_.store.list(Kind::fact, 2 * kMostFound)
-                                          : memory_.find({.text = query, .limit = kMostFound}, context_.stop);
+                                          ? memory_.store.list(Kind::fact, 2 * kMaxFound)
+                                          : memory_.find({.text = query, .limit = kMaxFound}, context_.stop);
     if (found.empty())
       return {.text = prompt(query.empty() ? "memory.no_facts" : "memory.none_found"), .summary = "0"};
     const std::vector<QueryTerm> terms = query_terms(query);
     const std::size_t share = std::clamp<std::size_t>(context_.max_bytes / (found.size() + 2), 200, 1200);
-    std::string text = prompt("memory.found");
+    ToolResult result{prompt("memory.found")};
     int shown = 0;
     for (const Memory& one : found) {
       const std::string line = line_of(one, kit_.settings.timezone, terms, share);
-      if (shown > 0 && text.size() + line.size() >= context_.max_bytes) break;
-      text.append("\n").append(line);
+      if (shown > 0 && result.text.size() + line.size() >= context_.max_bytes) break;
+      result.text.append("\n").append(line);
+      result.taint = std::max(result.taint, one.source);
+      result.details[kRecalledIds].push_back(one.id);
       calls_.refs.push_back({Contact::recalled, one.id});
       ++shown;
     }
-    return {.text = text, .summary = std::to_string(shown)};
+    result.summary = std::to_string(shown);
+    return result;
   }
 
   ToolResult update() const {
     const std::string action = text_at(arguments_, "action");
     if (action == "add") return remember();
     const Memory old = named_memory();
-    const bool is_exposed = kit_.taint() != Taint::none;
+    const bool is_exposed = context_.taint != Taint::none;
     const bool is_doubtful = is_exposed || old.source != Taint::none;
     if (action == "forget") {
       if (is_exposed) confirm(action, old, old.text);  // It cannot be taken back.
@@ -61,13 +68,15 @@ class MemoryCall {
       if (text.empty()) throw Error(prompt("memory.needs_content"));
       if (old.kind == Kind::turn) throw Error(prompt("memory.is_a_turn"));
       if (old.pinned && is_doubtful) confirm(action, old, text);
-      memory_.store.change(old.id, {.text = text, .source = kit_.taint()});
+      memory_.store.change(old.id, {.text = text, .source = context_.taint});
       calls_.refs.push_back({Contact::told, old.id});
     } else if (const bool pins = action == "pin"; pins != old.pinned) {
       if (pins ? is_doubtful : is_exposed) confirm(action, old, old.text);
       memory_.store.change(old.id, {.pinned = pins});
     }
-    return {.text = prompt("memory.done." + action, fmt::arg("id", old.id)), .summary = action};
+    return {.text = prompt("memory.done." + action, fmt::arg("id", old.id)),
+            .summary = action,
+            .details = naming(action == "correct" ? kSavedIds : kChangedIds, old.id)};
   }
 
  private:
@@ -76,7 +85,7 @@ class MemoryCall {
     std::string text = prompt("memory.done.forget", fmt::arg("id", old.id));
     if (!done.similar.empty())
       text += " " + prompt("memory.similar_stay", fmt::arg("ids", join(done.similar, ", ")));
-    return {.text = text, .summary = "forget"};
+    return {.text = text, .summary = "forget", .details = naming(kChangedIds, old.id)};
   }
 
   Memory named_memory() const {
@@ -91,7 +100,7 @@ class MemoryCall {
     Question question{Question::Kind::tool, "update_memory", {"action: " + action, "id: " + old.id}};
     if (text != old.text) question.details.push_back("old: " + old.text);
     question.details.push_back("content: " + text);
-    question.details.push_back(fmt::format("source: {}", source_name(std::max(old.source, kit_.taint()))));
+    question.details.push_back(fmt::format("source: {}", source_name(std::max(old.source, context_.taint))));
     if (kit_.approve && kit_.approve(question, context_.stop)) return;
     if (context_.stop.stop_requested()) throw Cancelled();
     throw Error(prompt("memory.declined", fmt::arg("command", action == "correct" ? "edit" : action),
@@ -109,21 +118,28 @@ class MemoryCall {
 
 std::vector<Tool> memory_tools(const ToolKit& kit, const std::function<OpenMemory&()>& open,
                                MemoryCalls& calls) {
-  const auto tool = [&](const std::string& name, Json schema, ToolResult (MemoryCall::*run)() const) {
-    return Tool{name, prompt("tool." + name), std::move(schema), Tool::Effect::none,
-                [&kit, &calls, open, run](const Json& arguments, const ToolContext& context) {
-                  return (MemoryCall(kit, open(), calls, arguments, context).*run)();
-                }};
+  const auto tool = [&](const std::string& name, Tool::Kind kind, Json schema,
+                        ToolResult (MemoryCall::*run)() const) {
+    return Tool{.name = name,
+                .description = prompt("tool." + name),
+                .parameters = std::move(schema),
+                .run =
+                    [&kit, &calls, open, run](const Json& arguments, const ToolContext& context) {
+                      return (MemoryCall(kit, open(), calls, arguments, context).*run)();
+                    },
+                .kind = kind,
+                .taint = Taint::none};
   };
   // Without `remember`, there would be no way to save anything.
   const bool adds = !kit.settings.memory.enabled && !has_tool(kit.settings, "remember");
   Json update = flat_schema({{adds ? "id?" : "id", "string"}, {"action", "string"}, {"content?", "string"}});
   update["properties"]["action"]["enum"] = {"correct", "forget", "pin", "unpin"};
   if (adds) update["properties"]["action"]["enum"].push_back("add");
-  Tool updater = tool("update_memory", std::move(update), &MemoryCall::update);
+  Tool updater = tool("update_memory", Tool::Kind::other, std::move(update), &MemoryCall::update);
   if (adds) updater.description += " " + prompt("memory.update_adds");
-  return {tool("remember", flat_schema({{"content", "string"}}), &MemoryCall::remember),
-          tool("recall", flat_schema({{"query?", "string"}}), &MemoryCall::recall), std::move(updater)};
+  return {tool("remember", Tool::Kind::note, flat_schema({{"content", "string"}}), &MemoryCall::remember),
+          tool("recall", Tool::Kind::search, flat_schema({{"query?", "string"}}), &MemoryCall::recall),
+          std::move(updater)};
 }
 
 }  // namespace automata::memory

@@ -10,19 +10,13 @@
 namespace automata::memory {
 namespace {
 
-// Of the lines under a heading; none for any other line.
-Contact contact_under(std::string_view heading) {
-  if (heading == prompt_text("memory.profile")) return Contact::in_view;
-  const bool is_recall = heading == prompt_text("memory.recalled") || heading == prompt_text("memory.found");
-  return is_recall ? Contact::recalled : Contact::none;
-}
-
-// [ID] "TEXT", or [ID] LABEL: "EXCERPT".
-MemoryRef ref_in_line(std::string_view line, Contact contact) {
+// [ID] "TEXT", or [ID] LABEL: "EXCERPT". Empty for any other line.
+std::optional<MemoryRef> ref_in_line(std::string_view line, Contact contact) {
   constexpr std::string_view kEllipsis = "…";
-  MemoryRef ref{contact, std::string(line.substr(1, line.find("] ") - 1))};
-  const std::size_t quote = line.find(" \"");
-  const Json quoted = parse_json(line.substr(std::min(quote, line.size()))).value_or(Json());
+  const std::size_t end = line.find("] ");
+  if (!line.starts_with('[') || end == std::string_view::npos) return std::nullopt;
+  const Json quoted = parse_json(line.substr(std::min(line.find(" \"", end), line.size()))).value_or(Json());
+  MemoryRef ref{contact, std::string(line.substr(1, end - 1))};
   if (!quoted.is_string()) return ref;
   std::string_view text = quoted.get_ref<const std::string&>();
   consume(text, kEllipsis);
@@ -37,14 +31,13 @@ void add_strings(const Json& value, std::vector<std::string>& strings) {
   for (const Json& part : value) add_strings(part, strings);
 }
 
-MemoryRef ref_in_receipt(std::string_view receipt, const Json& arguments) {
-  const std::size_t from = receipt.find('[') + 1;
-  MemoryRef ref{Contact::in_view, std::string(receipt.substr(from, receipt.find("].") - from))};
-  for (const char* wording : {"memory.remembered", "memory.done.correct"}) {
-    if (receipt.starts_with(prompt(wording, fmt::arg("id", ref.id)))) ref.contact = Contact::told;
+// One whose line has been erased since is no longer shown.
+void add_shown(const Json& ids, std::string_view text, Contact contact, std::vector<MemoryRef>& refs) {
+  if (ids.empty()) return;
+  for (const std::string_view line : split_lines(text)) {
+    std::optional<MemoryRef> ref = ref_in_line(line, contact);
+    if (ref && std::count(ids.begin(), ids.end(), ref->id) > 0) refs.push_back(*std::move(ref));
   }
-  if (ref.contact == Contact::told) add_strings(arguments, ref.texts);
-  return ref;
 }
 
 }  // namespace
@@ -53,12 +46,13 @@ std::string without_lines(std::string_view text, const std::function<bool(const 
   const std::vector<std::string_view> lines = split_lines(text);
   std::string kept;
   for (std::size_t at = 0; at < lines.size();) {
-    const Contact contact = contact_under(trim_end(lines[at]));
-    kept += lines[at++];
+    kept += lines[at++];  // A list has a heading.
     const std::size_t first = at;
     const std::size_t size = kept.size();
-    for (; contact != Contact::none && at < lines.size() && lines[at].starts_with('['); ++at) {
-      if (!is_unwanted(ref_in_line(trim_end(lines[at]), contact))) kept += lines[at];
+    for (; at < lines.size(); ++at) {
+      const std::optional<MemoryRef> ref = ref_in_line(lines[at], Contact::in_view);
+      if (!ref) break;
+      if (!is_unwanted(*ref)) kept += lines[at];
     }
     if (at > first && kept.size() == size) kept += prompt("memory.profile_empty") + "\n";
   }
@@ -67,22 +61,25 @@ std::string without_lines(std::string_view text, const std::function<bool(const 
 
 std::vector<MemoryRef> refs_in(std::span<const Entry> turn) {
   std::vector<MemoryRef> refs;
-  const auto take = [&](const MemoryRef& ref) {
-    refs.push_back(ref);
-    return false;
-  };
   std::map<std::string, Json> arguments;
   for (const Entry& item : turn) {
-    if (const auto* asked = item.as<entry::Prompt>()) without_lines(asked->context, take);
+    if (const auto* asked = item.as<entry::Prompt>()) {
+      add_shown(member(asked->details, kPinnedIds), asked->context, Contact::in_view, refs);
+      add_shown(member(asked->details, kRecalledIds), asked->context, Contact::recalled, refs);
+    }
     if (const auto* response = item.as<entry::Response>()) {
       arguments.clear();
       for (const ToolCall& call : response->message.calls) arguments[call.id] = call.arguments;
     }
     const auto* result = item.as<entry::Result>();
-    if (result == nullptr || !result->ok) continue;
-    if (result->tool == "recall") without_lines(result->text, take);
-    if (is_among(result->tool, "remember update_memory"))
-      take(ref_in_receipt(result->text, arguments[result->call_id]));
+    if (result == nullptr) continue;
+    add_shown(member(result->details, kRecalledIds), result->text, Contact::recalled, refs);
+    for (const Json& id : member(result->details, kChangedIds))
+      refs.push_back({Contact::in_view, text_or_json(id)});
+    for (const Json& id : member(result->details, kSavedIds)) {
+      refs.push_back({Contact::told, text_or_json(id)});
+      add_strings(arguments[result->call_id], refs.back().texts);
+    }
   }
   return refs;
 }

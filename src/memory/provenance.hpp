@@ -27,7 +27,14 @@ struct MemoryRef {
   std::vector<std::string> texts;
 };
 
-/// Read from the preface, and from the calls of the memory tools.
+// The keys under which an entry's `details` list the ids of memories. They hold no text, which would have to
+// be erased with the memory.
+inline constexpr auto kPinnedIds = "pinned_memories";
+inline constexpr auto kRecalledIds = "recalled_memories";
+inline constexpr auto kSavedIds = "saved_memories";
+inline constexpr auto kChangedIds = "changed_memories";
+
+/// Those that the turn's entries list.
 std::vector<MemoryRef> refs_in(std::span<const Entry> turn);
 
 /// A preface or a result of `recall`, without the lines of those memories.

@@ -1,5 +1,3 @@
-#include "memory/turns.hpp"
-
 #include <algorithm>
 
 #include "base/json.hpp"
@@ -8,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "memory/forget/redact_memories.hpp"
+#include "memory/memory_tools.hpp"
 #include "memory/schema.hpp"
 #include "memory/search/terms.hpp"
 #include "store/store.hpp"
@@ -33,17 +32,17 @@ bool asks_to_forget(const Entry& item) {
 // Within a transaction.
 class TurnRecorder {
  public:
-  TurnRecorder(Store& store, const Conversation& conversation, const Settings& settings)
-      : store_(store), conversation_(conversation), id_(conversation.info().id), settings_(settings) {}
+  TurnRecorder(Store& store, const Conversation& conversation)
+      : store_(store), conversation_(conversation), id_(conversation.info().id) {}
 
   void record_new(const LastTurn& last) {
     std::size_t from = next_prompt(drop_undone());
     const std::span<const Entry> entries = known_entries();
-    Taint taint = std::max(known_past().taint, taint_of(entries.first(from), settings_));
+    Taint taint = std::max(known_past().taint, taint_of(entries.first(from)));
     while (from < entries.size()) {
       const std::size_t to = next_prompt(from + 1);
       const std::span<const Entry> turn = entries.subspan(from, to - from);
-      taint = std::max(taint, taint_of(turn, settings_));
+      taint = std::max(taint, taint_of(turn));
       std::vector<MemoryRef> refs = refs_in(turn);
       if (to == entries.size()) refs.insert(refs.end(), last.refs.begin(), last.refs.end());
       refs_ = encode_refs(refs);
@@ -145,17 +144,16 @@ class TurnRecorder {
   Store& store_;
   const Conversation& conversation_;
   const std::string& id_;
-  const Settings& settings_;
   std::string refs_;          ///< Of the turn at hand.
   std::optional<Tail> read_;  ///< When what the conversation holds does not reach the last recorded turn.
 };
 
 }  // namespace
 
-void record_turns(Store& store, Conversation& conversation, const Settings& settings, const LastTurn& last) {
+void record_turns(Store& store, Conversation& conversation, const LastTurn& last) {
   store.database().transaction([&] {
     conversation.refresh();  // No erasure can come between this and the commit.
-    TurnRecorder(store, conversation, settings).record_new(last);
+    TurnRecorder(store, conversation).record_new(last);
   });
 }
 

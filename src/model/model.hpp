@@ -9,7 +9,7 @@
 
 #include "automata/error.hpp"
 #include "automata/events.hpp"
-#include "automata/json.hpp"
+#include "automata/tool.hpp"
 #include "media/model_image.hpp"
 
 namespace automata {
@@ -40,6 +40,7 @@ struct ToolSpec {
   std::string description;
   Json parameters;
   bool stands_in = false;  ///< It bears a real tool's name, but takes only an instruction for a sub-agent.
+  Tool::Kind kind = Tool::Kind::other;
 };
 
 /// What the content of a file that is written whole must be like.
@@ -54,7 +55,8 @@ struct FileShape {
 /// A subject or a thought that ends in a space is only a beginning.
 struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
-  std::map<std::string, FileShape> shapes;  ///< By path, for those among the subjects of write_file.
+  std::map<std::string, FileShape>
+      shapes;  ///< By path, for those among the subjects of a tool that writes whole files.
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
   std::string answer_opening;
@@ -68,6 +70,7 @@ struct Request {
   bool allow_calls = true;  ///< A side request lists the tools too, to keep the prefix, but wants only words.
   int max_tokens = 0;
   bool thinking = false;
+  bool spoken = false;  ///< As in AgentOptions.
   StepGuide guide;
   std::string grammar;
   Json schema;
@@ -94,10 +97,10 @@ using Model = std::function<Reply(const Request&, const Listener&, const std::st
 /// reply is discarded, and passes all else on.
 template <class Stream, class Make>
 Listener feeding(Stream& stream, Make make, const Listener& notify) {
-  return [&stream, make, &notify](const Event& happened) {
-    if (const auto* text = std::get_if<event::Text>(&happened)) return stream.feed(text->text);
-    if (std::holds_alternative<event::ReplyDiscarded>(happened)) stream = make();
-    notify(happened);
+  return [&stream, make, &notify](const Event& event) {
+    if (const auto* text = std::get_if<event::Text>(&event)) return stream.feed(text->text);
+    if (std::holds_alternative<event::ReplyDiscarded>(event)) stream = make();
+    notify(event);
   };
 }
 

@@ -4,12 +4,9 @@
 
 #include "config/names.hpp"
 #include "model/calls/recovery.hpp"
-#include "model/calls/runaway.hpp"
 #include "model/calls/text_form.hpp"
-#include "model/calls/thoughts.hpp"
 #include "model/client/priority_lock.hpp"
-#include "model/constrained/json_string_stream.hpp"
-#include "model/constrained/worked_examples.hpp"
+#include "model/constrained/step_text.hpp"
 
 namespace automata {
 namespace {
@@ -27,10 +24,10 @@ Model with_readable_drafts(Model inner) {
   return [inner = std::move(inner)](const Request& request, const Listener& notify,
                                     const std::stop_token& stop) {
     DraftDecoder decoder;
-    const auto decoded = [&](const Event& happened) {
-      const auto* draft = std::get_if<event::CallDraft>(&happened);
-      if (std::holds_alternative<event::ReplyDiscarded>(happened)) decoder = {};
-      notify(draft == nullptr ? happened : event::CallDraft{draft->name, decoder.add(draft->text)});
+    const auto decoded = [&](const Event& event) {
+      const auto* draft = std::get_if<event::CallDraft>(&event);
+      if (std::holds_alternative<event::ReplyDiscarded>(event)) decoder = {};
+      notify(draft == nullptr ? event : event::CallDraft{draft->name, decoder.add(draft->text)});
     };
     return inner(request, decoded, stop);
   };
@@ -76,10 +73,14 @@ Reply ModelStack::complete(const Request& request, const Listener& notify, const
   }
 }
 
+bool ModelStack::shows_examples() const {
+  return mode_ == ToolMode::constrained && aid_is_on(settings_, Aid::examples);
+}
+
 int ModelStack::example_tokens(const Request& request) const {
-  if (mode_ != ToolMode::constrained || request.tools.empty() || !aid_is_on(settings_, Aid::examples))
-    return 0;
-  const Request taught = with_worked_examples({.system = request.system, .tools = request.tools});
+  if (!shows_examples() || request.tools.empty()) return 0;
+  const Request taught =
+      with_worked_examples({.system = request.system, .tools = request.tools, .spoken = request.spoken});
   return estimate_tokens(Request{.messages = taught.messages});
 }
 
@@ -95,7 +96,7 @@ Model ModelStack::in_tool_mode(const Request& request) {
   Model model = std::bind_front(&ChatClient::complete, &client_);
   const bool constrained = mode_ == ToolMode::constrained && !request.tools.empty();
   const auto taught = [&](Model inner) -> Model {
-    if (!aid_is_on(settings_, Aid::examples)) return inner;
+    if (!shows_examples()) return inner;
     return [inner = std::move(inner)](const Request& asked, const Listener& notify,
                                       const std::stop_token& stop) {
       return inner(with_worked_examples(asked), notify, stop);

@@ -16,6 +16,9 @@ class ModelStack {
 
   Reply complete(const Request& request, const Listener& notify, const std::stop_token& stop);
 
+  /// Whether a request with tools begins with worked examples.
+  bool shows_examples() const;
+
   /// An estimate of what the worked examples add to the request.
   int example_tokens(const Request& request) const;
 
@@ -31,7 +34,7 @@ class ModelStack {
   const Settings& settings_;
   ChatClient client_;
   ToolMode mode_;
-  bool gives_way_;  ///< To any person's turn.
+  bool gives_way_;  ///< To any user's turn.
 };
 
 }  // namespace automata

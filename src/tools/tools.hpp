@@ -1,29 +1,36 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
-#include "agent/loop/taint.hpp"
-#include "automata/settings.hpp"
-#include "automata/tool.hpp"
+#include "agent/extension.hpp"
 #include "undo/unsaved_files.hpp"
-#include "workspace/workspace.hpp"
 
 namespace automata {
 
-/// What the built-in tools work with. All of it must outlive them.
+/// What extensions and their tools work with. All of it must outlive them.
 struct ToolKit {
   const Settings& settings;
   Workspace& workspace;
   UnsavedFiles& unsaved;
   Listener notify;
   Approver approve;
-  std::function<Taint()> taint = [] { return Taint::none; };
   bool is_background = false;  ///< As in AgentOptions.
 };
 
-/// Those that the settings switch on, in the settings' order. Later layers make the ones that need the model,
-/// the memory, the schedule or a device.
-std::vector<Tool> built_in_tools(const ToolKit& kit);
+/// This directory's tools that the settings switch on, in the settings' order. Throws UsageError if they name
+/// one that is not built in.
+std::unique_ptr<Extension> built_in_tools(const ToolKit& kit);
+
+/// The caller's own tools. Throws UsageError if one has the name of another, or of one of built_in_tools().
+/// Any other extension's tool of such a name gives way, since the caller may have had it before we did.
+std::unique_ptr<Extension> caller_tools(const ToolKit& kit, std::vector<Tool> tools);
+
+/// The instructions for `planning` and `workflow_file`.
+std::unique_ptr<Extension> planning(const Settings& settings);
+
+/// `use_skill`, whose description lists the skills.
+std::unique_ptr<Extension> skill_reader(const Settings& settings);
 
 Tool read_file_tool(const ToolKit& kit);
 Tool write_file_tool(const ToolKit& kit);
@@ -36,10 +43,14 @@ Tool update_plan_tool(const ToolKit& kit);
 Tool web_search_tool(const ToolKit& kit);
 Tool fetch_page_tool(const ToolKit& kit);
 
-/// Its description holds the list of skills, in at most `most_tokens`.
-Tool use_skill_tool(const std::vector<Skill>& skills, int most_tokens);
-
 /// A flat schema from "name" or "name?" (optional) and the type.
 Json flat_schema(std::initializer_list<std::pair<std::string_view, std::string_view>> parameters);
+
+/// A Markdown checklist, which even a small model writes without a mistake.
+std::vector<PlanItem> read_checklist(std::string_view text);
+
+/// Pieces of at most `max_bytes`, which must be 8 or more, that add up to the text. Each ends with a line, a
+/// sentence or a word, if one ends in its second half.
+std::vector<std::string_view> in_parts(std::string_view text, std::size_t max_bytes);
 
 }  // namespace automata

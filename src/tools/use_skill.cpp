@@ -6,13 +6,14 @@
 #include "base/text.hpp"
 #include "config/skills.hpp"
 #include "config/text_file.hpp"
-#include "model/calls/index_text.hpp"
 #include "os/files.hpp"
-#include "tools/parts.hpp"
+#include "tools/tool_index.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
 namespace {
+
+constexpr auto kUseSkill = "use_skill";
 
 // Hidden files are no part of a skill, and nor is what a link leads to outside it.
 bool belongs_to(const Skill& skill, const fs::path& file) {
@@ -23,13 +24,13 @@ bool belongs_to(const Skill& skill, const fs::path& file) {
 }
 
 std::string further_files(const Skill& skill) {
-  constexpr std::size_t kMostNamed = 20;
-  constexpr int kMostVisited = 1000;
+  constexpr std::size_t kMaxNamed = 20;
+  constexpr int kMaxVisited = 1000;
   std::vector<std::string> names;
   std::error_code ignored;
   fs::recursive_directory_iterator entry(skill.folder, fs::directory_options::skip_permission_denied,
                                          ignored);
-  for (int visited = 0; entry != fs::end(entry) && visited < kMostVisited;
+  for (int visited = 0; entry != fs::end(entry) && visited < kMaxVisited;
        ++visited, entry.increment(ignored)) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || is_generated_directory(name)) entry.disable_recursion_pending();
@@ -37,8 +38,8 @@ std::string further_files(const Skill& skill) {
     if (path != kSkillFile && belongs_to(skill, *entry)) names.push_back(path);
   }
   std::ranges::sort(names);
-  if (names.size() > kMostNamed) {
-    names.resize(kMostNamed);
+  if (names.size() > kMaxNamed) {
+    names.resize(kMaxNamed);
     names.emplace_back("...");
   }
   return join(names, ", ");
@@ -87,12 +88,32 @@ ToolResult read_skill(const std::vector<Skill>& skills, const Json& arguments, c
   return {.text = text, .summary = counted(split_lines(text).size(), "line")};
 }
 
+class Skills : public Extension {
+ public:
+  explicit Skills(const std::vector<Skill>& skills) : skills_(skills) {}
+
+  void add_tools(ToolOffer& offer) override {
+    if (skills_.empty() || offer.lists(kUseSkill)) return;
+    offer.listed.push_back(
+        {.name = kUseSkill,
+         .description =
+             prompt("skill.tool", fmt::arg("index", index_text(as_index(skills_), offer.window / 10))),
+         .parameters = flat_schema({{"name", "string"}, {"file?", "string"}, {"part?", "integer"}}),
+         .run = std::bind_front(read_skill, std::cref(skills_)),
+         .kind = Tool::Kind::instruct});
+  }
+
+  // The same settings may serve a project that has skills.
+  bool may_add_tool(std::string_view name) const override { return name == kUseSkill; }
+
+ private:
+  const std::vector<Skill>& skills_;
+};
+
 }  // namespace
 
-Tool use_skill_tool(const std::vector<Skill>& skills, int most_tokens) {
-  return {"use_skill", prompt("skill.tool", fmt::arg("index", index_text(as_index(skills), most_tokens))),
-          flat_schema({{"name", "string"}, {"file?", "string"}, {"part?", "integer"}}), Tool::Effect::none,
-          std::bind_front(read_skill, skills)};
+std::unique_ptr<Extension> skill_reader(const Settings& settings) {
+  return std::make_unique<Skills>(settings.skills);
 }
 
 }  // namespace automata

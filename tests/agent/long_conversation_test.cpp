@@ -44,7 +44,11 @@ class LongConversation : public testing::Test {
       if (chance(6)) summarise();
       const std::string tool = chance(6) ? "update_plan" : "write_file";
       append(entry::Response{{.role = Message::Role::assistant, .calls = {{"call", tool}}}});
-      append(entry::Result{"call", tool, "", fmt::format("Result {}.", number)});
+      append(entry::Result{.call_id = "call",
+                           .tool = tool,
+                           .text = fmt::format("Result {}.", number),
+                           .kind = tool == "update_plan" ? Tool::Kind::plan : Tool::Kind::write,
+                           .taint = chance(20) ? Taint::web : Taint::none});
     }
     append(entry::Response{{.role = Message::Role::assistant, .text = chance(4) ? "" : "Done."}});
   }

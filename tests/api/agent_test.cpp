@@ -38,7 +38,7 @@ class PublicApi : public testing::Test {
                     .parameters = Json::parse(R"({"type": "object", "required": ["number"],
                                                   "properties": {"number": {"type": "integer"}}})"),
                     .run = std::move(run)};
-    const auto record = [this](const Event& happened) { events.push_back(to_json(happened).at("type")); };
+    const auto record = [this](const Event& event) { events.push_back(to_json(event).at("type")); };
     return Agent(settings_for(server), {.on_event = record, .tools = {tool}});
   }
 

@@ -12,8 +12,8 @@ class TakingBack : public testing::Test {
   static Json says(const std::string& text) { return {{"content", text}}; }
 
   Agent agent_for(const CannedServer& server) {
-    const auto record = [this](const Event& happened) {
-      if (const auto* started = std::get_if<event::TurnStarted>(&happened)) turns.push_back(started->turn);
+    const auto record = [this](const Event& event) {
+      if (const auto* started = std::get_if<event::TurnStarted>(&event)) turns.push_back(started->turn);
     };
     return Agent({.model = "canned",
                   .base_url = server.url(),

@@ -6,8 +6,7 @@
 #include "base/text.hpp"
 #include "model/calls/recovery.hpp"
 #include "model/calls/text_form.hpp"
-#include "model/calls/thoughts.hpp"
-#include "model/constrained/json_string_stream.hpp"
+#include "model/constrained/step_text.hpp"
 #include "model/random_text.hpp"
 
 namespace automata {
@@ -30,9 +29,9 @@ Json outcome_of(const Wrapper& wrap, const std::vector<std::string>& pieces) {
   const Json parameters = {{"properties", {{"path", {{"type", "string"}}}}}};
   const Request request{.messages = {{.text = "Go."}}, .tools = {{"read_file", "Reads.", parameters}}};
   std::string shown;
-  const auto listen = [&](const Event& happened) {
-    if (const auto* piece = std::get_if<event::Text>(&happened)) shown += piece->text;
-    if (std::holds_alternative<event::ReplyDiscarded>(happened)) shown.clear();
+  const auto listen = [&](const Event& event) {
+    if (const auto* piece = std::get_if<event::Text>(&event)) shown += piece->text;
+    if (std::holds_alternative<event::ReplyDiscarded>(event)) shown.clear();
   };
   const Message message = wrap(streaming(pieces))(request, listen, {}).message;
   Json calls = Json::array();

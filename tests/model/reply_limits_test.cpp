@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "base/json.hpp"
-#include "model/calls/call_limits.hpp"
-#include "model/calls/call_syntax.hpp"
 #include "model/calls/json_repair.hpp"
 #include "model/calls/recovery.hpp"
 #include "model/client/response_reader.hpp"

@@ -1,4 +1,4 @@
-#include "tools/files/elision.hpp"
+#include "tools/files/diff.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

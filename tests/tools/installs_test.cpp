@@ -1,4 +1,4 @@
-#include "tools/shell/installs.hpp"
+#include "tools/shell/shell_words.hpp"
 
 #include <gmock/gmock.h>
 

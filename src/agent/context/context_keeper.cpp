@@ -14,7 +14,7 @@ namespace automata {
 namespace {
 
 constexpr int kCharactersIfUnknown = 24000;
-constexpr int kLeastReply = 128;
+constexpr int kMinReply = 128;
 
 std::size_t characters_in(const std::vector<Message>& messages) {
   std::size_t count = std::size_t{2} * image_tokens(messages);
@@ -42,15 +42,15 @@ int window_after(const ContextOverflow& overflow, int known, int used) {
 }  // namespace
 
 ContextKeeper::ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
-                             std::vector<ToolSpec> tools, bool thinking, Listener notify)
+                             bool thinking, Listener notify, bool spoken)
     : settings_(settings),
       conversation_(conversation),
       model_(model),
-      frame_{.system = system_prompt(settings, tools), .tools = std::move(tools), .thinking = thinking},
+      frame_{.thinking = thinking, .spoken = spoken},
       notify_(std::move(notify)) {}
 
-void ContextKeeper::set_tools(std::vector<ToolSpec> tools) {
-  frame_.system = system_prompt(settings_, tools);
+void ContextKeeper::set_frame(std::vector<ToolSpec> tools, const std::string& extra_instructions) {
+  frame_.system = system_prompt(settings_, tools) + extra_instructions;
   frame_.tools = std::move(tools);
 }
 
@@ -63,12 +63,12 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
     const int window = model_.server().window;
     if (compactions == 0 && is_filling(next, used) && can_free_enough(used) && compact(stop)) continue;
     next.guide = guide;
-    next.max_tokens =
-        window == 0 ? settings_.max_tokens
-                    : std::min(settings_.max_tokens, std::max(window - used - window / 50, kLeastReply));
+    next.max_tokens = window == 0
+                          ? settings_.max_tokens
+                          : std::min(settings_.max_tokens, std::max(window - used - window / 50, kMinReply));
     try {
       notify_(event::RequestStarted{});
-      Reply reply = sight_.complete(next, notify_, stop);
+      Reply reply = image_policy_.complete(next, notify_, stop);
       if (conversation_.refresh()) {
         notify_(event::ReplyDiscarded{"Something that the model had read was erased meanwhile."});
         return ask(guide, stop);
@@ -93,9 +93,9 @@ Reply ContextKeeper::ask(const StepGuide& guide, const std::stop_token& stop) {
 
 // Ollama answers a prompt that is too long by silently dropping a part of it, and LM Studio with nothing.
 void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
-  constexpr int kLeastWindow = 2000;
+  constexpr int kMinWindow = 2000;
   const int counted = reply.usage.prompt_tokens;
-  if (used < kLeastWindow || model_.server().dialect.llama_fields) return;
+  if (used < kMinWindow || model_.server().dialect.llama_fields) return;
   const bool dropped = counted > 0 && counted * 2 <= used;
   const bool choked = says_nothing(reply) && used > budget() / 2;
   if (!dropped && !choked) return;
@@ -119,14 +119,13 @@ std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens
 }
 
 std::string ContextKeeper::complete_aside(const Request& side, const std::stop_token& stop) {
-  const auto progress_only = [&](const Event& happened) {
-    if (std::holds_alternative<event::Prefill>(happened) ||
-        std::holds_alternative<event::Preparing>(happened) ||
-        std::holds_alternative<event::Notice>(happened)) {
-      notify_(happened);
+  const auto progress_only = [&](const Event& event) {
+    if (std::holds_alternative<event::Prefill>(event) || std::holds_alternative<event::Preparing>(event) ||
+        std::holds_alternative<event::Notice>(event)) {
+      notify_(event);
     }
   };
-  return std::string(trim(sight_.complete(side, progress_only, stop).message.text));
+  return std::string(trim(image_policy_.complete(side, progress_only, stop).message.text));
 }
 
 void ContextKeeper::warm_up(const std::stop_token& stop) {
@@ -154,10 +153,10 @@ bool ContextKeeper::compact(const std::stop_token& stop) {
 
 // Empty if the model gives none.
 std::string ContextKeeper::summarise(const std::stop_token& stop) {
-  const int max_tokens = std::clamp(budget() / 12, kLeastReply, 2048);
+  const int max_tokens = std::clamp(budget() / 12, kMinReply, 2048);
   Request side = request();
   const int window = model_.server().window;
-  int excess = window == 0 ? 0 : used_tokens(side) + max_tokens + kLeastReply - window;
+  int excess = window == 0 ? 0 : used_tokens(side) + max_tokens + kMinReply - window;
   side = with_side_question(std::move(side), prompt("summary.question"), max_tokens);
   for (int attempt = 0; attempt < 3 && !conversation_.needs_refresh(); ++attempt) {
     if (excess > 0) shorten(side.messages, excess);
@@ -175,7 +174,7 @@ Request ContextKeeper::request() const {
   Request next = frame_;
   next.is_outdated = [this] { return conversation_.needs_refresh(); };
   next.messages = messages_of(conversation_.entries());
-  sight_.leave_out_images(next.messages, image_budget());
+  image_policy_.leave_out_images(next.messages, image_budget());
   return next;
 }
 
@@ -183,7 +182,7 @@ int ContextKeeper::image_budget() const { return std::min(budget() / 2, 12 * kMo
 
 int ContextKeeper::images_left_out(std::span<const Entry> entries) const {
   std::vector<Message> messages = messages_of(entries);
-  return sight_.leave_out_images(messages, image_budget());
+  return image_policy_.leave_out_images(messages, image_budget());
 }
 
 // The server's last count, and an estimate for only what came after it.

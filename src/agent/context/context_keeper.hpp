@@ -12,8 +12,8 @@ namespace automata {
 /// Turns the conversation into requests that fit the model's window. Every budget is a share of that window.
 class ContextKeeper {
  public:
-  ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model,
-                std::vector<ToolSpec> tools, bool thinking, Listener notify);
+  ContextKeeper(const Settings& settings, Conversation& conversation, ModelStack& model, bool thinking,
+                Listener notify, bool spoken = false);
 
   /// The next step, which is stored before it is reported. Summarises first if the window is filling, and
   /// again if the server says that it is full.
@@ -28,9 +28,10 @@ class ContextKeeper {
   bool compact(const std::stop_token& stop);
 
   /// Changes the prefix, so that the server must read everything again.
-  void set_tools(std::vector<ToolSpec> tools);
+  void set_frame(std::vector<ToolSpec> tools, const std::string& extra_instructions);
 
   ContextReport report() const;
+  ModelStack& model() const { return model_; }
   bool thinks() const { return frame_.thinking; }
 
   /// In tokens: the window, or what stands in for it.
@@ -43,7 +44,7 @@ class ContextKeeper {
   /// The tokens that a request and its attachments may take. More if they cannot be read in parts instead.
   int room_for_attachments(bool must_be_shown) const;
 
-  bool may_see() const { return sight_.may_see(); }
+  bool may_see() const { return image_policy_.may_see(); }
 
  private:
   Request request() const;
@@ -62,7 +63,7 @@ class ContextKeeper {
   ModelStack& model_;
   Request frame_;  ///< All of a request but its messages.
   Listener notify_;
-  ImagePolicy sight_{model_, notify_};
+  ImagePolicy image_policy_{model_, notify_};
   bool warned_of_dropped_input_ = false;
 };
 

@@ -14,7 +14,7 @@ void add_line_to(std::string& text, const std::string& line) { text += text.empt
 
 // Each drop makes the server read the prompt again from there, so two thirds go at once. The history is
 // played from its start, so that what was dropped from one request is dropped from all that follow.
-int drop_old_images(std::vector<Message>& messages, int most_tokens) {
+int drop_old_images(std::vector<Message>& messages, int max_tokens) {
   int held = 0;
   int saved = 0;
   std::size_t last_attached = messages.size();
@@ -24,9 +24,9 @@ int drop_old_images(std::vector<Message>& messages, int most_tokens) {
     if (messages[at].images.empty()) continue;
     if (messages[at].role == Message::Role::user) last_attached = at;
     held += image_tokens({&messages[at], 1});
-    if (held - saved <= most_tokens) continue;
-    // Not what the model has yet to see, nor the last that the person attached.
-    for (std::size_t old = 0; old < last_reply && held - saved > most_tokens / 3; ++old) {
+    if (held - saved <= max_tokens) continue;
+    // Not what the model has yet to see, nor the last that the user attached.
+    for (std::size_t old = 0; old < last_reply && held - saved > max_tokens / 3; ++old) {
       if (old != last_attached) saved += replace_images(messages[old], "picture.old");
     }
   }
@@ -35,12 +35,12 @@ int drop_old_images(std::vector<Message>& messages, int most_tokens) {
 
 // In batches, as above.
 int drop_old_frames(std::vector<Message>& messages) {
-  constexpr std::size_t kMostFrames = 3;
+  constexpr std::size_t kMaxFrames = 3;
   int saved = 0;
   std::vector<Message*> held;
   for (Message& message : messages) {
     if (message.images.empty() || !message.images.front().passes) continue;
-    if (held.size() == kMostFrames) {
+    if (held.size() == kMaxFrames) {
       for (Message* old : std::exchange(held, {})) saved += replace_images(*old, "picture.old");
     }
     held.push_back(&message);
@@ -65,7 +65,7 @@ int replace_images(Message& message, std::string_view reason) {
   return tokens;
 }
 
-int ImagePolicy::leave_out_images(std::vector<Message>& messages, int most_tokens) const {
+int ImagePolicy::leave_out_images(std::vector<Message>& messages, int max_tokens) const {
   int saved = 0;
   for (Message& message : messages) {
     if (message.images.empty()) continue;
@@ -76,7 +76,7 @@ int ImagePolicy::leave_out_images(std::vector<Message>& messages, int most_token
     }
   }
   saved += drop_old_frames(messages);
-  return saved + drop_old_images(messages, most_tokens);
+  return saved + drop_old_images(messages, max_tokens);
 }
 
 Reply ImagePolicy::complete(const Request& request, const Listener& stream, const std::stop_token& stop) {
@@ -111,13 +111,13 @@ Reply ImagePolicy::complete(const Request& request, const Listener& stream, cons
 
 std::vector<ModelImage> images_of_result(const std::vector<Image>& images, const ResultRoom& room,
                                          std::string& text) {
-  constexpr int kMostInOneResult = 8;
+  constexpr int kMaxInOneResult = 8;
   if (images.empty()) return {};
   if (room.image_tokens == 0) {
     add_line_to(text, prompt("picture.unseen"));
     return {};
   }
-  const int most = std::clamp(room.image_tokens / kLeastImageTokens, 1, kMostInOneResult);
+  const int most = std::clamp(room.image_tokens / kLeastImageTokens, 1, kMaxInOneResult);
   const int count = static_cast<int>(std::min<std::size_t>(images.size(), most));
   std::vector<ModelImage> prepared;
   for (int at = 0; at < count; ++at) {

@@ -20,11 +20,11 @@ class ImagePolicy {
   bool may_see() const { return model_.server().vision.value_or(true); }
 
   /// Leaves out what the model cannot see or its server has refused, and old images once all take over
-  /// `most_tokens`. Returns the tokens saved.
-  int leave_out_images(std::vector<Message>& messages, int most_tokens) const;
+  /// `max_tokens`. Returns the tokens saved.
+  int leave_out_images(std::vector<Message>& messages, int max_tokens) const;
 
   /// Servers refuse an image in words and statuses of every kind. So a request that fails with images is
-  /// sent again without, and if that works they were the cause: the person is told, and they stay out.
+  /// sent again without, and if that works they were the cause: the user is told, and they stay out.
   Reply complete(const Request& request, const Listener& stream, const std::stop_token& stop);
 
  private:

@@ -1,5 +1,3 @@
-#include "agent/context/model_view.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <ranges>

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "agent/history/conversation.hpp"
 #include "base/overloaded.hpp"
 #include "base/prompts.hpp"
+#include "os/clock.hpp"
 
 namespace automata {
 namespace {
@@ -23,12 +23,13 @@ void answer_open_calls(std::vector<Message>& messages) {
 }  // namespace
 
 std::string system_prompt(const Settings& settings, const std::vector<ToolSpec>& tools) {
-  std::string text = !settings.instructions.empty() ? settings.instructions
-                                                    : prompt(tools.empty() ? "system.chat" : "system.coder");
-  if (settings.planning) text += "\n\n" + prompt("system.planning");
-  if (!settings.workflow.empty())
-    text += "\n\n" + prompt("system.workflow", fmt::arg("workflow", settings.workflow));
-  return text;
+  if (!settings.instructions.empty()) return settings.instructions;
+  return prompt(tools.empty() ? "system.chat" : "system.coder");
+}
+
+std::string time_preface(const Settings& settings, std::chrono::system_clock::time_point time) {
+  const std::string text = format_time("%a %Y-%m-%d %H:%M %Z", time, settings.timezone);
+  return prompt("preface.time", fmt::arg("time", text)) + "\n";
 }
 
 std::span<const Entry> unsummarised(std::span<const Entry> entries) {

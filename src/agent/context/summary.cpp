@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "agent/aids/preface.hpp"
 #include "agent/context/image_policy.hpp"
 #include "agent/context/request_builder.hpp"
 #include "agent/loop/gate.hpp"
@@ -49,10 +48,9 @@ void add_request(entry::Past& past, std::span<const Entry> entries, std::size_t 
   }
 }
 
-bool sets_plan(const entry::Result& result) { return result.tool == "update_plan" && result.ok; }
+bool sets_plan(const entry::Result& result) { return result.kind == Tool::Kind::plan && result.ok; }
 
-entry::Past past_before(std::int64_t end, const Conversation& conversation, const Settings& settings,
-                        std::size_t list_bytes) {
+entry::Past past_before(std::int64_t end, const Conversation& conversation, std::size_t list_bytes) {
   const std::span<const Entry> entries = conversation.entries();
   entry::Past past = conversation.past();
   past.end = end;
@@ -65,7 +63,7 @@ entry::Past past_before(std::int64_t end, const Conversation& conversation, cons
     if (const auto* result = item.as<entry::Result>(); result != nullptr && sets_plan(*result))
       past.plan = result->text;
   }
-  past.taint = std::max(past.taint, taint_of(entries.first(at), settings));
+  past.taint = std::max(past.taint, taint_of(entries.first(at)));
   for (auto* lines : {&past.finished, &past.stopped, &past.attached}) keep_last_lines(*lines, list_bytes / 2);
   return past;
 }
@@ -77,11 +75,11 @@ std::int64_t start_of_turn_at(std::span<const Entry> entries, std::int64_t id) {
   return asked == nullptr ? id : asked->id;
 }
 
-bool is_models_word(const Entry& item) {
+bool is_from_model(const Entry& item) {
   return item.as<entry::Response>() != nullptr || item.as<entry::Announcement>() != nullptr;
 }
 
-bool has_models_word(std::span<const Entry> entries) { return std::ranges::any_of(entries, is_models_word); }
+bool has_model_entry(std::span<const Entry> entries) { return std::ranges::any_of(entries, is_from_model); }
 
 }  // namespace
 
@@ -95,15 +93,15 @@ std::optional<std::int64_t> choose_cut(const Conversation& conversation, int kee
     for (const Message& message : messages_of(live.subspan(at, 1))) kept += estimate_tokens(message);
     // A request that the model has yet to see is kept whatever its size.
     const bool is_prompt = live[at].as<entry::Prompt>() != nullptr;
-    const bool is_new = is_prompt && cut == live.size() && !has_models_word(live.subspan(at));
+    const bool is_new = is_prompt && cut == live.size() && !has_model_entry(live.subspan(at));
     if (kept > keep_tokens && !is_new) break;
-    if (is_prompt || is_models_word(live[at])) cut = at;
+    if (is_prompt || is_from_model(live[at])) cut = at;
   }
-  if (!has_models_word(live.first(cut))) {
+  if (!has_model_entry(live.first(cut))) {
     // All of it is small enough to keep, or is one step that is too large.
-    if (!has_models_word(live)) return std::nullopt;
+    if (!has_model_entry(live)) return std::nullopt;
     const Entry* asked = last_entry<entry::Prompt>(live);
-    const bool unseen = asked != nullptr && !has_models_word(live.subspan(asked - live.data()));
+    const bool unseen = asked != nullptr && !has_model_entry(live.subspan(asked - live.data()));
     cut = unseen ? asked - live.data() : live.size();
   }
   return cut == live.size() ? live.back().id + 1 : live[cut].id;
@@ -112,7 +110,7 @@ std::optional<std::int64_t> choose_cut(const Conversation& conversation, int kee
 entry::Summary make_summary(const Conversation& conversation, const Settings& settings,
                             std::int64_t keep_from, std::string account, std::size_t list_bytes) {
   const std::int64_t turn = conversation.is_answered() ? keep_from : conversation.last_turn().front().id;
-  const entry::Past before = past_before(std::min(turn, keep_from), conversation, settings, list_bytes);
+  const entry::Past before = past_before(std::min(turn, keep_from), conversation, list_bytes);
   std::vector<std::string> steps;
   std::string current;
   std::string plan = before.plan;
@@ -148,11 +146,11 @@ entry::Summary make_summary(const Conversation& conversation, const Settings& se
   add("summary.plan", plan);
   add("summary.current", current);
   const std::int64_t hold_from = start_of_turn_at(conversation.entries(), keep_from);
-  return {text, account, keep_from, images_of, past_before(hold_from, conversation, settings, list_bytes)};
+  return {text, account, keep_from, images_of, past_before(hold_from, conversation, list_bytes)};
 }
 
 void shorten(std::vector<Message>& messages, int tokens) {
-  constexpr std::size_t kLeastKept = 300;
+  constexpr std::size_t kMinKept = 300;
   for (Message& message : messages) {
     if (tokens > 0) tokens -= replace_images(message, "picture.old");
   }
@@ -160,7 +158,7 @@ void shorten(std::vector<Message>& messages, int tokens) {
   while (tokens > 0) {
     Message& largest =
         *std::ranges::max_element(messages, {}, [](const Message& message) { return message.text.size(); });
-    if (largest.text.size() <= 2 * kLeastKept) break;
+    if (largest.text.size() <= 2 * kMinKept) break;
     tokens -= estimate_tokens(largest.text) / 2;
     largest.text = clip_middle(largest.text, largest.text.size() / 2);
     largest.written_form.clear();

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "agent/history/entry.hpp"
+#include "automata/attachment.hpp"
 #include "media/source.hpp"
 #include "undo/journal.hpp"
+#include "workspace/workspace.hpp"
 
 namespace automata {
 
@@ -37,6 +40,27 @@ class AttachedCopies {
     std::string bytes;
   };
   std::vector<Copy> due_;
+};
+
+/// So that undo can return them. Makes attachments again of what a prompt holds, and of the copies in the
+/// working directory.
+class AttachmentRecovery {
+ public:
+  explicit AttachmentRecovery(const entry::Prompt& asked);
+
+  /// Each copy that is there now replaces what was found before.
+  void read_copies(const Workspace& workspace);
+
+  /// Without those of which nothing is left, such as a camera's frames.
+  std::vector<Attachment> take() &&;
+
+ private:
+  struct File {
+    std::string name;
+    std::string path;
+    Attachment found;
+  };
+  std::vector<File> files_;
 };
 
 }  // namespace automata

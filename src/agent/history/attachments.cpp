@@ -6,7 +6,6 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "config/names.hpp"
 #include "media/document.hpp"
 #include "media/file_kind.hpp"
 #include "media/images.hpp"
@@ -30,29 +29,28 @@ std::string name_for_unnamed(std::string_view bytes) {
 
 class Attacher {
  public:
-  Attacher(const TurnParts& parts, const std::string& request, AttachedCopies& copies, bool images_pass,
-           const std::stop_token& stop)
-      : parts_(parts),
+  Attacher(const Turn& turn, const std::string& request, AttachedCopies& copies, bool images_pass)
+      : turn_(turn),
         images_pass_(images_pass),
         copies_(copies),
-        stop_(stop),
-        can_read_(has_tool(parts.settings, "read_file")),
-        room_(parts.context.room_for_attachments(/*must_be_shown=*/!can_read_) - estimate_tokens(request)),
+
+        can_read_(std::ranges::count(turn.gate.specs(), Tool::Kind::read, &ToolSpec::kind) > 0),
+        room_(turn.context.room_for_attachments(/*must_be_shown=*/!can_read_) - estimate_tokens(request)),
         asked_{request} {}
 
   void add_all(const std::vector<Attachment>& attachments) {
-    const SearchDirectories directories = {".", parts_.workspace.root(), parts_.settings.workdir};
+    const SearchDirectories directories = {".", turn_.workspace.root(), turn_.settings.workdir};
     std::vector<SourceFile> files;
     files.reserve(attachments.size());
     for (const Attachment& attachment : attachments)
-      files.push_back(load_source(attachment, directories, stop_));
+      files.push_back(load_source(attachment, directories, turn_.stop));
     // Images have no other way to the model, so they take their room first.
     const auto documents = std::ranges::stable_partition(
         files, [](const SourceFile& file) { return kind_of(file.bytes).is_image(); });
     const int images = static_cast<int>(files.size() - documents.size());
     const int share = room_ / std::max(images, 1);
     for (int at = 0; at < std::ssize(files); ++at) {
-      if (stop_.stop_requested()) throw Cancelled();
+      if (turn_.stop.stop_requested()) throw Cancelled();
       const bool is_unnamed = files[at].name.empty();
       if (is_unnamed) files[at].name = name_for_unnamed(files[at].bytes);
       if (at < images) {
@@ -66,23 +64,23 @@ class Attacher {
   entry::Prompt finish(const Listener& notify) {
     for (const event::Notice& notice : notices_) notify(notice);
     for (const entry::Attached& attached : asked_.attached) {
-      if (attached.is_whole && !attached.path.empty()) parts_.workspace.seen().insert(attached.path);
+      if (attached.is_whole && !attached.path.empty()) turn_.workspace.seen().insert(attached.path);
     }
     return std::move(asked_);
   }
 
  private:
-  void add_image(SourceFile file, int most_tokens) {
-    if (!parts_.context.may_see()) {
+  void add_image(SourceFile file, int max_tokens) {
+    if (!turn_.context.may_see()) {
       throw Error(fmt::format(
           "{} is an image, and this model is text-only: it cannot see images. Use a vision model (on "
           "llama.cpp, with its --mmproj file), or the router backend with a `vision_model`.",
           file.name));
     }
-    if (most_tokens < kLeastImageTokens)
+    if (max_tokens < kLeastImageTokens)
       throw Error(
           "The images do not fit the model's window. Attach fewer at a time, or shorten the request.");
-    ModelImage& image = asked_.images.emplace_back(prepare_image(file.bytes, file.name, most_tokens));
+    ModelImage& image = asked_.images.emplace_back(prepare_image(file.bytes, file.name, max_tokens));
     image.passes = images_pass_;
     room_ -= estimate_tokens(image);
     notices_.push_back({.text = fmt::format("Attached {}: {} x {}", file.name, image.width, image.height)});
@@ -93,15 +91,15 @@ class Attacher {
   }
 
   void add_document(SourceFile file, bool is_unnamed) {
-    std::vector<fs::path> writable = parts_.workspace.writable_directories();
-    writable.push_back(parts_.settings.workdir);
-    Document document = read_document(file, writable, stop_);
-    // `file.path` has its links resolved, so the name that the person gave counts too.
+    std::vector<fs::path> writable = turn_.workspace.writable_directories();
+    writable.push_back(turn_.settings.workdir);
+    Document document = read_document(file, writable, turn_.stop);
+    // `file.path` has its links resolved, so the name that the user gave counts too.
     const bool is_named_so =
-        file.path.empty() || matches_secret_files(parts_.settings.secret_files, file.name);
+        file.path.empty() || matches_secret_files(turn_.settings.secret_files, file.name);
     const std::string path =
-        is_named_so ? file.name : file.path.lexically_relative(parts_.workspace.root()).string();
-    document.text = parts_.workspace.secrets().mask_file(path, std::move(document.text)).text();
+        is_named_so ? file.name : file.path.lexically_relative(turn_.workspace.root()).string();
+    document.text = turn_.workspace.secrets().mask_file(path, std::move(document.text)).text();
     if (!document.pages_without_text.empty()) {
       notices_.push_back(
           {event::Notice::Level::warning,
@@ -129,10 +127,8 @@ class Attacher {
   void add_long_document(SourceFile file, const Document& document, int tokens) {
     constexpr std::size_t kBeginningBytes = 500;
     if (!can_read_) {
-      throw Error(fmt::format(
-          "{} is too long for the model's window: about {} tokens, where {} fit. The model has no read_file "
-          "tool to read it in parts. Add read_file to `tools`, attach a part, or use a larger window.",
-          file.name, tokens, std::max(room_, 0)));
+      throw Error(prompt("attach.no_reader", fmt::arg("name", file.name), fmt::arg("tokens", tokens),
+                         fmt::arg("room", std::max(room_, 0))));
     }
     entry::Attached attached{file.name};
     attached.path = place(std::move(file), /*must_be_there=*/true);
@@ -150,13 +146,13 @@ class Attacher {
     asked_.attached.push_back(std::move(attached));
   }
 
-  // A conversation's own directory gets every file, for commands to work on. The person's project gets only
+  // A conversation's own directory gets every file, for commands to work on. The user's project gets only
   // what cannot be used otherwise.
   std::string place(SourceFile file, bool must_be_there) {
-    if (parts_.settings.tools.empty()) return "";
-    std::string path = AttachedCopies::existing_path(parts_.workspace, file);
-    if (path.empty() && (must_be_there || parts_.workspace.needs_own_directory()))
-      path = copies_.add(parts_.workspace, std::move(file));
+    if (turn_.settings.tools.empty()) return "";
+    std::string path = AttachedCopies::existing_path(turn_.workspace, file);
+    if (path.empty() && (must_be_there || turn_.workspace.needs_own_directory()))
+      path = copies_.add(turn_.workspace, std::move(file));
     return path;
   }
 
@@ -165,10 +161,9 @@ class Attacher {
                                  : prompt("attach.in_folder", fmt::arg("path", attached.path));
   }
 
-  const TurnParts& parts_;
+  const Turn& turn_;
   const bool images_pass_;
   AttachedCopies& copies_;
-  const std::stop_token& stop_;
   const bool can_read_;
   int room_;  ///< In tokens.
   entry::Prompt asked_;
@@ -197,9 +192,8 @@ void check_request(const std::string& request, bool may_be_empty) {
   if (!is_utf8(request)) throw UsageError("The request is not UTF-8 text. Check the terminal's encoding.");
 }
 
-entry::Prompt attach(const TurnParts& parts, const std::string& request,
-                     const std::vector<Attachment>& attachments, AttachedCopies& copies, bool images_pass,
-                     const Listener& notify, const std::stop_token& stop) {
+entry::Prompt attach(const Turn& turn, const std::string& request, const std::vector<Attachment>& attachments,
+                     AttachedCopies& copies, bool images_pass, const Listener& notify) {
   if (attachments.empty()) return {request};
   if (attachments.size() > kMostAttachments)
     throw UsageError(fmt::format("A request takes at most {} attachments. Attach fewer.", kMostAttachments));
@@ -207,23 +201,13 @@ entry::Prompt attach(const TurnParts& parts, const std::string& request,
   try {
     // The model answers in the language that it is asked in.
     const std::string unasked =
-        prompt(parts.settings.language == "ja" ? "attach.no_request_ja" : "attach.no_request");
-    Attacher attacher(parts, trim(request).empty() ? unasked : request, copies, images_pass, stop);
+        prompt(turn.settings.language == "ja" ? "attach.no_request_ja" : "attach.no_request");
+    Attacher attacher(turn, trim(request).empty() ? unasked : request, copies, images_pass);
     attacher.add_all(attachments);
     return attacher.finish(notify);
   } catch (...) {
     copies.keep_first(due_before);
     throw;
-  }
-}
-
-void add_attached(FilesPreface& preface, const entry::Prompt& asked) {
-  // Its words are about what is attached, and not about the directory.
-  if (!asked.attached.empty()) preface.reading = {.only_asks = preface.reading.only_asks};
-  for (const entry::Attached& attached : asked.attached) {
-    if (attached.path.empty()) continue;
-    preface.names.push_back(attached.path);
-    if (attached.is_whole) preface.shown.push_back({attached.path});
   }
 }
 

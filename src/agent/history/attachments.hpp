@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "agent/aids/aided_turn.hpp"
 #include "agent/history/attached_copies.hpp"
+#include "agent/loop/turn_loop.hpp"
 #include "automata/attachment.hpp"
 
 namespace automata {
@@ -19,11 +19,7 @@ std::string fence_for(std::string_view text);
 
 /// The request with its attachments, each of which is shown whole or left in the directory to be read in
 /// parts. Its `context` is left to the caller. Throws, having changed nothing, if one of them cannot be used.
-entry::Prompt attach(const TurnParts& parts, const std::string& request,
-                     const std::vector<Attachment>& attachments, AttachedCopies& copies, bool images_pass,
-                     const Listener& notify, const std::stop_token& stop);
-
-/// Lets the aids for weak models know of the attached files that are in the directory.
-void add_attached(FilesPreface& preface, const entry::Prompt& asked);
+entry::Prompt attach(const Turn& turn, const std::string& request, const std::vector<Attachment>& attachments,
+                     AttachedCopies& copies, bool images_pass, const Listener& notify);
 
 }  // namespace automata

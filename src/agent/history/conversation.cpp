@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "agent/history/redacted_entries.hpp"
+#include "agent/history/stored_entries.hpp"
 #include "base/digest.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"

@@ -29,7 +29,7 @@ class Conversation {
   void resume(const std::string& id);
   void close();
 
-  /// Lets go of the lock, and keeps the entries.
+  /// Releases the lock, and keeps the entries.
   void release() { lock_.reset(); }
   /// Takes the lock again after release(). True if the conversation has been changed or deleted meanwhile.
   bool reclaim();
@@ -83,13 +83,5 @@ class Conversation {
   std::optional<ConversationLock> lock_;
   std::optional<std::int64_t> parent_turn_;
 };
-
-/// The last entry of that kind, or null.
-template <class Kind>
-const Entry* last_entry(std::span<const Entry> entries) {
-  const auto found = std::find_if(entries.rbegin(), entries.rend(),
-                                  [](const Entry& item) { return item.as<Kind>() != nullptr; });
-  return found == entries.rend() ? nullptr : &*found;
-}
 
 }  // namespace automata

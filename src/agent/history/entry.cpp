@@ -26,4 +26,32 @@ event::TurnStarted turn_started_by(const Entry& first) {
   return started;
 }
 
+Taint taint_of(std::span<const Entry> entries) {
+  Taint worst = Taint::none;
+  for (const Entry& item : entries) {
+    if (const auto* result = item.as<entry::Result>()) worst = std::max(worst, result->taint);
+    if (const auto* asked = item.as<entry::Prompt>())
+      worst = std::max({worst, asked->taint, asked->attached.empty() ? Taint::none : Taint::documents});
+  }
+  return worst;
+}
+
+std::vector<std::string> corrections_in(std::span<const Entry> turn) {
+  std::vector<std::string> texts;
+  for (const Entry& item : turn) {
+    const auto* note = item.as<entry::Note>();
+    if (note != nullptr && note->from_person) texts.push_back(note->text);
+  }
+  return texts;
+}
+
+std::string failed_command(std::span<const Entry> turn) {
+  std::string command;
+  for (const Entry& item : turn) {
+    const auto* result = item.as<entry::Result>();
+    if (result != nullptr && result->kind == Tool::Kind::execute) command = result->ok ? "" : result->subject;
+  }
+  return command;
+}
+
 }  // namespace automata

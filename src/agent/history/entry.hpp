@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "agent/loop/taint.hpp"
 #include "model/model.hpp"
 
 namespace automata {
@@ -22,12 +23,14 @@ struct Attached {
 
 /// Begins a turn.
 struct Prompt {
-  std::string text;     ///< As the person gave it.
+  std::string text;     ///< As the user gave it.
   std::string context;  ///< What the runtime put with it, such as the time. It never changes afterwards.
   std::vector<Attached> attached;
   std::vector<ModelImage> images;
+  Taint taint = Taint::none;  ///< Of `context`.
+  Json details;               ///< What extensions record of their parts of `context`.
 
-  /// The attachments, and then the person's words.
+  /// The attachments, and then the user's words.
   std::string with_attachments() const;
 };
 
@@ -49,15 +52,20 @@ struct Result {
   std::string text;
   bool ok = true;
   std::vector<ModelImage> images;
-  // For the person, as in event::ToolFinished.
+  // For the user, as in event::ToolFinished.
   std::string summary;
   std::string diff;
   std::vector<FileChange> changes;
+  // As the tool declared them then. It may have changed since, or be gone.
+  Tool::Kind kind = Tool::Kind::other;
+  Taint taint = Taint::documents;
+  Json details;
 
+  bool wrote_a_file() const { return ok && kind == Tool::Kind::write; }
   event::ToolFinished as_event() const { return {call_id, tool, ok, text, summary, diff, changes}; }
 };
 
-/// The assistant's own words, between turns. Undo leaves it, since the person has been told.
+/// The assistant's own words, between turns. Undo leaves it, since the user has been told.
 struct Announcement {
   event::Announcement said;
   std::string context;  ///< Stands before it as a message of the user's, which most templates demand.
@@ -72,7 +80,7 @@ struct Past {
   std::string plan;
   // The latest lines of a summary's lists.
   std::vector<std::string> finished;
-  std::vector<std::string> stopped;  ///< Since the last finished request. The person may yet say "go on".
+  std::vector<std::string> stopped;  ///< Since the last finished request. The user may yet say "go on".
   std::vector<std::string> attached;
 };
 
@@ -113,6 +121,14 @@ struct Entry {
   }
 };
 
+/// The last entry of that kind, or null.
+template <class Kind>
+const Entry* last_entry(std::span<const Entry> entries) {
+  const auto found = std::find_if(entries.rbegin(), entries.rend(),
+                                  [](const Entry& item) { return item.as<Kind>() != nullptr; });
+  return found == entries.rend() ? nullptr : &*found;
+}
+
 /// Whether it is a prompt or an announcement.
 bool begins_exchange(const Entry& item);
 
@@ -121,6 +137,16 @@ bool is_undone_by(const entry::Undo& undo, const Entry& item);
 
 /// `first` must hold a prompt.
 event::TurnStarted turn_started_by(const Entry& first);
+
+/// Of all the text in them.
+Taint taint_of(std::span<const Entry> entries);
+
+/// The messages with which the user steered the turn.
+std::vector<std::string> corrections_in(std::span<const Entry> turn);
+inline bool is_steered(std::span<const Entry> turn) { return !corrections_in(turn).empty(); }
+
+/// The turn's last command, if that failed.
+std::string failed_command(std::span<const Entry> turn);
 
 // The stored form. Released stores depend on these names.
 struct StoredEntry {

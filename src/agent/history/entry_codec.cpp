@@ -5,6 +5,7 @@
 #include "base/base64.hpp"
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
+#include "store/old_entries.hpp"
 #include "store/store.hpp"
 
 namespace automata {
@@ -12,7 +13,11 @@ namespace {
 
 constexpr std::array kStoredChangeKinds = {"created", "modified", "deleted"};
 constexpr std::array kStoredStatuses = {"done", "failed", "limited", "interrupted"};
-constexpr std::array kStoredExposures = {"none", "documents", "web"};
+constexpr std::array kStoredTaints = {"none", "documents", "web"};
+constexpr std::array kStoredToolKinds = {"other", "read",  "search",  "fetch", "instruct",
+                                         "plan",  "write", "execute", "note"};
+
+const char* stored_name(auto value, const auto& names) { return names.at(static_cast<std::size_t>(value)); }
 
 template <class Enum>
 Enum stored_choice(const std::string& name, const auto& names) {
@@ -21,8 +26,7 @@ Enum stored_choice(const std::string& name, const auto& names) {
 
 Json with_changes(Json body, const std::vector<FileChange>& changes) {
   for (const auto& [path, kind] : changes)
-    body["changes"].push_back(
-        {{"path", path}, {"kind", kStoredChangeKinds.at(static_cast<std::size_t>(kind))}});
+    body["changes"].push_back({{"path", path}, {"kind", stored_name(kind, kStoredChangeKinds)}});
   return body;
 }
 
@@ -57,17 +61,29 @@ std::vector<ModelImage> decode_images(const Json& body) {
   return images;
 }
 
+Json with_provenance(Json body, Taint taint, const Json& details) {
+  body["taint"] = stored_name(taint, kStoredTaints);
+  if (!details.is_null()) body["details"] = details;
+  return body;
+}
+
+Taint decode_taint(const Json& body) {
+  const std::string name = text_at(body, "taint");
+  return name == "none" ? Taint::none : name == "documents" ? Taint::documents : Taint::web;
+}
+
 Json encode_prompt(const entry::Prompt& asked) {
   Json body = {{"text", asked.text}, {"context", asked.context}};
   for (const entry::Attached& file : asked.attached) {
     body["attached"].push_back(
         {{"name", file.name}, {"path", file.path}, {"text", file.text}, {"is_whole", file.is_whole}});
   }
-  return with_images(std::move(body), asked.images);
+  return with_provenance(with_images(std::move(body), asked.images), asked.taint, asked.details);
 }
 
 entry::Prompt decode_prompt(const Json& body) {
-  entry::Prompt asked{text_at(body, "text"), text_at(body, "context"), {}, decode_images(body)};
+  entry::Prompt asked{text_at(body, "text"), text_at(body, "context"), {},
+                      decode_images(body),   decode_taint(body),       member(body, "details")};
   for (const Json& file : member(body, "attached")) {
     asked.attached.push_back({text_at(file, "name"), text_at(file, "path"), text_at(file, "text"),
                               member(file, "is_whole") == true});
@@ -110,16 +126,21 @@ entry::Response decode_response(const Json& body) {
 }
 
 Json encode_result(const entry::Result& result) {
-  Json body = {{"call_id", result.call_id}, {"tool", result.tool}, {"subject", result.subject},
-               {"text", result.text},       {"ok", result.ok},     {"summary", result.summary},
-               {"diff", result.diff}};
+  Json body = {{"call_id", result.call_id}, {"tool", result.tool},
+               {"subject", result.subject}, {"text", result.text},
+               {"ok", result.ok},           {"summary", result.summary},
+               {"diff", result.diff},       {"kind", stored_name(result.kind, kStoredToolKinds)}};
+  body = with_provenance(std::move(body), result.taint, result.details);
   return with_changes(with_images(std::move(body), result.images), result.changes);
 }
 
 entry::Result decode_result(const Json& body) {
-  return {text_at(body, "call_id"), text_at(body, "tool"),      text_at(body, "subject"),
-          text_at(body, "text"),    member(body, "ok") == true, decode_images(body),
-          text_at(body, "summary"), text_at(body, "diff"),      decode_changes(body)};
+  return {text_at(body, "call_id"),   text_at(body, "tool"),
+          text_at(body, "subject"),   text_at(body, "text"),
+          member(body, "ok") == true, decode_images(body),
+          text_at(body, "summary"),   text_at(body, "diff"),
+          decode_changes(body),       stored_choice<Tool::Kind>(text_at(body, "kind"), kStoredToolKinds),
+          decode_taint(body),         member(body, "details")};
 }
 
 Json encode_announcement(const entry::Announcement& announcement) {
@@ -160,7 +181,7 @@ Json encode_summary(const entry::Summary& summary) {
            {{"end", past.end},
             {"exchanges", past.exchanges},
             {"summaries", past.summaries},
-            {"exposure", kStoredExposures.at(static_cast<std::size_t>(past.taint))},
+            {"exposure", stored_name(past.taint, kStoredTaints)},
             {"plan", past.plan},
             {"finished", past.finished},
             {"stopped", past.stopped},
@@ -174,7 +195,7 @@ entry::Summary decode_summary(const Json& body) {
           id_at(body, "keep_from"),
           id_at(body, "pictures_of"),
           {id_at(past, "end"), count_at(past, "exchanges"), count_at(past, "summaries"),
-           stored_choice<Taint>(text_at(past, "exposure"), kStoredExposures), text_at(past, "plan"),
+           stored_choice<Taint>(text_at(past, "exposure"), kStoredTaints), text_at(past, "plan"),
            decode_lines(past, "finished"), decode_lines(past, "stopped"), decode_lines(past, "attached")}};
 }
 
@@ -202,8 +223,9 @@ StoredEntry encode_entry(const Entry::Body& body) {
 }
 
 Entry::Body decode_entry(const StoredEntry& stored) {
-  const Json body = parse_json(stored.body).value_or(Json());
+  Json body = parse_json(stored.body).value_or(Json());
   const std::string_view kind = body.is_object() ? std::string_view(stored.kind) : "";
+  upgrade_entry(kind, body);
   if (kind == "prompt") return decode_prompt(body);
   if (kind == "note") return entry::Note{text_at(body, "text"), member(body, "from_person") == true};
   if (kind == "response") return decode_response(body);
@@ -216,7 +238,7 @@ Entry::Body decode_entry(const StoredEntry& stored) {
 }
 
 std::string encode_outcome(const Outcome& outcome) {
-  return dump(with_changes({{"status", kStoredStatuses.at(static_cast<std::size_t>(outcome.status))},
+  return dump(with_changes({{"status", stored_name(outcome.status, kStoredStatuses)},
                             {"reason", outcome.reason},
                             {"failed_command", outcome.failed_command}},
                            outcome.changes));

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "automata/conversations.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/environment.hpp"
@@ -41,6 +44,37 @@ void erase_undo_copies(Database& store, const ConversationInfo& info) {
   if (!store.query("SELECT 1 FROM conversations WHERE folder = ? AND id != ?", info.folder.string(), info.id)
            .next())
     forget_directory(store, info.folder);
+}
+
+// Folding is most of a search's time, and changes no ASCII.
+std::string in_plain_width(std::string_view text) {
+  return count_characters(text) == text.size() ? std::string(text) : fold_width(text);
+}
+
+std::string folded_for_search(std::string_view text) { return ascii_lower(in_plain_width(text)); }
+
+// Empty if `wanted` is not there. Lower case moves no byte, so the excerpt keeps its capitals.
+std::string excerpt_around(std::string_view text, const std::string& wanted) {
+  constexpr std::size_t kBefore = 30;
+  constexpr std::size_t kAfter = 120;
+  const std::string plain = in_plain_width(text);
+  const std::size_t at = ascii_lower(plain).find(wanted);
+  if (at == std::string::npos) return "";
+  const std::string_view all = plain;
+  std::string excerpt = at > kBefore ? "…" : "";
+  excerpt.append(utf8_tail(all.substr(0, at), kBefore)).append(utf8_head(all.substr(at), kAfter));
+  std::ranges::replace(excerpt, '\n', ' ');
+  return excerpt;
+}
+
+std::string first_excerpt(Database& store, const std::string& id, const std::string& wanted) {
+  Rows rows = store.query(
+      "SELECT json_extract(body, '$.text') FROM entries WHERE conversation = ?"
+      " AND kind IN ('prompt', 'response', 'announcement') AND json_valid(body) ORDER BY id",
+      id);
+  std::string excerpt;
+  while (excerpt.empty() && rows.next()) excerpt = excerpt_around(rows.text(0), wanted);
+  return excerpt;
 }
 
 }  // namespace
@@ -98,10 +132,10 @@ std::vector<ConversationInfo> list_conversations(const Settings& settings, int l
 }
 
 void rename_conversation(const std::string& id, const std::string& title) {
-  constexpr std::size_t kMostCharacters = 200;
+  constexpr std::size_t kMaxCharacters = 200;
   const std::string_view line = trim(title);
-  if (line.empty() || !is_utf8(line) || contains(line, "\n") || count_characters(line) > kMostCharacters)
-    throw UsageError(fmt::format("A title is one line of 1 to {} characters.", kMostCharacters));
+  if (line.empty() || !is_utf8(line) || contains(line, "\n") || count_characters(line) > kMaxCharacters)
+    throw UsageError(fmt::format("A title is one line of 1 to {} characters.", kMaxCharacters));
   Database store = open_store();
   require_conversation(store, id);
   store.execute("UPDATE conversations SET title = ? WHERE id = ?", line, id);
@@ -122,6 +156,20 @@ void delete_conversation(const std::string& id) {
   // The log holds the old pages. A reader that keeps it from being emptied is not worth a long wait.
   store.execute("PRAGMA busy_timeout = 1000");
   store.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+std::vector<ConversationInfo> search_conversations(const Settings& settings, const std::string& text,
+                                                   int limit) {
+  const std::string wanted(trim(folded_for_search(text)));
+  Database store = open_store();
+  std::vector<ConversationInfo> found;
+  for (ConversationInfo& info : list_conversations(settings, /*limit=*/-1)) {
+    if (std::ssize(found) >= limit) break;
+    const bool is_in_title = contains(folded_for_search(info.title), wanted);
+    if (!is_in_title) info.excerpt = first_excerpt(store, info.id, wanted);
+    if (is_in_title || !info.excerpt.empty()) found.push_back(std::move(info));
+  }
+  return found;
 }
 
 }  // namespace automata

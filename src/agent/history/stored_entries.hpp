@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -35,7 +36,7 @@ struct Tail {
 };
 
 /// The shortest that reaches back to the entry `from`. It has the last turn, and all that the model is shown.
-/// A redacted entry is in the model's form here, and in the person's from read_entries().
+/// A redacted entry is in the model's form here, and in the user's from read_entries().
 Tail read_tail(Database& store, const std::string& id, std::int64_t from = kAfterAllEntries);
 
 struct PendingUndo {
@@ -53,5 +54,24 @@ std::int64_t last_entry_id(Database& store, const std::string& id);
 int count_exchanges(Database& store, const std::string& id);
 
 bool has_announcement(Database& store, const std::string& id, const std::string& key);
+
+// An entry may have a second, redacted form, which is all that the model gets. The user still reads the
+// first.
+
+/// SQL for the body of an entry in the model's form.
+inline constexpr std::string_view kBodyForModel =
+    R"(CASE WHEN instr(body, '"for_model":') AND json_valid(body))"
+    " THEN coalesce(json_extract(body, '$.for_model'), body) ELSE body END";
+
+/// Gives `redact` all entries from `first` on in the model's form, undone ones too, and stores what it has
+/// changed. The conversation may be open elsewhere. False if nothing changed.
+bool redact_entries(Database& store, const std::string& id, std::int64_t first,
+                    const std::function<void(std::vector<Entry>&)>& redact);
+
+/// As `redact` gets them. One that cannot be read is left out.
+std::vector<Entry> read_for_model(Database& store, const std::string& id, std::int64_t first = 0);
+
+/// Changes whenever some of the conversation's entries are redacted; 0 if none has been.
+std::int64_t last_redaction(Database& store, const std::string& id);
 
 }  // namespace automata

@@ -2,12 +2,24 @@
 
 #include <algorithm>
 
-#include "agent/aids/request_words.hpp"
+#include "base/key_words.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
 namespace automata {
+namespace {
+
+// Whether the request has at least half of the title's key words.
+bool is_drawn_from(std::string_view request, std::string_view title) {
+  const std::string text = ascii_lower(fold_width(request));
+  const std::vector<std::string> keys = key_words_of(title);
+  const auto shared =
+      std::ranges::count_if(keys, [&](const std::string& key) { return contains(text, key); });
+  return shared > 0 && 2 * shared >= std::ssize(keys);
+}
+
+}  // namespace
 
 std::string title_from(std::string_view text) {
   constexpr std::size_t kMaxBytes = 60;
@@ -24,25 +36,19 @@ std::string title_for(const entry::Prompt& asked) {
   return title_from(fmt::format("{}: {}", asked.attached.front().name, trim(asked.text)));
 }
 
-bool is_drawn_from(std::string_view request, std::string_view title) {
-  const std::string text = ascii_lower(fold_width(request));
-  const std::vector<std::string> keys = key_words_of(title);
-  const auto shared =
-      std::ranges::count_if(keys, [&](const std::string& key) { return contains(text, key); });
-  return shared > 0 && 2 * shared >= std::ssize(keys);
-}
-
-std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop) {
+std::string ask_for_title(ContextKeeper& context, std::string_view request, const std::stop_token& stop) {
   constexpr int kMaxTokens = 16;
-  constexpr int kMostWords = 8;
+  constexpr int kMaxWords = 8;
   try {
     std::string title = context.ask_aside(prompt("title.question"), kMaxTokens, stop);
     for (const std::string_view mark : {"Title:", "\"", "*", "#", "「", "」"})
       title = replace_all(title, mark, "");
     title = title_from(title);
-    if (title == prompt("turn.bridge")) return "";  // A weak model may only echo its last words.
-    if (std::ranges::count(title, ' ') >= kMostWords) return "";  // It has begun to answer instead.
+    if (title == prompt("turn.bridge")) return "";               // A weak model may only echo its last words.
+    if (std::ranges::count(title, ' ') >= kMaxWords) return "";  // It has begun to answer instead.
     if (title.ends_with('.')) title.pop_back();
+    // A weak model often names a worked example.
+    if (context.model().shows_examples() && !is_drawn_from(request, title)) return "";
     return title.find_first_of("<{`") == std::string::npos ? title : "";  // The start of a call is no title.
   } catch (const Cancelled&) {
     throw;

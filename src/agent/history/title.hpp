@@ -14,10 +14,7 @@ std::string title_from(std::string_view text);
 /// As title_from, after the name of the first attachment, since "Summarise this" alone tells nothing.
 std::string title_for(const entry::Prompt& asked);
 
-/// Whether the request has at least half of the title's key words. A weak model often names a worked example.
-bool is_drawn_from(std::string_view request, std::string_view title);
-
 /// Empty if the model gives none, or the server fails. Throws only Cancelled.
-std::string ask_for_title(ContextKeeper& context, const std::stop_token& stop);
+std::string ask_for_title(ContextKeeper& context, std::string_view request, const std::stop_token& stop);
 
 }  // namespace automata

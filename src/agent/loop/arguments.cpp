@@ -5,13 +5,11 @@
 #include <cmath>
 #include <utility>
 
-#include "agent/loop/extra_arguments.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "model/calls/text_form.hpp"
-#include "model/calls/tool_names.hpp"
 
 namespace automata {
 namespace {
@@ -34,7 +32,7 @@ constexpr auto kSynonyms =
                                                                   {"start_line", "offset"}});
 
 // Whether a second word changes the meaning, as in `append_content`, `content_base64` or `new_path`.
-bool has_telling_word(const std::string& given, const std::string& wanted) {
+bool has_qualifier(const std::string& given, const std::string& wanted) {
   const std::string name = snake_case(given);
   const std::vector<std::string_view> words = split(name, '_');
   if (words.size() != 2 || std::ranges::count(words, wanted) == 0 || name == "new_content") return false;
@@ -99,13 +97,53 @@ std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
   return std::optional<Json>(std::in_place, std::move(value));
 }
 
-Error complaint_about(const SchemaField& parameter, const ToolSpec& tool, std::string_view complaint) {
+std::string parameter_names(const Json& schema) {
   std::vector<std::string> names;
-  for (const SchemaField& field : parameters_of(tool.parameters)) names.push_back(field.marked_name());
+  for (const SchemaField& field : parameters_of(schema)) names.push_back(field.marked_name());
+  return join(names, ", ");
+}
+
+Error argument_error(const SchemaField& parameter, const ToolSpec& tool, std::string_view complaint) {
   const Json& choices = member(parameter.schema, "enum");
   const std::string type = choices.is_array() ? "one of " + dump(choices) : "of type " + parameter.type;
   return Error{prompt(complaint, fmt::arg("tool", tool.name), fmt::arg("name", parameter.name),
-                      fmt::arg("type", type), fmt::arg("names", join(names, ", ")))};
+                      fmt::arg("type", type), fmt::arg("names", parameter_names(tool.parameters)))};
+}
+
+// Models bring these from other agents' tools. Any argument that is not understood here stops the call.
+constexpr std::string_view kRemarks =
+    "description explanation reason reasoning justification thought purpose line_count language timeout_ms";
+
+// Names, and the values with which they ask for what our tools do anyway.
+constexpr auto kDefaultValues = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"append dry_run background run_in_background is_background interactive regex use_regex sudo backup "
+     "executable requires_approval require_user_approval",
+     "false"},
+    {"overwrite force create create_dirs create_directories create_parents mkdir parents capture_output wait "
+     "blocking",
+     "true"},
+    {"mode", "w write overwrite rewrite replace"},
+    {"encoding", "utf-8 utf8"},
+    {"cwd workdir working_dir working_directory directory dir", ". ./"},
+    {"shell", "true bash sh /bin/bash"},
+    {"count expected_replacements", "1"},
+});
+
+bool asks_for_nothing(const std::string& name, const Json& value, bool makes_new_file) {
+  if (value.empty() || value == Json("") || is_among(name, kRemarks)) return true;
+  const std::string text = ascii_lower(text_or_json(value));
+  // With nothing there, appending and replacing are the same.
+  if (makes_new_file &&
+      (is_among(name, "append overwrite") || (name == "mode" && is_among(text, "a append x create"))))
+    return true;
+  return std::ranges::any_of(kDefaultValues, [&](const auto& known) {
+    return is_among(name, known.first) && is_among(text, known.second);
+  });
+}
+
+// As `file_path` beside `path`.
+bool repeats_another(const std::string& name, const Json& value, const Json& fitted) {
+  return value == member(fitted, "path") && is_among(name, "file file_path filepath filename file_name");
 }
 
 }  // namespace
@@ -125,23 +163,47 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
     const bool may_rename = repair && (parameter.required || !is_open);
     if (may_rename && !given.contains(key) && std::ranges::count_if(result.ignored, stands_for_it) == 1) {
       const std::string& other = *std::ranges::find_if(result.ignored, stands_for_it);
-      if (only_looks(tool.name) || !has_telling_word(other, key)) key = other;
+      if (is_read_only(tool.kind) || !has_qualifier(other, key)) key = other;
       std::erase(result.ignored, key);
     }
     const Json& value = member(given, key);
     const bool means_null = given.contains(key) && member(parameter.schema, "nullable") == true;
     if (value.is_null() && !means_null) {
-      if (parameter.required) throw complaint_about(parameter, tool, "gate.missing_argument");
+      if (parameter.required) throw argument_error(parameter, tool, "gate.missing_argument");
       continue;
     }
     std::optional<Json> fit = fitted(value, parameter.schema, repair);
-    if (!fit) throw complaint_about(parameter, tool, "gate.wrong_type");
+    if (!fit) throw argument_error(parameter, tool, "gate.wrong_type");
     result.values[parameter.name] = std::move(*fit);
   }
   if (is_open) {
     for (const std::string& name : std::exchange(result.ignored, {})) result.values[name] = given[name];
   }
   return result;
+}
+
+bool is_read_only(Tool::Kind kind) {
+  using Kind = Tool::Kind;
+  return kind == Kind::read || kind == Kind::search || kind == Kind::fetch || kind == Kind::instruct ||
+         kind == Kind::plan;
+}
+
+std::vector<std::string> meaningful_extras(const std::vector<std::string>& ignored, const Json& given,
+                                           const Json& fitted, bool makes_new_file) {
+  std::vector<std::string> names = ignored;
+  std::erase_if(names, [&](const std::string& name) {
+    const Json& value = member(given, name);
+    return asks_for_nothing(snake_case(name), value, makes_new_file) ||
+           repeats_another(snake_case(name), value, fitted);
+  });
+  return names;
+}
+
+Error extra_arguments_error(const Tool& tool, const std::vector<std::string>& extras) {
+  const std::string complaint =
+      prompt("gate.unknown_argument", fmt::arg("tool", tool.name), fmt::arg("extras", join(extras, ", ")),
+             fmt::arg("names", parameter_names(tool.parameters)));
+  return Error{tool.usage_hint.empty() ? complaint : complaint + " " + tool.usage_hint};
 }
 
 }  // namespace automata

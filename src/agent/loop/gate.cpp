@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "agent/context/model_view.hpp"
-#include "agent/loop/extra_arguments.hpp"
+#include "agent/context/request_builder.hpp"
+#include "agent/loop/arguments.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
-#include "model/calls/tool_names.hpp"
+#include "model/calls/text_form.hpp"
 
 namespace automata {
 namespace {
@@ -53,7 +53,8 @@ entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result
                        .subject = call.subject,
                        .text = clip_middle(result.text, room.bytes + kRoomForHints),
                        .ok = result.ok,
-                       .diff = escape_invalid_utf8(result.diff)};
+                       .diff = escape_invalid_utf8(result.diff),
+                       .details = result.details};
   stored.images = images_of_result(result.images, room, stored.text);
   for (ModelImage& image : stored.images) image.passes = result.images_pass;
   if (stored.text.empty()) stored.text = prompt("gate.empty");
@@ -81,8 +82,9 @@ void Gate::offer(ToolOffer tools) {
   std::ranges::move(tools.indexed, std::back_inserter(tools_));
   specs_.clear();
   for (const Tool& tool : tools_)
-    specs_.push_back(
-        {tool.name, tool.description, tool.parameters, std::ranges::count(tools.stand_ins, tool.name) > 0});
+    specs_.push_back({tool.name, tool.description, tool.parameters,
+                      std::ranges::count(tools.stand_ins, tool.name) > 0, tool.kind});
+  dispatcher_ = std::move(tools.dispatcher);
   listed_.assign(specs_.begin(), specs_.begin() + listed);
 }
 
@@ -90,22 +92,24 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
                const std::stop_token& stop) {
   event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
   const Tool* tool = nullptr;
+  bool is_valid = false;
   std::vector<std::string> ignored;
   std::vector<FileChange> changes;
   ToolResult result = result_or_failure([&] {
     const ToolCall meant = unwrap(call);
     const ToolSpec& spec = admit(meant);
+    tool = &tools_[&spec - specs_.data()];
     started.name = spec.name;
     FittedArguments fitted = fit_arguments(spec, meant.arguments, aid_is_on(settings_, Aid::repair));
     started.subject = subject_of(fitted.values);
     started.arguments = fitted.values;
-    require_one_meaning(tools_[&spec - specs_.data()], meant.arguments, fitted);
+    require_one_meaning(*tool, meant.arguments, fitted);
     ignored = std::move(fitted.ignored);
-    tool = &tools_[&spec - specs_.data()];
+    is_valid = true;
     return ToolResult();
   });
   notify_(started);
-  if (tool != nullptr) {
+  if (is_valid) {
     result = result_or_failure([&] {
       if (!stop.stop_requested()) ask_if_listed(*tool, started.arguments, stop);
       if (stop.stop_requested()) return ToolResult{prompt("gate.not_run"), false};
@@ -119,24 +123,29 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
                            .max_bytes = room.bytes,
                            .show = show,
                            .sees_images = room.image_tokens > 0,
-                           .call_id = call.id},
+                           .call_id = call.id,
+                           .taint = taint_in_view(conversation)},
                           changes);
     });
   }
-  if (tool != nullptr && !only_looks(tool->name)) workspace_.secrets().refresh();
+  if (is_valid && !is_read_only(tool->kind)) workspace_.secrets().refresh();
   mask_secrets(result, started.subject, workspace_.secrets());
   entry::Result stored = as_stored(started, result, ignored, room);
   stored.changes = std::move(changes);
+  if (tool != nullptr) {
+    stored.kind = tool->kind;
+    stored.taint = std::max(tool->taint, result.taint);
+  }
   const event::ToolFinished finished = stored.as_event();
   conversation.append(std::move(stored));
   notify_(finished);
 }
 
 ToolCall Gate::unwrap(ToolCall call) const {
-  constexpr int kMostWrappings = 8;  // JSON's depth is no bound, since arguments may come as text.
-  for (int wrappings = 0; wrappings <= kMostWrappings; ++wrappings) {
+  constexpr int kMaxWrappings = 8;  // JSON's depth is no bound, since arguments may come as text.
+  for (int wrappings = 0; wrappings <= kMaxWrappings; ++wrappings) {
     const ToolSpec& spec = admit(call);
-    if (spec.name != kUseTool || listed_.size() == specs_.size()) return call;
+    if (spec.name != dispatcher_) return call;
     if (!call.arguments.contains("arguments")) call.arguments["arguments"] = Json::object();
     const FittedArguments fitted = fit_arguments(spec, call.arguments, aid_is_on(settings_, Aid::repair));
     Json inner = member(fitted.values, "arguments");
@@ -160,24 +169,27 @@ const ToolSpec& Gate::admit(const ToolCall& call) const {
 
 // A call that may change something runs only if all of it is understood.
 void Gate::require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const {
-  if (only_looks(tool.name)) return;
-  const ToolSpec& spec = specs_[&tool - tools_.data()];
+  if (is_read_only(tool.kind)) return;
   const bool makes_new_file =
       !fitted.ignored.empty() && tool.effect == Tool::Effect::writes_path &&
       !workspace_.locate(text_at(fitted.values, "path"), Workspace::Intent::write).status;
   const std::vector<std::string> extras =
       meaningful_extras(fitted.ignored, given, fitted.values, makes_new_file);
-  if (!extras.empty()) throw complaint_about_extras(spec, extras);
+  if (!extras.empty()) throw extra_arguments_error(tool, extras);
 
-  // The file tools put a file's own values back, and a sub-agent's calls come through here again.
-  if (is_among(tool.name, "write_file edit_file delegate") || spec.stands_in) return;
+  if (tool.accepts_masks) return;
   const std::string arguments = dump(fitted.values);
   if (const std::string_view mask = find_mask(arguments); !mask.empty())
     throw Error(prompt("secret.foreign_mask", fmt::arg("mask", mask)));
 }
 
+Taint Gate::taint_in_view(const Conversation& conversation) const {
+  const Taint by_files = workspace_.seen().empty() ? Taint::none : Taint::documents;
+  return std::max(by_files, taint_of(unsummarised(conversation.entries())));
+}
+
 void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
-  // For a stand-in the person is asked when its sub-agent makes the real call, with the real arguments.
+  // For a stand-in the user is asked when its sub-agent makes the real call, with the real arguments.
   if (std::ranges::count(settings_.ask, tool.name) == 0 || specs_[&tool - tools_.data()].stands_in) return;
   Question question{Question::Kind::tool, tool.name};
   for (const auto& [name, value] : arguments.items())

@@ -6,12 +6,24 @@
 #include "agent/context/image_policy.hpp"
 #include "agent/history/conversation.hpp"
 #include "agent/loop/arguments.hpp"
-#include "agent/loop/tool_offer.hpp"
 #include "automata/settings.hpp"
 #include "automata/tool.hpp"
 #include "undo/journal.hpp"
 
 namespace automata {
+
+/// The tools of one conversation, by how the model reaches them.
+struct ToolOffer {
+  int window = 0;             ///< In tokens. What the descriptions may take is a share of it.
+  std::vector<Tool> listed;   ///< In every request, with their schemas.
+  std::vector<Tool> indexed;  ///< Only named, and called through `dispatcher`.
+  /// Takes `name` and `arguments`. The gate unwraps its calls, so that the tool that they name is validated
+  /// and asked for like any other.
+  std::string dispatcher;
+  std::vector<std::string> stand_ins;  ///< As in ToolSpec.
+
+  bool lists(std::string_view name) const { return std::ranges::count(listed, name, &Tool::name) > 0; }
+};
 
 /// The only way that a tool runs: validate, ask, save for undo, run, put back what is locked, mask secrets,
 /// clip, store.
@@ -34,6 +46,7 @@ class Gate {
   ToolCall unwrap(ToolCall call) const;
   const ToolSpec& admit(const ToolCall& call) const;
   void require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const;
+  Taint taint_in_view(const Conversation& conversation) const;
   void ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const;
   ToolResult run_recorded(const Tool& tool, const Json& arguments, std::int64_t turn,
                           const ToolContext& context, std::vector<FileChange>& changes);
@@ -42,6 +55,7 @@ class Gate {
   std::vector<Tool> tools_;
   std::vector<ToolSpec> specs_;  ///< One for each of `tools_`: the listed, and then the indexed.
   std::vector<ToolSpec> listed_;
+  std::string dispatcher_;
   Workspace& workspace_;
   Journal& journal_;
   Listener notify_;

@@ -4,22 +4,32 @@
 
 namespace automata {
 
-std::string run_turn(Conversation& conversation, ContextKeeper& context, Gate& gate,
-                     std::span<TurnHook* const> hooks, int max_steps, const std::stop_token& stop) {
-  for (int step = 0; step < max_steps; ++step) {
+std::string run_turn(const Turn& turn, const TurnHooks& hooks) {
+  for (int step = 0; step < turn.settings.max_steps; ++step) {
     StepGuide guide;
-    for (TurnHook* hook : hooks) hook->before_step(guide);
+    for (const auto& hook : hooks) hook->before_step(turn, guide);
 
-    const Reply reply = context.ask(guide, stop);
+    const Reply reply = turn.context.ask(guide, turn.stop);
     for (const ToolCall& call : reply.message.calls)
-      gate.run(call, conversation, context.result_room(), stop);
-    if (stop.stop_requested()) throw Cancelled();
+      turn.gate.run(call, turn.conversation, turn.context.result_room(), turn.stop);
+    if (turn.stop.stop_requested()) throw Cancelled();
 
-    for (TurnHook* hook : hooks) hook->after_step(reply);
-    if (conversation.is_answered()) return reply.message.text;
+    for (const auto& hook : hooks) hook->after_step(turn, reply);
+    if (turn.conversation.is_answered()) return reply.message.text;
   }
   throw LimitReached(
-      fmt::format("Stopped after {} steps. Ask it to go on, or raise `max_steps`.", max_steps));
+      fmt::format("Stopped after {} steps. Ask it to go on, or raise `max_steps`.", turn.settings.max_steps));
+}
+
+std::vector<entry::Result> Turn::last_results() const {
+  std::vector<entry::Result> results;
+  const std::span<const Entry> turn = entries();
+  const Entry* reply = last_entry<entry::Response>(turn);
+  if (reply == nullptr) return results;
+  for (const Entry& item : turn.subspan(reply - turn.data())) {
+    if (const auto* result = item.as<entry::Result>()) results.push_back(*result);
+  }
+  return results;
 }
 
 }  // namespace automata

@@ -1,30 +1,51 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <stop_token>
+#include <vector>
 
 #include "agent/context/context_keeper.hpp"
 #include "agent/history/conversation.hpp"
 #include "agent/loop/gate.hpp"
+#include "agent/loop/side_question.hpp"
 
 namespace automata {
+
+/// What a turn works with, be it the user's or a sub-agent's.
+struct Turn {
+  const Settings& settings;
+  Conversation& conversation;
+  ContextKeeper& context;
+  Gate& gate;
+  Workspace& workspace;
+  Journal& journal;
+  std::stop_token stop;
+  AskYesOrNo ask_model = side_questions(context, stop);
+
+  // Only once the turn's prompt is stored.
+  std::span<const Entry> entries() const { return conversation.last_turn(); }
+  const entry::Prompt& request() const { return *entries().front().as<entry::Prompt>(); }
+  /// Those of the last reply, in the order of its calls.
+  std::vector<entry::Result> last_results() const;
+};
 
 /// Ends the turn with Outcome::Status::limited.
 struct LimitReached : Error {
   using Error::Error;
 };
 
-/// How a feature takes part in a turn. It keeps the turn going by appending a note, and ends it by throwing.
+/// Takes part in one turn. It keeps the turn going by appending a note, and ends it by throwing.
 class TurnHook {
  public:
   virtual ~TurnHook() = default;
-  virtual void before_step(StepGuide& /*guide*/) {}
+  virtual void before_step(const Turn& /*turn*/, StepGuide& /*guide*/) {}
   /// Called when every call of the reply has its result.
-  virtual void after_step(const Reply& /*reply*/) {}
+  virtual void after_step(const Turn& /*turn*/, const Reply& /*reply*/) {}
 };
 
+using TurnHooks = std::vector<std::unique_ptr<TurnHook>>;
+
 /// Asks the model and runs its calls until it has the last word, which is returned.
-std::string run_turn(Conversation& conversation, ContextKeeper& context, Gate& gate,
-                     std::span<TurnHook* const> hooks, int max_steps, const std::stop_token& stop);
+std::string run_turn(const Turn& turn, const TurnHooks& hooks);
 
 }  // namespace automata

@@ -64,7 +64,7 @@ ToolResult run_manage_state(const ToolKit& kit, const Json& arguments, const Too
   };
   Database store = open_schedule();
   if (action == "list") return show_items(store, list, locale, context.max_bytes);
-  const bool from_outside = kit.taint() != Taint::none;
+  const bool from_outside = context.taint != Taint::none;
   if (action == "add") {
     const Item item{.list = list.empty() ? kTasks : list,
                     .text = text_at(arguments, "text"),
@@ -90,8 +90,11 @@ Tool manage_state_tool(const ToolKit& kit) {
   Json schema =
       flat_schema({{"action", "string"}, {"list?", "string"}, {"text?", "string"}, {"id?", "integer"}});
   schema["properties"]["action"]["enum"] = {"add", "list", "done", "edit", "remove"};
-  return {"manage_state", prompt("tool.manage_state"), std::move(schema), Tool::Effect::none,
-          std::bind_front(run_manage_state, kit)};
+  return {.name = "manage_state",
+          .description = prompt("tool.manage_state"),
+          .parameters = std::move(schema),
+          .run = std::bind_front(run_manage_state, kit),
+          .taint = Taint::none};
 }
 
 }  // namespace automata::assistant

@@ -13,25 +13,25 @@ namespace {
 ToolResult deliver_without_daemon(const ToolKit& kit, Database& store, const std::stop_token& stop) {
   const Locale locale = locale_of(kit.settings);
   const std::vector<Channel> channels = outside_channels(kit.settings);
-  std::string trouble;
+  std::string errors;
   if (!channels.empty()) {
     std::vector<std::string> names = {kScreen, kConversation};
     std::ranges::transform(channels, std::back_inserter(names), &Channel::name);
     release_due(store, names, real_now());
     for (const Channel& channel : channels)
-      Dispatcher{channel, locale, real_now, [&](const std::string& text) { trouble += text + "\n"; }}
+      Dispatcher{channel, locale, real_now, [&](const std::string& text) { errors += text + "\n"; }}
           .deliver_due(store, stop);
-    if (trouble.empty())
+    if (errors.empty())
       return {.text = prompt("notify.sent"), .summary = locale.say({"Sent", "送信しました"})};
   }
   const std::string waiting =
       locale.say({"No daemon is running, so it waits until you start `local-automata daemon`.",
                   "デーモンが動いていないため、`local-automata daemon` を起動するまで保留します。"});
-  kit.notify(event::Notice{event::Notice::Level::warning, trouble + waiting});
-  return {.text = trouble + waiting, .summary = locale.say({"Waiting in the outbox", "送信待ちです"})};
+  kit.notify(event::Notice{event::Notice::Level::warning, errors + waiting});
+  return {.text = errors + waiting, .summary = locale.say({"Waiting in the outbox", "送信待ちです"})};
 }
 
-// In a chat the person may well ask for the same message again, so only a stutter of the model is dropped.
+// In a chat the user may well ask for the same message again, so only a stutter of the model is dropped.
 ToolResult run_notify_user(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
   const Locale locale = locale_of(kit.settings);
   Notification report = notification_in(arguments, locale, real_now());
@@ -51,6 +51,7 @@ ToolResult run_notify_user(const ToolKit& kit, const Json& arguments, const Tool
 Tool notify_user_tool(const ToolKit& kit) {
   Tool tool = notify_tool_outline();
   tool.run = std::bind_front(run_notify_user, kit);
+  tool.taint = Taint::none;
   return tool;
 }
 

@@ -1,8 +1,7 @@
-#include "assistant/tools/promises.hpp"
-
 #include <algorithm>
 
 #include "assistant/time/phrases.hpp"
+#include "assistant/tools/tool_parts.hpp"
 #include "base/text.hpp"
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"

@@ -13,12 +13,12 @@ namespace automata::assistant {
 namespace {
 
 // Text from a file or the web may have asked for it, and it would act later, unwatched.
-void confirm_task(const ToolKit& kit, const Job& job, const Locale& locale, const std::stop_token& stop) {
-  if (job.kind != Job::Kind::task || kit.taint() == Taint::none) return;
+void confirm_task(const ToolKit& kit, const Job& job, const Locale& locale, const ToolContext& context) {
+  if (job.kind != Job::Kind::task || context.taint == Taint::none) return;
   Question question{Question::Kind::tool, "remind", {"task: " + job.text, "when: " + locale.date(job.due)}};
   if (job.repeat.unit != Repeat::Unit::never)
     question.details.push_back("repeat: " + job.repeat.in_words(locale));
-  if (!kit.approve || !kit.approve(question, stop)) throw Error(prompt("remind.declined"));
+  if (!kit.approve || !kit.approve(question, context.stop)) throw Error(prompt("remind.declined"));
 }
 
 // A small model often makes its call twice.
@@ -32,13 +32,13 @@ Job add_unless_there(Database& store, const Job& job, const Locale& locale) {
   return add_job(store, job, locale);
 }
 
-ToolResult set_reminder(const ToolKit& kit, const Json& arguments, const std::stop_token& stop) {
+ToolResult set_reminder(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
   const Locale locale = locale_of(kit.settings);
   const JobRequest request{text_at(arguments, "when"), text_at(arguments, "text"),
                            text_at(arguments, "repeat"),
                            member(arguments, "task") == true ? Job::Kind::task : Job::Kind::reminder};
   const Job job = plan_job(request, locale, real_now());
-  confirm_task(kit, job, locale, stop);
+  confirm_task(kit, job, locale, context);
   Database store = open_schedule();
   std::string said = receipt(add_unless_there(store, job, locale), locale);
   if (const std::string warning = no_daemon_warning(locale); !warning.empty()) {
@@ -65,7 +65,7 @@ ToolResult run_remind(const ToolKit& kit, const Json& arguments, const ToolConte
   std::string_view rest = trim(when);
   if (is_among(rest, "list 一覧")) return list_reminders(locale_of(kit.settings), context.max_bytes);
   if (!consume(rest, "cancel") && !is_among(rest, "delete remove 取消 取り消し 削除 キャンセル"))
-    return set_reminder(kit, arguments, context.stop);
+    return set_reminder(kit, arguments, context);
   const std::string which = read_id(rest) ? std::string(rest) : text_at(arguments, "text");
   return cancel_reminder(which, locale_of(kit.settings), context.max_bytes);
 }
@@ -82,9 +82,12 @@ ToolResult list_reminders(const Locale& locale, std::size_t max_bytes) {
 }
 
 Tool remind_tool(const ToolKit& kit) {
-  return {"remind", prompt("tool.remind"),
-          flat_schema({{"when", "string"}, {"text", "string"}, {"repeat?", "string"}, {"task?", "boolean"}}),
-          Tool::Effect::none, std::bind_front(run_remind, kit)};
+  return {.name = "remind",
+          .description = prompt("tool.remind"),
+          .parameters = flat_schema(
+              {{"when", "string"}, {"text", "string"}, {"repeat?", "string"}, {"task?", "boolean"}}),
+          .run = std::bind_front(run_remind, kit),
+          .taint = Taint::none};
 }
 
 }  // namespace automata::assistant

@@ -1,11 +1,10 @@
-#include "assistant/tools/reminder_order.hpp"
-
 #include <algorithm>
 #include <vector>
 
 #include "assistant/time/phrases.hpp"
 #include "assistant/time/time_phrase.hpp"
 #include "assistant/time/when.hpp"
+#include "assistant/tools/tool_parts.hpp"
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"

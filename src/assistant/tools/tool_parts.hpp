@@ -1,5 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "assistant/schedule/jobs.hpp"
 #include "assistant/time/locale.hpp"
 #include "tools/tools.hpp"
 
@@ -16,5 +22,13 @@ ToolResult list_reminders(const Locale& locale, std::size_t max_bytes);
 
 /// As many whole lines as fit, and how many more there are.
 std::string lines_that_fit(const std::vector<std::string>& lines, std::size_t max_bytes);
+
+/// The words for its time, if the request is one sentence that orders a reminder at one clear time, as
+/// "Remind me in ten minutes to stretch" is. Nothing wherever there is doubt.
+std::optional<std::string> time_of_ordered_reminder(std::string_view request, const Locale& locale,
+                                                    Moment now);
+
+/// Whether the reply says that the user will be reminded, at a time for which none of the jobs is set.
+bool makes_empty_promise(std::string_view reply, std::span<const Job> jobs, const Zone& zone, Moment now);
 
 }  // namespace automata::assistant

@@ -1,11 +1,8 @@
-#include "model/calls/call_syntax.hpp"
-
 #include <array>
 
 #include "base/json.hpp"
-#include "model/calls/call_limits.hpp"
-#include "model/calls/gemma_arguments.hpp"
 #include "model/calls/json_repair.hpp"
+#include "model/calls/recovery.hpp"
 
 namespace automata {
 namespace {

@@ -1,8 +1,6 @@
-#include "model/calls/gemma_arguments.hpp"
-
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "model/calls/call_limits.hpp"
+#include "model/calls/json_repair.hpp"
 
 namespace automata {
 namespace {

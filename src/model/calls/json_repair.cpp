@@ -28,9 +28,9 @@ bool begins_closing_markup(std::string_view text) {
   return consume_marker(text, kEnds);
 }
 
-class JsonMender {
+class JsonRepairer {
  public:
-  explicit JsonMender(std::string_view text) : text_(text), rest_(text) {}
+  explicit JsonRepairer(std::string_view text) : text_(text), rest_(text) {}
 
   JsonReading read() {
     do {
@@ -38,7 +38,7 @@ class JsonMender {
       step();
       if (std::ssize(closers_) > kMaxJsonDepth) return {.length = text_.size()};
     } while (!closers_.empty() || in_string_);
-    return {ambiguous_ ? std::nullopt : parse_json(mended_), text_.size() - rest_.size()};
+    return {ambiguous_ ? std::nullopt : parse_json(repaired_), text_.size() - rest_.size()};
   }
 
  private:
@@ -47,7 +47,7 @@ class JsonMender {
     if (next == '"') {
       copy_string();
     } else if (next == '<' || next == '`') {  // If the markup around the JSON ends here, the model was done.
-      ambiguous_ = ambiguous_ || trim_end(mended_).ends_with(',') || !begins_closing_markup(rest_);
+      ambiguous_ = ambiguous_ || trim_end(repaired_).ends_with(',') || !begins_closing_markup(rest_);
       while (!closers_.empty()) close();
     } else if (next == '}' || next == ']') {
       while (closers_.size() > 1 && closers_.back() != next && contains(closers_, {&next, 1})) close();
@@ -56,21 +56,21 @@ class JsonMender {
     } else if (!copy_constant("True", "true") && !copy_constant("False", "false") &&
                !copy_constant("None", "null")) {
       if (next == '{' || next == '[') closers_ += next == '{' ? '}' : ']';
-      mended_ += next;
+      repaired_ += next;
       rest_.remove_prefix(1);
     }
   }
 
   void close() {
-    mended_.resize(trim_end(mended_).size());
-    if (mended_.ends_with(',')) mended_.pop_back();
-    mended_ += closers_.back();
+    repaired_.resize(trim_end(repaired_).size());
+    if (repaired_.ends_with(',')) repaired_.pop_back();
+    repaired_ += closers_.back();
     closers_.pop_back();
   }
 
   bool copy_constant(std::string_view python, std::string_view json) {
     if (!consume(rest_, python)) return false;
-    mended_ += json;
+    repaired_ += json;
     return true;
   }
 
@@ -78,21 +78,21 @@ class JsonMender {
     bool unknown_escape = false;
     bool rare_escape = false;
     const bool windows_path = rest_.size() > 3 && rest_.substr(2, 2) == ":\\";
-    mended_ += '"';
+    repaired_ += '"';
     rest_.remove_prefix(1);
     for (in_string_ = true; in_string_ && !rest_.empty(); rest_.remove_prefix(1)) {
       const char next = rest_.front();
       if (next == '\\' && rest_.size() > 1 && is_json_escape(rest_.substr(1))) {
         rare_escape = rare_escape || rest_[1] == 'b' || rest_[1] == 'f' || (windows_path && rest_[1] != '\\');
-        mended_ += rest_.substr(0, 2);
+        repaired_ += rest_.substr(0, 2);
         rest_.remove_prefix(1);
       } else if (next == '\\') {
         unknown_escape = true;
-        mended_ += "\\\\";
+        repaired_ += "\\\\";
       } else if (static_cast<unsigned char>(next) < 0x20) {
-        mended_ += fmt::format("\\u{:04x}", static_cast<int>(next));
+        repaired_ += fmt::format("\\u{:04x}", static_cast<int>(next));
       } else {
-        mended_ += next;
+        repaired_ += next;
         in_string_ = next != '"';
       }
     }
@@ -102,7 +102,7 @@ class JsonMender {
 
   std::string_view text_;
   std::string_view rest_;
-  std::string mended_;
+  std::string repaired_;
   std::string closers_;
   bool in_string_ = false;
   bool ambiguous_ = false;
@@ -110,7 +110,7 @@ class JsonMender {
 
 }  // namespace
 
-JsonReading read_sloppy_json(std::string_view text) { return JsonMender(text).read(); }
+JsonReading read_sloppy_json(std::string_view text) { return JsonRepairer(text).read(); }
 
 ToolCall call_from_text(std::string name, std::string_view arguments, bool repair) {
   ToolCall call{.id = new_call_id(), .name = std::move(name)};

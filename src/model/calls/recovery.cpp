@@ -3,10 +3,9 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "model/calls/call_limits.hpp"
-#include "model/calls/call_syntax.hpp"
-#include "model/calls/code_tracker.hpp"
-#include "model/calls/tool_names.hpp"
+#include "model/calls/json_repair.hpp"
+#include "model/calls/markers.hpp"
+#include "model/calls/text_form.hpp"
 
 namespace automata {
 namespace {

@@ -1,7 +1,13 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/calls/markers.hpp"
 #include "model/model.hpp"
 
+// Wrappers of a model that recover from a faulty reply.
 namespace automata {
 
 struct RecoveryRules {
@@ -14,5 +20,21 @@ struct RecoveryRules {
 /// kept from the listener. The text as it came is left in `written`, unless more of it followed the calls.
 Reply complete_with_recovery(const Model& model, const Request& request, const RecoveryRules& rules,
                              const Listener& notify, const std::stop_token& stop);
+
+inline constexpr std::string_view kToolFence = "```tool";
+
+/// What a call written as text may begin with, in any family's syntax.
+Markers call_openers();
+
+/// Reads the calls that begin at the front of `text`, and moves past them. Empty, with `text` unchanged, if
+/// that is no call. The names are not checked; `tools` only helps to split one from what follows it.
+std::vector<ToolCall> read_written_calls(std::string_view& text, const std::vector<ToolSpec>& tools);
+
+/// Moves reasoning that a server left in the text, between any family's tags, to where it belongs.
+Model with_thoughts_apart(Model inner);
+
+/// Ends a reply that keeps repeating one passage, with Stop::runaway, and asks again without thinking when
+/// the reasoning passes its budget on a server that cannot hold it to one.
+Model with_runaway_guard(Model inner);
 
 }  // namespace automata

@@ -1,9 +1,8 @@
-#include "model/calls/runaway.hpp"
-
 #include <algorithm>
 
 #include "base/overloaded.hpp"
-#include "model/client/request_body.hpp"
+#include "model/calls/recovery.hpp"
+#include "model/client/chat_client.hpp"
 
 namespace automata {
 namespace {
@@ -12,11 +11,11 @@ struct Repeating : std::exception {};
 struct Overthinking : std::exception {};
 
 // Whether the text ends in at least four copies of one passage, which together take `least_bytes`.
-bool ends_in_repetition(std::string_view text, std::size_t least_bytes) {
+bool ends_in_repetition(std::string_view text, std::size_t min_bytes) {
   constexpr std::size_t kCopies = 4;
   constexpr std::size_t kLongestPassage = 2000;
   for (std::size_t period = 1; period <= kLongestPassage; ++period) {
-    const std::size_t span = std::max(least_bytes, period * kCopies);
+    const std::size_t span = std::max(min_bytes, period * kCopies);
     if (span > text.size()) return false;
     const std::string_view tail = text.substr(text.size() - span);
     if (tail.substr(period) == tail.substr(0, span - period)) return true;
@@ -26,20 +25,20 @@ bool ends_in_repetition(std::string_view text, std::size_t least_bytes) {
 
 class RepetitionWatch {
  public:
-  explicit RepetitionWatch(std::size_t least_bytes) : least_bytes_(least_bytes) {}
+  explicit RepetitionWatch(std::size_t min_bytes) : min_bytes_(min_bytes) {}
 
   void add(std::string_view piece) {
     constexpr std::size_t kCheckEvery = 64;
     // A large piece is a finished reply, and cutting that short would save nothing.
     const bool due =
-        piece.size() < least_bytes_ / 2 && text_.size() % kCheckEvery + piece.size() >= kCheckEvery;
+        piece.size() < min_bytes_ / 2 && text_.size() % kCheckEvery + piece.size() >= kCheckEvery;
     text_ += piece;
-    if (due && ends_in_repetition(text_, least_bytes_)) throw Repeating();
+    if (due && ends_in_repetition(text_, min_bytes_)) throw Repeating();
   }
 
  private:
   std::string text_;
-  std::size_t least_bytes_;
+  std::size_t min_bytes_;
 };
 
 Reply complete_watched(const Model& inner, const Request& request, const Listener& notify,
@@ -50,8 +49,8 @@ Reply complete_watched(const Model& inner, const Request& request, const Listene
   RepetitionWatch call(kCallLimit);
   std::size_t reasoning_bytes = 0;
   constexpr std::size_t kBytesPerToken = 6;  // Generous, so that a server's own cap comes first.
-  const auto watched = [&](const Event& happened) {
-    notify(happened);
+  const auto watched = [&](const Event& event) {
+    notify(event);
     std::visit(
         Overloaded{[&](const event::Text& piece) { prose.add(piece.text); },
                    [&](const event::CallDraft& piece) { call.add(piece.text); },
@@ -67,7 +66,7 @@ Reply complete_watched(const Model& inner, const Request& request, const Listene
                      reasoning_bytes = 0;
                    },
                    [](const auto&) {}},
-        happened);
+        event);
   };
   try {
     return inner(request, watched, stop);

@@ -1,11 +1,9 @@
-#include "model/calls/thoughts.hpp"
-
 #include <array>
 #include <span>
 
 #include "base/text.hpp"
-#include "model/calls/code_tracker.hpp"
 #include "model/calls/markers.hpp"
+#include "model/calls/recovery.hpp"
 
 namespace automata {
 namespace {
@@ -140,9 +138,9 @@ Model with_thoughts_apart(Model inner) {
                                     const std::stop_token& stop) {
     ThoughtSplitter splitter(notify);
     const Listener fed = feeding(splitter, [&] { return ThoughtSplitter(notify); }, notify);
-    const auto split = [&](const Event& happened) {
-      if (std::holds_alternative<event::Reasoning>(happened)) splitter.reasoning_came_apart();
-      fed(happened);
+    const auto split = [&](const Event& event) {
+      if (std::holds_alternative<event::Reasoning>(event)) splitter.reasoning_came_apart();
+      fed(event);
     };
     Reply reply = inner(request, split, stop);
     splitter.finish(reply);

@@ -57,11 +57,11 @@ Reply ChatClient::complete(const Request& request, const Listener& notify, const
       if (!wire.switch_thinking) throw;
       wire.switch_thinking = wire_.switch_thinking = false;
     } catch (const ReplyLimitTooHigh& error) {
-      constexpr int kLeastUseful = 256;
+      constexpr int kMinUseful = 256;
       if (error.window > 0) server_.window = error.window;
       const int room = error.window > 0 ? error.window - estimate_tokens(request) : current.max_tokens;
       const int next = std::min(room, current.max_tokens / 2);
-      if (next < kLeastUseful) throw;
+      if (next < kMinUseful) throw;
       (lowered = request)->max_tokens = next;
     } catch (const PassingFailure& error) {
       if (error.loading) {
@@ -88,7 +88,7 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
   ResponseReader reader(notify);
   ReplyAssembler& assembler = reader.assembler();
   std::optional<Stopwatch> writing;
-  const auto patience = [&] {
+  const auto timeout = [&] {
     return settings_.request_timeout > 0 || !writing ? Seconds(settings_.request_timeout)
                                                      : kSilenceAfterOutput;
   };
@@ -99,7 +99,7 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
   const HttpRequest http_request{.url = endpoint_.base_url + "/chat/completions",
                                  .json = dump(request_body(request, server_, wire)),
                                  .bearer = endpoint_.api_key,
-                                 .patience = patience,
+                                 .patience = timeout,
                                  .on_data = feed};
   const Stopwatch whole;
   try {

@@ -12,7 +12,7 @@
 namespace automata {
 namespace {
 
-constexpr Seconds kGlanceEvery{0.02};
+constexpr Seconds kPollInterval{0.02};
 
 fs::path lock_of_server(const std::string& base_url, std::string_view purpose) {
   const Url url = parse_url(base_url).value_or(Url());
@@ -20,19 +20,19 @@ fs::path lock_of_server(const std::string& base_url, std::string_view purpose) {
          fmt::format("{}_{}.{}", url.is_loopback() ? "localhost" : url.host, url.port, purpose);
 }
 
-// Each claim moves it, so that even a turn between two glances is noticed.
+// Each claim moves it, so that even a turn between two polls is noticed.
 fs::file_time_type last_claim(const fs::path& lock) {
   std::error_code missing;
   return fs::last_write_time(lock, missing);
 }
 
 // One turn is often followed by the next at once, and a request between them would cost the cache.
-fs::file_time_type wait_for_lull(const fs::path& lock, const std::stop_token& stop) {
-  constexpr Seconds kLull{2};
+fs::file_time_type wait_until_idle(const fs::path& lock, const std::stop_token& stop) {
+  constexpr Seconds kIdleTime{2};
   while (true) {
     const fs::file_time_type claimed = last_claim(lock);
     if (!is_locked(lock)) return claimed;
-    pause_for(kLull, stop);
+    pause_for(kIdleTime, stop);
   }
 }
 
@@ -49,12 +49,12 @@ Model giving_way(Model inner, const std::string& base_url) {
   return [inner = std::move(inner), lock = lock_of_server(base_url, "turn")](
              const Request& request, const Listener& notify, const std::stop_token& stop) {
     while (true) {
-      const fs::file_time_type claimed = wait_for_lull(lock, stop);
+      const fs::file_time_type claimed = wait_until_idle(lock, stop);
       if (request.is_outdated && request.is_outdated()) return Reply();
       std::stop_source attempt;
       const std::stop_callback pass_on(stop, [&] { attempt.request_stop(); });
-      const std::jthread lookout([&](const std::stop_token& over) {
-        while (rest_for(kGlanceEvery, over)) {
+      const std::jthread watcher([&](const std::stop_token& over) {
+        while (rest_for(kPollInterval, over)) {
           if (last_claim(lock) != claimed) attempt.request_stop();
         }
       });
@@ -62,7 +62,7 @@ Model giving_way(Model inner, const std::string& base_url) {
         return inner(request, notify, attempt.get_token());
       } catch (const Cancelled&) {
         if (stop.stop_requested()) throw;
-        notify(event::ReplyDiscarded{"It gave way to a person's turn."});
+        notify(event::ReplyDiscarded{"It gave way to a user's turn."});
       }
     }
   };

@@ -5,7 +5,7 @@
 #include "model/model.hpp"
 #include "os/fd.hpp"
 
-// The person comes first. It rests on a file lock, so it holds across processes, and ends with one that dies.
+// The user comes first. It rests on a file lock, so it holds across processes, and ends with one that dies.
 namespace automata {
 
 /// For as long as this lives, background work stays off the server at `base_url`.
@@ -17,8 +17,8 @@ class PriorityLock {
   Fd lock_;
 };
 
-/// Waits while anyone has the right of way. A request under way when someone takes it is cancelled, with a
-/// ReplyDiscarded, and made again afterwards.
+/// Waits while anyone holds a PriorityLock. A running request when someone takes the lock is cancelled, with
+/// a ReplyDiscarded, and made again afterwards.
 Model giving_way(Model inner, const std::string& base_url);
 
 /// For a server that must never get two requests at once.

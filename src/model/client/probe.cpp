@@ -6,7 +6,6 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "model/client/router_props.hpp"
 #include "model/client/server_errors.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
@@ -40,8 +39,8 @@ class Prober {
 
  private:
   // Null unless the route answers with JSON.
-  Json fetch(const std::string& url, const Json& body = {}, Seconds patience = Seconds(30)) {
-    HttpRequest request{.url = url, .bearer = endpoint_.api_key, .patience = [=] { return patience; }};
+  Json fetch(const std::string& url, const Json& body = {}, Seconds timeout = Seconds(30)) {
+    HttpRequest request{.url = url, .bearer = endpoint_.api_key, .patience = [=] { return timeout; }};
     if (!body.is_null()) request.json = dump(body);
     const HttpResponse response = http_.send(request, stop_);
     loading_ = response.status == 503;

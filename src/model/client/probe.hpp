@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <string>
 
+#include "automata/json.hpp"
 #include "automata/settings.hpp"
 #include "model/client/dialect.hpp"
 #include "net/http_client.hpp"
@@ -29,7 +30,7 @@ struct ServerInfo {
   bool keeps_thinking = false;  ///< Its template has a switch that keeps the reasoning of earlier turns.
   std::string only_model;       ///< The one that answers, if the server pays no heed to a request's name.
 
-  /// For the person.
+  /// For the user.
   const std::string& shown_model() const { return only_model.empty() ? model : only_model; }
 };
 
@@ -43,5 +44,13 @@ struct Probe {
 /// Throws Error when something answers but refuses us.
 Probe probe_server(HttpClient& http, const Endpoint& endpoint, const Listener& notify,
                    const std::stop_token& stop);
+
+/// How our router describes the two servers behind it, at /props.
+/// Has llama-server's own fields too, for other clients.
+Json router_props(const ServerInfo& text, const ServerInfo& vision);
+
+/// Empty unless the router wrote them. The window and the tools are the text model's: a vision model that has
+/// less says so in an error, which the client learns from, and until then it costs the text nothing.
+std::optional<ServerInfo> read_router_props(const Json& props);
 
 }  // namespace automata

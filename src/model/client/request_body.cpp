@@ -1,5 +1,3 @@
-#include "model/client/request_body.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +5,7 @@
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "model/client/chat_client.hpp"
 
 namespace automata {
 namespace {

@@ -1,8 +1,7 @@
-#include "model/client/router_props.hpp"
-
 #include <algorithm>
 
 #include "base/json.hpp"
+#include "model/client/probe.hpp"
 
 namespace automata {
 namespace {

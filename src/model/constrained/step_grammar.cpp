@@ -81,18 +81,20 @@ std::string content_rule(const std::string& path, const StepGuide& guide) {
   return rule + R"( "```")";
 }
 
-std::string shaped_write_rule(const StepGuide& guide) {
+std::string shaped_write_rule(const std::string& tool, const StepGuide& guide) {
   std::vector<std::string> choices;
-  for (const std::string& path : guide.subjects.at("write_file"))
+  for (const std::string& path : guide.subjects.at(tool))
     choices.push_back(literal(path + "\n") + " " + content_rule(path, guide));
-  return fmt::format(R"("write_file" (" " ({})) after-block)", fmt::join(choices, " | "));
+  return fmt::format(R"({} (" " ({})) after-block)", literal(tool), fmt::join(choices, " | "));
 }
 
 // Empty when the tool has nothing to work on. Line ends may follow its last block, since many vocabularies
 // have one token for a fence's last backtick and those: a model that is denied it cannot close the block.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
-  if (tool.name == "write_file" && !guide.shapes.empty()) return shaped_write_rule(guide);
   const ActionLayout layout = layout_of(tool);
+  const bool writes_whole_file = tool.kind == Tool::Kind::write && layout.blocks.size() == 1;
+  if (writes_whole_file && !guide.shapes.empty() && guide.subjects.contains(tool.name))
+    return shaped_write_rule(tool.name, guide);
   std::string rule = literal(tool.name);
   if (layout.head) {
     const auto subjects = guide.subjects.find(tool.name);

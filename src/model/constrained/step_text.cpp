@@ -6,13 +6,13 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "model/calls/tool_names.hpp"
+#include "model/calls/text_form.hpp"
 
 namespace automata {
 namespace {
 
 bool holds_code(const ToolSpec& tool, const SchemaField& parameter) {
-  if (tool.name == "remember") return false;  // In a block, a weak model copies its own thought.
+  if (tool.kind == Tool::Kind::note) return false;  // In a block, a weak model copies its own thought.
   const std::string& name = parameter.name;
   return name == "content" || name == "old" || name == "new" || name == "code" || name == "plan";
 }

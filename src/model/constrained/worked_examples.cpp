@@ -1,11 +1,9 @@
-#include "model/constrained/worked_examples.hpp"
-
 #include <algorithm>
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "model/calls/tool_names.hpp"
+#include "model/calls/text_form.hpp"
 #include "model/constrained/step_text.hpp"
 
 namespace automata {
@@ -64,7 +62,7 @@ bool read_steps(Example& example, const std::vector<ToolSpec>& tools) {
 }
 
 bool is_spoken(const Request& request) {
-  return contains(request.system, prompt_text("edge.manner")) ||
+  return request.spoken || contains(request.system, prompt_text("edge.manner")) ||
          contains(request.system, prompt_text("edge.manner_ja"));
 }
 

@@ -7,8 +7,8 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "tools/files/diff.hpp"
 #include "tools/files/edit_match.hpp"
-#include "tools/files/elision.hpp"
 #include "tools/files/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -86,8 +86,8 @@ ToolResult edit_text(const ToolKit& kit, const Json& arguments, const ToolContex
   const MaskedText after = workspace.secrets().mask_file(place.path, before.unmasked(edited));
   if (after.real() == before.real()) throw Error(prompt("edit.unchanged", fmt::arg("path", place.path)));
 
-  kit.unsaved.require_waiver(/*is_for_directory=*/false,
-                             context.stop);  // Not for an edit that is refused anyway.
+  // Only now, so that the user is not asked about an edit that is refused anyway.
+  kit.unsaved.require_waiver(/*is_for_directory=*/false, context.stop);
   ToolResult result = save_text(place, before, after);
   if (trim(old) == trim(body)) {
     workspace.seen().note_written(place.path, after.text());
@@ -104,13 +104,15 @@ ToolResult edit_text(const ToolKit& kit, const Json& arguments, const ToolContex
 }  // namespace
 
 Tool edit_file_tool(const ToolKit& kit) {
-  return {
-      "edit_file",
-      prompt("tool.edit_file"),
-      flat_schema({{"path", "string"}, {"old", "string"}, {"new", "string"}, {"replace_all?", "boolean"}}),
-      Tool::Effect::writes_path,
-      std::bind_front(edit_text, kit),
-      /*spares_unsaved_files=*/true};
+  return {.name = "edit_file",
+          .description = prompt("tool.edit_file"),
+          .parameters = flat_schema(
+              {{"path", "string"}, {"old", "string"}, {"new", "string"}, {"replace_all?", "boolean"}}),
+          .effect = Tool::Effect::writes_path,
+          .run = std::bind_front(edit_text, kit),
+          .spares_unsaved_files = true,
+          .kind = Tool::Kind::write,
+          .accepts_masks = true};
 }
 
 }  // namespace automata

@@ -22,10 +22,10 @@ constexpr auto kNowhere = std::string_view::npos;
 class SpliceBudget {
  public:
   Splice spend(Splice splice) {
-    constexpr std::size_t kMostPlaces = 1'000'000;
+    constexpr std::size_t kMaxPlaces = 1'000'000;
     bytes_ += std::ssize(splice.text);
     ++places_;
-    if (places_ > kMostPlaces || (places_ > 1 && bytes_ > kLargestTextFile))
+    if (places_ > kMaxPlaces || (places_ > 1 && bytes_ > kLargestTextFile))
       throw Error(prompt("edit.too_many"));
     return splice;
   }
@@ -245,11 +245,11 @@ EditMatches find_edit(std::string_view file, std::string_view old, std::string_v
 }
 
 NearestLines nearest_lines(std::string_view file, std::string_view old) {
-  constexpr std::size_t kMostLines = 12;
+  constexpr std::size_t kMaxLines = 12;
   const auto lines = split_lines(file);
   const auto wanted = split_lines(trim(old));
   std::vector<std::bitset<1024>> wanted_pairs;
-  for (std::size_t at = 0; at < std::min(wanted.size(), kMostLines); ++at)
+  for (std::size_t at = 0; at < std::min(wanted.size(), kMaxLines); ++at)
     wanted_pairs.push_back(letter_pairs(trim(wanted[at])));
 
   std::vector<float> scores(lines.size());  // By the line at which `old` would begin.

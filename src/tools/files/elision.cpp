@@ -1,5 +1,3 @@
-#include "tools/files/elision.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -52,7 +50,7 @@ std::optional<std::string_view> remark_in(std::string_view line, bool is_prose) 
 }
 
 // Blank lines and lone brackets match anywhere, and would mislead the alignment.
-std::vector<std::string_view> telling_lines(std::string_view text) {
+std::vector<std::string_view> significant_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   for (const std::string_view line : split_lines(text)) {
     const auto tells = [](unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) != 0; };
@@ -64,8 +62,8 @@ std::vector<std::string_view> telling_lines(std::string_view text) {
 class ElisionFinder {
  public:
   ElisionFinder(bool is_prose, std::string_view before, std::string_view after) : is_prose_(is_prose) {
-    const std::vector<std::string_view> old_lines = telling_lines(before);
-    const std::vector<std::string_view> new_lines = telling_lines(after);
+    const std::vector<std::string_view> old_lines = significant_lines(before);
+    const std::vector<std::string_view> new_lines = significant_lines(after);
     script_ = edit_script(old_lines, new_lines);
     for (const std::string_view line : old_lines) old_.insert(trim(line));
     // Lines that were moved or commented out are not lost.
@@ -105,9 +103,9 @@ class ElisionFinder {
       const bool is_certain = opens_with_ellipsis(*remark);
       // A comment that heads new code most likely describes it, unless little is left of a copied file.
       const bool stands_alone = line.text.data() == last_added.data();
-      const bool fills_a_gulf = keeps_some && dropped >= std::max(old_size_ / 2, 10) && removed >= 4 * added;
+      const bool replaces_much = keeps_some && dropped >= std::max(old_size_ / 2, 10) && removed >= 4 * added;
       if (is_certain ? lost >= 2 || dropped >= 1
-                     : dropped >= 3 && (stands_alone || holds_ellipsis(*remark) || fills_a_gulf))
+                     : dropped >= 3 && (stands_alone || holds_ellipsis(*remark) || replaces_much))
         return Elision{std::string(utf8_head(trim(line.text), 120)), lost, is_certain};
     }
     return std::nullopt;

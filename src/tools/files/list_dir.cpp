@@ -45,8 +45,11 @@ ToolResult list_directory(const Workspace& workspace, const Json& arguments, con
 }  // namespace
 
 Tool list_dir_tool(const ToolKit& kit) {
-  return {"list_dir", prompt("tool.list_dir"), flat_schema({{"path?", "string"}}), Tool::Effect::none,
-          std::bind_front(list_directory, std::cref(kit.workspace))};
+  return {.name = "list_dir",
+          .description = prompt("tool.list_dir"),
+          .parameters = flat_schema({{"path?", "string"}}),
+          .run = std::bind_front(list_directory, std::cref(kit.workspace)),
+          .kind = Tool::Kind::search};
 }
 
 }  // namespace automata

@@ -8,7 +8,6 @@
 #include "base/unicode.hpp"
 #include "media/file_kind.hpp"
 #include "tools/files/read_media.hpp"
-#include "tools/files/shown_file.hpp"
 #include "tools/files/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -110,10 +109,11 @@ class FileReader {
 }  // namespace
 
 Tool read_file_tool(const ToolKit& kit) {
-  return {"read_file", prompt("tool.read_file"),
-          flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}),
-          Tool::Effect::none,
-          std::bind_front(&FileReader::read, std::make_shared<FileReader>(kit.workspace))};
+  return {.name = "read_file",
+          .description = prompt("tool.read_file"),
+          .parameters = flat_schema({{"path", "string"}, {"offset?", "integer"}, {"limit?", "integer"}}),
+          .run = std::bind_front(&FileReader::read, std::make_shared<FileReader>(kit.workspace)),
+          .kind = Tool::Kind::read};
 }
 
 }  // namespace automata

@@ -1,5 +1,6 @@
 #include "tools/files/text_files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 
 #include "automata/error.hpp"
@@ -52,7 +53,7 @@ MaskedText read_as_shown(Workspace& workspace, const Location& place) {
 ToolResult save_text(const Location& place, const MaskedText& before, const MaskedText& after) {
   if (place.is(FileStatus::Kind::directory)) refuse_file("file.is_folder", place.path);
   if (place.is(FileStatus::Kind::special)) refuse_file("file.is_special", place.path);
-  // Replacing a file needs only the directory's permission, but the person meant what the file's own says.
+  // Replacing a file needs only the directory's permission, but the user meant what the file's own says.
   if (place.is(FileStatus::Kind::file) && !place.directory.may_write(place.name)) {
     if (errno == EROFS) throw_system_error("Cannot write " + place.path);
     refuse_file("file.read_only", place.path);
@@ -73,6 +74,19 @@ std::string with_line_ends_of(std::string_view file, std::string_view text) {
   const bool uses_cr = !rest.empty() && !contains(rest, "\n");  // As old Mac spreadsheets save a CSV.
   if (!uses_crlf && !uses_cr) return std::string(text);
   return replace_all(replace_all(text, "\r\n", "\n"), "\n", uses_cr ? "\r" : "\r\n");
+}
+
+ShownFile::ShownFile(Workspace& workspace, const Location& place) : file_(open_regular(place)) {
+  // Of a larger file, the gate masks the part that is read.
+  constexpr std::int64_t kLargestMasked = std::int64_t{16} << 20;
+  if (place.status->size > kLargestMasked || !workspace.secrets().may_mask(place.path)) return;
+  const MaskedText text = workspace.secrets().mask_file(place.path, read_at(file_, 0, place.status->size));
+  if (text.has_masks()) masked_ = text.text();
+}
+
+std::string ShownFile::read(std::int64_t offset, std::size_t most) const {
+  return masked_ ? masked_->substr(std::min<std::size_t>(offset, masked_->size()), most)
+                 : read_at(file_, offset, most);
 }
 
 }  // namespace automata

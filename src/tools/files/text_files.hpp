@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,7 +26,7 @@ void require_text(std::string_view bytes, const std::string& path);
 /// The whole of a text file. Throws past 16 MiB.
 MaskedText read_as_shown(Workspace& workspace, const Location& place);
 
-/// Writes the file, and returns the diff and the line for the person.
+/// Writes the file, and returns the diff and the line for the user.
 ToolResult save_text(const Location& place, const MaskedText& before, const MaskedText& after);
 
 /// Tells the model the real name, if it had misspelt it; otherwise empty.
@@ -32,5 +34,23 @@ std::string respelling_note(const Location& place);
 
 /// `text` with the line ends that `file` uses.
 std::string with_line_ends_of(std::string_view file, std::string_view text);
+
+/// A file of any size, as the model may see it: with masks in the place of secrets.
+class ShownFile {
+ public:
+  /// Throws unless it is a regular file that can be read.
+  ShownFile(Workspace& workspace, const Location& place);
+
+  /// Offsets count the bytes of what is shown.
+  std::string read(std::int64_t offset, std::size_t most) const;
+
+  /// Empty if there is no mask in it.
+  const std::optional<std::string>& masked() const { return masked_; }
+  const Fd& file() const { return file_; }
+
+ private:
+  Fd file_;
+  std::optional<std::string> masked_;
+};
 
 }  // namespace automata

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
-#include "tools/files/elision.hpp"
+#include "tools/files/diff.hpp"
 #include "tools/files/text_files.hpp"
 #include "tools/tools.hpp"
 
@@ -68,18 +68,26 @@ ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const Too
   const MaskedText after = kit.workspace.secrets().mask_file(place.path, content);
   ToolResult result = save_text(place, before, after);
   kit.workspace.seen().note_written(place.path, after.text());
-  result.text =
-      respelling_note(place) + prompt(old && before.real() == content ? "write.unchanged" : "write.done",
-                                      fmt::arg("path", place.path),
-                                      fmt::arg("lines", counted(split_lines(content).size(), "line")));
+  const bool is_unchanged = old && before.real() == content;
+  if (is_unchanged) result.details["unchanged"] = true;
+  result.text = respelling_note(place) +
+                prompt(is_unchanged ? "write.unchanged" : "write.done", fmt::arg("path", place.path),
+                       fmt::arg("lines", counted(split_lines(content).size(), "line")));
   return result;
 }
 
 }  // namespace
 
 Tool write_file_tool(const ToolKit& kit) {
-  return {"write_file", prompt("tool.write_file"), flat_schema({{"path", "string"}, {"content", "string"}}),
-          Tool::Effect::writes_path, std::bind_front(write_whole_file, kit)};
+  return {.name = "write_file",
+          .description = prompt("tool.write_file"),
+          .parameters = flat_schema({{"path", "string"}, {"content", "string"}}),
+          .effect = Tool::Effect::writes_path,
+          .run = std::bind_front(write_whole_file, kit),
+          .kind = Tool::Kind::write,
+          .taint = Taint::none,
+          .accepts_masks = true,
+          .usage_hint = prompt("write.replaces_all")};
 }
 
 }  // namespace automata

@@ -1,5 +1,3 @@
-#include "tools/shell/command_environment.hpp"
-
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process/sandbox.hpp"
+#include "tools/shell/shell.hpp"
 #include "workspace/toolchain_table.hpp"
 #include "workspace/variables.hpp"
 

@@ -1,28 +1,27 @@
-#include "tools/shell/command_output.hpp"
-
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "tools/shell/shell.hpp"
 
 namespace automata {
 
 bool CommandOutput::add(std::string_view piece) {
   constexpr std::size_t kCutMargin = std::size_t{16} << 10;
-  constexpr std::size_t kMostShown = std::size_t{1} << 20;
-  constexpr std::size_t kMostRead = std::size_t{256} << 20;
+  constexpr std::size_t kMaxShown = std::size_t{1} << 20;
+  constexpr std::size_t kMaxRead = std::size_t{256} << 20;
   binary_ = binary_ || piece.find('\0') != std::string_view::npos;
-  if (total_ < kMostShown && !binary_) {
+  if (total_ < kMaxShown && !binary_) {
     const std::size_t whole = whole_characters(unshown_.append(piece));
     if (whole > 0) context_.show(std::string_view(unshown_).substr(0, whole));
     unshown_.erase(0, whole);
   }
   total_ += piece.size();
 
-  const std::size_t most_kept = context_.max_bytes + kCutMargin;
-  head_ += piece.substr(0, most_kept - head_.size());
+  const std::size_t max_kept = context_.max_bytes + kCutMargin;
+  head_ += piece.substr(0, max_kept - head_.size());
   tail_ += piece;
-  tail_.erase(0, tail_.size() - std::min(tail_.size(), most_kept));
-  return total_ < kMostRead;
+  tail_.erase(0, tail_.size() - std::min(tail_.size(), max_kept));
+  return total_ < kMaxRead;
 }
 
 std::string CommandOutput::for_model(std::string_view command, SecretMasker& secrets) const {

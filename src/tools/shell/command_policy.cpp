@@ -1,11 +1,8 @@
-#include "tools/shell/command_policy.hpp"
-
 #include <algorithm>
 
 #include "config/memory_files.hpp"
 #include "os/files.hpp"
-#include "tools/shell/command_environment.hpp"
-#include "tools/shell/home_rules.hpp"
+#include "tools/shell/shell.hpp"
 
 namespace automata {
 namespace {
@@ -41,7 +38,7 @@ void open_directories(const Settings& settings, const Workspace& workspace, Sand
     add_rule_unless_link(policy, directory, Access::write);
 }
 
-void lock_what_steers_us(const Settings& settings, const Workspace& workspace, SandboxPolicy& policy) {
+void lock_configuration(const Settings& settings, const Workspace& workspace, SandboxPolicy& policy) {
   const fs::path& root = workspace.root();
   if (policy.access_at(root / ".git") != Access::hidden) {
     // With a rule of its own, .git cannot be renamed.
@@ -105,7 +102,7 @@ CommandSandbox command_sandbox(const Settings& settings, const Workspace& worksp
   hide_system_sockets(policy);
   open_directories(settings, workspace, policy);
   close_homes(settings, workspace, sandbox.environment, policy);
-  lock_what_steers_us(settings, workspace, policy);
+  lock_configuration(settings, workspace, policy);
   const fs::path& tls_key = settings.edge.tls_key;
   if (!tls_key.empty() && policy.access_at(real_path(tls_key)) != Access::hidden)
     add_rule(policy, tls_key, Access::hidden);

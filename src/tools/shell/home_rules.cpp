@@ -1,10 +1,8 @@
-#include "tools/shell/home_rules.hpp"
-
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "tools/shell/command_environment.hpp"
+#include "tools/shell/shell.hpp"
 #include "workspace/git_settings.hpp"
 #include "workspace/toolchains.hpp"
 
@@ -37,7 +35,7 @@ void show_repository(const fs::path& project, const Homes& homes, Toolchains& to
   std::error_code ignored;
   fs::path top = project;
   while (top.has_relative_path() && !fs::exists(top / ".git", ignored)) top = top.parent_path();
-  // A repository that is a whole home directory keeps the person's dot-files.
+  // A repository that is a whole home directory keeps the user's dot-files.
   if (std::ranges::any_of(homes.own, [&](const fs::path& home) { return is_within(home, top); })) return;
   show_path(policy, top);
   fs::path history = directory_named_in(top / ".git", "gitdir: ");
@@ -94,7 +92,7 @@ void add_what_the_project_uses(const Settings& settings, const Workspace& worksp
 }
 
 // Under bubblewrap a hidden directory holds only what is put into it, and programs expect $HOME to exist.
-void keep_ways_open(const Homes& homes, const Toolchains& toolchains, SandboxPolicy& policy) {
+void keep_paths_reachable(const Homes& homes, const Toolchains& toolchains, SandboxPolicy& policy) {
   policy.links = toolchains.links();
   for (const SymbolicLink& link : homes.links) {
     const bool leads_somewhere = policy.access_at(real_path(link.path)) != PathRule::Access::hidden ||
@@ -148,7 +146,7 @@ void close_homes(const Settings& settings, const Workspace& workspace, Environme
     if (std::ranges::count(named, file) == 0) hide_path(policy, file);
   }
   lock_writable_homes(homes, toolchains, workspace.writable_directories(), policy);
-  keep_ways_open(homes, toolchains, policy);
+  keep_paths_reachable(homes, toolchains, policy);
 }
 
 }  // namespace automata

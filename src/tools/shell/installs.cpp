@@ -1,5 +1,3 @@
-#include "tools/shell/installs.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,10 +1,9 @@
-#include "tools/shell/locked_for_undo.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "tools/shell/shell.hpp"
 
 namespace automata {
 
@@ -28,7 +27,7 @@ void LockedForUndo::add_to(SandboxPolicy& policy) const {
   }
 }
 
-// The locks hold whatever the output says. It only decides whether a question is worth the person's time.
+// The locks hold whatever the output says. It only decides whether a question is worth the user's time.
 bool LockedForUndo::explain(const std::string& command, ToolResult& result,
                             const std::stop_token& stop) const {
   if (locked_.empty()) return false;

@@ -8,12 +8,8 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
-#include "tools/shell/command_environment.hpp"
-#include "tools/shell/command_output.hpp"
-#include "tools/shell/command_policy.hpp"
-#include "tools/shell/installs.hpp"
-#include "tools/shell/locked_for_undo.hpp"
-#include "tools/shell/sandbox_hints.hpp"
+#include "tools/shell/shell.hpp"
+#include "tools/shell/shell_words.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -49,7 +45,10 @@ class CommandRunner {
     if (locked.explain(command, result, context.stop)) return result;
     if (result.ok) {
       const std::string hint = hint_on_what_is_closed(sandbox_, command, result.text, /*failed=*/false);
-      if (result.text.empty()) result.text = prompt("command.silent");
+      if (result.text.empty()) {
+        result.text = prompt("command.silent");
+        result.details["silent"] = true;
+      }
       if (!hint.empty()) result.text += "\n" + hint;
       return result;
     }
@@ -113,7 +112,7 @@ class CommandRunner {
     return prompt(run.end == End::cancelled ? "gate.interrupted" : "command.flooded");
   }
 
-  // One that an error calls "workspace/data.csv", as the person does.
+  // One that an error calls "workspace/data.csv", as the user does.
   std::string misnamed_shared_file(const std::string& output) const {
     const std::string directory = kit_.settings.workdir.filename().string() + "/";
     if (!contains(output, directory)) return "";
@@ -162,12 +161,14 @@ class CommandRunner {
 }  // namespace
 
 Tool run_command_tool(const ToolKit& kit) {
-  return {"run_command",
-          prompt("tool.run_command"),
-          flat_schema({{"command", "string"}, {"timeout?", "integer"}}),
-          Tool::Effect::writes_any,
-          std::bind_front(&CommandRunner::run, std::make_shared<CommandRunner>(kit)),
-          /*spares_unsaved_files=*/true};
+  return {.name = "run_command",
+          .description = prompt("tool.run_command"),
+          .parameters = flat_schema({{"command", "string"}, {"timeout?", "integer"}}),
+          .effect = Tool::Effect::writes_any,
+          .run = std::bind_front(&CommandRunner::run, std::make_shared<CommandRunner>(kit)),
+          .spares_unsaved_files = true,
+          .kind = Tool::Kind::execute,
+          .taint = commands_have_network(kit.settings) ? Taint::web : Taint::documents};
 }
 
 }  // namespace automata

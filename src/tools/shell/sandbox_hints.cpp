@@ -1,5 +1,3 @@
-#include "tools/shell/sandbox_hints.hpp"
-
 #include <algorithm>
 #include <cctype>
 
@@ -7,13 +5,14 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
+#include "tools/shell/shell.hpp"
 
 namespace automata {
 namespace {
 
 // The words, and whatever stands between quotes on one line, that could be paths.
 std::vector<std::string> possible_paths(std::string_view given) {
-  constexpr std::size_t kMost = 100;
+  constexpr std::size_t kMaxPaths = 100;
   constexpr std::size_t kLongest = 1024;
   const std::string text =
       replace_all(replace_all(replace_all(given, "${HOME}", "~"), "$HOME", "~"), "‘", "'");
@@ -22,7 +21,7 @@ std::vector<std::string> possible_paths(std::string_view given) {
     const bool is_path = contains(word, "/") || word == "~" || word.starts_with('.');
     if (is_path && word.size() <= kLongest && std::ranges::count(paths, word) == 0) paths.push_back(word);
   };
-  for (std::size_t at = 0; at < text.size() && paths.size() < kMost;) {
+  for (std::size_t at = 0; at < text.size() && paths.size() < kMaxPaths;) {
     const std::size_t end = std::min(text.find_first_of(" \t\n\"'`:;,=<>|&()[]", at), text.size());
     if (at > 0 && (text[at - 1] == '"' || text[at - 1] == '\'')) {
       const std::string quoted = text.substr(at, std::min(text.find_first_of("\"'\n", at) - at, kLongest));

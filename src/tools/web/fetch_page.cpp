@@ -7,7 +7,6 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "media/page_text.hpp"
-#include "tools/parts.hpp"
 #include "tools/tools.hpp"
 #include "tools/web/web_text.hpp"
 
@@ -22,7 +21,7 @@ struct FetchedPage {
 
 // Links to PDFs come first, since the page about a paper is mostly fetched to get at the paper.
 std::string list_of_links(std::vector<PageLink> links, std::size_t max_bytes) {
-  constexpr int kMostShown = 15;
+  constexpr int kMaxShown = 15;
   std::ranges::stable_partition(links,
                                 [](const PageLink& link) { return contains(ascii_lower(link.url), "pdf"); });
   std::string list = "\n\n" + prompt("fetch.links");
@@ -31,18 +30,18 @@ std::string list_of_links(std::vector<PageLink> links, std::size_t max_bytes) {
     const std::string line = fmt::format("\n{}: {}", as_inert_line(link.text, 60), as_inert_text(link.url));
     if (list.size() + line.size() > max_bytes) continue;
     list += line;
-    if (++shown == kMostShown) break;
+    if (++shown == kMaxShown) break;
   }
   return shown == 0 ? "" : list;
 }
 
 ToolResult part_of_page(const FetchedPage& page, int wanted, std::size_t max_bytes) {
-  constexpr std::size_t kLeastPartBytes = 200;
+  constexpr std::size_t kMinPartBytes = 200;
   const std::string title = as_inert_line(page.content.title, 150);
   std::string heading = title.empty() ? "" : prompt("fetch.title", fmt::arg("title", title)) + "\n";
   if (page.final_url != page.url && page.final_url != page.url + "/")
     heading += prompt("fetch.redirected", fmt::arg("url", as_inert_line(page.final_url, 300))) + "\n";
-  const std::size_t room = std::max(max_bytes - std::min(max_bytes, heading.size()), kLeastPartBytes);
+  const std::size_t room = std::max(max_bytes - std::min(max_bytes, heading.size()), kMinPartBytes);
 
   const std::vector<std::string_view> parts = in_parts(trim_end(page.content.text), room);
   if (wanted > std::ssize(parts))
@@ -54,6 +53,7 @@ ToolResult part_of_page(const FetchedPage& page, int wanted, std::size_t max_byt
   ToolResult result{.text = prompt("web.data", fmt::arg("text", fmt::format("{}{}{}", heading, part, links))),
                     .summary = title.empty() ? counted(split_lines(part).size(), "line") : title};
   if (parts.size() > 1) {
+    result.details["in_parts"] = true;
     result.text += "\n" + prompt(is_last ? "fetch.last_part" : "fetch.more", fmt::arg("part", wanted),
                                  fmt::arg("parts", parts.size()), fmt::arg("next", wanted + 1));
     result.summary += fmt::format(" (part {} of {})", wanted, parts.size());
@@ -86,12 +86,12 @@ class PageFetcher {
   }
 
   void forget_old_pages() {
-    constexpr std::size_t kMostPages = 8;
-    constexpr std::size_t kMostOlderBytes = std::size_t{2} << 20;
+    constexpr std::size_t kMaxPages = 8;
+    constexpr std::size_t kMaxOlderBytes = std::size_t{2} << 20;
     std::size_t count = 1;
-    for (std::size_t bytes = 0; count < std::min(recent_.size(), kMostPages); ++count) {
+    for (std::size_t bytes = 0; count < std::min(recent_.size(), kMaxPages); ++count) {
       bytes += recent_[count].content.text.size();
-      if (bytes > kMostOlderBytes) break;
+      if (bytes > kMaxOlderBytes) break;
     }
     recent_.resize(count);
   }
@@ -104,8 +104,12 @@ class PageFetcher {
 }  // namespace
 
 Tool fetch_page_tool(const ToolKit& kit) {
-  return {"fetch_page", prompt("tool.fetch_page"), flat_schema({{"url", "string"}, {"part?", "integer"}}),
-          Tool::Effect::none, std::bind_front(&PageFetcher::run, std::make_shared<PageFetcher>(kit))};
+  return {.name = "fetch_page",
+          .description = prompt("tool.fetch_page"),
+          .parameters = flat_schema({{"url", "string"}, {"part?", "integer"}}),
+          .run = std::bind_front(&PageFetcher::run, std::make_shared<PageFetcher>(kit)),
+          .kind = Tool::Kind::fetch,
+          .taint = Taint::web};
 }
 
 }  // namespace automata

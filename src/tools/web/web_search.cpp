@@ -104,7 +104,7 @@ std::string failed_engines(const Json& reply) {
 }
 
 ToolResult search_web(const std::string& search_url, const Json& arguments, const ToolContext& context) {
-  constexpr std::size_t kMostEntries = 6;
+  constexpr std::size_t kMaxEntries = 6;
   if (search_url.empty()) throw Error(prompt("searx.no_server"));
   const std::string query(trim(replace_all(text_at(arguments, "query"), "\u3000", " ")));
   if (query.empty() || query.size() > kMaxQueryBytes) throw Error(prompt("searx.bad_query"));
@@ -114,7 +114,7 @@ ToolResult search_web(const std::string& search_url, const Json& arguments, cons
   std::string text;
   std::size_t shown = 0;
   for (const std::string& entry : search_entries(reply)) {
-    if (shown == kMostEntries || (shown > 0 && text.size() + entry.size() > context.max_bytes)) break;
+    if (shown == kMaxEntries || (shown > 0 && text.size() + entry.size() > context.max_bytes)) break;
     text.append(entry).append("\n\n");
     ++shown;
   }
@@ -128,8 +128,12 @@ ToolResult search_web(const std::string& search_url, const Json& arguments, cons
 }  // namespace
 
 Tool web_search_tool(const ToolKit& kit) {
-  return {"web_search", prompt("tool.web_search"), flat_schema({{"query", "string"}}), Tool::Effect::none,
-          std::bind_front(search_web, kit.settings.web.search_url)};
+  return {.name = "web_search",
+          .description = prompt("tool.web_search"),
+          .parameters = flat_schema({{"query", "string"}}),
+          .run = std::bind_front(search_web, kit.settings.web.search_url),
+          .kind = Tool::Kind::fetch,
+          .taint = Taint::web};
 }
 
 }  // namespace automata

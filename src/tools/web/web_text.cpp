@@ -9,7 +9,7 @@ namespace automata {
 namespace {
 
 // Besides the controls: zero-width spaces, changes of direction, and tag characters, which a model reads as
-// ASCII while a person sees nothing.
+// ASCII while a user sees nothing.
 bool is_invisible(char32_t value) {
   const auto within = [&](char32_t first, char32_t last) { return value >= first && value <= last; };
   return (value < ' ' && value != '\n' && value != '\t') || within(0x7F, 0x9F) || value == 0xAD ||

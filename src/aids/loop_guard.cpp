@@ -1,0 +1,53 @@
+#include "aids/aids.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+
+namespace automata {
+namespace {
+
+class LoopGuard : public TurnHook {
+ public:
+  void before_step(const Turn& /*turn*/, StepGuide& guide) override {
+    guide.barred_tools = std::exchange(barred_, {});
+  }
+
+  void after_step(const Turn& turn, const Reply& reply) override {
+    constexpr int kWarnAt = 3;
+    constexpr int kStopAt = 6;
+    const std::vector<ToolCall>& calls = reply.message.calls;
+    const std::vector<entry::Result> results = turn.last_results();
+    int most = 0;
+    for (std::size_t at = 0; at < calls.size(); ++at) {
+      const entry::Result& result = results[at];
+      const std::size_t key = std::hash<std::string>()(result.tool + dump(calls[at].arguments) + result.text);
+      // After a change that is new, the same test may rightly fail in the same way again.
+      if (!counts_.contains(key) && result.wrote_a_file()) {
+        for (auto& [known, count] : counts_) count = 0;
+      }
+      const int count = ++counts_[key];
+      if (count > 1) barred_.push_back(result.tool);
+      if (count >= kStopAt) {
+        throw LimitReached(
+            fmt::format("Stopped in a loop: the model made the same {} call {} times, with the same result. "
+                        "Tell it what to try instead.",
+                        result.tool, count));
+      }
+      most = std::max(most, count);
+    }
+    if (most >= kWarnAt)
+      turn.conversation.append(entry::Note{prompt("nudge.repeated", fmt::arg("count", most))});
+  }
+
+ private:
+  std::map<std::size_t, int> counts_;
+  std::vector<std::string> barred_;
+};
+
+}  // namespace
+
+std::unique_ptr<Extension> loop_guard() {
+  return hook_extension<LoopGuard>(
+      [](const Turn& turn) { return aid_is_on(turn.settings, Aid::loop_guard); });
+}
+
+}  // namespace automata

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "agent/history/attached_copies.hpp"
+#include "automata/agent.hpp"
+#include "launcher/connection.hpp"
+#include "tools/tools.hpp"
+
+namespace automata {
+
+/// What the user types during a turn. Safe to fill from any thread.
+class Inbox {
+ public:
+  void add(std::string message) {
+    const std::scoped_lock lock(mutex_);
+    messages_.push_back(std::move(message));
+  }
+
+  std::vector<std::string> take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(messages_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::string> messages_;
+};
+
+/// `tools` and `bare` are as in AgentOptions.
+Extensions make_extensions(const ToolKit& kit, std::vector<Tool> tools, bool bare);
+
+/// Without the keys by which the extensions of a bare agent, or its workspace, would expect tools.
+Settings bare_settings(Settings settings);
+
+/// Passes every event on, and adds a debug notice for each request that begins and each call that ends.
+Listener with_debug_trace(Listener listener);
+
+/// The parts of an agent, and the order in which a turn uses them.
+class Agent::Impl {
+ public:
+  Impl(Settings settings, AgentOptions options);
+
+  ModelInfo connect(const std::stop_token& stop);
+  Outcome run(const std::string& request, const std::vector<Attachment>& attachments,
+              const std::stop_token& stop);
+  Outcome retry(const std::stop_token& stop, const RetryOptions& options);
+  std::optional<UndoReport> undo(std::int64_t turn);
+  std::optional<UndoReport> redo(std::int64_t turn);
+  bool compact(const std::stop_token& stop);
+  bool announce(const event::Announcement& said);
+  void reset();
+
+  Conversation& conversation() { return conversation_; }
+  Inbox& inbox() { return inbox_; }
+  /// Null until connect() has succeeded.
+  ContextKeeper* context() { return connected_ ? &connected_->context : nullptr; }
+
+ private:
+  struct Connected {
+    Connected(Impl& agent, Connection connection);
+    Fd hold;
+    SavedPrompt saved;
+    ModelStack model;
+    ContextKeeper context;
+  };
+
+  struct TurnInput {
+    entry::Prompt prompt;
+    std::vector<std::string> corrections;
+    bool is_retry = false;
+  };
+  /// Called once the model is connected and the working directory open.
+  using MakeInput = std::function<TurnInput(const Turn&)>;
+
+  class OwnHook;
+
+  ToolOffer gather_tools(int window);
+  void check_tool_names();
+  bool refresh_extensions(const std::stop_token& stop);
+  void offer_tools();
+  void history_changed();
+  void take_conversation();
+  void enter_conversation();
+  void begin_conversation(const std::string& title);
+  void close_last_turn();
+  void require_last_turn(std::int64_t turn) const;
+  UndoReport undo_last_turn();
+  Outcome take_turn(const std::function<void()>& check, const MakeInput& make_input,
+                    const std::stop_token& stop);
+  void store_request(const Turn& turn, const MakeInput& make_input);
+  TurnInput take_back_request(const RetryOptions& options);
+  void settle_directory(const std::stop_token& stop);
+  std::string work(const Turn& turn);
+  void end_turn(Outcome& outcome);
+
+  Settings settings_;
+  std::string wanted_id_;  ///< Empty for a random one.
+  bool is_background_;
+  bool is_listed_;
+  bool is_spoken_;
+  bool images_pass_;
+  std::string partial_reply_;  ///< Kept if the user interrupts it.
+  Listener notify_;
+  Approver approve_;
+  Database store_;
+  Conversation conversation_;
+  Workspace workspace_;
+  Journal journal_;
+  Extensions extensions_;
+  /// Tools that the settings name and that nothing has given yet: the key, and the name.
+  std::vector<std::pair<std::string, std::string>> unconfirmed_;
+  Gate gate_;
+  Inbox inbox_;
+  AttachedCopies copies_;
+  std::optional<Connected> connected_;
+};
+
+}  // namespace automata

@@ -1,0 +1,185 @@
+// The part of Agent::Impl that takes a turn.
+#include "agent/history/attached_copies.hpp"
+#include "agent/history/attachments.hpp"
+#include "agent/history/title.hpp"
+#include "api/agent_impl.hpp"
+#include "base/unicode.hpp"
+#include "model/client/priority_lock.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+std::vector<std::string> names_left_by(const UndoReport& report) {
+  if (report.too_old) return {"The turn is too old for undo, so the working directory"};
+  std::vector<std::string> names = report.kept;
+  names.insert(names.end(), report.not_saved.begin(), report.not_saved.end());
+  for (const RepositoryChange& change : report.repository) {
+    if (change.result != RepositoryChange::Result::reverted)
+      names.push_back(change.git_folder + "/" + change.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+// Follows changes to the tools, and hands the model what the user has typed.
+class Agent::Impl::OwnHook : public TurnHook {
+ public:
+  explicit OwnHook(Impl& agent) : agent_(agent) {}
+
+  void before_step(const Turn& turn, StepGuide& /*guide*/) override {
+    if (agent_.refresh_extensions(turn.stop)) agent_.offer_tools();
+  }
+
+  void after_step(const Turn& turn, const Reply& /*reply*/) override {
+    for (const std::string& message : agent_.inbox_.take()) {
+      turn.conversation.append(entry::Note{message, /*from_person=*/true});
+      agent_.notify_(event::Steered{message});
+    }
+  }
+
+ private:
+  Impl& agent_;
+};
+
+Outcome Agent::Impl::run(const std::string& request, const std::vector<Attachment>& attachments,
+                         const std::stop_token& stop) {
+  return take_turn([&] { check_request(request, !attachments.empty()); },
+                   [&](const Turn& turn) {
+                     return TurnInput{attach(turn, request, attachments, copies_, images_pass_, notify_)};
+                   },
+                   stop);
+}
+
+Outcome Agent::Impl::retry(const std::stop_token& stop, const RetryOptions& options) {
+  const auto check = [&] {
+    require_last_turn(options.turn);
+    if (conversation_.last_turn().empty()) throw UsageError("There is no turn to try again.");
+  };
+  return take_turn(check, [&](const Turn&) { return take_back_request(options); }, stop);
+}
+
+Agent::Impl::TurnInput Agent::Impl::take_back_request(const RetryOptions& options) {
+  entry::Prompt asked = *conversation_.last_turn().front().as<entry::Prompt>();
+  copies_.keep_again(workspace_, asked.attached);
+  const UndoReport report = undo_last_turn();
+  if (options.on_undone) {
+    options.on_undone(report);
+  } else {
+    for (const std::string& name : names_left_by(report))
+      notify_(event::Notice{event::Notice::Level::warning,
+                            name + " could not be put back as it was, and is left as it is."});
+  }
+  copies_.drop_present(workspace_);
+  return {{.text = std::move(asked.text),
+           .attached = std::move(asked.attached),
+           .images = std::move(asked.images)},
+          report.corrections,
+          /*is_retry=*/true};
+}
+
+Outcome Agent::Impl::take_turn(const std::function<void()>& check, const MakeInput& make_input,
+                               const std::stop_token& stop) {
+  using Status = Outcome::Status;
+  Outcome outcome;
+  bool begun = false;
+  const auto attempt = [&](const auto& part) {
+    const auto record = [&](Status status, const std::exception& error) {
+      if (outcome.status == Status::done)
+        outcome = {status, outcome.answer, escape_invalid_utf8(error.what())};
+    };
+    try {
+      part();
+    } catch (const Cancelled& error) {
+      record(Status::interrupted, error);
+    } catch (const LimitReached& error) {
+      record(Status::limited, error);
+    } catch (const ServerGone& error) {
+      record(Status::failed, error);
+      connected_.reset();  // The next turn looks for it again, or starts it.
+    } catch (const std::exception& error) {
+      record(Status::failed, error);
+    }
+  };
+  attempt([&] {
+    const PriorityLock priority(settings_.base_url, /*is_claimed=*/!is_background_);
+    take_conversation();
+    check();
+    connect(stop);
+    const Turn turn{settings_, conversation_, connected_->context, gate_, workspace_, journal_, stop};
+    store_request(turn, make_input);
+    begun = true;
+    if (!workspace_.needs_own_directory())
+      settle_directory(stop);  // Scripts take the id from the first event.
+    notify_(turn_started_by(conversation_.last_turn().front()));
+    for (std::string& text : corrections_in(conversation_.last_turn()))
+      notify_(event::Steered{std::move(text)});
+    settle_directory(stop);
+    copies_.write(workspace_, settings_.in_place ? &journal_ : nullptr, conversation_.turn_id());
+    outcome.answer = work(turn);
+  });
+  if (begun) attempt([&] { end_turn(outcome); });
+  notify_(event::TurnFinished{outcome});
+  return outcome;
+}
+
+void Agent::Impl::store_request(const Turn& turn, const MakeInput& make_input) {
+  close_last_turn();
+  // Until it has a directory, a conversation sees what that will hold: the files directly in `workdir`.
+  const fs::path& directory = conversation_.info().folder;
+  workspace_.open(directory.empty() ? settings_.workdir : directory);
+  if (conversation_.last_turn().empty()) {
+    workspace_.seen().clear();
+    copies_ = {};
+  }
+  TurnInput input = make_input(turn);
+  entry::Prompt& asked = input.prompt;
+  for (const auto& extension : extensions_) {
+    try {
+      extension->add_preface(turn, asked);
+    } catch (const Cancelled&) {
+      if (!input.is_retry) throw;  // A retry has taken its request back, and must store it before it stops.
+    }
+  }
+  begin_conversation(title_for(asked));
+  conversation_.append(std::move(asked));
+  for (std::string& text : input.corrections)
+    conversation_.append(entry::Note{std::move(text), /*from_person=*/true});
+}
+
+void Agent::Impl::settle_directory(const std::stop_token& stop) {
+  if (!conversation_.info().folder.empty()) return;
+  std::string title;
+  if (workspace_.needs_own_directory() && is_listed_) {  // Otherwise a title is not worth the wait.
+    notify_(event::RequestStarted{event::RequestStarted::Purpose::title});
+    const std::string request = conversation_.last_turn().front().as<entry::Prompt>()->text;
+    title = ask_for_title(connected_->context, request, stop);
+  }
+  if (title.empty()) title = conversation_.info().title;
+  conversation_.settle(title, workspace_.make_directory(title));
+  const ConversationInfo& info = conversation_.info();
+  if (info.folder != workspace_.root()) workspace_.open(info.folder);
+  notify_(event::ConversationStarted{info.id, info.title, info.folder});
+}
+
+std::string Agent::Impl::work(const Turn& turn) {
+  TurnHooks hooks;
+  for (const auto& extension : extensions_) extension->begin_turn(turn, hooks);
+  hooks.push_back(std::make_unique<OwnHook>(*this));
+  return run_turn(turn, hooks);
+}
+
+void Agent::Impl::end_turn(Outcome& outcome) {
+  const bool cut_short = outcome.status == Outcome::Status::limited && conversation_.is_answered();
+  close_last_turn();
+  const std::span<const Entry> turn = conversation_.last_turn();
+  if (cut_short) outcome.answer = last_entry<entry::Response>(turn)->as<entry::Response>()->message.text;
+  outcome.changes = journal_.changes_of(turn.front().id);
+  outcome.failed_command = failed_command(turn);
+  conversation_.record_outcome(outcome);
+  history_changed();
+  store_.execute("PRAGMA shrink_memory");  // The cache would fill with pages that are never read again.
+}
+
+}  // namespace automata
