@@ -42,22 +42,23 @@ target_link_libraries(automata
 if(CMAKE_POSITION_INDEPENDENT_CODE AND NOT APPLE)
   target_compile_options(automata PRIVATE -fno-semantic-interposition) # Calls within it can still be inlined.
 endif()
-# These are loaded when first needed.
-target_include_directories(automata SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS} ${sndfile_INCLUDE_DIRS} ${soxr_INCLUDE_DIRS})
+# These are not linked: src/os/shared_library.hpp loads them on first use.
+set(loaded_headers ${LIBXML2_INCLUDE_DIRS} ${sndfile_INCLUDE_DIRS} ${soxr_INCLUDE_DIRS} ${qrencode_INCLUDE_DIRS})
+target_include_directories(automata SYSTEM PRIVATE ${loaded_headers})
 set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS AUTOMATA_VERSION="${PROJECT_VERSION}")
 if(APPLE)
   target_compile_options(automata PUBLIC -fexperimental-library) # std::stop_token in older libc++
-  target_link_options(automata PUBLIC LINKER:-rpath,${sndfile_LIBDIR} LINKER:-rpath,${soxr_LIBDIR})
+  cmake_path(GET LIBXML2_LIBRARY PARENT_PATH libxml2_LIBDIR) # In the SDK, it is only a stub for that in /usr/lib.
+  foreach(directory ${sndfile_LIBDIR} ${soxr_LIBDIR} ${qrencode_LIBDIR} ${libxml2_LIBDIR} /usr/lib)
+    target_link_options(automata PUBLIC LINKER:-rpath,${directory})
+  endforeach()
 endif()
 
 automata_embed_frontend(frontend_source)
 add_library(automata-front STATIC ${front_sources} ${frontend_source})
 automata_configure(automata-front)
 target_link_libraries(automata-front PUBLIC automata)
-target_include_directories(automata-front SYSTEM PRIVATE ${qrencode_INCLUDE_DIRS}) # It is loaded when first needed.
-if(APPLE)
-  target_link_options(automata-front PUBLIC LINKER:-rpath,${qrencode_LIBDIR})
-endif()
+target_include_directories(automata-front SYSTEM PRIVATE ${loaded_headers})
 
 automata_sources(app_sources app)
 add_executable(local-automata ${app_sources})

@@ -5,7 +5,7 @@
 
 namespace automata {
 
-/// An image or a document that goes with a request. Its kind is told from its content.
+/// An image or a document that goes with a request. Its kind is detected from its content.
 struct Attachment {
   std::string source;                ///< A path or an http(s) URL; with `bytes`, only the file's name.
   std::optional<std::string> bytes;  ///< The content, where the caller already holds it.

@@ -143,7 +143,7 @@ struct Settings {
 
   std::string profile;
   std::vector<std::filesystem::path> sources;  ///< The files read for all this. Tools cannot change them.
-  std::vector<std::string> warnings;           ///< For the person, such as an unknown key.
+  std::vector<std::string> warnings;           ///< For the user, such as an unknown key.
   std::filesystem::path provision_script;      ///< Gets an engine or a fallback model when one is missing.
 
   std::string vision_model;

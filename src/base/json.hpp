@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,8 +11,18 @@
 namespace automata {
 
 inline constexpr int kMaxJsonDepth = 64;
+/// Per object. Lookup is linear, so visiting every member by key is quadratic in this.
+inline constexpr std::size_t kMaxJsonMembers = 20'000;
 
-/// Empty if `text` is not JSON, or is deeper than kMaxJsonDepth or wider than kMaxJsonMembers.
+struct ParsedJson {
+  std::optional<Json> value;
+  std::string passed_limit;  ///< Such as "is over 64 levels deep". Empty if the text is merely not JSON.
+};
+
+/// Takes linear time, and stops at kMaxJsonDepth or kMaxJsonMembers.
+ParsedJson parse_json_within_limits(std::string_view text);
+
+/// Empty if `text` is not JSON, or exceeds those limits.
 std::optional<Json> parse_json(std::string_view text);
 
 /// Compact, and never throws on bytes that are not UTF-8.

@@ -10,6 +10,9 @@ namespace automata {
 /// The files of prompts/, joined. Each text in them follows a line "=== name".
 std::string_view all_prompts();
 
+/// The text of agent.toml.example.
+std::string_view starter_settings();
+
 /// The text of that name, without its last newline.
 std::string_view prompt_text(std::string_view name);
 

@@ -98,8 +98,8 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 }
 
 std::string closest(std::string_view word, const std::vector<std::string>& candidates) {
-  constexpr std::size_t kMostCompared = 256;  // No name is longer, and each candidate costs that much.
-  word = word.substr(0, kMostCompared);
+  constexpr std::size_t kMaxCompared = 256;  // No name is longer, and each candidate costs that much.
+  word = word.substr(0, kMaxCompared);
   const auto best = std::ranges::min_element(
       candidates, {}, [&](const std::string& candidate) { return edit_distance(word, candidate); });
   return best == candidates.end() ? "" : *best;

@@ -31,6 +31,11 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// For C libraries.
+inline const unsigned char* unsigned_bytes(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
 /// `list` is words with a space between them.
 bool is_among(std::string_view word, std::string_view list);
 

@@ -3,8 +3,8 @@
 namespace automata {
 namespace {
 
-/// A clock's face as it was written, before the half of the day is known.
-struct ClockFace {
+/// A time as it was written, before the half of the day is known.
+struct WrittenTime {
   int hour = 0;
   int minute = 0;
   int second = 0;
@@ -24,12 +24,12 @@ std::optional<int> take_count_of(std::string_view& text, std::string_view unit) 
   return count;
 }
 
-std::optional<ClockFace> take_clock_face(std::string_view& text) {
+std::optional<WrittenTime> take_written_time(std::string_view& text) {
   const bool half_past = take_word(text, "half past");
   const bool quarter_past = take_word(text, "a quarter past|quarter past");
   const auto hour = take_number(text);
   if (!hour) return std::nullopt;
-  ClockFace face{.hour = *hour, .minute = (half_past ? 30 : 0) + (quarter_past ? 15 : 0)};
+  WrittenTime face{.hour = *hour, .minute = (half_past ? 30 : 0) + (quarter_past ? 15 : 0)};
   if (auto rest = text; take_word(rest, ":|.")) {
     const auto minute = take_two_digits(rest);
     if (!minute) return text.starts_with('.') ? std::optional(face) : std::nullopt;
@@ -57,7 +57,7 @@ DayPart take_day_part(std::string_view& text) {
   return DayPart::unknown;
 }
 
-std::optional<int> hour_of_day(const ClockFace& face, DayPart part) {
+std::optional<int> hour_of_day(const WrittenTime& face, DayPart part) {
   const int hour = face.hour;
   const bool japanese = face.form == TimeOfDay::Form::hour_mark;
   switch (part) {
@@ -89,14 +89,14 @@ std::optional<TimeOfDay> take_time_of_day(std::string_view& text, DayPart part) 
   if (const auto before = take_day_part(rest); before != DayPart::unknown) part = before;
   take_word(rest, "の|at");
   const bool padded = rest.starts_with('0');
-  const auto face = take_clock_face(rest);
+  const auto face = take_written_time(rest);
   if (!face || face->hour > 29 || face->minute > 59 || face->second > 59) return std::nullopt;
   if (const auto after = take_day_part(rest); after != DayPart::unknown) {
     if (part != DayPart::night || after != DayPart::afternoon) part = after;
   }
   if (daytime) part = face->hour == 10 || face->hour == 11 ? DayPart::morning : DayPart::afternoon;
   const auto hour = hour_of_day(*face, part);
-  // "25時" is one in the morning, but "25:00" is as likely a slip.
+  // "25時" is one in the morning, but "25:00" is as likely a typo.
   const bool runs_over = face->hour > 24 || (face->hour == 24 && face->minute > 0);
   if (!hour || (runs_over && face->form != TimeOfDay::Form::hour_mark)) return std::nullopt;
 

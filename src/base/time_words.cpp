@@ -13,7 +13,7 @@ namespace {
 bool is_time_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_time_letter(char c) { return c >= 'a' && c <= 'z'; }
 
-void pass_spaces(std::string_view& text) {
+void skip_spaces(std::string_view& text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
 }
 
@@ -74,7 +74,7 @@ std::optional<double> take_amount(std::string_view& text) {
     text.remove_prefix(1);
     for (double weight = 0.1; !text.empty() && is_time_digit(text[0]); weight /= 10, text.remove_prefix(1))
       amount += weight * (text[0] - '0');
-    pass_spaces(text);
+    skip_spaces(text);
   }
   return take_word(text, "and a half") ? amount + 0.5 : amount;
 }
@@ -114,17 +114,16 @@ std::string fold_time_words(std::string_view text) {
 
 bool take_word(std::string_view& text, std::string_view words) {
   if (!take_one_of(text, words, '|')) return false;
-  pass_spaces(text);
+  skip_spaces(text);
   return true;
 }
 
 std::optional<int> take_number(std::string_view& text) {
   const auto length = std::min(text.find_first_not_of("0123456789"), text.size());
   if (length == 0 || length > 9) return std::nullopt;
-  int value = 0;
-  for (const char digit : text.substr(0, length)) value = (value * 10) + (digit - '0');
+  const auto value = static_cast<int>(leading_number(text));
   text.remove_prefix(length);
-  pass_spaces(text);
+  skip_spaces(text);
   return value;
 }
 

@@ -7,13 +7,14 @@
 
 namespace automata {
 
-/// Such as "10m", "1h30m", "90 minutes", "half an hour", "１０分" or "1時間半". A bare number is none.
+/// Such as "10m", "1h30m", "90 minutes", "half an hour", "１０分" or "1時間半". A bare number is rejected.
 std::optional<std::chrono::seconds> parse_duration(std::string_view text);
 
-/// Since midnight, of such as "03:00", "7:45pm", "noon", "７：４５" or "午後3時半". A bare number is none.
+/// Since midnight, of such as "03:00", "7:45pm", "noon", "７：４５" or "午後3時半". A bare number is
+/// rejected.
 std::optional<std::chrono::seconds> parse_time_of_day(std::string_view text);
 
-// The rest is for parsers of longer phrases. Each `take_` reads from the front of folded text, passes the
+// The rest is for parsers of longer phrases. Each `take_` reads from the front of folded text, skips the
 // spaces after what it read, and leaves the text as it was if it finds nothing.
 
 /// Narrow, in lower case and trimmed, with digits for numbers written as English words or in kanji.
@@ -22,7 +23,7 @@ std::string fold_time_words(std::string_view text);
 /// The first of `words`, which have a "|" between them, that is there. A Latin word must end there too.
 bool take_word(std::string_view& text, std::string_view words);
 
-/// Of up to nine digits.
+/// At most nine digits.
 std::optional<int> take_number(std::string_view& text);
 
 std::optional<std::chrono::seconds> take_duration(std::string_view& text);

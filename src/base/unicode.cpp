@@ -13,15 +13,11 @@
 namespace automata {
 namespace {
 
-const utf8proc_uint8_t* bytes_of(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-}
-
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 std::string normalise_whole(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+  const auto size = utf8proc_map(unsigned_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
                                  static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
   return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(mapped), size);
@@ -37,7 +33,7 @@ bool may_be_reordered(char32_t code_point) {
 // utf8proc sorts a run of marks in time that grows with the square of its length, so one that is longer than
 // any language has is taken in parts.
 std::string normalise(std::string_view text, int options) {
-  constexpr int kLongestRun = 64;
+  constexpr int kMaxRun = 64;
   std::string result;
   std::size_t done = 0;
   int run = 0;
@@ -46,7 +42,7 @@ std::string normalise(std::string_view text, int options) {
     if (!next.valid) return std::string(text);
     at += next.size;
     run = next.size > 1 && may_be_reordered(next.value) ? run + 1 : 0;
-    if (run < kLongestRun && at < text.size()) continue;
+    if (run < kMaxRun && at < text.size()) continue;
     result += normalise_whole(text.substr(done, at - done), options);
     done = at;
     run = 0;
@@ -58,7 +54,8 @@ std::string normalise(std::string_view text, int options) {
 
 CodePoint first_code_point(std::string_view text) {
   utf8proc_int32_t value = 0;
-  const auto size = utf8proc_iterate(bytes_of(text), static_cast<utf8proc_ssize_t>(text.size()), &value);
+  const auto size =
+      utf8proc_iterate(unsigned_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &value);
   if (size <= 0) return {};
   return {static_cast<char32_t>(value), static_cast<std::size_t>(size), true};
 }

@@ -10,7 +10,7 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 struct CodePoint {
   char32_t value = 0xFFFD;
-  std::size_t size = 1;  ///< In bytes. An invalid sequence is passed one byte at a time.
+  std::size_t size = 1;  ///< In bytes. An invalid sequence is consumed one byte at a time.
   bool valid = false;
 };
 

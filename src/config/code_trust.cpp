@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <set>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "config/server_code.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace automata {
 namespace {
 
-// One for each entry point, and not for each server: a new name or argument must not wipe the slate.
+// One for each entry point, and not for each server: a new name or argument must not reset the record.
 struct CodeRecord {
   bool is_watched = false;
   fs::path scope;
@@ -35,7 +34,7 @@ std::optional<CodeRecord> read_code_record(const fs::path& entry) {
   const auto text = read_file_head(code_record_file(entry), 32 << 20);
   if (!text) return std::nullopt;
   const std::vector<std::string_view> fields = split(*text, '\0');
-  // A damaged one vouches for nothing.
+  // A damaged record trusts no file.
   if (fields.size() < 3) return CodeRecord{true, entry.parent_path()};
   CodeRecord record{fields[0] != "trusted", fields[1]};
   for (std::size_t at = 2; at + 1 < fields.size(); at += 2)

@@ -14,17 +14,17 @@ namespace automata {
 /// The directory that the agent works in or below, and those of `sandbox_writable`, as real paths.
 std::vector<std::filesystem::path> directories_open_to_commands(const Settings& settings);
 
-/// Begins to watch what lies in `writable`. Code that has not been seen before is trusted as it stands.
+/// Begins to watch what lies in `writable`. Code that has not been seen before is trusted as it is.
 void watch_server_code(const McpServer& server, const std::vector<std::filesystem::path>& writable);
 
-/// What has become of a server's watched code since it was trusted.
+/// The changes to a server's watched code since it was trusted.
 class CodeChanges {
  public:
   explicit CodeChanges(const McpServer& server);
 
   const std::vector<std::string>& paths() const { return paths_; }
 
-  /// Trusts the code as it stood when this object was made.
+  /// Trusts the code as it was when this object was made.
   void accept() const;
 
  private:
@@ -32,8 +32,17 @@ class CodeChanges {
   std::map<std::filesystem::path, std::string> new_records_;
 };
 
-/// Trusts the code as it stands, also that in `project`, where the agent may work later. Returns the watched
-/// files that had changed.
+/// Trusts the code as it is now, including code in `project`, where the agent may work later. Returns the
+/// watched files that had changed.
 std::vector<std::string> trust_server_code(const McpServer& server, const std::filesystem::path& project);
+
+// Finds the code that an MCP server would run, by reading and not by running it.
+
+/// The programs, scripts and modules that its settings name. They may not exist.
+std::vector<std::filesystem::path> entry_points(const McpServer& server);
+
+/// By path, for the entry point and what it loads from inside `scope`. Installed packages have one together.
+std::map<std::string, std::string> code_digests(const std::filesystem::path& entry,
+                                                const std::filesystem::path& scope);
 
 }  // namespace automata

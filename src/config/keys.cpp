@@ -1,10 +1,15 @@
 #include "config/keys.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
 #include "base/text.hpp"
-#include "config/host_values.hpp"
+#include "base/time_words.hpp"
+#include "base/unicode.hpp"
 #include "config/names.hpp"
-#include "config/time_values.hpp"
-#include "config/voice_values.hpp"
 #include "net/url.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"
@@ -13,6 +18,134 @@ namespace automata {
 namespace {
 
 using Value = const SettingValue&;
+
+bool is_only_a_host(std::string_view text) {
+  return !text.empty() && text.find_first_of(std::string_view("/@?#*, \0", 8)) == std::string_view::npos;
+}
+
+// Names or addresses in lower case, each with an optional port.
+std::vector<std::string> read_hosts(Value value) {
+  std::vector<std::string> hosts = value.texts();
+  for (std::string& host : hosts) {
+    host = as_ascii_word(host);
+    if (!is_only_a_host(host) || !(parse_url("http://" + host) || parse_url("http://[" + host + "]")))
+      value.reject(R"(a list of host names or addresses, with no "http://", path or "*")");
+  }
+  return hosts;
+}
+
+// An IPv6 address loses its brackets.
+std::string read_listening_host(Value value) {
+  const std::string given = as_ascii_word(value.text());
+  const bool has_port = contains(given, "]:") || std::ranges::count(given, ':') == 1;
+  const bool needs_brackets = contains(given, ":") && !given.starts_with('[');
+  const auto url = parse_url(needs_brackets ? "http://[" + given + "]" : "http://" + given);
+  if (!url || has_port || !is_only_a_host(given))
+    value.reject(R"(an address to listen on, such as "127.0.0.1" or "0.0.0.0", with no port)");
+  return url->host;
+}
+
+// As a browser writes them: in lower case, with no path and no default port.
+std::vector<std::string> read_origins(Value value) {
+  std::vector<std::string> origins = value.texts();
+  for (std::string& origin : origins) {
+    origin = as_ascii_word(origin);
+    if (origin.ends_with('/')) origin.pop_back();
+    // Any scheme, since an app in a web view has one of its own, such as tauri://localhost.
+    const std::size_t scheme = origin.find("://");
+    if (scheme == std::string::npos || scheme == 0 || !is_only_a_host(origin.substr(scheme + 3)))
+      value.reject(R"(a list of origins such as "http://localhost:5173", with no path or "*")");
+    if ((origin.starts_with("http:") && origin.ends_with(":80")) ||
+        (origin.starts_with("https:") && origin.ends_with(":443")))
+      origin.erase(origin.rfind(':'));
+  }
+  return origins;
+}
+
+using MaybeTime = std::optional<std::chrono::seconds>;
+
+MaybeTime time_of_day_in(const toml::node& node) {
+  if (node.is_string()) return parse_time_of_day(node.ref<std::string>());
+  if (!node.is_time()) return std::nullopt;
+  const toml::time& time = node.ref<toml::time>();
+  return std::chrono::hours(time.hour) + std::chrono::minutes(time.minute) +
+         std::chrono::seconds(time.second);
+}
+
+// A profile needs a way to unset what the top of the file has set.
+bool says_never(const toml::node& node) {
+  if (node.is_string()) {
+    const std::string word = as_ascii_word(node.ref<std::string>());
+    return word.empty() || is_among(word, "0 off never none");
+  }
+  if (node.is_array()) return node.as_array()->empty();
+  return (node.is_boolean() && !node.ref<bool>()) || (node.is_integer() && node.ref<std::int64_t>() == 0);
+}
+
+std::vector<MaybeTime> ends_of_range(std::string_view text) {
+  std::string range = replace_all(fold_width(text), "まで", "");
+  for (const char* dash : {"~", "〜", "ー", "−", "‐", "–", "—", "―", "から", " to "})
+    range = replace_all(range, dash, "-");
+  std::vector<MaybeTime> ends;
+  for (const std::string_view end : split(range, '-')) ends.push_back(parse_time_of_day(trim(end)));
+  return ends;
+}
+
+std::chrono::seconds read_time_of_day(Value value) {
+  const MaybeTime time = time_of_day_in(value.node());
+  if (!time) value.reject("a time of day such as \"03:00\"");
+  return *time;
+}
+
+// 0 for never.
+std::chrono::seconds read_interval(Value value) {
+  if (says_never(value.node())) return {};
+  const auto interval = value.is_text() ? parse_duration(value.text()) : std::nullopt;
+  if (!interval) value.reject(R"(a duration with its unit, such as "30m" or "2h", or else "off")");
+  return *interval;
+}
+
+std::optional<HeartbeatSettings::Hours> read_hours(Value value) {
+  if (says_never(value.node())) return std::nullopt;
+  std::vector<MaybeTime> ends;
+  if (value.is_text()) ends = ends_of_range(value.text());
+  if (const toml::array* list = value.node().as_array()) {
+    for (const toml::node& item : *list) ends.push_back(time_of_day_in(item));
+  }
+  const MaybeTime from = ends.size() == 2 ? ends.front() : std::nullopt;
+  const MaybeTime until = ends.size() == 2 ? ends.back() : std::nullopt;
+  if (!from || !until || *from == *until) value.reject("two different times of day, such as \"22:00-07:00\"");
+  return HeartbeatSettings::Hours{*from, *until};
+}
+
+fs::path read_optional_path(Value value) {
+  return value.text().empty() ? fs::path() : value.path(value.text());
+}
+
+std::chrono::seconds read_watch_interval(Value value) {
+  const auto interval = value.is_text() ? parse_duration(value.text()) : std::nullopt;
+  if (!interval) value.reject(R"(a duration with its unit, such as "90s" or "5m")");
+  return *interval;
+}
+
+// Empty, "auto", or a code such as "ja" or "en-gb".
+std::string read_spoken_language(Value value) {
+  std::string code = replace_all(as_ascii_word(value.text()), "_", "-");
+  if (code.empty() || code == "auto") return code;
+  const std::string_view language = split(code, '-').front();
+  const bool is_code = code.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos &&
+                       (language.size() == 2 || language.size() == 3);
+  // These name a country, and are often taken for its language.
+  if (!is_code || is_among(language, "jp cn kr us gb"))
+    value.reject(R"(a language's code, such as "en", "ja", "zh" or "ko", or else "auto")");
+  return code;
+}
+
+std::string read_voice(Value value) {
+  if (value.node().is_integer()) return fmt::to_string(value.integer(0, std::numeric_limits<int>::max()));
+  if (!value.is_text()) value.reject("a name in quotes, or a whole number");
+  return std::string(trim(value.text()));
+}
 
 template <class Field, class Read>
 KeyReader key(Field Settings::* field, const Read& read, bool names_server = false) {
@@ -39,8 +172,8 @@ KeyReader file_key(fs::path SettingsDraft::* field) {
   };
 }
 
-auto integer_from(int least, int most = 1'000'000'000) {
-  return [=](Value value) { return value.integer(least, most); };
+auto integer_from(int min, int max = 1'000'000'000) {
+  return [=](Value value) { return value.integer(min, max); };
 }
 
 auto one_of(std::vector<std::string> choices) {
@@ -69,14 +202,13 @@ std::string read_root_url(Value value, const std::string& example) {
 
 std::string read_base_url(Value value) { return read_root_url(value, "http://localhost:8080/v1"); }
 
-// With "", a profile takes back what the top of the file has set.
+// With "", a profile overrides what the top of the file has set.
 auto unless_empty(std::string (*read)(Value, const std::string&), const char* example) {
   return [=](Value value) { return value.text().empty() ? std::string() : read(value, example); };
 }
 
 fs::path read_memory_path(Value value) {
-  if (value.text().empty()) return {};
-  fs::path path = value.path(value.text());
+  fs::path path = read_optional_path(value);
   std::error_code ignored;
   if (value.text().ends_with('/') || fs::is_directory(path, ignored))
     value.reject("a file such as \"memory.sqlite\", and no directory");
@@ -126,7 +258,7 @@ std::string read_time_zone(Value value) {
 ToolMode read_tool_mode(Value value) { return static_cast<ToolMode>(value.choice(tool_mode_names())); }
 SandboxMode read_sandbox(Value value) { return static_cast<SandboxMode>(value.choice(sandbox_mode_names())); }
 
-std::map<std::string, KeyReader> keys_in_tables() {
+std::map<std::string, KeyReader> feature_keys() {
   const auto memory = [](auto field, const auto& read) { return table_key(&Settings::memory, field, read); };
   const auto web = [](auto field, const auto& read) { return table_key(&Settings::web, field, read); };
   const auto beat = [](auto field, const auto& read) { return table_key(&Settings::heartbeat, field, read); };
@@ -151,7 +283,7 @@ std::map<std::string, KeyReader> keys_in_tables() {
   };
 }
 
-std::map<std::string, KeyReader> keys_of_devices() {
+std::map<std::string, KeyReader> edge_and_speech_keys() {
   const auto edge = [](auto field, const auto& read) { return table_key(&Settings::edge, field, read); };
   const auto speech = [](auto field, const auto& read) { return table_key(&Settings::speech, field, read); };
   const auto read_engine = [](Value value) {
@@ -181,7 +313,7 @@ std::map<std::string, KeyReader> keys_of_devices() {
   };
 }
 
-std::map<std::string, KeyReader> keys_outside_tables() {
+std::map<std::string, KeyReader> top_level_keys() {
   const auto boolean = &SettingValue::boolean;
   return {
       {"model", key(&Settings::model, read_model)},
@@ -231,9 +363,9 @@ std::map<std::string, KeyReader> keys_outside_tables() {
 }  // namespace
 
 std::map<std::string, KeyReader> settings_keys() {
-  std::map<std::string, KeyReader> keys = keys_outside_tables();
-  keys.merge(keys_in_tables());
-  keys.merge(keys_of_devices());
+  std::map<std::string, KeyReader> keys = top_level_keys();
+  keys.merge(feature_keys());
+  keys.merge(edge_and_speech_keys());
   return keys;
 }
 

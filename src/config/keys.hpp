@@ -1,5 +1,7 @@
 #pragma once
 
+#include <toml++/toml.h>
+
 #include <functional>
 #include <map>
 #include <string>
@@ -15,5 +17,8 @@ using KeyReader = std::function<SettingsSection::value_type(const SettingValue&)
 /// Every key that may stand at the top of agent.toml or in a profile. One of a table is named with
 /// it, as "memory.path".
 std::map<std::string, KeyReader> settings_keys();
+
+/// Checks the value of the key `mcp`, and returns what its servers do to a draft. Warnings go to `file`.
+SettingsSection read_mcp_tables(const toml::node& mcp, SettingsFile& file);
 
 }  // namespace automata

@@ -10,8 +10,8 @@
 #include "base/text.hpp"
 #include "config/code_trust.hpp"
 #include "config/draft.hpp"
+#include "config/files.hpp"
 #include "config/skills.hpp"
-#include "config/text_file.hpp"
 #include "config/trust.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
@@ -60,7 +60,7 @@ std::vector<std::string> powers_of_last(const SettingsFiles& files, const Settin
   return added_powers(without, with, real_path(files.back().path.parent_path()));
 }
 
-// Trust covers the whole file, so the person is shown what any of its profiles can do.
+// Trust covers the whole file, so the user is shown what any of its profiles can do.
 std::vector<std::string> all_powers_of_last(const SettingsFiles& files) {
   std::vector<std::string> powers = powers_of_last(files, {});
   for (const std::string& profile : profile_names(files)) {
@@ -122,7 +122,7 @@ bool leaves_its_directory(const fs::path& path) {
   return !is_within(real_path(path), real_path(fs::absolute(path).parent_path()));
 }
 
-void settle_workdir(Settings& settings, const SettingsRequest& request) {
+void resolve_workdir(Settings& settings, const SettingsRequest& request) {
   if (!request.folder.empty()) {
     settings.workdir = real_path(request.folder);
   } else if (settings.workdir.is_relative() && leaves_its_directory(settings.workdir)) {
@@ -133,7 +133,7 @@ void settle_workdir(Settings& settings, const SettingsRequest& request) {
   settings.in_place = !request.folder.empty() || settings.workdir == real_path(".");
 }
 
-void settle_voice(SpeechSettings& speech) {
+void resolve_voice(SpeechSettings& speech) {
   if (speech.tts_engine.empty() && !speech.tts_url.empty()) speech.tts_engine = "openai";
   if (speech.tts_engine == "openai" && speech.tts_url.empty()) {
     throw UsageError(
@@ -203,10 +203,10 @@ Settings load_settings(const SettingsRequest& request) {
   std::ranges::copy(profile_names(files), std::back_inserter(settings.profiles));
   settings.provision_script = request.provision_script;
   if (!request.provision_script.empty() && !draft.names_server) settings.auto_start = true;
-  settle_workdir(settings, request);
+  resolve_workdir(settings, request);
   for (const McpServer& server : every_mcp_server(files))
     watch_server_code(server, directories_open_to_commands(settings));
-  settle_voice(settings.speech);
+  resolve_voice(settings.speech);
   read_instructions(draft, request);
   if (draft.wants_skills && !settings.tools.empty()) {
     const fs::path project = real_path(request.folder.empty() ? "." : request.folder);

@@ -1,11 +1,10 @@
-#include "config/mcp_tables.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
+#include "config/keys.hpp"
 #include "config/value.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"

@@ -30,7 +30,7 @@ std::vector<std::string> aid_names() {
 
 bool aid_is_on(const Settings& settings, Aid aid) {
   const std::string name = aid_names().at(static_cast<std::size_t>(aid));
-  // It guards the person's files against a model of any size, so it goes only by its own name.
+  // It guards the user's files against a model of any size, so "all" does not switch it off.
   const bool is_in_all = aid != Aid::read_first;
   return std::ranges::none_of(
       settings.aids_off, [&](const std::string& off) { return off == name || (off == "all" && is_in_all); });

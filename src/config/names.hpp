@@ -16,7 +16,7 @@ std::string canonical_tool_name(std::string_view name);
 /// Whether `tools` names it.
 bool has_tool(const Settings& settings, std::string_view tool);
 
-/// What the runtime does for a weak model, each of which `aids_off` can take away.
+/// What the runtime does for a weak model, each of which `aids_off` can disable.
 enum class Aid {
   recovery,
   repair,

@@ -1,11 +1,10 @@
-#include "config/server_code.hpp"
-
 #include <algorithm>
 #include <cctype>
 #include <set>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
+#include "config/code_trust.hpp"
 #include "os/files.hpp"
 
 namespace automata {
@@ -134,11 +133,11 @@ class CodeWalk {
 
   // Sorted, and without the caches that running the code would change.
   static std::vector<fs::path> files_below(const fs::path& directory) {
-    constexpr std::size_t kMost = 100'000;
+    constexpr std::size_t kMaxFiles = 100'000;
     std::vector<fs::path> files;
     std::error_code ignored;
     fs::recursive_directory_iterator entry(directory, fs::directory_options::skip_permission_denied, ignored);
-    for (; entry != fs::end(entry) && files.size() < kMost; entry.increment(ignored)) {
+    for (; entry != fs::end(entry) && files.size() < kMaxFiles; entry.increment(ignored)) {
       if (is_among(entry->path().filename().native(), "__pycache__ .cache .git .vite .vite-temp"))
         entry.disable_recursion_pending();
       if (!entry->is_directory(ignored)) files.push_back(*entry);
@@ -148,10 +147,10 @@ class CodeWalk {
   }
 
   void add(const fs::path& given) {
-    constexpr std::size_t kMostFiles = 5000;
+    constexpr std::size_t kMaxFiles = 5000;
     const fs::path path = given.lexically_normal();
     std::error_code ignored;
-    if (digests.size() >= kMostFiles || digests.contains(path) || !fs::exists(path, ignored)) return;
+    if (digests.size() >= kMaxFiles || digests.contains(path) || !fs::exists(path, ignored)) return;
     if (!is_within(path, scope_) && !is_within(real_path(path), scope_)) return;
     digests[path] = "";
     waiting_.push_back(path);
@@ -167,7 +166,7 @@ class CodeWalk {
   }
 
   void read(const fs::path& path) {
-    constexpr std::size_t kLargest = 8 << 20;
+    constexpr std::size_t kMaxFileBytes = 8 << 20;
     const fs::path real = real_path(path);
     std::error_code ignored;
     if (fs::is_directory(real, ignored)) {
@@ -179,8 +178,8 @@ class CodeWalk {
       return;
     }
     const bool is_ours = is_within(real, scope_) && fs::is_regular_file(real, ignored);
-    const std::string text = is_ours ? read_file_head(real, kLargest).value_or("") : "";
-    digests[path] = sha256((text.size() == kLargest ? stamp_of(real) : real.native() + "\n") + text);
+    const std::string text = is_ours ? read_file_head(real, kMaxFileBytes).value_or("") : "";
+    digests[path] = sha256((text.size() == kMaxFileBytes ? stamp_of(real) : real.native() + "\n") + text);
     const std::size_t packages = real.native().find("/node_modules/");
     if (packages != std::string::npos) {
       if (is_ours) add_installed(real.native().substr(0, packages) + "/node_modules");
@@ -190,8 +189,8 @@ class CodeWalk {
   }
 
   void follow(const fs::path& file, std::string_view line) {
-    constexpr std::size_t kLongestLine = 2000;  // Longer ones are bundles or data.
-    if (line.size() > kLongestLine) return;
+    constexpr std::size_t kMaxLine = 2000;  // Longer ones are bundles or data.
+    if (line.size() > kMaxLine) return;
     const fs::path directory = file.parent_path();
     const std::string extension = file.extension();
     const bool is_javascript =

@@ -6,23 +6,23 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/draft.hpp"
+#include "config/files.hpp"
 #include "config/keys.hpp"
-#include "config/mcp_tables.hpp"
-#include "config/text_file.hpp"
 
 namespace automata {
 namespace {
 
 // toml++ bounds the depth of lists, but not that of `a.b.c`, which it walks by recursion. Each level, key and
-// item takes one of these signs, so their number bounds all three, with no need to tell them from text.
+// item takes one of these signs, so their number bounds all three, even though signs inside strings are
+// counted too.
 void require_few_parts(const SettingsFile& file) {
-  constexpr std::ptrdiff_t kMostSigns = 10'000;
+  constexpr std::ptrdiff_t kMaxSigns = 10'000;
   const auto is_sign = [](char byte) { return byte == '.' || byte == ',' || byte == '=' || byte == '['; };
-  if (std::ranges::count_if(file.text, is_sign) <= kMostSigns) return;
+  if (std::ranges::count_if(file.text, is_sign) <= kMaxSigns) return;
   throw UsageError(
       fmt::format("{} is over the limit of {} keys and values, counted as the signs . , = and [ "
                   "anywhere in it. Shorten it.",
-                  file.path.string(), kMostSigns));
+                  file.path.string(), kMaxSigns));
 }
 
 toml::table parse_toml(const SettingsFile& file) {

@@ -9,7 +9,7 @@
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "config/text_file.hpp"
+#include "config/files.hpp"
 #include "os/files.hpp"
 
 namespace automata {
@@ -29,8 +29,8 @@ std::string with_prose_as_blocks(std::string_view yaml) {
 }
 
 Skill read_skill_directory(const fs::path& directory) {
-  constexpr std::size_t kLongestFrontMatter = std::size_t{64} * 1024;
-  constexpr std::size_t kLongestName = 64;
+  constexpr std::size_t kMaxFrontMatter = std::size_t{64} * 1024;
+  constexpr std::size_t kMaxName = 64;
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // As text copied from a web page has.
   const fs::path file = directory / kSkillFile;
   const auto fault = [&](std::string_view cause) {
@@ -40,8 +40,7 @@ Skill read_skill_directory(const fs::path& directory) {
   if (!is_within(real_path(file), skill.folder))
     throw fault("this is a link out of its directory. Link the whole directory instead.");
   const std::string yaml = split_front_matter(read_text_file(file)).front_matter;
-  if (yaml.size() > kLongestFrontMatter)
-    throw fault("the front matter is over the limit of 64 KiB. Shorten it.");
+  if (yaml.size() > kMaxFrontMatter) throw fault("the front matter is over the limit of 64 KiB. Shorten it.");
   try {
     const YAML::Node fields = YAML::Load(with_prose_as_blocks(replace_all(yaml, kNoBreakSpace, " ")));
     const auto field = [&](const char* key) {
@@ -58,7 +57,7 @@ Skill read_skill_directory(const fs::path& directory) {
   if (skill.description.empty())
     throw fault(
         "there is no description. Begin the file with the lines \"---\", \"description: ...\" and \"---\".");
-  if (count_characters(skill.name) > kLongestName || contains(skill.name, "\n"))
+  if (count_characters(skill.name) > kMaxName || contains(skill.name, "\n"))
     throw fault("the name must be one line of at most 64 characters.");
   return skill;
 }
@@ -76,15 +75,15 @@ SkillText split_front_matter(std::string_view text) {
 }
 
 void add_skills(const fs::path& directory, Settings& settings) {
-  constexpr std::size_t kMostSkills = 500;
+  constexpr std::size_t kMaxSkills = 500;
   const fs::path top = directory / ".agents/skills";
   std::vector<fs::path> directories;
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(top, ignored)) {
     if (fs::exists(entry.path() / kSkillFile, ignored)) directories.push_back(entry);
-    if (directories.size() <= kMostSkills) continue;
+    if (directories.size() <= kMaxSkills) continue;
     settings.warnings.push_back(
-        fmt::format("{} holds over {} skills, so none is used. Remove some.", top.string(), kMostSkills));
+        fmt::format("{} holds over {} skills, so none is used. Remove some.", top.string(), kMaxSkills));
     return;
   }
   std::ranges::sort(directories);

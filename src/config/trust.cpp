@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "config/names.hpp"
-#include "net/hosts.hpp"
 #include "net/url.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
@@ -18,7 +17,7 @@
 namespace automata {
 namespace {
 
-// Not the real path of the file itself: a link to a trusted file must not lend its trust to another
+// Not the real path of the file itself: a link to a trusted file must not extend its trust to another
 // directory.
 std::string trust_key(const SettingsFile& file) {
   return real_path(file.path.parent_path()) / file.path.filename();
@@ -55,15 +54,15 @@ std::string power_of(const McpServer& server) {
 }
 
 bool is_known_server(McpServer server, const std::vector<McpServer>& known) {
-  const auto namesake = std::ranges::find(known, server.name, &McpServer::name);
-  if (namesake == known.end()) return false;
-  server.timeout = namesake->timeout;
-  return server == *namesake;
+  const auto same_name = std::ranges::find(known, server.name, &McpServer::name);
+  if (same_name == known.end()) return false;
+  server.timeout = same_name->timeout;
+  return server == *same_name;
 }
 
 // The user's key would go along, even to another port of this machine.
 template <class WithKey>
-bool is_away(const std::string& url, const WithKey& settings) {
+bool needs_trust_to_reach(const std::string& url, const WithKey& settings) {
   const auto parsed = parse_url(url);
   return parsed && (!parsed->is_loopback() || !settings.api_key_env.empty());
 }
@@ -73,11 +72,18 @@ bool uses_memory(const Settings& settings) {
                                                         std::bind_front(has_tool, std::cref(settings)));
 }
 
+void add_new_items(const std::string& prefix, const auto& before, const auto& after,
+                   std::vector<std::string>& powers) {
+  for (const auto& item : after) {
+    if (std::ranges::count(before, item) == 0) powers.push_back(prefix + std::string(item));
+  }
+}
+
 void add_model_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
   if (after.auto_start && !before.auto_start) powers.emplace_back("auto_start starts a model server");
   if (after.server_args != before.server_args)
     powers.push_back("server_args passes to the server: " + join(after.server_args, " "));
-  if (after.base_url != before.base_url && is_away(after.base_url, after))
+  if (after.base_url != before.base_url && needs_trust_to_reach(after.base_url, after))
     powers.push_back("base_url sends your messages and files to " + after.base_url);
   if (after.api_key_env != before.api_key_env) powers.push_back("api_key_env sends $" + after.api_key_env);
 }
@@ -91,15 +97,13 @@ void add_command_powers(const Settings& before, const Settings& after, std::vect
     powers.emplace_back("sandbox_network gives commands the network");
   if (after.allow_install && !before.allow_install)
     powers.emplace_back("allow_install gives commands the network, to install packages");
-  const auto add_new = [&](const std::string& power, const auto& old_list, const auto& new_list) {
-    for (const auto& item : new_list) {
-      if (std::ranges::count(old_list, item) == 0) powers.push_back(power + std::string(item));
-    }
-  };
-  add_new("sandbox_writable lets commands write ", before.sandbox_writable, after.sandbox_writable);
-  add_new("sandbox_readable lets commands read ", before.sandbox_readable, after.sandbox_readable);
-  add_new("sandbox_env gives commands the variable ", before.sandbox_env, after.sandbox_env);
-  add_new("undo_exclude lets commands change, with no undo, ", before.undo_exclude, after.undo_exclude);
+  add_new_items("sandbox_writable lets commands write ", before.sandbox_writable, after.sandbox_writable,
+                powers);
+  add_new_items("sandbox_readable lets commands read ", before.sandbox_readable, after.sandbox_readable,
+                powers);
+  add_new_items("sandbox_env gives commands the variable ", before.sandbox_env, after.sandbox_env, powers);
+  add_new_items("undo_exclude lets commands change, with no undo, ", before.undo_exclude, after.undo_exclude,
+                powers);
   // Not only a shorter list: a further pattern may be an exception to an earlier one.
   if (after.secret_files != before.secret_files)
     powers.emplace_back("secret_files changes which files' values the model is shown");
@@ -108,9 +112,7 @@ void add_command_powers(const Settings& before, const Settings& after, std::vect
 }
 
 void add_tool_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
-  for (const std::string& tool : before.ask) {
-    if (std::ranges::count(after.ask, tool) == 0) powers.push_back("ask no longer covers " + tool);
-  }
+  add_new_items("ask no longer covers ", after.ask, before.ask, powers);
   for (const char* tool : {"run_command", "web_search", "fetch_page", "remind", "manage_state", "notify_user",
                            "use_edgedevice", "get_image", "get_audio"}) {
     if (has_tool(after, tool) && !has_tool(before, tool))
@@ -133,24 +135,21 @@ void add_memory_powers(const Settings& before, const Settings& after, const fs::
     powers.push_back(fmt::format("{} opens your own memory, {}", memory.enabled ? "memory.enabled" : "tools",
                                  store.string()));
   }
-  if (memory.embedding_url != before.memory.embedding_url && is_away(memory.embedding_url, after))
+  if (memory.embedding_url != before.memory.embedding_url &&
+      needs_trust_to_reach(memory.embedding_url, after))
     powers.push_back("memory.embedding_url sends your messages and memories to " + memory.embedding_url);
 }
 
 void add_web_powers(const WebSettings& before, const WebSettings& after, std::vector<std::string>& powers) {
   if (!after.search_url.empty() && after.search_url != before.search_url)
     powers.push_back("web.search_url sends searches to " + after.search_url);
-  for (const std::string& host : after.allow_hosts) {
-    if (std::ranges::count(before.allow_hosts, host) == 0)
-      powers.push_back("web.allow_hosts lets fetch_page read the private host " + host);
-  }
-  for (const std::string& host : after.host_names) {
-    if (std::ranges::count(before.host_names, host) == 0)
-      powers.push_back("web.host_names lets the browser chat answer as " + host);
-  }
+  add_new_items("web.allow_hosts lets fetch_page read the private host ", before.allow_hosts,
+                after.allow_hosts, powers);
+  add_new_items("web.host_names lets the browser chat answer as ", before.host_names, after.host_names,
+                powers);
 }
 
-void add_resident_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+void add_assistant_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
   const HeartbeatSettings& heartbeat = after.heartbeat;
   std::error_code ignored;
   const bool brings_checklist =
@@ -177,10 +176,7 @@ void add_edge_powers(const EdgeSettings& before, const EdgeSettings& after,
     powers.emplace_back("edge.enabled lets the daemon listen and look through your devices");
   if (after.host != before.host && !is_loopback_only(after.host))
     powers.push_back("edge.host lets other machines connect, on " + after.host);
-  for (const std::string& origin : after.origins) {
-    if (std::ranges::count(before.origins, origin) == 0)
-      powers.push_back("edge.origins lets in the pages of " + origin);
-  }
+  add_new_items("edge.origins lets in the pages of ", before.origins, after.origins, powers);
   // Whoever wrote the file may hold a copy of the key.
   if (after.tls_certificate != before.tls_certificate)
     powers.emplace_back("edge.tls_certificate changes the certificate that devices are shown");
@@ -192,9 +188,9 @@ void add_edge_powers(const EdgeSettings& before, const EdgeSettings& after,
 
 void add_speech_powers(const SpeechSettings& before, const SpeechSettings& after,
                        std::vector<std::string>& powers) {
-  if (after.stt_url != before.stt_url && is_away(after.stt_url, after))
+  if (after.stt_url != before.stt_url && needs_trust_to_reach(after.stt_url, after))
     powers.push_back("speech.stt_url sends your voice to " + after.stt_url);
-  if (after.tts_url != before.tts_url && is_away(after.tts_url, after))
+  if (after.tts_url != before.tts_url && needs_trust_to_reach(after.tts_url, after))
     powers.push_back("speech.tts_url sends the replies to " + after.tts_url);
   if (after.api_key_env != before.api_key_env)
     powers.push_back(fmt::format("speech.api_key_env sends ${}", after.api_key_env));
@@ -219,7 +215,7 @@ std::vector<std::string> added_powers(const SettingsDraft& without, const Settin
   note_path("workflow_file", without.workflow_file, with.workflow_file);
   add_memory_powers(before, after, directory, powers);
   add_web_powers(before.web, after.web, powers);
-  add_resident_powers(before, after, powers);
+  add_assistant_powers(before, after, powers);
   add_edge_powers(before.edge, after.edge, powers);
   add_speech_powers(before.speech, after.speech, powers);
   return powers;

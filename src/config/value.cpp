@@ -25,18 +25,18 @@ bool SettingValue::boolean() const {
   return node_.ref<bool>();
 }
 
-int SettingValue::integer(int least, int most) const {
+int SettingValue::integer(int min, int max) const {
   const auto value = node_.value<int>();
-  if (!node_.is_number() || !value || *value < least || *value > most) {
-    reject(fmt::format("a whole number from {} to {}", least, most));
+  if (!node_.is_number() || !value || *value < min || *value > max) {
+    reject(fmt::format("a whole number from {} to {}", min, max));
   }
   return *value;
 }
 
-double SettingValue::number(double least, double most) const {
+double SettingValue::number(double min, double max) const {
   const auto value = node_.value<double>();
-  if (value && *value >= least && *value <= most) return *value;
-  reject(fmt::format("a number from {} to {}", least, most));
+  if (value && *value >= min && *value <= max) return *value;
+  reject(fmt::format("a number from {} to {}", min, max));
 }
 
 std::string SettingValue::text() const {

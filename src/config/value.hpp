@@ -15,8 +15,8 @@ class SettingValue {
   SettingValue(const toml::node& node, std::string_view key, const std::filesystem::path& file);
 
   bool boolean() const;
-  int integer(int least, int most) const;
-  double number(double least, double most) const;
+  int integer(int min, int max) const;
+  double number(double min, double max) const;
   bool is_text() const { return node_.is_string(); }
   std::string text() const;
   std::vector<std::string> texts() const;

@@ -73,14 +73,14 @@ std::string converted_to_utf8(std::string_view bytes, const std::string& charset
 }  // namespace
 
 std::string declared_value(std::string_view declaration, std::string_view key) {
-  constexpr std::size_t kLongest = 40;
+  constexpr std::size_t kMaxLength = 40;
   const std::string lower = ascii_lower(declaration);
   const std::size_t at = lower.find(key);
   if (at == std::string::npos) return "";
   std::string_view rest = trim(std::string_view(lower).substr(at + key.size()));
   if (!consume(rest, "=")) return "";
   rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t\"'")));
-  rest = rest.substr(0, kLongest);
+  rest = rest.substr(0, kMaxLength);
   return std::string(rest.substr(0, rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_")));
 }
 

@@ -1,12 +1,21 @@
-#include "media/codecs.hpp"
-
+// The only code that knows stb, libjpeg and libexif.
 #include <libexif/exif-data.h>
 
+#include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <new>
-#include <stdexcept>
+// Needs FILE to be declared.
+#include <jpeglib.h>
+// Its numbers depend on the version that jpeglib.h defines.
+#include <jerror.h>
 
-#include "media/jpeg_reader.hpp"
+#include "base/text.hpp"
+#include "media/pixels.hpp"
+
+namespace {
+struct BrokenImage : std::exception {};
+}  // namespace
 
 // Static, so that a program with its own copy of stb can link our library.
 #define STB_IMAGE_STATIC
@@ -17,8 +26,8 @@
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_SIMD  // GCC cannot compile its intrinsics after fmt's pragmas, unless it optimises.
-// Some broken files trip stb's assertions, which must neither end the process nor be passed over.
-#define STBI_ASSERT(holds) ((holds) ? void() : throw std::range_error("broken image"))
+// Some broken files trip stb's assertions, which must neither end the process nor be ignored.
+#define STBI_ASSERT(holds) ((holds) ? void() : throw BrokenImage())
 // stb grows its buffer for as long as a PNG's data inflates, whatever size the header states.
 #define STBI_REALLOC(block, size) \
   (static_cast<std::size_t>(size) > (1U << 30) ? nullptr : std::realloc(block, size))
@@ -34,9 +43,70 @@
 namespace automata {
 namespace {
 
-const unsigned char* unsigned_bytes(std::string_view file) {
-  return reinterpret_cast<const unsigned char*>(file.data());
+[[noreturn]] void refuse_jpeg(j_common_ptr /*state*/) { throw BrokenImage(); }
+
+// Camera files often cause a harmless warning. A truncated file would come out part grey.
+void note_jpeg_warning(j_common_ptr state, int /*level*/) {
+  if (state->err->msg_code == JWRN_JPEG_EOF) throw BrokenImage();
 }
+
+// Each scan goes over the whole image, and costs the file only a few bytes.
+void count_jpeg_scans(j_common_ptr state) {
+  constexpr int kMaxScans = 100;
+  if (reinterpret_cast<j_decompress_ptr>(state)->input_scan_number > kMaxScans) throw BrokenImage();
+}
+
+// Adobe's programs store CMYK inverted.
+void cmyk_to_rgba(std::uint8_t* row, std::size_t bytes) {
+  for (std::uint8_t* pixel = row; pixel < row + bytes; pixel += 4) {
+    for (int ink = 0; ink < 3; ++ink) pixel[ink] = static_cast<std::uint8_t>(pixel[ink] * pixel[3] / 255);
+    pixel[3] = 255;
+  }
+}
+
+void delete_pixels(void* bytes) { delete[] static_cast<std::uint8_t*>(bytes); }
+
+// stb does not read JPEG here: a crafted one makes Debian 12's version write past its tables.
+class JpegReader {
+ public:
+  JpegReader() {
+    state_.err = jpeg_std_error(&errors_);
+    errors_.error_exit = refuse_jpeg;
+    errors_.emit_message = note_jpeg_warning;
+    jpeg_create_decompress(&state_);
+    state_.progress = &progress_;
+  }
+  JpegReader(const JpegReader&) = delete;
+  JpegReader& operator=(const JpegReader&) = delete;
+  ~JpegReader() { jpeg_destroy_decompress(&state_); }
+
+  PixelSize read_header(std::string_view file) {
+    jpeg_mem_src(&state_, unsigned_bytes(file), file.size());
+    jpeg_read_header(&state_, TRUE);
+    return {static_cast<int>(state_.image_width), static_cast<int>(state_.image_height)};
+  }
+
+  DecodedPixels read_pixels(std::string_view file) {
+    DecodedPixels pixels{.size = read_header(file), .bytes = {nullptr, delete_pixels}};
+    const bool is_cmyk = state_.num_components == 4;
+    state_.out_color_space = is_cmyk ? JCS_CMYK : JCS_RGB;
+    pixels.channels = is_cmyk ? 4 : 3;
+    const std::size_t row_bytes = std::size_t{state_.image_width} * pixels.channels;
+    pixels.bytes.reset(new std::uint8_t[state_.image_height * row_bytes]);
+    jpeg_start_decompress(&state_);
+    while (state_.output_scanline < state_.output_height) {
+      std::uint8_t* row = pixels.bytes.get() + (state_.output_scanline * row_bytes);
+      jpeg_read_scanlines(&state_, &row, 1);
+      if (is_cmyk) cmyk_to_rgba(row, row_bytes);
+    }
+    return pixels;
+  }
+
+ private:
+  jpeg_error_mgr errors_{};
+  jpeg_progress_mgr progress_{.progress_monitor = count_jpeg_scans};
+  jpeg_decompress_struct state_{};
+};
 
 bool is_jpeg(std::string_view file) { return file.starts_with("\xFF\xD8"); }
 
@@ -47,7 +117,7 @@ void append_encoded(void* file, void* bytes, int size) {
 }  // namespace
 
 std::optional<PixelSize> stated_size(std::string_view file) try {
-  if (is_jpeg(file)) return jpeg_size(file);
+  if (is_jpeg(file)) return JpegReader().read_header(file);
   // stb calls a very large PNG broken, and does not give its size.
   if (file.starts_with("\x89PNG") && file.size() > 24 && file.substr(12, 4) == "IHDR") {
     const auto side = [&](std::size_t at) {
@@ -63,12 +133,12 @@ std::optional<PixelSize> stated_size(std::string_view file) try {
   // A BMP states a negative height when its rows run from the top.
   if (size.height < 0 && size.height > -STBI_MAX_DIMENSIONS) size.height = -size.height;
   return size.width > 0 && size.height > 0 ? std::optional(size) : std::nullopt;
-} catch (const std::range_error&) {
+} catch (const BrokenImage&) {
   return std::nullopt;
 }
 
 std::optional<DecodedPixels> decode_pixels(std::string_view file) try {
-  if (is_jpeg(file)) return jpeg_pixels(file);
+  if (is_jpeg(file)) return JpegReader().read_pixels(file);
   // Left to choose, stb miscounts the channels of a PNG that has one transparent colour.
   DecodedPixels pixels{.channels = 4, .bytes = {nullptr, stbi_image_free}};
   int channels_in_file = 0;
@@ -77,7 +147,7 @@ std::optional<DecodedPixels> decode_pixels(std::string_view file) try {
                                            pixels.channels));
   if (!pixels.bytes) return std::nullopt;
   return pixels;
-} catch (const std::range_error&) {
+} catch (const BrokenImage&) {
   return std::nullopt;
 }
 

@@ -8,13 +8,12 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "media/file_kind.hpp"
-#include "media/pdf.hpp"
 
 namespace automata {
 namespace {
 
 // Empty if the file is text that can be used.
-std::string objection_to_text(const SourceFile& file) {
+std::string text_error(const SourceFile& file) {
   const std::string_view bytes = file.bytes;
   if (bytes.empty()) return "is empty. Check that it was saved, or downloaded to its end.";
   if (const FileKind kind = kind_of(bytes); kind.family == FileKind::Family::container)
@@ -51,12 +50,9 @@ Document read_document(const SourceFile& file, const std::vector<std::filesystem
                        const std::stop_token& stop) {
   if (kind_of(file.bytes).family == FileKind::Family::pdf) {
     const PdfText pdf = read_pdf(file.bytes, file.name, writable, stop);
-    Document document{"", counted(pdf.pages.size(), "page"), true, pdf.pages_without_text()};
-    for (std::size_t page = 1; page <= pdf.pages.size(); ++page) document.text += pdf.page_with_heading(page);
-    return document;
+    return {pdf.text(), counted(pdf.pages.size(), "page"), true, pdf.pages_without_text()};
   }
-  if (const std::string objection = objection_to_text(file); !objection.empty())
-    throw Error(file.name + " " + objection);
+  if (const std::string error = text_error(file); !error.empty()) throw Error(file.name + " " + error);
   std::string text = as_plain_lines(file.bytes);
   // As old Mac spreadsheets save a CSV.
   if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');

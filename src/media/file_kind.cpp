@@ -39,7 +39,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
 }  // namespace
 
 FileKind kind_of(std::string_view bytes) {
-  // Web servers are known to put these before a PDF, and PDF readers pass over them.
+  // Web servers are known to put these before a PDF, and PDF readers skip them.
   std::string_view head = bytes.substr(0, kSignatureBytes);
   consume(head, kByteOrderMark);
   if (trim(head).starts_with("%PDF-")) bytes = trim(head);

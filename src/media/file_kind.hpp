@@ -5,20 +5,20 @@
 
 namespace automata {
 
-/// The most that an attachment, or a PDF or image that a tool reads, may hold.
+/// The size limit of an attachment, and of a PDF or image that a tool reads.
 inline constexpr std::size_t kMaxMediaBytes = std::size_t{100} << 20;
 
 /// What a file is, going by its first bytes.
 struct FileKind {
   enum class Family {
-    other,  ///< Text, with luck.
+    other,  ///< Possibly text.
     pdf,
     image,
     foreign_image,  ///< In a format that we do not decode.
     container,      ///< An Office document or an archive.
   };
   Family family = Family::other;
-  std::string_view format;  ///< As people call it: "JPEG".
+  std::string_view format;  ///< The common name: "JPEG".
 
   bool is_image() const { return family == Family::image || family == Family::foreign_image; }
 };

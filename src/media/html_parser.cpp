@@ -14,17 +14,13 @@
 namespace automata {
 namespace {
 
-// Linked in the usual way, libxml2 and its ICU would add a millisecond and a MiB to every launch.
-#ifdef __APPLE__
-constexpr auto kLibxmlFile = LIBXML_VERSION < 21400 ? "libxml2.2.dylib" : "libxml2.16.dylib";
-#else
-constexpr auto kLibxmlFile = LIBXML_VERSION < 21400 ? "libxml2.so.2" : "libxml2.so.16";
-#endif
+constexpr SharedLibrary kLibxml{LIBXML_VERSION < 21400 ? "libxml2.so.2" : "libxml2.so.16", "libxml2",
+                                "libxml2"};
 
 // Some input, such as a tag with a million attributes, takes libxml2 quadratic time.
 constexpr Seconds kHtmlTimeout{20};
 
-struct HtmlReading {
+struct HtmlParse {
   std::string_view unread;
   const HtmlHandlers& handlers;
   const std::stop_token& stop;
@@ -34,8 +30,8 @@ struct HtmlReading {
 
 // An exception must not cross libxml2's frames. After one, the input ends.
 template <class Work>
-void with_reading(void* state, const Work& work) {
-  auto& reading = *static_cast<HtmlReading*>(state);
+void call_guarded(void* state, const Work& work) {
+  auto& reading = *static_cast<HtmlParse*>(state);
   try {
     if (!reading.thrown) work(reading);
   } catch (...) {
@@ -45,7 +41,7 @@ void with_reading(void* state, const Work& work) {
 
 int feed_html(void* state, char* buffer, int room) {
   std::size_t size = 0;
-  with_reading(state, [&](HtmlReading& reading) {
+  call_guarded(state, [&](HtmlParse& reading) {
     if (reading.stop.stop_requested()) throw Cancelled();
     if (reading.running.elapsed() > kHtmlTimeout) throw Error(prompt("page.too_tangled"));
     size = reading.unread.copy(buffer, room);
@@ -54,20 +50,20 @@ int feed_html(void* state, char* buffer, int room) {
   return static_cast<int>(size);
 }
 
-void* reading_of(void* parser) { return static_cast<htmlParserCtxt*>(parser)->_private; }
+void* state_of(void* parser) { return static_cast<htmlParserCtxt*>(parser)->_private; }
 
 htmlSAXHandler html_callbacks() {
   htmlSAXHandler callbacks{};
   callbacks.startElement = [](void* parser, const xmlChar* name, const xmlChar** attributes) {
     const HtmlTag tag{reinterpret_cast<const char*>(name), reinterpret_cast<const char**>(attributes)};
-    with_reading(reading_of(parser), [&](HtmlReading& reading) { reading.handlers.on_start(tag); });
+    call_guarded(state_of(parser), [&](HtmlParse& reading) { reading.handlers.on_start(tag); });
   };
   callbacks.endElement = [](void* parser, const xmlChar* /*name*/) {
-    with_reading(reading_of(parser), [](HtmlReading& reading) { reading.handlers.on_end(); });
+    call_guarded(state_of(parser), [](HtmlParse& reading) { reading.handlers.on_end(); });
   };
   callbacks.characters = [](void* parser, const xmlChar* bytes, int size) {
     const std::string_view text(reinterpret_cast<const char*>(bytes), size);
-    with_reading(reading_of(parser), [&](HtmlReading& reading) { reading.handlers.on_text(text); });
+    call_guarded(state_of(parser), [&](HtmlParse& reading) { reading.handlers.on_text(text); });
   };
   callbacks.ignorableWhitespace = callbacks.characters;
   return callbacks;
@@ -83,22 +79,20 @@ std::optional<std::string_view> HtmlTag::find(std::string_view attribute) const 
 }
 
 void parse_html(std::string_view html, const HtmlHandlers& handlers, const std::stop_token& stop) {
-  const SharedLibrary libxml(kLibxmlFile, "libxml2");
-  libxml.function<decltype(xmlInitParser)>("xmlInitParser")();
-  const auto release = libxml.function<decltype(htmlFreeParserCtxt)>("htmlFreeParserCtxt");
-  const std::unique_ptr<htmlParserCtxt, decltype(release)> parser(
-      libxml.function<decltype(htmlNewParserCtxt)>("htmlNewParserCtxt")(), release);
+  AUTOMATA_IMPORT(kLibxml, xmlInitParser)();
+  const std::unique_ptr<htmlParserCtxt, void (*)(htmlParserCtxt*)> parser(
+      AUTOMATA_IMPORT(kLibxml, htmlNewParserCtxt)(), AUTOMATA_IMPORT(kLibxml, htmlFreeParserCtxt));
   if (!parser) throw std::bad_alloc();
 
   // Browsers take both for whole comments, and older libxml2 does not. Word writes "<![if ...]>".
-  const std::string mended = replace_all(replace_all(html, "<![", "<?x["), "<!-->", "<!---->");
-  HtmlReading reading{mended, handlers, stop};
+  const std::string repaired = replace_all(replace_all(html, "<![", "<?x["), "<!-->", "<!---->");
+  HtmlParse reading{repaired, handlers, stop};
   *parser->sax = html_callbacks();
   parser->_private = &reading;
   constexpr int kOptions = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
                            HTML_PARSE_IGNORE_ENC | int{XML_PARSE_HUGE};
-  libxml.function<decltype(htmlCtxtReadIO)>("htmlCtxtReadIO")(parser.get(), feed_html, nullptr, &reading,
-                                                              nullptr, "UTF-8", kOptions);
+  AUTOMATA_IMPORT(kLibxml, htmlCtxtReadIO)(parser.get(), feed_html, nullptr, &reading, nullptr, "UTF-8",
+                                           kOptions);
   if (reading.thrown) std::rethrow_exception(reading.thrown);
 }
 

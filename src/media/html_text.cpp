@@ -1,17 +1,99 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "media/html_roles.hpp"
+#include "media/html_parser.hpp"
 #include "media/page_lines.hpp"
 #include "media/page_text.hpp"
 #include "net/url.hpp"
 
 namespace automata {
 namespace {
+
+// What an element means for the text.
+enum class HtmlRole : char {
+  plain,
+  hidden,
+  title,
+  block,
+  heading,
+  list,
+  item,
+  row,
+  cell,
+  preformatted,
+  link,
+  image,
+  formula,
+  superscript,
+  strikethrough,
+};
+
+// The commonest come first. `rt` and `rp` are furigana, which would otherwise run into their words.
+constexpr auto kHtmlRoles = std::to_array<std::pair<std::string_view, HtmlRole>>({
+    {"a", HtmlRole::link},
+    {"span b i em strong code", HtmlRole::plain},
+    {"li", HtmlRole::item},
+    {"td th", HtmlRole::cell},
+    {"div p br hr dl dt dd blockquote section article main nav aside header footer form fieldset figure "
+     "figcaption caption details summary address center dialog",
+     HtmlRole::block},
+    {"tr table", HtmlRole::row},
+    {"ul ol menu", HtmlRole::list},
+    {"h1 h2 h3 h4 h5 h6", HtmlRole::heading},
+    {"img", HtmlRole::image},
+    {"script style template svg select datalist iframe audio video canvas rt rp", HtmlRole::hidden},
+    {"pre", HtmlRole::preformatted},
+    {"title", HtmlRole::title},
+    {"math", HtmlRole::formula},
+    {"sup", HtmlRole::superscript},
+    {"del s strike", HtmlRole::strikethrough},
+});
+
+// Whole names only: "has-sidebar" is what wraps the content.
+constexpr std::string_view kBoilerplateNames =
+    "nav navi navbar navigation gnav gnavi globalnav global-nav menu sidebar side sidemenu breadcrumb "
+    "breadcrumbs topicpath pankuzu site-header site-footer ad ads advertisement share social sns related "
+    "cookie-banner cookie-notice cookie-consent";
+
+bool is_hidden_element(const HtmlTag& tag) {
+  // A script shows a hidden body. libxml2 takes the rest, which have no end tag, to hold what follows them.
+  if (tag.attributes == nullptr || is_among(tag.name, "html body source track embed wbr")) return false;
+  if (const auto hidden = tag.find("hidden"); hidden && *hidden != "until-found") return true;
+  const std::string style = replace_all(ascii_lower(tag["style"]), " ", "");
+  return contains(style, "display:none") || contains(style, "visibility:hidden");
+}
+
+bool is_named_among(const HtmlTag& tag, std::string_view list) {
+  if (is_among(tag.name, list)) return true;
+  if (tag.attributes == nullptr || !is_among(tag.name, "div ul ol section table td")) return false;
+  const std::string names = ascii_lower(tag["id"]) + " " + ascii_lower(tag["class"]);
+  return std::ranges::any_of(split(names, ' '),
+                             [&](std::string_view name) { return !name.empty() && is_among(name, list); });
+}
+
+HtmlRole role_of(const HtmlTag& tag) {
+  if (is_hidden_element(tag)) return HtmlRole::hidden;
+  const auto known =
+      std::ranges::find_if(kHtmlRoles, [&](const auto& row) { return is_among(tag.name, row.first); });
+  return known == kHtmlRoles.end() ? HtmlRole::plain : known->second;
+}
+
+HtmlRegion region_of(const HtmlTag& tag, HtmlRegion around) {
+  const std::string_view role = tag["role"];
+  // This also ends a menu that was never closed.
+  if (tag.name == "main" || role == "main") return {.is_main = true, .is_article = true};
+  around.is_article = around.is_article || tag.name == "article";
+  around.is_boilerplate =
+      around.is_boilerplate || is_among(tag.name, "aside dialog") || is_named_among(tag, kBoilerplateNames) ||
+      (!around.is_article && is_named_among(tag, "header footer")) ||
+      (!role.empty() && is_among(role, "navigation banner contentinfo complementary search dialog"));
+  return around;
+}
 
 // Turns the parser's events into lines of text.
 class HtmlReader {
@@ -21,12 +103,12 @@ class HtmlReader {
   void start(const HtmlTag& tag) {
     const Element around = open_.back();
     if (around.hides_text()) {
-      open_.push_back({HtmlRole::unseen, around.region});
+      open_.push_back({HtmlRole::hidden, around.region});
       return;
     }
     Element element = around;
     element.role = role_of(tag);
-    if (element.role != HtmlRole::unseen) element.region = region_of(tag, around.region);
+    if (element.role != HtmlRole::hidden) element.region = region_of(tag, around.region);
     element.in_pre = around.in_pre || element.role == HtmlRole::preformatted;
     element.in_link = around.in_link || (element.role == HtmlRole::link && tag.find("href"));
     open_.push_back(element);
@@ -43,9 +125,9 @@ class HtmlReader {
   }
 
   void text(std::string_view text) {
-    constexpr std::size_t kLongestTitle = 1000;
+    constexpr std::size_t kMaxTitle = 1000;
     const Element& element = open_.back();
-    if (element.role == HtmlRole::title && title_.size() < kLongestTitle) title_ += text;
+    if (element.role == HtmlRole::title && title_.size() < kMaxTitle) title_ += text;
     if (!element.hides_text()) show(text);
   }
 
@@ -64,7 +146,7 @@ class HtmlReader {
     bool in_pre = false;
     bool in_link = false;
     bool hides_text() const {
-      return role == HtmlRole::unseen || role == HtmlRole::title || role == HtmlRole::formula;
+      return role == HtmlRole::hidden || role == HtmlRole::title || role == HtmlRole::formula;
     }
   };
 
@@ -111,10 +193,10 @@ class HtmlReader {
         if (tag["alttext"].empty()) open_.back().role = HtmlRole::plain;
         show(tag["alttext"]);
         break;
-      case HtmlRole::raised:
+      case HtmlRole::superscript:
         show("^");
         break;
-      case HtmlRole::struck:
+      case HtmlRole::strikethrough:
         show("~~");
         break;
       default:
@@ -129,22 +211,22 @@ class HtmlReader {
         role == HtmlRole::item)
       lines_.break_line();
     if (role == HtmlRole::row || role == HtmlRole::preformatted) lines_.end_row();
-    if (role == HtmlRole::struck) show("~~");
+    if (role == HtmlRole::strikethrough) show("~~");
     if (role == HtmlRole::link) keep_link(std::exchange(link_, {}));
   }
 
   std::string item_mark() {
-    constexpr std::size_t kDeepestIndent = 6;
+    constexpr std::size_t kMaxIndent = 6;
     if (numbers_.empty()) return "- ";
-    const std::string indent(2 * std::min(numbers_.size() - 1, kDeepestIndent), ' ');
+    const std::string indent(2 * std::min(numbers_.size() - 1, kMaxIndent), ' ');
     return numbers_.back() == 0 ? indent + "- " : fmt::format("{}{}. ", indent, numbers_.back()++);
   }
 
   // Empty unless it leads to another page on the web.
   std::string absolute(std::string_view link) const {
-    constexpr std::size_t kLongestUrl = 2000;
+    constexpr std::size_t kMaxUrl = 2000;
     link = link.substr(0, link.find('#'));
-    if (link.empty() || link.size() + base_.size() > 2 * kLongestUrl) return "";
+    if (link.empty() || link.size() + base_.size() > 2 * kMaxUrl) return "";
     const std::string url = resolve_url(base_, replace_all(link, " ", "%20"));
     return url != url_ && parse_url(url) ? url : "";
   }

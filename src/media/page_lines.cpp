@@ -10,31 +10,31 @@ namespace automata {
 void PageLines::write(std::string_view text, bool is_link) {
   for (const char byte : replace_all(text, "\u00A0", " ")) {
     if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f') {
-      owes_space_ = true;
+      pending_space_ = true;
       continue;
     }
-    if (owes_break_) end_line();
-    if (owes_space_ && !line_.empty()) line_ += ' ';
+    if (pending_break_) end_line();
+    if (pending_space_ && !line_.empty()) line_ += ' ';
     if (!mark_.empty()) line_ += std::exchange(mark_, "");
-    owes_space_ = cell_is_blank_ = false;
+    pending_space_ = cell_is_blank_ = false;
     line_ += byte;
     prose_ += is_link ? 0 : 1;
   }
 }
 
 void PageLines::write_verbatim(std::string_view text) {
-  if (owes_break_) end_line();
+  if (pending_break_) end_line();
   if (line_.empty()) consume(text, "\n");
   line_ += text;
   prose_ += text.size();
 }
 
-void PageLines::break_line() { owes_break_ = !cell_is_blank_; }
+void PageLines::break_line() { pending_break_ = !cell_is_blank_; }
 
 void PageLines::start_cell() {
   if (std::exchange(row_has_cell_, true)) line_ += line_.empty() ? "|" : " |";
-  owes_break_ = false;
-  owes_space_ = cell_is_blank_ = true;
+  pending_break_ = false;
+  pending_space_ = cell_is_blank_ = true;
 }
 
 void PageLines::end_row() {
@@ -43,10 +43,10 @@ void PageLines::end_row() {
 }
 
 void PageLines::add_link(const PageLink& link) {
-  constexpr std::size_t kMostLinks = 200;
+  constexpr std::size_t kMaxLinks = 200;
   for (int scope = whole_page; is_in(scope); ++scope) {
     std::vector<PageLink>& links = selections_.at(scope).page.links;
-    if (links.size() < kMostLinks && std::ranges::count(links, link.url, &PageLink::url) == 0)
+    if (links.size() < kMaxLinks && std::ranges::count(links, link.url, &PageLink::url) == 0)
       links.push_back(link);
   }
 }
@@ -59,7 +59,7 @@ void PageLines::end_line() {
   }
   line_.clear();
   prose_ = 0;
-  owes_break_ = false;
+  pending_break_ = false;
 }
 
 void PageLines::enter(HtmlRegion region) {
@@ -70,15 +70,15 @@ void PageLines::enter(HtmlRegion region) {
 
 bool PageLines::is_in(int scope) const {
   if (scope == whole_page) return true;
-  return !region_.is_furniture && (scope == without_furniture || (scope == main_only && region_.is_main));
+  return !region_.is_boilerplate && (scope == without_boilerplate || (scope == main_only && region_.is_main));
 }
 
-// A page's marks are believed unless they would leave little of it, as a menu that is never closed does.
+// A page's markup is trusted unless they would leave little of it, as a menu that is never closed does.
 PageText PageLines::main_text() && {
   end_line();
   Scope scope = whole_page;
-  if (selections_[without_furniture].prose * 3 > selections_[whole_page].prose) scope = without_furniture;
-  if (selections_[main_only].prose * 4 > selections_[without_furniture].prose) scope = main_only;
+  if (selections_[without_boilerplate].prose * 3 > selections_[whole_page].prose) scope = without_boilerplate;
+  if (selections_[main_only].prose * 4 > selections_[without_boilerplate].prose) scope = main_only;
   return std::move(selections_.at(scope).page);
 }
 

@@ -5,10 +5,17 @@
 #include <string_view>
 #include <utility>
 
-#include "media/html_roles.hpp"
 #include "media/page_text.hpp"
 
 namespace automata {
+
+/// The part of the page that an element is in.
+struct HtmlRegion {
+  bool is_main = false;         ///< What the page itself marks as its main content.
+  bool is_article = false;      ///< There, a header or footer belongs to the content.
+  bool is_boilerplate = false;  ///< Menus, side bars, banners and the like.
+  bool operator==(const HtmlRegion&) const = default;
+};
 
 /// Lays a page's words out in lines, and in the end picks those that are its main text.
 class PageLines {
@@ -33,7 +40,7 @@ class PageLines {
     PageText page;
     std::size_t prose = 0;  ///< Bytes outside links, of which a menu has few.
   };
-  enum Scope { whole_page, without_furniture, main_only };
+  enum Scope { whole_page, without_boilerplate, main_only };
 
   void end_line();
   bool is_in(int scope) const;
@@ -43,8 +50,8 @@ class PageLines {
   std::string line_;
   std::string mark_;
   std::size_t prose_ = 0;
-  bool owes_space_ = false;
-  bool owes_break_ = false;
+  bool pending_space_ = false;
+  bool pending_break_ = false;
   bool row_has_cell_ = false;
   bool cell_is_blank_ = false;
 };

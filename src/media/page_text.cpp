@@ -7,9 +7,9 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "media/charset.hpp"
+#include "media/document.hpp"
 #include "media/file_kind.hpp"
 #include "media/html_parser.hpp"
-#include "media/pdf.hpp"
 
 namespace automata {
 namespace {
@@ -37,16 +37,7 @@ std::string declared_charset(const WebFile& file, bool is_html, const std::stop_
   return label;
 }
 
-PageText text_of_pdf(const WebFile& file, const std::vector<std::filesystem::path>& writable,
-                     const std::stop_token& stop) {
-  const PdfText pdf = read_pdf(file.bytes, prompt("page.pdf_name"), writable, stop);
-  PageText page;
-  for (std::size_t number = 1; number <= pdf.pages.size(); ++number)
-    page.text += pdf.page_with_heading(number);
-  return page;
-}
-
-// A few bad bytes are a slip. With many, the model would only make up what the text says.
+// A few bad bytes are harmless. With many, the model would only make up what the text says.
 bool is_garbled(std::string_view text) {
   constexpr std::string_view kUnreadable = "\uFFFD";
   std::size_t count = 0;
@@ -61,7 +52,8 @@ bool is_garbled(std::string_view text) {
 PageText read_page(const WebFile& file, const std::vector<std::filesystem::path>& writable,
                    const std::stop_token& stop) {
   const FileKind kind = kind_of(file.bytes);
-  if (kind.family == FileKind::Family::pdf) return text_of_pdf(file, writable, stop);
+  if (kind.family == FileKind::Family::pdf)
+    return {.text = read_pdf(file.bytes, prompt("page.pdf_name"), writable, stop).text()};
   if (kind.family != FileKind::Family::other)
     throw Error(prompt("page.not_text", fmt::arg("kind", kind.format)));
 

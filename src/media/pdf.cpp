@@ -1,5 +1,3 @@
-#include "media/pdf.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,15 +6,16 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "media/document.hpp"
 #include "os/files.hpp"
-#include "os/process/sandbox.hpp"
+#include "os/process/process.hpp"
 
 namespace automata {
 namespace {
 
 constexpr Seconds kPdfTimeout{120};
 constexpr std::size_t kMaxPdfTextBytes = std::size_t{64} << 20;
-// 2 GiB of memory, where the system can limit that, and some MiB for the file of complaints.
+// 2 GiB of memory, where the system can limit that, and some MiB for the file of errors.
 constexpr auto kWithinLimits = R"(ulimit -v 2097152 2>/dev/null; ulimit -f 32768; exec "$@")";
 
 #ifdef __APPLE__
@@ -28,41 +27,42 @@ constexpr auto kPopplerPackage = "poppler-utils";
 struct Extraction {
   RunResult run;
   std::string text;
-  std::string complaints;
+  std::string errors;
 };
 
 Extraction run_pdftotext(const fs::path& program, std::string_view file, const std::stop_token& stop) {
   const TemporaryDirectory scratch;
   const fs::path copy = scratch.path() / "document.pdf";
-  const fs::path log = scratch.path() / "complaints";
+  const fs::path log = scratch.path() / "errors";
   write_all(open_for_append(copy).get(), file, copy.string());
-  const Fd errors = open_for_append(log);
-  // -raw keeps the order of writing. The default parts a table's rows, and -layout joins a paper's columns.
+  const Fd error_file = open_for_append(log);
+  // -raw keeps the order of writing. The default splits a table's rows, and -layout joins a paper's columns.
   const Launch launch{
       .argv = {"/bin/sh", "-c", kWithinLimits, "sh", program, "-raw", "-enc", "UTF-8", copy, "-"},
-      .errors = errors.get()};
+      .errors = error_file.get(),
+      .tether = Launch::Tether::kill};
   Extraction result;
-  result.run = run_tethered(launch, {kPdfTimeout, stop}, [&](std::string_view piece) {
+  result.run = run_process(launch, {kPdfTimeout, stop}, [&](std::string_view piece) {
     return result.text.append(piece).size() <= kMaxPdfTextBytes;
   });
-  result.complaints = read_file_head(log, std::size_t{64} * 1024).value_or("");
+  result.errors = read_file_head(log, std::size_t{64} * 1024).value_or("");
   return result;
 }
 
 // The name of the prompt that says why the text cannot be used; empty if it can.
-std::string_view obstacle_in(const Extraction& result, bool has_text) {
+std::string_view pdf_error_in(const Extraction& result, bool has_text) {
   constexpr int kCopyingForbidden = 3;
   if (result.run.end == RunResult::End::timed_out) return "pdf.too_slow";
   if (result.run.end == RunResult::End::abandoned) return "pdf.too_much_text";
   if (!result.run.succeeded()) {
-    const bool locked = result.run.status == kCopyingForbidden || contains(result.complaints, "password") ||
-                        contains(result.complaints, "security handler");
+    const bool locked = result.run.status == kCopyingForbidden || contains(result.errors, "password") ||
+                        contains(result.errors, "security handler");
     return locked ? "pdf.encrypted" : "pdf.broken";
   }
   // The Latin letters would come through, and all else be left out unseen.
-  if (contains(result.complaints, "Missing language pack")) return "pdf.no_language_pack";
+  if (contains(result.errors, "Missing language pack")) return "pdf.no_language_pack";
   if (has_text) return "";
-  return contains(result.complaints, "Syntax Error") ? "pdf.broken" : "pdf.scanned";
+  return contains(result.errors, "Syntax Error") ? "pdf.broken" : "pdf.scanned";
 }
 
 }  // namespace
@@ -73,8 +73,14 @@ std::string PdfText::page_with_heading(std::size_t number) const {
          (text.empty() ? prompt("pdf.page_without_text") : text) + "\n";
 }
 
+std::string PdfText::text() const {
+  std::string all;
+  for (std::size_t number = 1; number <= pages.size(); ++number) all += page_with_heading(number);
+  return all;
+}
+
 std::string PdfText::pages_without_text() const {
-  constexpr std::size_t kMostRanges = 12;
+  constexpr std::size_t kMaxRanges = 12;
   std::vector<std::string> ranges;
   for (std::size_t first = 0; first < pages.size(); ++first) {
     if (!pages[first].empty()) continue;
@@ -83,8 +89,8 @@ std::string PdfText::pages_without_text() const {
     ranges.push_back(last == first ? std::to_string(first + 1) : fmt::format("{}-{}", first + 1, last + 1));
     first = last;
   }
-  if (ranges.size() > kMostRanges) {
-    ranges.resize(kMostRanges);
+  if (ranges.size() > kMaxRanges) {
+    ranges.resize(kMaxRanges);
     ranges.emplace_back("and more");
   }
   return join(ranges, ", ");
@@ -106,8 +112,8 @@ PdfText read_pdf(std::string_view file, std::string_view name, const std::vector
   for (const std::string_view page : split(result.text, '\f'))
     pdf.pages.push_back(escape_invalid_utf8(trim(page)));
   const bool has_text = std::ranges::any_of(pdf.pages, [](const std::string& page) { return !page.empty(); });
-  if (const std::string_view obstacle = obstacle_in(result, has_text); !obstacle.empty()) {
-    throw Error(prompt(obstacle, fmt::arg("name", name), fmt::arg("seconds", kPdfTimeout.count()),
+  if (const std::string_view error = pdf_error_in(result, has_text); !error.empty()) {
+    throw Error(prompt(error, fmt::arg("name", name), fmt::arg("seconds", kPdfTimeout.count()),
                        fmt::arg("command", install_command("poppler-data"))));
   }
   return pdf;

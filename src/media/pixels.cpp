@@ -6,7 +6,7 @@
 namespace automata {
 namespace {
 
-float backdrop_for(const DecodedPixels& source) {
+float background_for(const DecodedPixels& source) {
   constexpr std::uint64_t kNearWhite = 225;
   std::uint64_t light = 0;
   std::uint64_t cover = 0;
@@ -33,14 +33,14 @@ PixelShare share_of(std::int64_t index, std::int64_t old_count, std::int64_t new
           static_cast<float>(new_count - here) / whole};
 }
 
-void shrink_row(const std::uint8_t* pixel, int channels, float backdrop,
+void shrink_row(const std::uint8_t* pixel, int channels, float background,
                 const std::vector<PixelShare>& columns, std::vector<float>& row) {
   std::ranges::fill(row, 0);
   for (const PixelShare& share : columns) {
     const float opacity = channels == 4 ? static_cast<float>(pixel[3]) / 255 : 1;
     float* sums = &row[share.target * 3];
     for (int channel = 0; channel < 3; ++channel) {
-      const float value = backdrop + (static_cast<float>(pixel[channel]) - backdrop) * opacity;
+      const float value = background + (static_cast<float>(pixel[channel]) - background) * opacity;
       sums[channel] += value * share.here;
       sums[channel + 3] += value * share.next;
     }
@@ -51,7 +51,7 @@ void shrink_row(const std::uint8_t* pixel, int channels, float backdrop,
 }  // namespace
 
 RgbPixels flatten_and_shrink(const DecodedPixels& source, PixelSize size) {
-  const float backdrop = backdrop_for(source);
+  const float background = background_for(source);
   std::vector<PixelShare> columns;
   columns.reserve(source.size.width);
   for (int x = 0; x < source.size.width; ++x) columns.push_back(share_of(x, source.size.width, size.width));
@@ -62,7 +62,7 @@ RgbPixels flatten_and_shrink(const DecodedPixels& source, PixelSize size) {
   std::vector<float> sums(stride * (size.height + 1));
   for (int y = 0; y < source.size.height; ++y) {
     const std::uint8_t* pixels = source.bytes.get() + std::int64_t{y} * source.size.width * source.channels;
-    shrink_row(pixels, source.channels, backdrop, columns, row);
+    shrink_row(pixels, source.channels, background, columns, row);
     const PixelShare share = share_of(y, source.size.height, size.height);
     float* target = &sums[share.target * stride];
     const float* values = row.data();
@@ -77,7 +77,7 @@ RgbPixels flatten_and_shrink(const DecodedPixels& source, PixelSize size) {
   return result;
 }
 
-RgbPixels set_upright(RgbPixels source, int orientation) {
+RgbPixels apply_orientation(RgbPixels source, int orientation) {
   if (orientation == 1) return source;
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;

@@ -14,7 +14,7 @@
 namespace automata {
 namespace {
 
-constexpr Seconds kDownloadSilence{30};
+constexpr Seconds kDownloadIdleTimeout{30};
 constexpr Seconds kDownloadTimeout{300};
 
 [[noreturn]] void refuse_size(std::string_view name) {
@@ -30,17 +30,15 @@ std::string plain_name(std::string_view path) {
 
 std::vector<std::string> names_in(const fs::path& directory) {
   std::vector<std::string> names;
-  std::error_code failure;
-  for (fs::directory_iterator entry(directory, failure); entry != fs::directory_iterator();
-       entry.increment(failure)) {
-    names.push_back(entry->path().filename());
-  }
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(directory, ignored))
+    names.push_back(entry.path().filename());
   return names;
 }
 
 std::optional<fs::path> lookalike_of(const fs::path& path) {
   const std::string wanted = fold_width(path.filename().string());
-  // Spares reading a directory for each of the many pieces of a typed line that might be a name.
+  // Avoids reading a directory for each of the many pieces of a typed line that might be a name.
   if (const std::size_t dot = wanted.rfind('.'); dot == std::string::npos || wanted.size() - dot > 10)
     return std::nullopt;
   std::vector<std::string> names = names_in(path.parent_path());
@@ -91,7 +89,7 @@ SourceFile download(const std::string& address, const std::stop_token& stop) {
   };
   const HttpRequest request{.url = url,
                             .follow_redirects = true,
-                            .patience = [] { return kDownloadSilence; },
+                            .patience = [] { return kDownloadIdleTimeout; },
                             .on_data = take_body,
                             .on_headers = check_headers};
   try {

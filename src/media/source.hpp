@@ -9,7 +9,7 @@
 
 #include "automata/attachment.hpp"
 
-// From what the person named to the bytes.
+// Loads an attachment's bytes.
 namespace automata {
 
 /// Where relative paths are looked for, in order.
@@ -20,8 +20,8 @@ bool is_web_address(std::string_view source);
 /// The path, with `~` expanded, or the one that a file:// URL stands for.
 std::filesystem::path local_path(std::string_view source);
 
-/// The file or directory that `source` names. Failing an exact match, one whose name only looks the same: a
-/// Mac parts accents from their letters, and puts a narrow space in the names of screenshots.
+/// The file or directory that `source` names. Failing an exact match, one whose name only looks the same:
+/// macOS decomposes accented letters, and puts a narrow space in the names of screenshots.
 std::optional<std::filesystem::path> find_file(std::string_view source, const SearchDirectories& directories);
 
 struct SourceFile {

@@ -1,23 +1,43 @@
 #include "media/web_download.hpp"
 
 #include <algorithm>
+#include <clocale>
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "media/file_kind.hpp"
 #include "net/address.hpp"
-#include "net/hosts.hpp"
 #include "net/http_client.hpp"
+#include "net/url.hpp"
 #include "os/environment.hpp"
-#include "os/utf8_locale.hpp"
+
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 namespace automata {
 namespace {
 
+// While it lives, C libraries on this thread take text to be UTF-8. Without such a locale it does nothing.
+class Utf8Locale {
+ public:
+  Utf8Locale() = default;
+  ~Utf8Locale() {
+    uselocale(before_);
+    if (utf8_ != nullptr) freelocale(utf8_);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t before_ = uselocale(utf8_);
+};
+
 constexpr std::size_t kMaxPageBytes = std::size_t{16} << 20;
 
-// Decides on each connection, and knows afterwards whether a failure was its doing.
+// Decides on each connection, and records whether it caused a failure.
 class AddressGuard {
  public:
   explicit AddressGuard(const std::vector<std::string>& allowed) : allowed_(allowed) {}
@@ -52,7 +72,7 @@ class AddressGuard {
   throw Error(prompt(reason, fmt::arg("status", status)));
 }
 
-// What can be told from the headers is refused before its body is downloaded.
+// Rejects by the headers where it can, before the body is downloaded.
 void take_headers(WebFile& file, int status, const HttpHeaders& headers) {
   if (status / 100 != 2) refuse_status(status);
   file.content_type = header_in(headers, "content-type");
@@ -117,7 +137,7 @@ WebFile download_from_web(const std::string& url, const WebRules& rules, const s
   const auto check_time = [&] {
     if (running.elapsed() > rules.timeout)
       throw Error(prompt("fetch.too_slow", fmt::arg("seconds", rules.timeout.count())));
-    return rules.silence;
+    return rules.idle_timeout;
   };
   const HttpRequest request{
       .url = url,

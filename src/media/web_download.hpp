@@ -7,7 +7,7 @@
 
 #include "os/clock.hpp"
 
-// Downloading what a model, and so perhaps a page that it has read, asks for.
+// Downloads URLs that the model chose, perhaps on the instruction of a page that it read.
 namespace automata {
 
 struct WebFile {
@@ -22,7 +22,7 @@ struct WebFile {
 struct WebRules {
   std::vector<std::string> allow_hosts;  ///< The private ones that may be read.
   std::string language;                  ///< The one to ask for.
-  Seconds silence{30};
+  Seconds idle_timeout{30};
   Seconds timeout{120};
 };
 

@@ -46,9 +46,9 @@ void EventStream::end_line() {
   } else if (is_field("id:")) {
     if (line.find('\0') == std::string_view::npos) id_ = line;  // No header could carry it back.
   } else if (is_field("retry:")) {
-    constexpr std::chrono::milliseconds kLongest = std::chrono::hours(24);
+    constexpr std::chrono::milliseconds kMaxLength = std::chrono::hours(24);
     if (const auto asked = whole_number(trim(line)))
-      retry_ = std::min(std::chrono::milliseconds(*asked), kLongest);
+      retry_ = std::min(std::chrono::milliseconds(*asked), kMaxLength);
   }
   line_.clear();
 }

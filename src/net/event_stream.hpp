@@ -22,7 +22,7 @@ class EventStream {
   /// The type of the event that `on_data` is being given; empty if it has none.
   const std::string& type() const { return type_; }
 
-  /// From where, and after how long, the server would have a broken stream taken up again.
+  /// From where, and after how long, the server wants a broken stream resumed.
   const std::string& last_id() const { return last_id_; }
   std::optional<std::chrono::milliseconds> retry() const { return retry_; }
 
@@ -33,7 +33,7 @@ class EventStream {
   std::string line_;
   std::string data_;
   std::string type_;
-  std::string id_;  ///< Counts only once its event is whole.
+  std::string id_;  ///< Takes effect when its event is complete.
   std::string last_id_;
   std::optional<std::chrono::milliseconds> retry_;
   bool is_first_line_ = true;

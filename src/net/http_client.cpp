@@ -51,7 +51,7 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
 
-  Seconds silence() const { return since_data_.elapsed(); }
+  Seconds idle_time() const { return since_data_.elapsed(); }
 
   HttpResponse finish(CURLcode code) {
     if (thrown_) std::rethrow_exception(thrown_);
@@ -207,7 +207,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     curl_multi_perform(pool, &count);
     if (const CURLMsg* done = curl_multi_info_read(pool, &count)) return transfer.finish(done->data.result);
     const Seconds limit = request.patience ? request.patience() : Seconds(0);
-    if (limit > Seconds(0) && transfer.silence() > limit) {
+    if (limit > Seconds(0) && transfer.idle_time() > limit) {
       throw NetworkError(NetworkError::Kind::timed_out, fmt::format("no reply for {:g} s", limit.count()));
     }
     curl_multi_poll(pool, nullptr, 0, 200, nullptr);

@@ -53,7 +53,7 @@ struct HttpRequest {
   std::string bearer;
   bool follow_redirects = false;
   std::int64_t range_from = 0;
-  /// How long the peer may now stay silent. Asked again and again; with none, or 0, there is no limit.
+  /// How long the peer may be idle. Called at each poll; unset, or 0, means no limit.
   std::function<Seconds()> patience;
   /// Gets the body of a 2xx response as it arrives, with the status. What it throws reaches the caller.
   std::function<void(int status, std::string_view bytes)> on_data;

@@ -56,15 +56,15 @@ struct WebSocketService {
   std::size_t message_bytes = std::size_t{16} << 20;  ///< More closes with 1009.
   std::size_t per_second = 1000;                      ///< Of messages, pings and pongs. More close with 1008.
   std::size_t backlog_bytes = std::size_t{32} << 20;  ///< With so much unsent, the peer is dropped.
-  /// After so long a silence the peer is pinged. It has as long to answer that, or our closing.
-  Seconds patience{20};
+  /// A peer that is idle for this long is pinged. It has as long again to answer a ping or a close frame.
+  Seconds ping_after{20};
 };
 
 class HttpOutbox;
 
-/// The duty to answer one request, with `send`, or else with `begin`, `write` and `finish`. It can be moved
-/// to any thread, and may outlive the server. If it goes unfinished, the connection is cut once what was
-/// written has left, so that the peer cannot take half a reply for a whole one.
+/// Answers one request, with `send`, or else with `begin`, `write` and `finish`. It can be moved
+/// to any thread, and may outlive the server. If it is destroyed unfinished, the connection is closed once
+/// what was written has been sent, so that the peer cannot take half a reply for a whole one.
 class HttpReply {
  public:
   explicit HttpReply(std::shared_ptr<HttpOutbox> outbox) : outbox_(std::move(outbox)) {}
@@ -79,8 +79,8 @@ class HttpReply {
   /// Sends the bytes at once. While the peer is too far behind it waits, except on the server's own thread.
   /// False once the peer has gone.
   bool write(std::string_view bytes);
-  /// Never waits: false, and nothing is sent, if the peer is behind by `most_unsent` bytes.
-  bool try_write(std::string_view bytes, std::size_t most_unsent);
+  /// Never waits: false, and nothing is sent, if the peer is behind by `max_unsent` bytes.
+  bool try_write(std::string_view bytes, std::size_t max_unsent);
   void finish();
 
   /// Triggered when the peer hangs up or is dropped, or the server ends.

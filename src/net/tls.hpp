@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct ssl_ctx_st;
 
@@ -39,5 +40,12 @@ using TlsSource = std::function<TlsIdentity()>;
 
 /// The SHA-256 of a certificate in DER, as browsers show it: "AB:CD:...".
 std::string fingerprint_of(std::string_view certificate);
+
+/// Makes, in PEM, a key, a server's certificate for the names and addresses, and the authority that signed
+/// it. iOS and Android let their owner trust only an authority. Its key is dropped at once, so that whoever
+/// trusts it trusts this one certificate and nothing else.
+std::string make_certificate(const std::vector<std::string>& hosts,
+                             std::chrono::system_clock::time_point from,
+                             std::chrono::system_clock::time_point until);
 
 }  // namespace automata

@@ -9,6 +9,8 @@
 namespace automata {
 namespace {
 
+using CurlUrl = std::unique_ptr<CURLU, void (*)(CURLU*)>;
+
 std::string take_curl_string(char* text) {
   const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
   return text == nullptr ? "" : text;
@@ -22,7 +24,7 @@ bool Url::is_loopback() const {
 }
 
 std::optional<Url> parse_url(const std::string& text) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  const CurlUrl parsed(curl_url(), curl_url_cleanup);
   if (curl_url_set(parsed.get(), CURLUPART_URL, text.c_str(), 0) != CURLUE_OK) return std::nullopt;
   const auto part = [&](CURLUPart which) {
     char* value = nullptr;
@@ -37,7 +39,7 @@ std::optional<Url> parse_url(const std::string& text) {
 }
 
 std::string resolve_url(const std::string& base, const std::string& link) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  const CurlUrl parsed(curl_url(), curl_url_cleanup);
   for (const std::string* text : {&base, &link}) {
     if (curl_url_set(parsed.get(), CURLUPART_URL, text->c_str(), 0) != CURLUE_OK) return "";
   }

@@ -27,4 +27,26 @@ std::string decode_url_path(std::string_view path);
 /// Whether it may name an HTTP header.
 bool is_header_name(std::string_view name);
 
+/// The host as it stands in a URL, where an IPv6 address has brackets.
+inline std::string host_in_url(const std::string& host) {
+  return host.find(':') == std::string::npos ? host : "[" + host + "]";
+}
+
+// Of an address to listen on.
+inline bool is_every_address(const std::string& host) { return host == "0.0.0.0" || host == "::"; }
+inline bool is_loopback_only(const std::string& host) {
+  return !is_every_address(host) && Url{.host = host}.is_loopback();
+}
+inline std::string as_reached_from_here(const std::string& host) {
+  if (!is_every_address(host)) return host;
+  return host == "::" ? "::1" : "127.0.0.1";
+}
+
+/// Whether a server that we start could answer there.
+inline bool can_serve(const Url& url) { return url.is_loopback() && url.scheme == "http"; }
+/// Where that server listens.
+inline std::string host_to_serve(const Url& url) {
+  return url.host == "localhost" ? "127.0.0.1" : as_reached_from_here(url.host);
+}
+
 }  // namespace automata

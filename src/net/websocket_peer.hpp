@@ -1,4 +1,4 @@
-// Boost is slow to compile, so only the server's three files include this.
+// Boost is slow to compile, so only the server's own files include this.
 #pragma once
 
 #include <boost/beast/http/message.hpp>
@@ -6,8 +6,8 @@
 #include <functional>
 #include <memory>
 
+#include "net/connection.hpp"
 #include "net/http_server.hpp"
-#include "net/wire.hpp"
 
 namespace automata::serving {
 
@@ -16,15 +16,17 @@ namespace http = boost::beast::http;
 /// A connection that has asked to become a WebSocket. Only the server's thread touches it.
 class SocketPeer {
  public:
-  using OnGone = std::function<void(const SocketPeer*)>;
+  using OnDropped = std::function<void(const SocketPeer*)>;
 
-  /// Answers `request`. `service` must outlive the connection. `on_gone` is called once, and not from here.
-  static std::shared_ptr<SocketPeer> open(const Wire& wire, const http::request<http::string_body>& request,
-                                          const WebSocketService& service, OnGone on_gone);
+  /// Answers `request`. `service` must outlive the connection. `on_dropped` is called once, and not from
+  /// here.
+  static std::shared_ptr<SocketPeer> open(const Connection& connection,
+                                          const http::request<http::string_body>& request,
+                                          const WebSocketService& service, OnDropped on_dropped);
   virtual ~SocketPeer() = default;
 
-  /// Tells the peer that we are going, after what has been sent.
-  virtual void take_leave() = 0;
+  /// Sends a close frame after the queued messages.
+  virtual void begin_close() = 0;
   /// At once.
   virtual void drop() = 0;
 };

@@ -33,4 +33,7 @@ inline std::string iso_time(std::chrono::system_clock::time_point time) {
   return format_time("%Y-%m-%dT%H:%M:%SZ", time, "UTC");
 }
 
+/// Such as "Asia/Tokyo". Empty if it is unknown.
+std::string system_zone_name();
+
 }  // namespace automata

@@ -22,4 +22,8 @@ std::vector<std::string> osascript_arguments(const DesktopNote& note);
 void show_on_desktop(const DesktopNote& note, const std::vector<std::filesystem::path>& writable,
                      const std::stop_token& stop);
 
+/// Opens the URL without waiting. False if there is no desktop.
+/// No program is taken from the `writable` directories.
+bool open_in_browser(const std::string& url, const std::vector<std::filesystem::path>& writable);
+
 }  // namespace automata

@@ -4,9 +4,11 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
+#include "base/text.hpp"
 #include "os/files.hpp"
 
 #ifdef __APPLE__
@@ -17,9 +19,14 @@
 namespace automata {
 namespace {
 
-fs::path xdg_directory(const std::string& variable, std::string_view usual) {
+fs::path xdg_directory(KnownVariable variable, std::string_view usual) {
   const fs::path named = environment_variable(variable);
   return (named.is_absolute() ? named : home_directory() / usual) / "local-automata";
+}
+
+bool may_be_planted(const fs::path& path, const std::vector<fs::path>& writable) {
+  return std::ranges::any_of(
+      writable, [&](const fs::path& top) { return is_within(path, top) || is_within(real_path(path), top); });
 }
 
 }  // namespace
@@ -34,7 +41,11 @@ Environment current_environment() {
   return variables;
 }
 
-std::string environment_variable(const std::string& name) {
+std::string environment_variable(KnownVariable variable) {
+  return configured_variable(std::string(variable.name));
+}
+
+std::string configured_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? "" : value;
 }
@@ -57,7 +68,7 @@ fs::path config_directory() { return xdg_directory("XDG_CONFIG_HOME", ".config")
 fs::path cache_directory() { return xdg_directory("XDG_CACHE_HOME", ".cache"); }
 
 std::string system_language() {
-  for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
+  for (const KnownVariable name : std::initializer_list<KnownVariable>{"LC_ALL", "LC_MESSAGES", "LANG"}) {
     const std::string locale = environment_variable(name);
     if (!locale.empty()) return locale.starts_with("ja") ? "ja" : "en";
   }
@@ -70,6 +81,29 @@ std::string install_command(std::string_view package) {
 #else
   return fmt::format("sudo apt-get install {}", package);
 #endif
+}
+
+std::optional<fs::path> find_program_outside(std::string_view name, const std::vector<fs::path>& writable) {
+  const std::string directories = environment_variable("PATH");
+  for (const fs::path directory : split(directories, ':')) {
+    fs::path program = directory / name;
+    if (!program.is_absolute() || ::access(program.c_str(), X_OK) != 0 || fs::is_directory(program)) continue;
+    if (!may_be_planted(directory, writable) && !may_be_planted(program, writable)) return program;
+  }
+  return std::nullopt;
+}
+
+std::string directories_outside(std::string_view list, const std::vector<fs::path>& writable) {
+  std::vector<std::string_view> directories = split(list, ':');
+  std::erase_if(directories, [&](const fs::path& directory) {
+    return !directory.is_absolute() || may_be_planted(directory, writable);
+  });
+  return join(directories, ":");
+}
+
+std::string path_outside(std::string_view path, const std::vector<fs::path>& writable) {
+  const std::string directories = directories_outside(path, writable);
+  return directories.empty() ? "/usr/bin:/bin" : directories;
 }
 
 }  // namespace automata

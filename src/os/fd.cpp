@@ -39,10 +39,10 @@ void throw_system_error(std::string_view what) {
   throw Error(fmt::format("{}: {}.{}", what, std::generic_category().message(code), remedy));
 }
 
-std::string read_some(int descriptor, std::size_t most) {
-  std::string bytes(most, '\0');
+std::string read_some(int descriptor, std::size_t max_bytes) {
+  std::string bytes(max_bytes, '\0');
   while (true) {
-    const ssize_t size = ::read(descriptor, bytes.data(), most);
+    const ssize_t size = ::read(descriptor, bytes.data(), max_bytes);
     if (size >= 0) {
       bytes.resize(size);
       return bytes;
@@ -51,11 +51,11 @@ std::string read_some(int descriptor, std::size_t most) {
   }
 }
 
-std::string read_up_to(int descriptor, std::size_t most) {
+std::string read_up_to(int descriptor, std::size_t max_bytes) {
   std::string bytes;
-  while (bytes.size() < most) {
+  while (bytes.size() < max_bytes) {
     const std::size_t growing = std::max<std::size_t>(bytes.size(), 4096);
-    const std::string piece = read_some(descriptor, std::min(most - bytes.size(), growing));
+    const std::string piece = read_some(descriptor, std::min(max_bytes - bytes.size(), growing));
     if (piece.empty()) break;
     bytes += piece;
   }

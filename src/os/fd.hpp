@@ -39,10 +39,10 @@ struct Pipe {
 [[noreturn]] void throw_system_error(std::string_view what);
 
 /// Empty at the end of input.
-std::string read_some(int descriptor, std::size_t most = std::size_t{64} * 1024);
+std::string read_some(int descriptor, std::size_t max_bytes = std::size_t{64} * 1024);
 
-/// Reads to the end of input, or until it has `most` bytes.
-std::string read_up_to(int descriptor, std::size_t most);
+/// Reads to the end of input, or until it has `max_bytes` bytes.
+std::string read_up_to(int descriptor, std::size_t max_bytes);
 
 /// `name` is for the error.
 void write_all(int descriptor, std::string_view bytes, std::string_view name);

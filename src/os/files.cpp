@@ -6,8 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
+#include <span>
+#include <string>
 #include <thread>
 
 #include "base/text.hpp"
@@ -17,18 +21,22 @@
 namespace automata {
 namespace {
 
+Fd open_or_throw(const fs::path& file, int flags, mode_t permissions, const char* failure) {
+  Fd opened(::open(file.c_str(), flags | O_CLOEXEC, permissions));
+  if (!opened) throw_system_error(failure + file.string());
+  return opened;
+}
+
 Fd open_lock_file(const fs::path& file) {
-  Fd lock(::open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!lock) throw_system_error("Cannot open " + file.string());
-  return lock;
+  return open_or_throw(file, O_RDWR | O_CREAT, 0600, "Cannot open ");
 }
 
 }  // namespace
 
-std::optional<std::string> read_file_head(const fs::path& file, std::size_t most) {
+std::optional<std::string> read_file_head(const fs::path& file, std::size_t max_bytes) {
   const Fd input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
   if (!input) return std::nullopt;
-  return read_up_to(input.get(), most);
+  return read_up_to(input.get(), max_bytes);
 }
 
 std::string last_lines(const fs::path& file, std::size_t count) {
@@ -38,10 +46,7 @@ std::string last_lines(const fs::path& file, std::size_t count) {
   ::lseek(input.get(), -kTailBytes, SEEK_END);  // Fails, and so stays at the start, in a shorter file.
   const std::string tail = read_up_to(input.get(), kTailBytes);
   const auto lines = split_lines(trim(tail));
-  std::string result;
-  for (std::size_t at = lines.size() - std::min(count, lines.size()); at < lines.size(); ++at)
-    result += lines[at];
-  return escape_invalid_utf8(result);
+  return escape_invalid_utf8(join(std::span(lines).last(std::min(count, lines.size())), ""));
 }
 
 void replace_file(const fs::path& file, std::string_view content) {
@@ -68,16 +73,10 @@ bool is_within(const fs::path& path, const fs::path& directory) {
 }
 
 Fd open_for_append(const fs::path& file) {
-  Fd output(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644));
-  if (!output) throw_system_error("Cannot write " + file.string());
-  return output;
+  return open_or_throw(file, O_WRONLY | O_CREAT | O_APPEND, 0644, "Cannot write ");
 }
 
-Fd open_for_reading(const fs::path& file) {
-  Fd input(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!input) throw_system_error("Cannot read " + file.string());
-  return input;
-}
+Fd open_for_reading(const fs::path& file) { return open_or_throw(file, O_RDONLY, 0, "Cannot read "); }
 
 Fd try_lock(const fs::path& file) {
   while (true) {
@@ -89,10 +88,10 @@ Fd try_lock(const fs::path& file) {
   }
 }
 
-Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds patience) {
+Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds timeout) {
   const Stopwatch waiting;
   Fd lock = try_lock(file);
-  for (; !lock && waiting.elapsed() < patience; lock = try_lock(file)) pause_for(Seconds(0.02), stop);
+  for (; !lock && waiting.elapsed() < timeout; lock = try_lock(file)) pause_for(Seconds(0.02), stop);
   return lock;
 }
 
@@ -106,7 +105,7 @@ Fd lock_shared(const fs::path& file) {
 
 bool is_locked(const fs::path& file) {
   const Fd lock(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  // Several times, so as not to take another asker for a holder.
+  // Several times, so that a concurrent test is not mistaken for a holder.
   for (int attempt = 0; lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0; ++attempt) {
     if (attempt == 3) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -124,6 +123,35 @@ TemporaryDirectory::TemporaryDirectory() {
 TemporaryDirectory::~TemporaryDirectory() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+}
+
+std::optional<ResolvedPath> resolve_links(const fs::path& path) {
+  constexpr std::size_t kMaxLinks = 40;
+  if (!path.is_absolute() || ::access(path.c_str(), F_OK) != 0) return std::nullopt;
+  ResolvedPath resolved;
+  std::string done;
+  std::string left = path.native() + "/";
+  std::array<char, PATH_MAX> buffer{};
+  while (!left.empty()) {
+    const std::string name = left.substr(0, left.find('/'));
+    left.erase(0, name.size() + 1);
+    if (name == ".." && !done.empty()) done.erase(done.rfind('/'));
+    if (name.empty() || name == "." || name == "..") continue;
+    std::string next = done;
+    next.append("/").append(name);
+    const ssize_t size = ::readlink(next.c_str(), buffer.data(), buffer.size());
+    if (size <= 0) {
+      done = std::move(next);
+      continue;
+    }
+    if (resolved.links.size() == kMaxLinks) return std::nullopt;
+    const std::string target(buffer.data(), static_cast<std::size_t>(size));
+    resolved.links.push_back({next, target});
+    if (target.starts_with('/')) done.clear();
+    left.insert(0, target + "/");
+  }
+  resolved.path = done.empty() ? "/" : done;
+  return resolved;
 }
 
 }  // namespace automata

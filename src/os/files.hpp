@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/clock.hpp"
 #include "os/fd.hpp"
@@ -12,8 +13,8 @@ namespace automata {
 
 namespace fs = std::filesystem;
 
-/// Up to `most` bytes from the start; empty if the file cannot be opened.
-std::optional<std::string> read_file_head(const fs::path& file, std::size_t most);
+/// Up to `max_bytes` bytes from the start; empty if the file cannot be opened.
+std::optional<std::string> read_file_head(const fs::path& file, std::size_t max_bytes);
 
 /// The end of a log, at most `count` lines of it.
 std::string last_lines(const fs::path& file, std::size_t count);
@@ -36,15 +37,15 @@ Fd open_for_reading(const fs::path& file);
 /// An exclusive lock on the file, held until every copy of the descriptor is closed. Empty if it is taken.
 Fd try_lock(const fs::path& file);
 
-/// As try_lock, again and again for so long. Throws Cancelled.
-Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds patience = Seconds::max());
+/// Retries try_lock until the timeout. Throws Cancelled.
+Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds timeout = Seconds::max());
 /// As try_lock, but any number can hold it, and it waits for an exclusive one to end.
 Fd lock_shared(const fs::path& file);
 
-/// Whether someone holds a lock on the file, of either kind. Asking takes an exclusive one for an instant.
+/// Whether someone holds a lock on the file, of either kind. The test briefly takes an exclusive lock.
 bool is_locked(const fs::path& file);
 
-/// Removed, with its content, when the object goes.
+/// Removed, with its content, on destruction.
 class TemporaryDirectory {
  public:
   TemporaryDirectory();
@@ -56,5 +57,19 @@ class TemporaryDirectory {
  private:
   fs::path path_;
 };
+
+struct SymbolicLink {
+  fs::path path;  ///< Its directory is a real path.
+  fs::path target;
+  bool operator==(const SymbolicLink&) const = default;
+};
+
+struct ResolvedPath {
+  fs::path path;
+  std::vector<SymbolicLink> links;  ///< Those on the way to it.
+};
+
+/// Empty unless the path is absolute and leads to something.
+std::optional<ResolvedPath> resolve_links(const fs::path& path);
 
 }  // namespace automata

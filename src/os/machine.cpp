@@ -4,10 +4,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
 #include <array>
 #include <cerrno>
 #include <memory>
@@ -15,7 +11,12 @@
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process/process.hpp"
-#include "os/process/sandbox.hpp"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#else
+#include <malloc.h>
+#endif
 
 namespace automata {
 namespace {
@@ -70,13 +71,27 @@ bool port_is_free(const std::string& host, int port) {
   addrinfo wanted{};
   wanted.ai_socktype = SOCK_STREAM;
   addrinfo* found = nullptr;
-  // Any other trouble is for the server to report.
+  // Any other error is for the server to report.
   if (::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found) != 0) return true;
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, ::freeaddrinfo);
   const Fd trial(::socket(found->ai_family, SOCK_STREAM, 0));
   const int on = 1;
   ::setsockopt(trial.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   return ::bind(trial.get(), found->ai_addr, found->ai_addrlen) == 0 || errno != EADDRINUSE;
+}
+
+void give_back_free_memory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
+}
+
+// By default, glibc raises this limit to the largest block freed so far, and each thread then keeps twice
+// that.
+void keep_heap_small() {
+#ifdef __GLIBC__
+  ::mallopt(M_MMAP_THRESHOLD, 512 << 10);
+#endif
 }
 
 }  // namespace automata

@@ -24,10 +24,17 @@ struct Machine {
 /// May run nvidia-smi, though none from the `writable` directories.
 Machine inspect_machine(const std::vector<std::filesystem::path>& writable);
 
-/// The file that this process runs; empty if the system will not say.
+/// The file that this process runs; empty if it is unknown.
 std::filesystem::path own_program();
 
 /// Whether a server could listen there now.
 bool port_is_free(const std::string& host, int port);
+
+/// Returns the allocator's free memory to the system, for long-running processes.
+void give_back_free_memory();
+
+/// From now on, large blocks go back to the system as they are freed. Process-wide, so call it before
+/// starting threads.
+void keep_heap_small();
 
 }  // namespace automata

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,6 +64,21 @@ class OpenDirectory {
 };
 
 /// Reads from an open file without moving its position.
-std::string read_at(const Fd& file, std::int64_t offset, std::size_t most);
+std::string read_at(const Fd& file, std::int64_t offset, std::size_t max_bytes);
+
+struct CopyOptions {
+  mode_t permissions = 0600;
+  std::int64_t modified_ns = 0;  ///< 0 is now.
+  bool only_reflink = false;
+  std::stop_token stop;
+};
+
+/// Makes `name` a copy of `source` in one step, as a reflink where the disk has them. False if only that
+/// would do and there is none. Throws Error and Cancelled, and then leaves nothing behind.
+bool copy_file(const Fd& source, const OpenDirectory& directory, const std::string& name,
+               const CopyOptions& options);
+
+/// Whether the name is that of a temporary file of write() or copy_file(). Removes it if its writer has died.
+bool sweep_if_draft(const OpenDirectory& directory, const std::string& name);
 
 }  // namespace automata

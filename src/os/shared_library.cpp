@@ -4,19 +4,24 @@
 #include <fmt/format.h>
 
 #include "automata/error.hpp"
+#include "base/text.hpp"
 #include "os/environment.hpp"
 
 namespace automata {
 
-SharedLibrary::SharedLibrary(const std::string& file, const std::string& package)
-    : handle_(dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-  if (handle_ != nullptr) return;
-  const std::string cause = dlerror();
-  throw Error(fmt::format("Cannot load {}. Install it with: {}", cause, install_command(package)));
-}
-
 void* SharedLibrary::symbol(const char* name) const {
-  void* found = dlsym(handle_, name);
+#ifdef __APPLE__
+  // A bare name would also be looked for in the current directory, which the model can write.
+  const std::string path = fmt::format("@rpath/{}.dylib", replace_all(file, ".so.", "."));
+  const std::string_view package = homebrew_package;
+#else
+  const std::string path(file);
+  const std::string_view package = debian_package;
+#endif
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr)
+    throw Error(fmt::format("Cannot load {}. Install it with: {}", dlerror(), install_command(package)));
+  void* found = dlsym(library, name);
   if (found == nullptr) throw Error(fmt::format("A library lacks {}. Build local-automata again.", name));
   return found;
 }

@@ -1,25 +1,22 @@
 #pragma once
 
-#include <string>
+#include <string_view>
 
 namespace automata {
 
-/// A library that is loaded when it is needed, so that it costs nothing at launch. It then stays loaded.
-class SharedLibrary {
- public:
-  /// Throws Error, with the command that installs `package`.
-  SharedLibrary(const std::string& file, const std::string& package);
+/// A library that is loaded on first use, and then stays loaded. Linking libxml2, libsndfile, libsoxr and
+/// libqrencode would add 2.5 ms and 2.5 MiB to every launch, and most runs need none of them.
+struct SharedLibrary {
+  std::string_view file;  ///< Its name on Linux, such as "libsoxr.so.0".
+  std::string_view debian_package;
+  std::string_view homebrew_package;
 
-  /// Throws Error if the library lacks it.
-  template <class Function>
-  Function* function(const char* name) const {
-    return reinterpret_cast<Function*>(symbol(name));
-  }
-
- private:
+  /// Throws Error, with the command that installs the library.
   void* symbol(const char* name) const;
-
-  void* handle_;
 };
 
 }  // namespace automata
+
+/// A pointer to `function` of a SharedLibrary, with the type that the library's header declares.
+#define AUTOMATA_IMPORT(library, function) \
+  reinterpret_cast<decltype(&(function))>((library).symbol(#function))

@@ -1,10 +1,3 @@
 #pragma once
 
-#include <string>
-
-namespace automata {
-
-/// Such as "Asia/Tokyo". Empty if the system does not tell.
-std::string system_zone_name();
-
-}  // namespace automata
+#include "os/clock.hpp"

@@ -38,7 +38,7 @@ Fd open_terminal() {
 void discard_typed_input(int descriptor) { ::tcflush(descriptor, TCIFLUSH); }
 
 // select(), because poll() on macOS cannot wait for a terminal.
-std::optional<int> wait_for_input(std::initializer_list<int> descriptors, std::optional<Seconds> most) {
+std::optional<int> wait_for_input(std::initializer_list<int> descriptors, std::optional<Seconds> timeout) {
   const int highest = std::max(descriptors);
   if (highest >= FD_SETSIZE) throw Error("Cannot wait for input: too many files are open.");
   const Stopwatch waited;
@@ -46,8 +46,8 @@ std::optional<int> wait_for_input(std::initializer_list<int> descriptors, std::o
   while (true) {
     FD_ZERO(&ready);
     for (const int descriptor : descriptors) FD_SET(descriptor, &ready);
-    timeval left = as_timeval(most.value_or(Seconds(0)) - waited.elapsed());
-    if (::select(highest + 1, &ready, nullptr, nullptr, most ? &left : nullptr) >= 0) break;
+    timeval left = as_timeval(timeout.value_or(Seconds(0)) - waited.elapsed());
+    if (::select(highest + 1, &ready, nullptr, nullptr, timeout ? &left : nullptr) >= 0) break;
     if (errno != EINTR) throw_system_error("Cannot wait for input");
   }
   for (const int descriptor : descriptors) {

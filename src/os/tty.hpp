@@ -26,14 +26,15 @@ bool is_terminal(int descriptor);
 /// The default size if the terminal does not know its own.
 TerminalSize terminal_size(int descriptor);
 
-/// Where the person types, even when stdin is a pipe. Empty if there is no terminal.
+/// Where the user types, even when stdin is a pipe. Empty if there is no terminal.
 Fd open_terminal();
 
 /// Drops what has been typed and not yet read.
 void discard_typed_input(int descriptor);
 
 /// The first of the descriptors, in their order, that has input or is at its end. Empty once the time is up.
-std::optional<int> wait_for_input(std::initializer_list<int> descriptors, std::optional<Seconds> most = {});
+std::optional<int> wait_for_input(std::initializer_list<int> descriptors,
+                                  std::optional<Seconds> timeout = {});
 
 /// Changes how a terminal takes input, for as long as the object lives. Output is processed as before.
 class InputMode {

@@ -17,7 +17,7 @@ fs::path speech_file(const std::string& extension) {
 
 LocalSpeech running_local_speech() {
   const auto notes = read_file_head(speech_file(".json"), 4096);
-  // Not is_locked, which takes milliseconds to be sure, while somebody waits for an answer.
+  // Not is_locked, which takes milliseconds to be sure, while the user waits for an answer.
   if (!notes || try_lock(speech_file(".lock"))) return {};
   const Json serving = parse_json(*notes).value_or(Json());
   return {text_at(serving, "stt_url"), text_at(serving, "tts_url")};
@@ -26,7 +26,7 @@ LocalSpeech running_local_speech() {
 LocalSpeechClaim::LocalSpeechClaim() {
   private_directory(data_directory());
   private_directory(speech_file("").parent_path());
-  // One who asks whether we are running holds the lock for an instant.
+  // running_local_speech() in another process holds the lock briefly.
   lock_ = wait_for_lock(speech_file(".lock"), {}, Seconds(0.1));
   if (!lock_) throw Error("`local-automata speech` is running already. Use that one, or stop it first.");
   announce({});

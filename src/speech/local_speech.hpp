@@ -16,7 +16,7 @@ struct LocalSpeech {
 
 LocalSpeech running_local_speech();
 
-/// The right to serve them for this data directory. What it has announced counts for as long as it lives.
+/// The lock on serving speech for this data directory. The announced URLs are valid while it is held.
 class LocalSpeechClaim {
  public:
   /// Throws Error if another process has it.

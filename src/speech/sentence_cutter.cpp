@@ -136,10 +136,10 @@ SentenceCutter::Step SentenceCutter::at_full_stop() {
     at_ += stop.size;
     return Step::cut;
   }
-  constexpr std::size_t kMostTrailing = 32;
+  constexpr std::size_t kMaxTrailing = 32;
   std::string_view rest = all;
   while (!rest.empty() && trails_a_stop(first_code_point(rest).value) &&
-         all.size() - rest.size() < kMostTrailing)
+         all.size() - rest.size() < kMaxTrailing)
     rest.remove_prefix(first_code_point(rest).size);
   if (rest.empty() && !is_closed_) return Step::wait;
 

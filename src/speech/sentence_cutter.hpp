@@ -40,11 +40,11 @@ class SentenceCutter {
   std::string_view read() const { return std::string_view(text_).substr(from_, at_ - from_); }
 
   std::string text_;
-  std::size_t from_ = 0;  ///< Where the piece under way begins.
+  std::size_t from_ = 0;  ///< Where the current piece begins.
   std::size_t at_ = 0;
   bool is_closed_ = false;
   Piece::Kind kind_ = Piece::Kind::prose;
-  std::string closer_;  ///< Of the block under way.
+  std::string closer_;  ///< Ends the current block.
   bool has_words_ = false;
   bool at_line_start_ = true;
   bool in_inline_code_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -9,8 +9,10 @@
 
 #include "automata/settings.hpp"
 #include "os/clock.hpp"
+#include "speech/sentence_cutter.hpp"
+#include "speech/speech_service.hpp"
 
-// Hearing and speaking. Failures are an Error that names the cause and the remedy, or Cancelled.
+// Speech to text and text to speech. Failures are an Error that names the cause and the remedy, or Cancelled.
 namespace automata {
 
 /// One channel, from -1 to 1.
@@ -24,12 +26,13 @@ struct Sound {
 Sound decode_wav(std::string_view bytes);
 /// At 16 bits.
 std::string encode_wav(const Sound& sound);
+Sound resampled(const Sound& sound, int rate);
 /// One after another, at the rate of the first.
 Sound join_sounds(const std::vector<Sound>& sounds);
 
 struct Heard {
   std::string words;     ///< Empty if nobody spoke.
-  std::string left_out;  ///< What the server gave besides, and is known to make up.
+  std::string left_out;  ///< Text from the server that was dropped as a known hallucination.
   // Of the speech, from the start of the sound.
   Seconds begins{0};
   Seconds ends{0};
@@ -39,28 +42,35 @@ struct Heard {
 class Ear {
  public:
   explicit Ear(const Settings& settings);
-  ~Ear();
 
   /// Silence and steady noise never reach the server.
   Heard hear(const Sound& sound, const std::stop_token& stop);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  HttpRequest request_for(const Sound& sound);
+  std::string transcript_in(const std::string& body) const;
+
+  SpeechSettings settings_;
+  std::string language_;
+  SpeechService service_;
+  bool is_whisper_cpp_ = false;
 };
+
+/// One for each `tts_engine`.
+using Synthesizer = std::function<Sound(const std::string& text, const std::stop_token&)>;
 
 /// Text to speech. For one thread at a time; it keeps its connection.
 class Voice {
  public:
-  explicit Voice(const Settings& settings);
-  ~Voice();
+  explicit Voice(Settings settings) : settings_(std::move(settings)) {}
 
   /// Takes a Sentence's `spoken`. Nothing if no engine is set and espeak-ng is not installed.
   std::optional<Sound> say(const std::string& text, const std::stop_token& stop);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  Settings settings_;
+  std::string local_url_;
+  Synthesizer synthesize_;
 };
 
 struct Sentence {
@@ -73,15 +83,17 @@ class SentenceStream {
  public:
   /// `language` is that of the words which stand in for code.
   explicit SentenceStream(const std::string& language);
-  ~SentenceStream();
 
   std::vector<Sentence> feed(std::string_view piece);
   /// The rest. It can then take another reply.
   std::vector<Sentence> finish();
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::string spoken_for(const SentenceCutter::Piece& piece);
+
+  bool is_japanese_;
+  SentenceCutter cutter_;
+  bool has_mentioned_code_ = false;
 };
 
 /// Whether what was heard is our own voice, saying `said` or a part of it.

@@ -8,9 +8,9 @@
 namespace automata {
 namespace {
 
-constexpr Seconds kLongestSpeechStart{300};
-constexpr Seconds kShortLife{60};
-constexpr int kMostShortLives = 3;
+constexpr Seconds kSpeechStartTimeout{300};
+constexpr Seconds kMinUptime{60};
+constexpr int kMaxQuickExits = 3;
 
 // Only whisper.cpp knows the route, but the others listen only once their voice is loaded.
 bool is_answering(const std::string& url, const std::stop_token& stop) {
@@ -36,7 +36,7 @@ void SpeechServer::start() {
   process_.reset();
   log_.clear();
   has_ended_ = false;
-  up_ = {};
+  uptime_ = {};
   // ggml loads libraries from the current directory and Piper voices, so it must not be one that the model
   // writes.
   const Fd directory = open_for_reading("/");
@@ -52,9 +52,9 @@ void SpeechServer::start() {
 void SpeechServer::wait_until_ready(const std::stop_token& stop) {
   while (!is_answering(url(), stop)) {
     if (has_ended_) throw Error(last_words());
-    if (up_.elapsed() > kLongestSpeechStart) {
+    if (uptime_.elapsed() > kSpeechStartTimeout) {
       throw Error(fmt::format("{} has not started in {} s. Choose a smaller model.{}", name(),
-                              kLongestSpeechStart.count(), log_.quoted()));
+                              kSpeechStartTimeout.count(), log_.quoted()));
     }
     pause_for(Seconds(0.05), stop);
   }
@@ -66,10 +66,10 @@ std::string SpeechServer::last_words() const {
 }
 
 void SpeechServer::restart(const std::stop_token& stop) {
-  short_lives_ = up_.elapsed() < kShortLife ? short_lives_ + 1 : 0;
-  if (short_lives_ >= kMostShortLives)
+  quick_exits_ = uptime_.elapsed() < kMinUptime ? quick_exits_ + 1 : 0;
+  if (quick_exits_ >= kMaxQuickExits)
     throw Error(
-        fmt::format("{} has stopped {} times in a row; the lines above say why.", name(), short_lives_));
+        fmt::format("{} has stopped {} times in a row; the lines above say why.", name(), quick_exits_));
   start();
   wait_until_ready(stop);
 }

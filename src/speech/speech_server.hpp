@@ -4,12 +4,25 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
+#include "automata/settings.hpp"
 #include "mcp/transport/log_tail.hpp"
-#include "os/process/piped_process.hpp"
-#include "speech/speech_supplies.hpp"
+#include "os/process/process.hpp"
 
+// The servers of `local-automata speech`.
 namespace automata {
+
+struct SpeechProgram {
+  std::string name;               ///< For the user, with its model or voice.
+  std::vector<std::string> argv;  ///< It takes --host and --port besides.
+};
+
+/// Chooses a program and a model, and gets whichever is missing. So does the next.
+SpeechProgram hearing_program(const Settings& settings, const std::stop_token& stop);
+
+/// Nothing if we know no voice for the language.
+std::optional<SpeechProgram> speaking_program(const Settings& settings, const std::stop_token& stop);
 
 /// A speech program on a loopback port. It ends with this object, or with us, however we end.
 class SpeechServer {
@@ -24,7 +37,7 @@ class SpeechServer {
   void wait_until_ready(const std::stop_token& stop);
 
   bool has_ended() const { return has_ended_; }
-  /// Once it has: how, and with what last output.
+  /// After it has ended: the cause and its last output.
   std::string last_words() const;
   /// Throws Error instead if it keeps ending.
   void restart(const std::stop_token& stop);
@@ -35,8 +48,8 @@ class SpeechServer {
   SpeechProgram program_;
   int port_;
   Environment environment_;
-  Stopwatch up_;
-  int short_lives_ = 0;
+  Stopwatch uptime_;
+  int quick_exits_ = 0;
   mcp::LogTail log_;
   std::string cause_;  ///< Written before the next is set.
   std::atomic<bool> has_ended_ = false;

@@ -11,7 +11,7 @@
 namespace automata {
 
 HttpResponse SpeechService::send(HttpRequest request, Seconds limit, const std::stop_token& stop) {
-  // Devices are told of failures, and the rest of a URL may hold a password, or what was to be said.
+  // Errors are sent to devices, and the rest of a URL may hold a password, or what was to be said.
   const Url url = parse_url(request.url).value_or(Url());
   address_ = fmt::format("{}:{}", url.host, url.port);
   request.patience = [&, waiting = Stopwatch()] {
@@ -41,13 +41,13 @@ std::string SpeechService::body_of(HttpResponse response) const {
                    escape_invalid_utf8(utf8_head(first_line(trim(words)), 200))));
 }
 
-void SpeechService::fail(const std::string& what_it_did) const {
-  throw Error(fmt::format("{} at {} {}", name_, address_, what_it_did));
+void SpeechService::fail(const std::string& predicate) const {
+  throw Error(fmt::format("{} at {} {}", name_, address_, predicate));
 }
 
 std::string speech_key(const SpeechSettings& settings) {
   if (settings.api_key_env.empty()) return "";
-  std::string key = environment_variable(settings.api_key_env);
+  std::string key = configured_variable(settings.api_key_env);
   if (key.empty())
     throw UsageError("The variable that `api_key_env` of [speech] names is not set. Export it with the key.");
   return key;

@@ -8,7 +8,7 @@
 
 namespace automata {
 
-/// A server that hears or speaks, and the words for its failures.
+/// The client of a speech server, with its error messages.
 class SpeechService {
  public:
   /// `name` begins a sentence, and `remedy` is one, for when nothing answers.
@@ -17,10 +17,10 @@ class SpeechService {
   /// Throws Error if the whole response has not come within `limit`.
   HttpResponse send(HttpRequest request, Seconds limit, const std::stop_token& stop);
 
-  /// The body. Throws Error, in the server's own words, for a refusal.
+  /// The body. Throws Error, with the server's message, for an error status.
   std::string body_of(HttpResponse response) const;
 
-  [[noreturn]] void fail(const std::string& what_it_did) const;
+  [[noreturn]] void fail(const std::string& predicate) const;
 
  private:
   std::string name_;

@@ -1,11 +1,10 @@
-#include "speech/transcript.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "speech/letters.hpp"
+#include "speech/utterance.hpp"
 
 namespace automata {
 namespace {
@@ -31,9 +30,9 @@ bool is_one_of(const std::u32string& letters, const auto& phrases) {
 
 bool could_have_said(const Utterance& utterance, const std::u32string& letters) {
   constexpr Seconds kFastestLetter{0.02};
-  constexpr Seconds kLongestCough{0.5};
+  constexpr Seconds kMaxCough{0.5};
   return utterance.sounding >= kFastestLetter * static_cast<double>(spoken_length(letters)) &&
-         (utterance.has_pitch || utterance.sounding > kLongestCough);
+         (utterance.has_pitch || utterance.sounding > kMaxCough);
 }
 
 // Such as "[BLANK_AUDIO]", "(coughs)" or "（音楽）". With a digit, as in "(555) 0199", it is speech.
@@ -66,13 +65,16 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
+std::vector<std::string> spoken_sentences(std::string_view transcript) {
+  return sentences_in(on_one_line(without_sound_notes(std::string(transcript))));
+}
+
 }  // namespace
 
-std::string believable_part(std::string_view transcript, const Utterance& utterance) {
+std::string filter_transcript(std::string_view transcript, const Utterance& utterance) {
   std::string kept;
   std::u32string previous;
-  for (const std::string& sentence :
-       sentences_in(on_one_line(without_sound_notes(std::string(transcript))))) {
+  for (const std::string& sentence : spoken_sentences(transcript)) {
     std::u32string letters = bare_letters(sentence);
     // It also gets stuck on a sentence, and says it again until its window is full.
     if (letters.empty() || letters == previous || is_one_of(letters, kVideoSignOffs)) continue;
@@ -84,10 +86,9 @@ std::string believable_part(std::string_view transcript, const Utterance& uttera
   return std::string(trim(kept));
 }
 
-std::string sentences_left_out(std::string_view transcript, std::string_view kept) {
+std::string dropped_sentences(std::string_view transcript, std::string_view kept) {
   std::string left_out;
-  for (const std::string& sentence :
-       sentences_in(on_one_line(without_sound_notes(std::string(transcript))))) {
+  for (const std::string& sentence : spoken_sentences(transcript)) {
     if (bare_letters(std::string(kept) + left_out).find(bare_letters(sentence)) == std::u32string::npos)
       left_out += sentence;
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "speech/sound.hpp"
+#include "speech/speech.hpp"
 
 namespace automata {
 namespace {
@@ -12,13 +12,13 @@ namespace {
 constexpr int kWhisperRate = 16000;
 constexpr std::size_t kFrameSize = kWhisperRate / 50;
 constexpr Seconds kFrameTime{0.02};
-constexpr std::size_t kShortestSyllable = 4;  // In frames, as is the next.
+constexpr std::size_t kMinSyllable = 4;  // In frames, as is the next.
 constexpr std::size_t kMargin = 25;
 
 // In decibels, from full scale but for the last.
 constexpr float kMuted = -85;
-constexpr float kFaintestVoice = -70;
-constexpr float kFaintestHeldNote = -42;
+constexpr float kMinVoice = -70;
+constexpr float kMinHeldNote = -42;
 constexpr float kContrast = 6;
 
 // Takes out an offset and most of hum and rumble: two poles at 150 Hz.
@@ -85,7 +85,7 @@ Stretch stretch_of_syllables(const std::vector<float>& levels, float peak) {
   for (std::size_t at = 0; at < levels.size(); ++at) {
     run = levels[at] > peak - kContrast / 2 ? run + 1 : 0;
     has_peaked = run > 0 && (has_peaked || levels[at] > peak);
-    if (run < kShortestSyllable || !has_peaked) continue;
+    if (run < kMinSyllable || !has_peaked) continue;
     if (found.empty()) found.from = at + 1 - run;
     found.to = at + 1;
   }
@@ -99,11 +99,11 @@ void keep_only(const Stretch& stretch, std::vector<float>& samples) {
 }
 
 void amplify(std::vector<float>& samples, float loudest_level) {
-  constexpr float kComfortable = -24;
-  if (loudest_level >= kComfortable) return;
+  constexpr float kTargetLevel = -24;
+  if (loudest_level >= kTargetLevel) return;
   const auto [lowest, highest] = std::ranges::minmax(samples);
   const float gain =
-      std::min(std::pow(10.0F, (kComfortable - loudest_level) / 20), 1 / std::max(-lowest, highest));
+      std::min(std::pow(10.0F, (kTargetLevel - loudest_level) / 20), 1 / std::max(-lowest, highest));
   for (float& sample : samples) sample *= gain;
 }
 
@@ -112,15 +112,15 @@ void amplify(std::vector<float>& samples, float loudest_level) {
 std::optional<Utterance> find_utterance(const Sound& sound) {
   Utterance found{resampled(sound, kWhisperRate)};
   std::vector<float>& samples = found.sound.samples;
-  if (samples.size() < kShortestSyllable * kFrameSize) return std::nullopt;
+  if (samples.size() < kMinSyllable * kFrameSize) return std::nullopt;
   const std::vector<float> passed = without_rumble(samples);
   const std::vector<float> levels = frame_levels(passed);
   const auto loudest = std::ranges::max_element(levels);
   found.has_pitch = repeats_like_a_voice(passed, loudest - levels.begin());
 
-  Stretch stretch = stretch_of_syllables(levels, std::max(background_of(levels) + kContrast, kFaintestVoice));
+  Stretch stretch = stretch_of_syllables(levels, std::max(background_of(levels) + kContrast, kMinVoice));
   // A drawn-out vowel that is cut close has no background to stand out from.
-  if (stretch.empty() && found.has_pitch) stretch = stretch_of_syllables(levels, kFaintestHeldNote);
+  if (stretch.empty() && found.has_pitch) stretch = stretch_of_syllables(levels, kMinHeldNote);
   if (stretch.empty()) return std::nullopt;
   found.sounding = kFrameTime * static_cast<double>(stretch.to - stretch.from);
   found.begins = kFrameTime * static_cast<double>(stretch.from);

@@ -12,9 +12,9 @@
 namespace automata {
 namespace {
 
-constexpr Seconds kLockPatience{60};
+constexpr Seconds kLockTimeout{60};
 
-// The last connection to close copies the log into the file, which must not happen to one that we refuse.
+// The last connection to close checkpoints the log, which must not happen to one that we refuse.
 void keep_log_at_close(sqlite3* connection, bool keep) {
   sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep ? 1 : 0, nullptr);
 }
@@ -86,7 +86,7 @@ Database::Database(const std::filesystem::path& file, std::span<const std::strin
     throw_unopened(file);
   }
   connection_.reset(opened);
-  sqlite3_busy_timeout(opened, static_cast<int>(kLockPatience.count() * 1000));
+  sqlite3_busy_timeout(opened, static_cast<int>(kLockTimeout.count() * 1000));
   sqlite3_commit_hook(opened, veto_commit, opened);
   keep_log_at_close(opened, true);
   refuse_if_damaged(opened);
@@ -105,14 +105,14 @@ Database::Database(const std::filesystem::path& file, std::span<const std::strin
   });
 }
 
-// With the log, a commit survives our death without waiting for the disk.
+// With the log, a commit survives a crash without waiting for the disk.
 void Database::use_write_ahead_log() {
   execute("PRAGMA synchronous = NORMAL");
   const Stopwatch waiting;
   // Two processes that both find a new file get SQLITE_BUSY here at once, whatever the busy timeout.
   while (sqlite3_exec(connection_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr) !=
          SQLITE_OK) {
-    if (sqlite3_errcode(connection_.get()) != SQLITE_BUSY || waiting.elapsed() > kLockPatience) {
+    if (sqlite3_errcode(connection_.get()) != SQLITE_BUSY || waiting.elapsed() > kLockTimeout) {
       throw_store_error(connection_.get());
     }
     pause_for(Seconds(0.005), {});
@@ -132,7 +132,7 @@ sqlite3_stmt* Database::prepare(const std::string& sql) {
 void Database::roll_back() {
   const bool has_filled_disk = sqlite3_errcode(connection_.get()) == SQLITE_FULL;
   sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-  // The log would keep that room for as long as anyone has the store open.
+  // The log would keep that space for as long as anyone has the store open.
   if (has_filled_disk && may_be_written(connection_.get()))
     sqlite3_wal_checkpoint_v2(connection_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
 }

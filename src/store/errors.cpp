@@ -1,4 +1,4 @@
-// To read a whole store at each launch would take too long. So the query that meets damage leaves a mark
+// To read a whole store at each launch would take too long. So the query that meets damage leaves a marker
 // beside the file, and from then on nobody writes to it.
 #include "store/errors.hpp"
 
@@ -9,13 +9,12 @@
 
 #include "automata/error.hpp"
 #include "os/files.hpp"
-#include "store/write_ahead_log.hpp"
 
 namespace automata {
 namespace {
 
 std::string file_of(sqlite3* connection) { return sqlite3_db_filename(connection, "main"); }
-fs::path damage_mark(const std::string& file) { return file + "-damaged"; }
+fs::path damage_marker(const std::string& file) { return file + "-damaged"; }
 
 std::uintmax_t size_or_zero(const fs::path& file) {
   std::error_code missing;
@@ -25,7 +24,7 @@ std::uintmax_t size_or_zero(const fs::path& file) {
 
 bool is_marked(const std::string& file) {
   std::error_code ignored;
-  return fs::exists(damage_mark(file), ignored);
+  return fs::exists(damage_marker(file), ignored);
 }
 
 bool has_moved(sqlite3* connection) {
@@ -46,15 +45,15 @@ bool has_moved(sqlite3* connection) {
 }
 
 [[noreturn]] void mark_and_refuse(const std::string& file) {
-  const std::ofstream mark(damage_mark(file));
+  const std::ofstream mark(damage_marker(file));
   refuse_damaged(file);
 }
 
 // SQLite has a dozen codes for a full or read-only disk, and one text for most of them, so we look ourselves.
 [[noreturn]] void refuse_for_disk(const fs::path& file, int code) {
-  constexpr std::uintmax_t kLeastRoom = 64 << 10;
+  constexpr std::uintmax_t kMinFreeBytes = 64 << 10;
   std::error_code unknown;
-  if (code == SQLITE_FULL || fs::space(file.parent_path(), unknown).available < kLeastRoom)
+  if (code == SQLITE_FULL || fs::space(file.parent_path(), unknown).available < kMinFreeBytes)
     refuse_store(file, "the disk is full. Free some disk space, and try again.");
   const bool is_refused = code == SQLITE_READONLY || code == SQLITE_CANTOPEN || code == SQLITE_PERM;
   if (!is_refused)
@@ -65,16 +64,16 @@ bool has_moved(sqlite3* connection) {
 }
 
 /// Held only if no other connection has the file open, since each keeps a shared lock on it.
-class SoleUse {
+class ExclusiveLock {
  public:
-  explicit SoleUse(sqlite3* connection) {
+  explicit ExclusiveLock(sqlite3* connection) {
     sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file_));
     const auto lock = [&](int level) { return file_->pMethods->xLock(file_, level) == SQLITE_OK; };
     is_held_ = lock(SQLITE_LOCK_SHARED) && lock(SQLITE_LOCK_RESERVED) && lock(SQLITE_LOCK_EXCLUSIVE);
   }
-  ~SoleUse() { file_->pMethods->xUnlock(file_, SQLITE_LOCK_NONE); }
-  SoleUse(const SoleUse&) = delete;
-  SoleUse& operator=(const SoleUse&) = delete;
+  ~ExclusiveLock() { file_->pMethods->xUnlock(file_, SQLITE_LOCK_NONE); }
+  ExclusiveLock(const ExclusiveLock&) = delete;
+  ExclusiveLock& operator=(const ExclusiveLock&) = delete;
 
   bool is_held() const { return is_held_; }
 
@@ -85,8 +84,8 @@ class SoleUse {
 
 // A log that nobody has open was left by a process that died, and is about to be read back.
 void refuse_if_log_is_damaged(sqlite3* connection, const std::string& log) {
-  const SoleUse sole(connection);
-  if (!sole.is_held() || size_or_zero(log) == 0) return;
+  const ExclusiveLock lock(connection);
+  if (!lock.is_held() || size_or_zero(log) == 0) return;
   if (const std::optional<std::int64_t> at = find_damage_in_log(log)) {
     refuse_store(
         file_of(connection),
@@ -134,18 +133,18 @@ void throw_store_error(sqlite3* connection) {
 void throw_unopened(const fs::path& file) { refuse_for_disk(file, SQLITE_CANTOPEN); }
 
 void refuse_if_damaged(sqlite3* connection) {
-  constexpr int kSmallestPage = 512;
+  constexpr int kMinPage = 512;
   const std::string file = file_of(connection);
   const std::string log = file + "-wal";
   // SQLite would fill the rest of a page with zeros, and would delete the log of an empty file.
   const bool has_log = size_or_zero(log) > 0;
   const std::uintmax_t size = size_or_zero(file);
-  if (has_log ? size < kSmallestPage : size % kSmallestPage != 0) refuse_damaged(file);
+  if (has_log ? size < kMinPage : size % kMinPage != 0) refuse_damaged(file);
   if (has_log) refuse_if_log_is_damaged(connection, log);
   if (!is_marked(file)) return;
   if (!passes_integrity_check(connection)) refuse_damaged(file);
   std::error_code ignored;
-  fs::remove(damage_mark(file), ignored);  // It is another file by now.
+  fs::remove(damage_marker(file), ignored);  // It is another file by now.
 }
 
 bool may_be_written(sqlite3* connection) { return !is_marked(file_of(connection)) && !has_moved(connection); }

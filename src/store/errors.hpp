@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include "store/database.hpp"
 
@@ -15,10 +17,14 @@ void check_whole(Database& store);
 [[noreturn]] void throw_store_error(sqlite3* connection);
 [[noreturn]] void throw_unopened(const std::filesystem::path& file);
 
-/// Before the first query. Throws for damage that SQLite would pass over, or that an earlier query has met.
+/// Before the first query. Throws for damage that SQLite would ignore, or that an earlier query has met.
 void refuse_if_damaged(sqlite3* connection);
 
 /// False once any process has found the file damaged, or after it has been moved or deleted.
 bool may_be_written(sqlite3* connection);
+
+/// Where a log is damaged, in bytes from its start. SQLite would drop all after that place silently, as
+/// it rightly does with a write that was cut short. Nobody may be writing the log.
+std::optional<std::int64_t> find_damage_in_log(const std::filesystem::path& log);
 
 }  // namespace automata

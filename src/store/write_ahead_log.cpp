@@ -1,5 +1,5 @@
 // The format is that of https://sqlite.org/fileformat2.html#walformat.
-#include "store/write_ahead_log.hpp"
+#include "store/errors.hpp"
 
 #include <array>
 #include <string>
@@ -38,14 +38,14 @@ Checksum continued(Checksum sum, std::string_view bytes, bool is_big_endian) {
 
 std::optional<std::int64_t> find_damage_in_log(const fs::path& log) {
   constexpr std::uint32_t kMagic = 0x377F0682;
-  constexpr std::size_t kLargestPage = 65536;
+  constexpr std::size_t kMaxPage = 65536;
   const Fd file = open_for_reading(log);
   const std::string header = read_up_to(file.get(), kLogHeaderBytes);
   if (header.size() < kLogHeaderBytes) return std::nullopt;
   const bool is_big_endian = word_at(header, 0) == kMagic + 1;
   const std::size_t page_bytes = word_at(header, 8);
   Checksum previous = checksum_at(header, 24);
-  if ((word_at(header, 0) & ~1U) != kMagic || page_bytes > kLargestPage ||
+  if ((word_at(header, 0) & ~1U) != kMagic || page_bytes > kMaxPage ||
       continued({}, header.substr(0, 24), is_big_endian) != previous)
     return 0;
 

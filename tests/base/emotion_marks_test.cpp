@@ -3,7 +3,7 @@
 #include <array>
 #include <random>
 
-#include "base/mark_filter.hpp"
+#include "base/emotion.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "base/json_parser.hpp"
+#include "base/json.hpp"
 #include "base/unicode.hpp"
 
 namespace automata {

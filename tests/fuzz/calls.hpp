@@ -15,7 +15,7 @@ inline std::string checked_call(const ToolCall& call) {
   return dump(call.name) + dump(call.arguments) + std::to_string(static_cast<int>(call.fault));
 }
 
-/// Keeps the text that a person would see.
+/// Keeps the text that the user would see.
 inline Listener showing_in(std::string& shown) {
   return [&shown](const Event& happened) {
     if (const auto* piece = std::get_if<event::Text>(&happened)) shown += piece->text;

@@ -1,13 +1,13 @@
 // The input is a device's text frame. It is also sent as an image, since base64 is hard to come upon.
 
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
 #include "front/edge/limits.hpp"
 #include "front/edge/message.hpp"
 #include "fuzz/targets.hpp"
-#include "media/codecs.hpp"
+#include "media/pixels.hpp"
 
 namespace automata::fuzz {
 namespace {

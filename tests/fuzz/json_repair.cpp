@@ -2,7 +2,7 @@
 
 #include "model/calls/json_repair.hpp"
 
-#include "base/json_parser.hpp"
+#include "base/json.hpp"
 #include "fuzz/calls.hpp"
 #include "model/calls/gemma_arguments.hpp"
 #include "model/constrained/json_string_stream.hpp"

@@ -35,7 +35,7 @@ class PrintedServer final : public mcp::Transport {
 };
 
 struct Exchange {
-  Pieces said;  ///< By us: to the server, and to the person.
+  Pieces said;  ///< By us: to the server, and to the user.
   std::vector<Json> results;
 };
 

@@ -68,10 +68,10 @@ TEST(WebText, IsInertAndComesInPartsThatAddUp) {
     const std::string text = as_inert_text(
         random.join({"``", "`", "\u200B", "\x1B", "<|", "im", "\xE6", "日本語。", "a. b", "\n"}));
     EXPECT_THAT(text, testing::Not(testing::AnyOf(HasSubstr("````"), HasSubstr("<|i"), HasSubstr("\x1B"))));
-    const std::size_t most = 8 + random.below(20);
+    const std::size_t max_bytes = 8 + random.below(20);
     std::string joined;
-    for (const std::string_view part : in_parts(text, most)) {
-      EXPECT_TRUE(part.size() <= most && is_utf8(part)) << text;
+    for (const std::string_view part : in_parts(text, max_bytes)) {
+      EXPECT_TRUE(part.size() <= max_bytes && is_utf8(part)) << text;
       joined += part;
     }
     EXPECT_EQ(joined, text);

@@ -32,15 +32,16 @@ class WebSocketTest : public testing::Test {
     address.sin_port = htons(static_cast<std::uint16_t>(server_->port()));
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     EXPECT_EQ(connect(client_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
-    say("GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    transmit(
+        "GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
     std::string head;
-    while (!head.ends_with("\r\n\r\n")) head += hear(1).at(0);
+    while (!head.ends_with("\r\n\r\n")) head += receive(1).at(0);
     return accepted_.get_future().get();
   }
 
-  void say(std::string_view bytes) { write_all(client_.get(), bytes, "the server"); }
-  std::string hear(std::size_t count) { return read_up_to(client_.get(), count); }
+  void transmit(std::string_view bytes) { write_all(client_.get(), bytes, "the server"); }
+  std::string receive(std::size_t count) { return read_up_to(client_.get(), count); }
   bool is_closed_soon() { return closed_.get_future().wait_for(Seconds(30)) == std::future_status::ready; }
 
   // Masked with zeros.
@@ -55,17 +56,17 @@ class WebSocketTest : public testing::Test {
 };
 
 TEST_F(WebSocketTest, APeerStaysWhileItAnswersPings) {
-  const auto peer = open({.patience = Seconds(0.5)});
+  const auto peer = open({.ping_after = Seconds(0.5)});
   for (int round = 0; round < 3; ++round) {
-    ASSERT_EQ(hear(2), std::string("\x89\0", 2));
-    say(empty_frame('\x8A'));
+    ASSERT_EQ(receive(2), std::string("\x89\0", 2));
+    transmit(empty_frame('\x8A'));
   }
   EXPECT_TRUE(is_closed_soon());
   EXPECT_FALSE(peer->send("late"));
 }
 
 TEST_F(WebSocketTest, APeerThatReadsNothingIsDropped) {
-  const auto peer = open({.backlog_bytes = std::size_t{1} << 20, .patience = Seconds(600)});
+  const auto peer = open({.backlog_bytes = std::size_t{1} << 20, .ping_after = Seconds(600)});
   int sent = 0;
   while (sent < 4000 && peer->send(std::string(std::size_t{64} << 10, 'a'))) ++sent;
   EXPECT_LT(sent, 4000);
@@ -75,8 +76,8 @@ TEST_F(WebSocketTest, APeerThatReadsNothingIsDropped) {
 TEST_F(WebSocketTest, AMessageLongerThanTheBacklogArrivesAsOneFrame) {
   constexpr std::size_t kLength = std::size_t{8} << 20;
   EXPECT_TRUE(open({.backlog_bytes = 1024})->send(std::string(kLength - 1, 'a') + "z"));
-  EXPECT_EQ(hear(10), std::string("\x81\x7F\0\0\0\0\0\x80\0\0", 10));
-  EXPECT_EQ(hear(kLength).find('z'), kLength - 1);
+  EXPECT_EQ(receive(10), std::string("\x81\x7F\0\0\0\0\0\x80\0\0", 10));
+  EXPECT_EQ(receive(kLength).find('z'), kLength - 1);
 }
 
 TEST_F(WebSocketTest, ClosingComesAfterWhatWasSentAndItsReasonIsCutToFit) {
@@ -87,10 +88,10 @@ TEST_F(WebSocketTest, ClosingComesAfterWhatWasSentAndItsReasonIsCutToFit) {
   for (int count = 0; count < 100; ++count) reason += "あ";
   peer->close(4000, reason);
   EXPECT_FALSE(peer->send("three"));
-  EXPECT_EQ(hear(14), "\x81\x03one\x81\x03two\x88\x7B\x0F\xA0");
-  EXPECT_THAT(hear(121), testing::AllOf(StartsWith("!あ"), EndsWith("あ")));
-  say(empty_frame('\x88'));
-  EXPECT_EQ(hear(1), "");
+  EXPECT_EQ(receive(14), "\x81\x03one\x81\x03two\x88\x7B\x0F\xA0");
+  EXPECT_THAT(receive(121), testing::AllOf(StartsWith("!あ"), EndsWith("あ")));
+  transmit(empty_frame('\x88'));
+  EXPECT_EQ(receive(1), "");
   client_ = {};
   EXPECT_TRUE(is_closed_soon());
   server_.reset();
@@ -98,10 +99,10 @@ TEST_F(WebSocketTest, ClosingComesAfterWhatWasSentAndItsReasonIsCutToFit) {
 }
 
 TEST_F(WebSocketTest, AFloodIsNotPassedOn) {
-  open({.per_second = 5, .patience = Seconds(0.5)});
+  open({.per_second = 5, .ping_after = Seconds(0.5)});
   std::string flood;
   for (int count = 0; count < 200; ++count) flood += empty_frame('\x81');
-  say(flood);
+  transmit(flood);
   EXPECT_TRUE(is_closed_soon());
   EXPECT_LT(texts_, 100);
 }
@@ -113,7 +114,7 @@ TEST_F(WebSocketTest, ItOutlivesTheServerWhichSendsWhatIsLeft) {
   EXPECT_EQ(closings_, 1);
   EXPECT_FALSE(peer->send("late"));
   peer->close(1000, "late");
-  EXPECT_EQ(hear(100),
+  EXPECT_EQ(receive(100),
             "\x81\x03"
             "bye\x88\x19\x03\xE9The server is stopping.");
 }

@@ -5,7 +5,6 @@
 #include <numbers>
 #include <random>
 
-#include "speech/transcript.hpp"
 #include "speech/utterance.hpp"
 
 namespace automata {
@@ -64,26 +63,26 @@ TEST(Transcript, LosesWhatWhisperMakesUp) {
   const Utterance words{.sounding = Seconds(2), .has_pitch = true};
   for (const char* invented :
        {"ご視聴ありがとうございました", " Thanks for watching!\n", "[BLANK_AUDIO]", "（音楽）♪", "..."})
-    EXPECT_EQ(believable_part(invented, words), "");
-  EXPECT_EQ(believable_part("今何時？ご視聴ありがとうございました。", words), "今何時？");
-  EXPECT_EQ(believable_part(" (coughs) Is it late?\n Is it late? Is it late?", words), "Is it late?");
-  EXPECT_EQ(believable_part("Thanks for watching my oven.", words), "Thanks for watching my oven.");
+    EXPECT_EQ(filter_transcript(invented, words), "");
+  EXPECT_EQ(filter_transcript("今何時？ご視聴ありがとうございました。", words), "今何時？");
+  EXPECT_EQ(filter_transcript(" (coughs) Is it late?\n Is it late? Is it late?", words), "Is it late?");
+  EXPECT_EQ(filter_transcript("Thanks for watching my oven.", words), "Thanks for watching my oven.");
 }
 
 TEST(Transcript, KeepsNumbersInBracketsAndNamesWhatItLeavesOut) {
-  EXPECT_EQ(believable_part("Call (555) 0199.", {.sounding = Seconds(2)}), "Call (555) 0199.");
-  EXPECT_EQ(sentences_left_out("今何時？ご視聴ありがとうございました。", "今何時？"),
+  EXPECT_EQ(filter_transcript("Call (555) 0199.", {.sounding = Seconds(2)}), "Call (555) 0199.");
+  EXPECT_EQ(dropped_sentences("今何時？ご視聴ありがとうございました。", "今何時？"),
             "ご視聴ありがとうございました。");
-  EXPECT_EQ(sentences_left_out("(coughs) Is it late? Is it late?", "Is it late?"), "");
+  EXPECT_EQ(dropped_sentences("(coughs) Is it late? Is it late?", "Is it late?"), "");
 }
 
 TEST(Transcript, KeepsAGoodNightThatTheSoundCouldHold) {
-  EXPECT_EQ(believable_part("おやすみなさい", {.sounding = Seconds(0.5), .has_pitch = true}),
+  EXPECT_EQ(filter_transcript("おやすみなさい", {.sounding = Seconds(0.5), .has_pitch = true}),
             "おやすみなさい");
-  EXPECT_EQ(believable_part("おやすみなさい", {.sounding = Seconds(0.8)}), "おやすみなさい");  // Whispered.
-  EXPECT_EQ(believable_part("おやすみなさい", {.sounding = Seconds(0.1), .has_pitch = true}), "");
-  EXPECT_EQ(believable_part("Thank you.", {.sounding = Seconds(0.3)}), "");  // A cough.
-  EXPECT_EQ(believable_part("はい", {.sounding = Seconds(0.1)}), "はい");
+  EXPECT_EQ(filter_transcript("おやすみなさい", {.sounding = Seconds(0.8)}), "おやすみなさい");  // Whispered.
+  EXPECT_EQ(filter_transcript("おやすみなさい", {.sounding = Seconds(0.1), .has_pitch = true}), "");
+  EXPECT_EQ(filter_transcript("Thank you.", {.sounding = Seconds(0.3)}), "");  // A cough.
+  EXPECT_EQ(filter_transcript("はい", {.sounding = Seconds(0.1)}), "はい");
 }
 
 TEST(Echo, IsOurOwnWordsEvenMisheardOrInPart) {

@@ -8,25 +8,13 @@
 #include "os/shared_library.hpp"
 
 namespace automata::web {
-namespace {
-
-// Loaded when first needed, so that it costs nothing at launch.
-#ifdef __APPLE__
-constexpr auto kQrencodeFile = "libqrencode.4.dylib";
-#else
-constexpr auto kQrencodeFile = "libqrencode.so.4";
-#endif
-
-}  // namespace
 
 std::vector<std::string> qr_code(const std::string& text) {
-  const SharedLibrary library(kQrencodeFile, "libqrencode-dev");
-  const auto release = library.function<decltype(QRcode_free)>("QRcode_free");
-  // A screen does not get dirty, and with the least correction the code fits a terminal of 24 rows.
-  const std::unique_ptr<QRcode, decltype(release)> code(
-      library.function<decltype(QRcode_encodeString8bit)>("QRcode_encodeString8bit")(text.c_str(), 0,
-                                                                                     QR_ECLEVEL_L),
-      release);
+  constexpr SharedLibrary kQrencode{"libqrencode.so.4", "libqrencode4", "qrencode"};
+  const auto encode = AUTOMATA_IMPORT(kQrencode, QRcode_encodeString8bit);
+  // A screen does not get dirty, and with the least error correction the code fits a terminal of 24 rows.
+  const std::unique_ptr<QRcode, void (*)(QRcode*)> code(encode(text.c_str(), 0, QR_ECLEVEL_L),
+                                                        AUTOMATA_IMPORT(kQrencode, QRcode_free));
   if (!code) throw Error("The link is too long for a QR code. Use a shorter host name.");
   const auto width = static_cast<std::size_t>(code->width);
   std::vector<std::string> rows(width, std::string(width, '0'));

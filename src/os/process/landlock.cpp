@@ -1,5 +1,3 @@
-#include "os/process/landlock.hpp"
-
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 
 #include <fcntl.h>
@@ -21,6 +19,7 @@
 #include <memory>
 
 #include "os/files.hpp"
+#include "os/process/sandbox.hpp"
 
 namespace automata {
 namespace {
@@ -72,7 +71,7 @@ Fd make_ruleset(const SandboxPolicy& policy) {
   Fd ruleset(static_cast<int>(::syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0)));
   if (!ruleset) throw_system_error("Cannot set up Landlock");
 
-  std::vector<fs::path> hidden = {"/dev"};  // The person's terminal is there.
+  std::vector<fs::path> hidden = {"/dev"};  // The user's terminal is there.
   std::vector<fs::path> read_only;
   for (const auto& [path, access] : policy.rules) {
     if (access != PathRule::Access::write)

@@ -33,7 +33,6 @@ Fd start_on_lifeline(const std::vector<std::string>& argv, const Environment& en
   Launch launch{.argv = {"/bin/sh", "-c", kKeeper, "local-automata-keeper"},
                 .environment = environment,
                 .output = output.get(),
-                .errors = output.get(),
                 .handed_over = {read_end.get(), lock.get()}};
   launch.argv.insert(launch.argv.end(), argv.begin(), argv.end());
   Process(launch).release();

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -14,9 +15,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
-#include <thread>
 
-#include "os/fd.hpp"
+#include "automata/error.hpp"
 
 namespace automata {
 namespace {
@@ -47,7 +47,7 @@ void close_on_exec_from(int first) {
 }
 
 // Only async-signal-safe calls from here on. Returns only on failure.
-void become_child(const Launch& launch, const std::vector<Fd>& slots, char** argv, char** environment) {
+void exec_child(const Launch& launch, const std::vector<Fd>& slots, char** argv, char** environment) {
   if (!launch.keeps_terminal) ::setsid();
   for (int number = 1; number < NSIG; ++number) ::signal(number, SIG_DFL);
   sigset_t none;
@@ -64,7 +64,7 @@ void become_child(const Launch& launch, const std::vector<Fd>& slots, char** arg
 }
 
 // A copy above the numbers that the child's descriptors will take, so that no dup2 overwrites another.
-Fd out_of_the_way(int descriptor) { return Fd(::fcntl(descriptor, F_DUPFD_CLOEXEC, 10)); }
+Fd duplicate_high(int descriptor) { return Fd(::fcntl(descriptor, F_DUPFD_CLOEXEC, 10)); }
 
 void reap(pid_t id) {
   while (::waitpid(id, nullptr, 0) < 0 && errno == EINTR) {
@@ -81,14 +81,7 @@ void kill_session(pid_t leader) {
   }
 }
 
-bool readable_now(int descriptor) {
-  pollfd watched{descriptor, POLLIN, 0};
-  return ::poll(&watched, 1, 0) > 0;
-}
-
-}  // namespace
-
-Process::Process(const Launch& launch) {
+pid_t spawn(const Launch& launch) {
   std::vector<std::string> arguments = launch.argv;
   std::vector<std::string> variables;
   for (const auto& [name, value] : launch.environment ? *launch.environment : inherited_environment()) {
@@ -102,33 +95,93 @@ Process::Process(const Launch& launch) {
   sources.insert(sources.end(), launch.handed_over.begin(), launch.handed_over.end());
   std::vector<Fd> slots;
   slots.reserve(sources.size());
-  for (const int source : sources) slots.push_back(out_of_the_way(source < 0 ? null.get() : source));
+  for (const int source : sources) slots.push_back(duplicate_high(source < 0 ? null.get() : source));
 
   Pipe failure;
-  failure.write_end = out_of_the_way(failure.write_end.get());
-  id_ = ::fork();
-  if (id_ == 0) {
-    become_child(launch, slots, argv.data(), environment.data());
+  failure.write_end = duplicate_high(failure.write_end.get());
+  const pid_t id = ::fork();
+  if (id == 0) {
+    exec_child(launch, slots, argv.data(), environment.data());
     const int cause = errno;
     [[maybe_unused]] const auto written = ::write(failure.write_end.get(), &cause, sizeof cause);
     ::_exit(127);
   }
-  if (id_ < 0) throw_system_error("Cannot start " + launch.argv.front());
+  if (id < 0) throw_system_error("Cannot start " + launch.argv.front());
   failure.write_end = {};
   if (const std::string cause = read_some(failure.read_end.get(), sizeof(int)); !cause.empty()) {
-    reap(id_);
+    reap(id);
     std::memcpy(&errno, cause.data(), cause.size());
     throw_system_error("Cannot start " + launch.argv.front());
   }
+  return id;
 }
 
-Process::~Process() {
-  if (id_ <= 0) return;
-  // Not reaped yet, so the id cannot belong to anyone else.
-  ::kill(-id_, SIGKILL);
-  ::kill(id_, SIGKILL);
-  kill_session(id_);
-  reap(id_);
+// A shell leaves a watcher behind that reads descriptor 3, a pipe which the kernel closes however we die.
+void add_watcher(Launch& launch) {
+  constexpr auto kGrace = "command -p sleep 1; kill -s TERM 0; command -p sleep 2;";  // As in shut_down().
+  const std::string script = fmt::format(
+      R"(( (trap '' TERM; read -r _ <&3; {} kill -s KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-)",
+      launch.tether == Launch::Tether::shut_down ? kGrace : "");
+  launch.argv.insert(launch.argv.begin(), {"/bin/sh", "-c", script, "sh"});
+}
+
+Launch piped_and_tethered(Launch launch) {
+  launch.input = kPipedInput;
+  launch.tether = Launch::Tether::shut_down;
+  return launch;
+}
+
+OutputReader never_abandoning(std::function<void(std::string_view)> reader) {
+  return [reader = std::move(reader)](std::string_view piece) {
+    reader(piece);
+    return true;
+  };
+}
+
+// Returns the cause of the end.
+std::string pump_until_end(Process& process, const std::stop_token& stop) try {
+  const std::stop_callback on_stop(stop, [&] { process.wake(); });
+  // What the child left in the background may hold its output open, so its status is checked too.
+  while (process.is_output_open() && !process.status()) {
+    if (stop.stop_requested()) return "It was stopped.";
+    process.pump(Seconds(0.5));
+  }
+  const RunResult result = process.wait({Seconds(1)});
+  if (result.end != RunResult::End::exited) return "It closed its output.";
+  return fmt::format("It exited with status {}.", result.status);
+} catch (const std::exception& error) {
+  return error.what();
+}
+
+}  // namespace
+
+Process::Process(Launch launch, OutputReader on_output, OutputReader on_errors)
+    : output_{std::move(on_output)}, errors_{std::move(on_errors)} {
+  std::vector<Fd> childs_ends;
+  const auto pipe_to = [&](Stream& stream) {
+    Pipe pipe;
+    stream.pipe = std::move(pipe.read_end);
+    return childs_ends.emplace_back(std::move(pipe.write_end)).get();
+  };
+  const auto pipe_from = [](Fd& ours) {
+    Pipe pipe;
+    ours = std::move(pipe.write_end);
+    ::fcntl(ours.get(), F_SETFL, O_NONBLOCK);
+    return std::move(pipe.read_end);
+  };
+  if (output_.reader) launch.output = pipe_to(output_);
+  if (errors_.reader) launch.errors = pipe_to(errors_);
+  if (launch.errors < 0) launch.errors = launch.output;
+  if (launch.input == kPipedInput) {
+    childs_input_ = pipe_from(input_);
+    launch.input = childs_input_.get();
+  }
+  if (launch.tether != Launch::Tether::none) {
+    launch.handed_over = {childs_ends.emplace_back(pipe_from(tether_)).get()};
+    add_watcher(launch);
+  }
+  ::fcntl(wake_.write_end.get(), F_SETFL, O_NONBLOCK);
+  id_ = spawn(launch);
 }
 
 std::optional<int> Process::status() const {
@@ -139,57 +192,98 @@ std::optional<int> Process::status() const {
   return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
 }
 
-void Process::terminate() const {
-  if (id_ > 0) ::kill(-id_, SIGTERM);
+void Process::write(std::string_view bytes) {
+  constexpr std::size_t kMaxUnsent = std::size_t{64} << 20;
+  const std::scoped_lock lock(mutex_);
+  if (unsent_.size() > kMaxUnsent) throw Error("It does not read its input.");
+  unsent_ += bytes;
+  wake();
 }
 
-void Process::release() { reap(std::exchange(id_, -1)); }
+bool Process::has_unsent_input() {
+  const std::scoped_lock lock(mutex_);
+  return !unsent_.empty();
+}
 
-RunResult run_process(Launch launch, const RunLimits& limits,
-                      const std::function<bool(std::string_view)>& on_output) {
+void Process::wake() const { [[maybe_unused]] const auto written = ::write(wake_.write_end.get(), "!", 1); }
+
+std::optional<std::size_t> Process::pump(Seconds timeout) {
+  const bool sends = has_unsent_input();
+  if (!sends && is_input_complete_) input_ = {};
+  std::array watched{pollfd{output_.pipe.get(), POLLIN, 0}, pollfd{errors_.pipe.get(), POLLIN, 0},
+                     pollfd{sends ? input_.get() : -1, POLLOUT, 0}, pollfd{wake_.read_end.get(), POLLIN, 0}};
+  if (::poll(watched.data(), watched.size(), static_cast<int>(timeout.count() * 1000)) <= 0) return 0;
+  const auto& [output, errors, input, woken] = watched;
+  if (woken.revents != 0) read_some(woken.fd);
+  if (input.revents != 0) {
+    const std::scoped_lock lock(mutex_);
+    unsent_.erase(0, std::max<ssize_t>(::write(input.fd, unsent_.data(), unsent_.size()), 0));
+  }
+  std::size_t total = 0;
+  const auto deliver = [&](Stream& stream) {
+    const std::string piece = read_some(stream.pipe.get());
+    total += piece.size();
+    if (piece.empty()) stream.pipe = {};
+    return piece.empty() || stream.reader(piece);
+  };
+  if (errors.revents != 0 && !deliver(errors_)) return std::nullopt;
+  if (output.revents != 0 && !deliver(output_)) return std::nullopt;
+  return total;
+}
+
+RunResult Process::wait(const RunLimits& limits) {
   using End = RunResult::End;
-  Pipe output;
-  launch.output = output.write_end.get();
-  if (launch.errors < 0) launch.errors = launch.output;
-  const Process child(launch);
-  output.write_end = {};
-
-  const StopSignal stopped(limits.stop);
-  const Stopwatch running;
   // A pipe holds at most this much, so more after the exit comes from a process left in the background.
-  std::ptrdiff_t left_to_drain = 1 << 20;
-  Seconds nap(50e-6);
-  while (true) {
-    const std::optional<int> status = child.status();
-    if (status && (!output.read_end || left_to_drain < 0 || !readable_now(output.read_end.get()))) {
-      return {End::exited, *status};
-    }
-    if (limits.stop.stop_requested()) return {End::cancelled};
-    if (!status && limits.timeout && running.elapsed() > *limits.timeout) return {End::timed_out};
-    if (!output.read_end) {  // The exit usually follows the end of output within microseconds.
-      std::this_thread::sleep_for(nap = std::min(nap * 1.5, Seconds(0.02)));
-      continue;
-    }
-    std::array watched{pollfd{output.read_end.get(), POLLIN, 0}, pollfd{stopped.descriptor(), POLLIN, 0}};
-    if (::poll(watched.data(), watched.size(), 20) <= 0 || watched[0].revents == 0) continue;
-    const std::string piece = read_some(output.read_end.get());
-    if (status) left_to_drain -= std::ssize(piece);
-    if (piece.empty()) {
-      output.read_end = {};
-    } else if (!on_output(piece)) {
-      return {End::abandoned};
-    }
+  constexpr std::size_t kMaxDrained = std::size_t{1} << 20;
+  constexpr Seconds kPollInterval{0.02};
+  const std::stop_callback on_stop(limits.stop, [this] { wake(); });
+  const Stopwatch running;
+  std::size_t drained = 0;
+  for (Seconds backoff(50e-6);;) {
+    const std::optional<int> exited = status();
+    if (!exited && limits.stop.stop_requested()) return {End::cancelled};
+    if (!exited && limits.timeout && running.elapsed() > *limits.timeout) return {End::timed_out};
+    const bool has_pipe = output_.pipe || errors_.pipe;
+    // The exit usually follows the end of output within microseconds.
+    if (!exited && !has_pipe) std::this_thread::sleep_for(backoff = std::min(backoff * 1.5, kPollInterval));
+    const std::optional<std::size_t> size = pump(!exited && has_pipe ? kPollInterval : Seconds(0));
+    if (!size) return {End::abandoned};
+    if (!exited) continue;
+    drained += *size;
+    if (*size == 0 || drained > kMaxDrained) return {End::exited, *exited};
   }
 }
 
-RunResult run_tethered(Launch launch, const RunLimits& limits,
-                       const std::function<bool(std::string_view)>& on_output) {
-  // The kernel closes our end of the pipe however we die, and the watcher then kills the group.
-  constexpr auto kScript = R"(( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-)";
-  const Pipe lifeline;
-  launch.handed_over = {lifeline.read_end.get()};
-  launch.argv.insert(launch.argv.begin(), {"/bin/sh", "-c", kScript, "sh"});
-  return run_process(std::move(launch), limits, on_output);
+void Process::shut_down() {
+  if (id_ <= 0) return;
+  output_.reader = errors_.reader = discard_output;
+  close_input();
+  try {
+    if (wait({Seconds(1)}).end != RunResult::End::exited) {
+      ::kill(-id_, SIGTERM);
+      wait({Seconds(2)});
+    }
+  } catch (const Error&) {
+    ::kill(-id_, SIGTERM);  // Its status is unavailable, so there is nothing to wait for.
+  }
+  kill();
+}
+
+void Process::kill() {
+  if (id_ <= 0) return;
+  // Not reaped yet, so the id cannot belong to anyone else.
+  ::kill(-id_, SIGKILL);
+  ::kill(id_, SIGKILL);
+  kill_session(id_);
+  release();
+}
+
+void Process::release() {
+  if (id_ > 0) reap(std::exchange(id_, -1));
+}
+
+RunResult run_process(Launch launch, const RunLimits& limits, const OutputReader& on_output) {
+  return Process(std::move(launch), std::cref(on_output)).wait(limits);
 }
 
 Captured capture(std::vector<std::string> argv, const RunLimits& limits) {
@@ -200,5 +294,13 @@ Captured capture(std::vector<std::string> argv, const RunLimits& limits) {
   });
   return captured;
 }
+
+PipedProcess::PipedProcess(Launch launch, const Readers& readers)
+    : process_(piped_and_tethered(std::move(launch)), never_abandoning(readers.output),
+               never_abandoning(readers.errors)),
+      thread_([this, ended = readers.ended](const std::stop_token& stop) {
+        ended(pump_until_end(process_, stop));
+        process_.shut_down();
+      }) {}
 
 }  // namespace automata

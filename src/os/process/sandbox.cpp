@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
-#include "os/process/landlock.hpp"
 
 namespace automata {
 namespace {
@@ -37,7 +36,7 @@ std::string regex_literal(std::string_view text) {
   return escaped;
 }
 
-void put_in_order(std::vector<PathRule>& rules) {
+void sort_rules(std::vector<PathRule>& rules) {
   std::ranges::reverse(rules);
   std::ranges::stable_sort(rules, {},
                            [](const PathRule& rule) -> const std::string& { return rule.path.native(); });
@@ -53,6 +52,31 @@ std::vector<std::string> take_loader_variables(Environment& variables) {
     arguments.insert(arguments.end(), {"--setenv", variable.first, variable.second});
     return true;
   });
+  return arguments;
+}
+
+std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
+  std::vector<std::string> arguments = {"--unshare-all", "--die-with-parent", "--cap-drop", "ALL"};
+  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  if (policy.network) add({"--share-net"});
+  add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", policy.temporary, "/tmp"});
+  std::vector<fs::path> emptied;
+  for (const auto& [path, access] : policy.rules) {
+    if (access != PathRule::Access::hidden) {
+      add({access == PathRule::Access::write ? "--bind" : "--ro-bind", path, path});
+    } else if (fs::is_directory(path)) {
+      add({"--tmpfs", path});
+      emptied.push_back(path);
+    } else {
+      add({"--ro-bind", "/dev/null", path});
+    }
+  }
+  for (const auto& [path, target] : policy.links) {
+    if (policy.access_at(path) == PathRule::Access::hidden) add({"--symlink", target, path});
+  }
+  // Last, because deeper rules need their mount points made first.
+  for (const fs::path& path : emptied) add({"--remount-ro", path});
+  add({"--setenv", "TMPDIR", "/tmp", "--chdir", policy.directory, "--"});
   return arguments;
 }
 
@@ -94,31 +118,6 @@ std::string sandbox_limits(SandboxMode mode) {
   return "Landlock cannot hide file names or other processes, stop chmod outside the workspace, or end a "
          "process that detaches itself. It cannot lock agent.toml or git's hooks inside the workspace "
          "either: those are put back after each command.";
-}
-
-std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy) {
-  std::vector<std::string> arguments = {"--unshare-all", "--die-with-parent", "--cap-drop", "ALL"};
-  const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-  if (policy.network) add({"--share-net"});
-  add({"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--bind", policy.temporary, "/tmp"});
-  std::vector<fs::path> emptied;
-  for (const auto& [path, access] : policy.rules) {
-    if (access != PathRule::Access::hidden) {
-      add({access == PathRule::Access::write ? "--bind" : "--ro-bind", path, path});
-    } else if (fs::is_directory(path)) {
-      add({"--tmpfs", path});
-      emptied.push_back(path);
-    } else {
-      add({"--ro-bind", "/dev/null", path});
-    }
-  }
-  for (const auto& [path, target] : policy.links) {
-    if (policy.access_at(path) == PathRule::Access::hidden) add({"--symlink", target, path});
-  }
-  // Last, because deeper rules need their mount points made first.
-  for (const fs::path& path : emptied) add({"--remount-ro", path});
-  add({"--setenv", "TMPDIR", "/tmp", "--chdir", policy.directory, "--"});
-  return arguments;
 }
 
 std::string seatbelt_profile(const SandboxPolicy& policy) {
@@ -163,8 +162,8 @@ std::string seatbelt_profile(const SandboxPolicy& policy) {
 }
 
 RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
-                        const std::function<bool(std::string_view)>& on_output) {
-  put_in_order(policy.rules);
+                        const OutputReader& on_output) {
+  sort_rules(policy.rules);
   if (mode == SandboxMode::bubblewrap) {
     std::vector<std::string> arguments = take_loader_variables(*launch.environment);
     std::ranges::move(bubblewrap_arguments(policy), std::back_inserter(arguments));
@@ -182,7 +181,8 @@ RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, c
   if (mode == SandboxMode::seatbelt) {
     launch.argv.insert(launch.argv.begin(), {kSeatbeltProgram, "-p", seatbelt_profile(policy)});
   }
-  return run_tethered(std::move(launch), limits, on_output);
+  launch.tether = Launch::Tether::kill;
+  return run_process(std::move(launch), limits, on_output);
 }
 
 }  // namespace automata

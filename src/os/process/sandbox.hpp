@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "automata/settings.hpp"
-#include "os/links.hpp"
+#include "os/files.hpp"
 #include "os/process/process.hpp"
 
 namespace automata {
@@ -37,7 +37,7 @@ struct SandboxPolicy {
 };
 
 struct SandboxChoice {
-  std::optional<SandboxMode> mode;  ///< Empty when there is none to be had. Never `automatic`.
+  std::optional<SandboxMode> mode;  ///< Empty when none is available. Never `automatic`.
   std::string obstacle;             ///< Why the best one cannot be used, with the remedy.
 };
 
@@ -45,18 +45,22 @@ inline bool commands_have_network(const Settings& settings) {
   return settings.sandbox_network || settings.allow_install;
 }
 
-/// Tries what `wanted` allows, the strongest first.
+/// Tries the modes that `wanted` allows, strongest first.
 SandboxChoice choose_sandbox(SandboxMode wanted, const std::vector<std::filesystem::path>& writable = {});
 
-/// What the sandbox cannot enforce, for the person; empty if there is nothing to tell.
+/// What the sandbox cannot enforce, for the user; empty if there is nothing.
 std::string sandbox_limits(SandboxMode mode);
 
 /// As run_process. `launch.environment` must be set.
 RunResult run_sandboxed(SandboxMode mode, SandboxPolicy policy, Launch launch, const RunLimits& limits,
-                        const std::function<bool(std::string_view)>& on_output);
+                        const OutputReader& on_output);
 
-// The sandboxes' own languages. The rules must be sorted from shallow to deep, and be one for each path.
-std::vector<std::string> bubblewrap_arguments(const SandboxPolicy& policy);
+/// The rules must be sorted from shallow to deep, with one for each path.
 std::string seatbelt_profile(const SandboxPolicy& policy);
+
+bool landlock_available();
+/// For Launch::confine: Landlock for files, and a seccomp filter for sockets.
+/// Landlock only grants, so a read-only rule inside a writable directory mostly has no effect.
+std::function<bool()> landlock_confinement(const SandboxPolicy& policy);
 
 }  // namespace automata

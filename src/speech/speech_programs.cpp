@@ -1,18 +1,16 @@
-#include "speech/speech_supplies.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
 
 #include "automata/error.hpp"
 #include "base/text.hpp"
+#include "config/code_trust.hpp"
 #include "launcher/download/provision.hpp"
-#include "launcher/engine.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/machine.hpp"
-#include "os/process/sandbox.hpp"
 #include "speech/local_speech.hpp"
-#include "speech/synthesizers.hpp"
+#include "speech/speech_server.hpp"
 
 namespace automata {
 namespace {
@@ -35,7 +33,7 @@ fs::path provided(const fs::path& in_cache, const std::vector<std::string>& what
   return run_provision(settings.provision_script, what, directories_open_to_commands(settings), stop);
 }
 
-// On a CPU the large one keeps a person waiting. The small ones are much better at English than at
+// On a CPU the large one keeps the user waiting. The small ones are much better at English than at
 // anything else.
 std::string whisper_model_for(const Settings& settings) {
   if (!settings.speech.stt_model.empty()) return settings.speech.stt_model;

@@ -14,7 +14,7 @@ namespace automata {
 class HttpOutbox {
  public:
   /// What the request allows.
-  struct Terms {
+  struct Options {
     bool chunked = true;  ///< Without it, a stream ends with the connection.
     bool keep_alive = false;
     bool head_only = false;
@@ -27,15 +27,16 @@ class HttpOutbox {
   };
 
   /// `wake` is called, from any thread, when there is something to take.
-  HttpOutbox(const Terms& terms, std::function<void()> wake) : terms_(terms), wake_(std::move(wake)) {}
+  HttpOutbox(const Options& options, std::function<void()> wake)
+      : options_(options), wake_(std::move(wake)) {}
 
-  const Terms& terms() const { return terms_; }
+  const Options& options() const { return options_; }
   std::stop_token hang_up() const { return hang_up_.get_token(); }
 
   /// False once it is closed, or the reply has ended.
   bool put(std::string_view bytes, State then);
   /// As put, but false instead of waiting.
-  bool put_unless_behind(std::string_view bytes, std::size_t most_unsent);
+  bool put_unless_behind(std::string_view bytes, std::size_t max_unsent);
 
   // For the server's thread.
   Batch take();
@@ -44,7 +45,7 @@ class HttpOutbox {
  private:
   bool add(std::string_view bytes, State then);
 
-  const Terms terms_;
+  const Options options_;
   const std::thread::id server_thread_ = std::this_thread::get_id();
   std::stop_source hang_up_;
   std::mutex mutex_;
@@ -52,8 +53,5 @@ class HttpOutbox {
   std::function<void()> wake_;  // Empty once closed.
   Batch unsent_;
 };
-
-/// Such as "Not Found".
-std::string_view reason_phrase(int status);
 
 }  // namespace automata
