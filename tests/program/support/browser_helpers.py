@@ -1,4 +1,7 @@
-"""A user at the browser chat: one Chromium for the session, and a fresh context for each test."""
+"""A user at the browser chat: one Chromium for the session, and a fresh context for each test.
+
+PYTEST_DONT_REWRITE, since tests import it before they name it as a plugin.
+"""
 
 import contextlib
 import re
@@ -181,4 +184,4 @@ def visit(chromium_browser, user):
             return tab
 
         yield start
-    assert not faults
+    assert not faults, faults

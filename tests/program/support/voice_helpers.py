@@ -16,6 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bench.browser import FLAGS, find_chromium
+from browser_helpers import SKIP_SETTLING
 from edge_helpers import Rig
 from web_helpers import TIMEOUT
 
@@ -164,13 +165,15 @@ class VoiceRig(Rig):
         self.faults = []
         self.server.routes["/props"]["modalities"] = {"vision": True}
 
-    def open(self, link=None, permissions=("microphone", "camera"), **options):
+    def open(self, link=None, permissions=("microphone", "camera"), settles=False, **options):
         """With no link, it signs in and waits for the connection."""
         site = self.site or self.start()
         options = {"locale": "en-US", "reduced_motion": "reduce", "permissions": permissions} | options
         context = self.enter_context(self.media.browser.new_context(**options))
         context.set_default_timeout(TIMEOUT * 1000)
         context.add_init_script(TAKE_NOTES)
+        if not settles:
+            context.add_init_script(SKIP_SETTLING)
         context.on("weberror", lambda error: self.faults.append(error.error))
         context.on("console", self._note_violation)
         tab = VoiceTab(context.new_page())

@@ -16,11 +16,11 @@ from voice_helpers import spoken, wav_in
 pytest_plugins = ["browser_helpers", "voice_helpers"]
 
 
-def speak_at_length(voice_rig):
+def speak_at_length(voice_rig, **options):
     """Has the page type a message whose answer sounds for half a minute, and is never finished."""
     voice_rig.speech.routes[voice_rig.speech.TTS] = lambda _: speech_wav(30, rate=8000)
     voice_rig.server.script += [paused("[Happy] Once upon a time. There ", Pause()), say("[Neutral] Yes?")]
-    tab = voice_rig.open(reduced_motion="no-preference")
+    tab = voice_rig.open(**options)
     tab.type("Tell me a story.")
     tab.expect_phase("speaking")
     return tab
@@ -67,7 +67,7 @@ def test_sentences_are_played_without_a_gap_and_captioned_as_they_sound(voice_ri
 
 
 def test_the_mouth_follows_the_voice_until_escape_stops_both_speech_and_writing(voice_rig):
-    tab = speak_at_length(voice_rig)
+    tab = speak_at_length(voice_rig, reduced_motion="no-preference")
     openings = set()
     wait_for(lambda: openings.add(tab.avatar.get_attribute("data-opening")) or {"0", "1"} <= openings)
     tab.page.keyboard.press("Escape")
@@ -81,7 +81,6 @@ def test_only_with_headphones_can_the_user_talk_over_the_assistant(voice_rig):
     voice_rig.speech.transcripts.append("Wait")
     voice_rig.speech.otherwise = ""
     tab = speak_at_length(voice_rig)
-    tab.page.emulate_media(reduced_motion="reduce")
     tab.turn("Microphone")
     tab.page.wait_for_timeout(2500)  # The word comes, and a pause that would end it.
     assert not tab.sent("audio_input")
@@ -94,7 +93,6 @@ def test_a_cough_only_pauses_the_assistant(voice_rig):
     voice_rig.media.sound(spoken("Ahem"))
     voice_rig.speech.otherwise = ""
     tab = speak_at_length(voice_rig)
-    tab.page.emulate_media(reduced_motion="reduce")
     tab.prefer("I listen with", "Headphones")
     tab.turn("Microphone")
     wait_for(lambda: [each["state"] for each in tab.sent("playback")] == ["started", "finished", "started"])
@@ -125,7 +123,6 @@ def test_words_like_the_assistants_are_heard_where_they_cannot_be_its_echo(voice
     voice_rig.speech.transcripts.append("Once upon a dime.")
     voice_rig.speech.otherwise = ""
     tab = speak_at_length(voice_rig)
-    tab.page.emulate_media(reduced_motion="reduce")
     tab.prefer(*preference)
     tab.turn("Microphone")
     if preference[0] == "Talking":
@@ -199,7 +196,7 @@ def test_each_switch_ends_its_track_and_takes_its_sign_away(voice_rig):
 
 def test_a_shared_screen_takes_the_place_of_the_camera(voice_rig):
     voice_rig.server.script.append(say("[Neutral] A sheet."))
-    tab = voice_rig.open()
+    tab = voice_rig.open(settles=True)  # A tab that is shared as soon as it opens may give no frame.
     tab.page.context.new_page().set_content("<title>Worksheet</title><body bgcolor=blue>")
     tab.page.bring_to_front()
     tab.turn("Camera")
