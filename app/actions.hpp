@@ -24,6 +24,5 @@ void add_remind_command(CLI::App& app, Action& chosen);
 void add_conversations_command(CLI::App& app, Action& chosen);
 void add_speech_command(CLI::App& app, Action& chosen);
 void add_pair_command(CLI::App& app, Action& chosen);
-void add_join_command(CLI::App& app, Action& chosen);
 
 }  // namespace automata

@@ -97,7 +97,9 @@ void add_commands(CLI::App& app, CommandLine& line) {
   add_site_command(app, line, "web", "Chat in the browser");
   add_site_command(app, line, "daemon",
                    "Stay resident: reminders, check-ins, the browser chat and the HTTP API");
-  add_join_command(app, line.action);
+  app.add_subcommand("join", "Chat in the daemon's main conversation")->fallthrough()->callback([&line] {
+    line.action = terminal::join_daemon;
+  });
   add_pair_command(app, line.action);
   add_speech_command(app, line.action);
   add_remind_command(app, line.action);

@@ -6,11 +6,10 @@
 #include "actions.hpp"
 #include "agent/history/stored_conversations.hpp"
 #include "base/json.hpp"
-#include "base/unicode.hpp"
 #include "config/memory_files.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/reports.hpp"
-#include "front/web/unsent_posts.hpp"
+#include "host/unsent_messages.hpp"
 #include "memory/agent_memory.hpp"
 #include "os/clock.hpp"
 
@@ -27,11 +26,7 @@ void print_conversations(const ConversationsOptions& options, const Settings& se
   Json list = Json::array();
   for (const ConversationInfo& info : all) {
     if (options.json) {
-      list.push_back({{"id", info.id},
-                      {"title", info.title},
-                      {"folder", escape_invalid_utf8(info.folder.string())},
-                      {"profile", info.profile},
-                      {"updated", iso_time(info.updated)}});
+      list.push_back(to_json(info));
     } else {
       terminal::print_line(fmt::format("{:8}  {}  {}  {}", info.id,
                                        format_time("%Y-%m-%d %H:%M", info.updated, settings.timezone),
@@ -67,7 +62,7 @@ void delete_conversations(const ConversationsOptions& options, const Settings& s
     const std::optional<ConversationInfo> info = find_conversation(id);
     if (!info) continue;
     delete_conversation(id);
-    web::UnsentPosts::discard(id);
+    discard_unsent(id);
     forget_conversation(remembering, id);
     terminal::print_line(
         terminal::Words(settings.language)({"Deleted {}: {}", "{} を削除しました: {}"}, id, info->title));

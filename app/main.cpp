@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "assistant/daemon_instance.hpp"
 #include "assistant/tools/agent_tools.hpp"
+#include "automata/daemon.hpp"
 #include "automata/error.hpp"
 #include "command_line.hpp"
 #include "front/terminal/exit_status.hpp"

@@ -4,9 +4,8 @@
 #include <CLI/CLI.hpp>
 
 #include "actions.hpp"
-#include "assistant/daemon_instance.hpp"
+#include "automata/daemon.hpp"
 #include "base/json.hpp"
-#include "front/terminal/daemon_client.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/web/pairing.hpp"
@@ -18,11 +17,15 @@ namespace {
 // The daemon knows its port and its certificate, whatever the settings say by now.
 Json ask_daemon_for_pairing(const Settings& settings, const std::stop_token& stop) {
   if (!settings.edge.enabled && !running_daemon_url()) throw Error(web::kDevicesAreOff);
-  terminal::DaemonClient daemon{terminal::Words()};
-  const std::string url = daemon.find(stop);
-  Json pairing = daemon.get("/api/pairing", stop);
+  const DaemonClient daemon("en", stop);
+  Json pairing;
+  try {
+    pairing = daemon.get("/api/pairing");
+  } catch (const NotFound& error) {
+    throw Error(error.what());  // The daemon's settings are at fault, not this command line.
+  }
   if (!pairing.is_object())
-    throw Error(fmt::format("What answers at {} is not the daemon. Restart it.", url));
+    throw Error(fmt::format("What answers at {} is not the daemon. Restart it.", daemon.url()));
   return pairing;
 }
 

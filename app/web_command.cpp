@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "assistant/daemon_instance.hpp"
-#include "automata/agent.hpp"
+#include "assistant/tools/agent_tools.hpp"
+#include "automata/daemon.hpp"
 #include "config/code_trust.hpp"
 #include "front/edge/hub.hpp"
 #include "front/terminal/front_end.hpp"
@@ -58,73 +58,57 @@ std::optional<Connection> start_model(const Settings& settings, const std::stop_
   }
 }
 
-// Has the server read the prompt while the person types their first message.
-void warm_up_for(const web::Site& site, Settings settings, const std::stop_token& stop) {
-  std::stop_source either;
-  const std::stop_callback on_stop(stop, [&] { either.request_stop(); });
-  const std::stop_callback on_turn(site.first_turn(), [&] { either.request_stop(); });
-  settings.auto_start = false;
-  try {
-    Agent agent(std::move(settings));
-    agent.connect(either.get_token());
-    agent.warm_up(either.get_token());
-  } catch (const Error&) {
-    return;  // The page says what is wrong.
-  }
-}
-
 void wait_until_stopped(const std::stop_token& stop) {
   while (rest_for(std::chrono::hours(24), stop)) {
   }
   if (is_terminal(kStderr)) terminal::write_aside({terminal::Line()});  // Past the echoed ^C.
 }
 
-void link_to_devices(ResidentLinks& links, edge::Hub& devices) {
-  links.tools = devices.background_tools();
-  links.show = [&devices, on_screens = std::move(links.show)](const event::Announcement& said) {
-    on_screens(said);
-    devices.announce(said);
-  };
+void log_notice(const event::Notice& notice) {
+  if (notice.level == event::Notice::Level::warning) return terminal::print_warning(notice.text);
+  if (notice.level == event::Notice::Level::info) return terminal::print_line(notice.text);
+  print_debug(notice);
 }
 
-int run_daemon(const Settings& settings, const SettingsRequest& request, web::SiteOptions options,
-               const Greeting& greeting, const std::stop_token& stop) {
-  const DaemonInstance instance;
-  note_empty_memory(settings);
+// The one place that lists the daemon's front ends.
+int run_daemon(Host& host, web::SiteOptions options, const Greeting& greeting, const std::stop_token& stop) {
+  Daemon daemon(host, log_notice);
   std::optional<edge::Hub> devices;
-  if (settings.edge.enabled) {
-    devices.emplace(settings, terminal::print_warning, print_debug);
-    options.tools = devices->chat_tools();
+  if (host.settings().edge.enabled) {
+    devices.emplace(host, daemon, terminal::print_warning);
+    host.add_tools(devices->chat_tools());
     options.on_device = std::bind_front(&edge::Hub::accept, &*devices);
   }
-  web::Site site(settings, request, options);
-  instance.publish(site.url());
-  ResidentLinks links = site.resident_links();
-  links.log = [](const event::Notice& notice) {
-    if (notice.level == event::Notice::Level::warning) return terminal::print_warning(notice.text);
-    if (notice.level == event::Notice::Level::info) return terminal::print_line(notice.text);
-    print_debug(notice);
-  };
-  links.trace = print_debug;
-  if (devices) link_to_devices(links, *devices);
-  announce_site(site, settings, options, greeting);
-  const Resident resident(settings, std::move(links));
+  web::Site site(host, options);
+  daemon.publish(site.url());
+  announce_site(site, host.settings(), options, greeting);
+  daemon.start(devices ? devices->background_tools() : std::vector<Tool>());
   wait_until_stopped(stop);
+  daemon.stop();
   if (devices) devices->close();  // While they can still be told.
   return 0;
 }
 
 }  // namespace
 
-int serve_site(const Settings& settings, const SettingsRequest& request, web::SiteOptions options,
+int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& options,
                const Greeting& greeting, const std::stop_token& stop) {
   keep_heap_small();
-  options.trace = print_debug;
-  if (options.is_daemon) return run_daemon(settings, request, options, greeting, stop);
-  web::Site site(settings, request, options);
+  const auto reload = [&](const std::string& profile, const Approver& approve) {
+    SettingsRequest again = request;
+    again.profile = profile;
+    again.approve = approve;
+    Settings loaded = load_settings(again);
+    loaded.program = settings.program;
+    return options.is_daemon ? with_assistant_tools(std::move(loaded)) : loaded;
+  };
+  Host host(settings, {.load_settings = reload, .trace = print_debug});
+  if (options.is_daemon) return run_daemon(host, options, greeting, stop);
+  web::Site site(host, options);
   announce_site(site, settings, options, greeting);
   const std::optional<Connection> model = start_model(settings, stop);
-  if (is_terminal(kStdin)) warm_up_for(site, settings, stop);  // A script has no pause to use.
+  // A script has no pause to use, and a server that failed to start is not tried again unseen.
+  if (is_terminal(kStdin) && (model || !settings.auto_start)) site.default_session()->warm_up();
   wait_until_stopped(stop);
   return 0;
 }

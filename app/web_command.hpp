@@ -13,7 +13,7 @@ struct Greeting {
 };
 
 /// `web` and `daemon`: serves until the token is triggered. Returns the exit status.
-int serve_site(const Settings& settings, const SettingsRequest& request, web::SiteOptions options,
+int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& options,
                const Greeting& greeting, const std::stop_token& stop);
 
 }  // namespace automata

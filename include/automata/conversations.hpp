@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,11 +28,45 @@ std::vector<ConversationInfo> list_conversations(const Settings& settings, int l
 std::vector<ConversationInfo> search_conversations(const Settings& settings, const std::string& text,
                                                    int limit = 20);
 
+/// As the HTTP API gives it.
+Json to_json(const ConversationInfo& conversation);
+
 std::optional<ConversationInfo> find_conversation(const std::string& id);
 
-/// Tells the listener the events of a stored conversation again, each streamed text in one piece, and
-/// without what was undone. It may be open elsewhere meanwhile.
-void replay_conversation(const std::string& id, const Listener& listener);
+/// A part of a conversation, counted from its end.
+struct Page {
+  int last = 0;             ///< So many turns and announcements; 0 for all.
+  std::int64_t before = 0;  ///< The result of the call for the following page; 0 for the end.
+};
+
+/// Emits the events of a stored conversation again, each streamed text in one piece, and without what was
+/// undone. It may be open elsewhere meanwhile. Returns the `before` of the preceding page, or 0 if none.
+std::int64_t replay_conversation(const std::string& id, const Listener& listener, const Page& page = {});
+
+/// Of turns and announcements.
+int count_exchanges(const std::string& id);
+
+/// The image that an event::TurnStarted::Attached names, as the model was shown it. Throws NotFound.
+std::string attached_image(const std::string& id, std::int64_t turn, std::int64_t index);
+
+struct FileInfo {
+  std::string path;  ///< From the conversation's directory.
+  std::int64_t size = 0;
+  std::chrono::system_clock::time_point modified;
+};
+
+/// The files in a conversation's directory that its tools can read.
+std::vector<FileInfo> list_files(const Settings& settings, const ConversationInfo& conversation,
+                                 std::size_t limit);
+
+struct FileReader {
+  std::string name;
+  std::int64_t size = 0;
+  std::function<std::string(std::int64_t offset, std::size_t count)> read;
+};
+
+/// Throws NotFound, or AccessDenied for a path that leads outside the directory or to a protected file.
+FileReader open_file(const Settings& settings, const ConversationInfo& conversation, const std::string& path);
 
 /// Its directory keeps its name.
 void rename_conversation(const std::string& id, const std::string& title);

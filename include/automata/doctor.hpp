@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 
@@ -21,5 +22,18 @@ struct Finding {
 /// Starts the server if `auto_start` is on, telling `on_event`. Throws only Cancelled.
 void check_setup(const Settings& settings, const std::function<void(const Finding&)>& report,
                  const Listener& on_event = {}, const std::stop_token& stop = {});
+
+struct ServerStatus {
+  enum class State { absent, loading, ready };
+  State state = State::absent;
+  bool can_start = false;  ///< `base_url` is on this machine.
+  // Once it is ready:
+  std::string model;
+  int window = 0;
+  std::optional<bool> vision;  ///< Empty if the server does not say.
+};
+
+/// Asks the server of the settings, without starting it or running the model.
+ServerStatus server_status(const Settings& settings, const std::stop_token& stop = {});
 
 }  // namespace automata

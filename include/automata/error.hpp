@@ -22,13 +22,19 @@ class NotFound : public UsageError {
   using UsageError::UsageError;
 };
 
+/// A path leads outside the working directory, or to a protected file.
+class AccessDenied : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
 /// Not possible in the present state, such as during a turn. Nothing was done.
 class Conflict : public UsageError {
  public:
   using UsageError::UsageError;
 };
 
-/// Too much is waiting or under way. The same may succeed later.
+/// Too much is waiting or running. The same may succeed later.
 class Busy : public UsageError {
  public:
   using UsageError::UsageError;

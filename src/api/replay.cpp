@@ -13,8 +13,8 @@ namespace {
 
 class Replay {
  public:
-  Replay(Database& store, std::string id, Listener tell)
-      : store_(store), id_(std::move(id)), tell_(std::move(tell)) {}
+  Replay(Database& store, std::string id, Listener emit)
+      : store_(store), id_(std::move(id)), emit_(std::move(emit)) {}
 
   std::int64_t play(const EntryRange& range) {
     const EntryPage page = read_entries(store_, id_, range);
@@ -22,7 +22,7 @@ class Replay {
       if (item.as<entry::Prompt>() != nullptr) {
         finish_turn();
         turn_ = item.id;
-        tell_(turn_started_by(item));
+        emit_(turn_started_by(item));
       }
       std::visit([this](const auto& body) { show(body); }, item.body);
     }
@@ -31,40 +31,40 @@ class Replay {
   }
 
  private:
-  void show(const entry::Prompt& /*told_already*/) {}
+  void show(const entry::Prompt& /*emitted_by_play*/) {}
   void show(const entry::Undo& /*never_listed*/) {}
   void show(const entry::Redo& /*never_listed*/) {}
   void show(const entry::Summary& /*summary*/) {
-    tell_(event::Notice{.text = "The older history was summarised, to make room."});
+    emit_(event::Notice{.text = "The older history was summarised, to make room."});
   }
 
   void show(const entry::Note& note) {
-    if (note.from_person) tell_(event::Steered{note.text});
+    if (note.from_person) emit_(event::Steered{note.text});
   }
 
   void show(const entry::Announcement& announcement) {
     finish_turn();
-    tell_(announcement.said);
+    emit_(announcement.said);
   }
 
   void show(const entry::Response& response) {
     last_ = response.message;
-    tell_(event::RequestStarted{});
-    if (!last_.reasoning.empty()) tell_(event::Reasoning{last_.reasoning});
-    if (!last_.text.empty()) tell_(event::Text{last_.text});
-    tell_(event::ReplyFinished{response.usage});
+    emit_(event::RequestStarted{});
+    if (!last_.reasoning.empty()) emit_(event::Reasoning{last_.reasoning});
+    if (!last_.text.empty()) emit_(event::Text{last_.text});
+    emit_(event::ReplyFinished{response.usage});
   }
 
   void show(const entry::Result& result) {
     const auto call = std::ranges::find(last_.calls, result.call_id, &ToolCall::id);
-    tell_(event::ToolStarted{result.call_id, result.tool, result.subject,
+    emit_(event::ToolStarted{result.call_id, result.tool, result.subject,
                              call == last_.calls.end() ? Json::object() : call->arguments});
-    const Listener nested = nested_in(result.call_id, [this](const Event& happened) {
-      if (std::holds_alternative<event::Nested>(happened)) tell_(happened);
+    const Listener nested = nested_in(result.call_id, [this](const Event& event) {
+      if (std::holds_alternative<event::Nested>(event)) emit_(event);
     });
     Replay(store_, id_ + "/" + result.call_id, nested).play({});
-    if (result.tool == "update_plan" && result.ok) tell_(event::Plan{read_checklist(result.text)});
-    tell_(result.as_event());
+    if (result.tool == "update_plan" && result.ok) emit_(event::Plan{read_checklist(result.text)});
+    emit_(result.as_event());
   }
 
   // A turn that died has no outcome. Nor has one from before outcomes were stored, but that has its answer.
@@ -79,12 +79,12 @@ class Replay {
     if (is_answered &&
         (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::limited))
       outcome.answer = last.text;
-    tell_(event::TurnFinished{std::move(outcome)});
+    emit_(event::TurnFinished{std::move(outcome)});
   }
 
   Database& store_;
   std::string id_;
-  Listener tell_;
+  Listener emit_;
   std::int64_t turn_ = 0;
   Message last_;
 };
@@ -96,10 +96,26 @@ std::int64_t replay_conversation(Database& store, const std::string& id, const E
   return Replay(store, id, listener).play(range);
 }
 
-void replay_conversation(const std::string& id, const Listener& listener) {
+std::int64_t replay_conversation(const std::string& id, const Listener& listener, const Page& page) {
   Database store = open_store();
-  if (!find_conversation(store, id)) throw UsageError(fmt::format("There is no conversation {}.", id));
-  replay_conversation(store, id, {}, listener);
+  if (!find_conversation(store, id)) throw NotFound(fmt::format("There is no conversation {}.", id));
+  return replay_conversation(
+      store, id, {.last = page.last, .before = page.before == 0 ? kAfterAllEntries : page.before}, listener);
+}
+
+int count_exchanges(const std::string& id) {
+  Database store = open_store();
+  return count_exchanges(store, id);
+}
+
+std::string attached_image(const std::string& id, std::int64_t turn, std::int64_t index) {
+  Database store = open_store();
+  Rows rows = store.query("SELECT kind, body FROM entries WHERE id = ? AND conversation = ?", turn, id);
+  const Entry stored{.body = rows.next() ? decode_entry({rows.text(0), rows.text(1)}) : entry::Prompt()};
+  const auto* request = stored.as<entry::Prompt>();
+  if (request == nullptr || index < 0 || index >= std::ssize(request->images))
+    throw NotFound("That turn has no such image.");
+  return *request->images[index].bytes;
 }
 
 }  // namespace automata

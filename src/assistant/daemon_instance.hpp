@@ -1,16 +1,13 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
+#include "automata/daemon.hpp"
 #include "os/fd.hpp"
 
 namespace automata {
 
-/// The id of the conversation that the daemon keeps.
-inline constexpr auto kMainConversation = "main";
-
-/// Being the one daemon of this data directory. That ends with the object, or with our process.
+/// The lock that makes us this data directory's only daemon.
 class DaemonInstance {
  public:
   /// Throws Error if another is running.
@@ -22,14 +19,5 @@ class DaemonInstance {
  private:
   Fd lock_;
 };
-
-/// Such as "http://127.0.0.1:8765"; empty text while it is starting. Nothing if no daemon runs.
-std::optional<std::string> running_daemon_url();
-
-/// What the HTTP API wants. It is made on first use, and kept in the data directory.
-std::string access_token();
-
-/// Replaces it, which locks out every browser and device from the next start of a server on.
-std::string renew_access_token();
 
 }  // namespace automata

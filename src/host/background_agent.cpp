@@ -3,31 +3,30 @@
 #include <algorithm>
 
 #include "agent/history/conversation.hpp"
-#include "assistant/daemon_instance.hpp"
 #include "assistant/notify/reports.hpp"
-#include "automata/agent.hpp"
+#include "automata/daemon.hpp"
 #include "base/digest.hpp"
 #include "base/prompts.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
 
-namespace automata::assistant {
+namespace automata {
 namespace {
 
 constexpr auto kCheckInConversation = "background";
 
-std::string conversation_of(const TaskRun& run) {
-  return fmt::format("{}-{}-{}", kCheckInConversation, run.job, stored(run.due));
+std::string conversation_of(const assistant::TaskRun& run) {
+  return fmt::format("{}-{}-{}", kCheckInConversation, run.job, assistant::stored(run.due));
 }
 
 // Under another id, since a check-in's is used again.
 void keep_for_undo(Database& store, const std::string& id) {
-  constexpr std::int64_t kMostKept = 100;
+  constexpr std::int64_t kMaxKept = 100;
   change_conversation_id(store, id, "task-" + random_id(8));
   std::vector<std::string> oldest;
   for (Rows rows = store.query("SELECT id FROM conversations WHERE workdir = '' AND id GLOB 'task-*'"
                                " ORDER BY updated DESC LIMIT -1 OFFSET ?",
-                               kMostKept);
+                               kMaxKept);
        rows.next();)
     oldest.push_back(rows.text(0));
   for (const std::string& old : oldest) delete_conversation(old);
@@ -42,8 +41,9 @@ void close_finished_conversations() {
            kCheckInConversation);
        rows.next();)
     ids.push_back(rows.text(0));
-  Database schedule = open_schedule();
-  for (const TaskRun& run : open_task_runs(schedule)) std::erase(ids, conversation_of(run));
+  Database schedule = assistant::open_schedule();
+  for (const assistant::TaskRun& run : assistant::open_task_runs(schedule))
+    std::erase(ids, conversation_of(run));
   for (const std::string& id : ids)
     has_changed_files(store, id) ? keep_for_undo(store, id) : delete_conversation(id);
 }
@@ -59,27 +59,28 @@ bool has_made_a_call(const std::string& id) {
   });
 }
 
-void work_on(const Assignment& assignment, Settings settings, AgentOptions options,
+void work_on(Host& host, const assistant::Assignment& assignment, SessionOptions options,
              const std::stop_token& stop) {
-  const bool has_begun = find_conversation(options.id).has_value();
-  const bool goes_on = has_begun && has_made_a_call(options.id);
-  if (has_begun && !goes_on) delete_conversation(options.id);
+  const std::string id = options.agent.id;
+  const bool has_begun = find_conversation(id).has_value();
+  const bool goes_on = has_begun && has_made_a_call(id);
+  if (has_begun && !goes_on) delete_conversation(id);
 
-  std::optional<Agent> agent;
-  const AskYesOrNo ask = [&](const std::string& question) { return agent->ask_yes_or_no(question, stop); };
-  Tool notify_user = notify_tool_outline();
+  std::shared_ptr<LiveSession> session;
+  const AskYesOrNo ask = [&](const std::string& question) { return session->ask_yes_or_no(question, stop); };
+  Tool notify_user = assistant::notify_tool_outline();
   notify_user.run = [&](const Json& arguments, const ToolContext&) {
     return assignment.notify_user(arguments, ask);
   };
-  options.tools.insert(options.tools.begin(), std::move(notify_user));
-  agent.emplace(std::move(settings), std::move(options));
-  agent->connect(stop);
-  const Outcome outcome = agent->run(goes_on ? prompt("task.go_on") : assignment.request, stop);
+  options.agent.tools.insert(options.agent.tools.begin(), std::move(notify_user));
+  session = host.start(std::move(options));
+  session->connect(stop);
+  const Outcome outcome = session->run({goes_on ? prompt("task.go_on") : assignment.request}, stop);
   if (outcome.status == Outcome::Status::interrupted) throw Cancelled();
   assignment.conclude(outcome, ask);
 }
 
-// The files that the person has talked about are in the main conversation's directory.
+// The files that the user has talked about are in the main conversation's directory.
 fs::path background_directory(const Settings& settings) {
   const fs::path main = find_conversation(kMainConversation).value_or(ConversationInfo()).folder;
   const fs::path workdir = real_path(settings.workdir);
@@ -95,15 +96,16 @@ Settings in_main_directory(Settings settings) {
   return settings;
 }
 
-void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
-                       const Assignment& assignment, const std::stop_token& stop) {
-  Settings settings = in_main_directory(given);
+void run_in_background(Host& host, std::vector<Tool> tools, const assistant::Assignment& assignment,
+                       const std::stop_token& stop) {
+  Settings settings = in_main_directory(host.settings());
   settings.max_steps = std::min(settings.max_steps, assignment.max_steps);
   const std::string id = assignment.run ? conversation_of(*assignment.run) : kCheckInConversation;
   close_finished_conversations();
-  work_on(assignment, std::move(settings),
-          {.on_event = trace, .tools = std::move(tools), .id = id, .background = true}, stop);
+  work_on(host, assignment,
+          {std::move(settings), {.tools = std::move(tools), .id = id, .background = true}, /*can_ask=*/false},
+          stop);
   close_finished_conversations();
 }
 
-}  // namespace automata::assistant
+}  // namespace automata

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "assistant/schedule/heartbeat_context.hpp"
+#include "automata/host.hpp"
 
-namespace automata::assistant {
+namespace automata {
 
 /// For an agent that is to make no directory of its own, but work where the main conversation does.
 Settings in_main_directory(Settings settings);
 
-/// Gives the assignment to an agent that makes way for the person. A task that was cut off goes on in its own
+/// Runs the assignment in a session that gives way to the user. A task that was cut off goes on in its own
 /// conversation; one that has changed files is kept for undo, and no other is left behind.
 /// For one thread at a time. Throws as HeartbeatContext::run_agent does.
-void run_in_background(const Settings& given, std::vector<Tool> tools, const Listener& trace,
-                       const Assignment& assignment, const std::stop_token& stop);
+void run_in_background(Host& host, std::vector<Tool> tools, const assistant::Assignment& assignment,
+                       const std::stop_token& stop);
 
-}  // namespace automata::assistant
+}  // namespace automata

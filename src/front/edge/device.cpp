@@ -19,7 +19,7 @@ void Device::receive(std::string text) {
                                 kMessagesASecond, kMostUnreadBytes >> 20));
     return hang_up();
   }
-  lane_.post([this, text = std::move(text)]() mutable {
+  queue_.post([this, text = std::move(text)]() mutable {
     constexpr std::size_t kLarge = std::size_t{1} << 20;
     const std::size_t size = text.size();
     if (!has_hung_up_) act_on(std::exchange(text, {}));
@@ -42,7 +42,11 @@ void Device::act_on(const std::string& text) {
       [&](message::Audio& audio) { take(audio); },
       [&](message::Text& typed) { session_for_person().read(std::move(typed.text), frame_); },
       [&](const message::Sounding& sounding) { io_->playback.note_report(sounding.has_started); },
-      [&](const message::Refusal& refusal) { io_->desk.refuse(refusal.request_id); },
+      [&](const message::MediaRefused& refusal) { io_->media.refuse(refusal.request_id); },
+      [&](const message::Answer& answer) {
+        if (!session_) throw Conflict("That question is no longer open.");
+        session_->answer_question(answer.question, answer.yes);
+      },
       [&](const message::Interrupt& interrupt) {
         if (session_) session_->interrupt(interrupt.keeps_input);
       },
@@ -67,7 +71,7 @@ void Device::take(const message::Status& status) {
 
 void Device::take(message::Vision& vision) {
   if (MediaRequests::is_ours(vision.request_id)) {
-    io_->desk.answer(vision.request_id, Sensor::camera, std::move(vision.file));
+    io_->media.answer(vision.request_id, Sensor::camera, std::move(vision.file));
   } else if (vision.file.empty()) {
     frame_.reset();
     if (session_ && is_watched_) session_->stop_watching();
@@ -80,24 +84,24 @@ void Device::take(message::Vision& vision) {
 
 void Device::take(message::Audio& audio) {
   if (MediaRequests::is_ours(audio.request_id))
-    return io_->desk.answer(audio.request_id, Sensor::microphone, std::move(audio.file));
+    return io_->media.answer(audio.request_id, Sensor::microphone, std::move(audio.file));
   session_for_person().hear(std::move(audio), frame_);
 }
 
-Session& Device::session_for_person() {
+DeviceSession& Device::session_for_person() {
   last_used_ = from_now();
   if (!session_) open_session().warm_up();
   return *session_;
 }
 
-Session& Device::open_session() {
+DeviceSession& Device::open_session() {
   if (session_) return *session_;
   const auto on_goodbye = [this, number = sessions_ended_] {
-    lane_.post([this, number] {
+    queue_.post([this, number] {
       if (number == sessions_ended_) end_session();
     });
   };
-  session_ = std::make_unique<Session>(shared_, io_, on_goodbye);
+  session_ = std::make_unique<DeviceSession>(shared_, io_, on_goodbye);
   has_session_ = true;
   io_->link.send({{"event", "ui_control"}, {"command", "show_avatar"}});
   return *session_;
@@ -116,35 +120,35 @@ void Device::end_session() {
 
 // With no warm-up, which would take the server's cache from the caller in the middle of its turn.
 void Device::call(const std::string& words) {
-  has_session_ = true;  // For the caller's next tool, which may come before the lane gets to this.
-  lane_.post([this, words] {
+  has_session_ = true;  // For the caller's next tool, which may come before the queue gets to this.
+  queue_.post([this, words] {
     if (has_hung_up_) return;
-    Session& session = open_session();
+    DeviceSession& session = open_session();
     if (!words.empty()) session.announce(words);
   });
 }
 
 void Device::announce(const std::string& text) {
-  lane_.post([this, text] {
+  queue_.post([this, text] {
     if (session_) session_->announce(text);
   });
 }
 
 void Device::say_goodbye() {
-  lane_.post([this] {
+  queue_.post([this] {
     if (session_) session_->say_goodbye();
   });
 }
 
 void Device::hang_up() {
   if (has_hung_up_.exchange(true)) return;
-  io_->desk.close();
-  lane_.post([this] { end_session(); });
+  io_->media.close();
+  queue_.post([this] { end_session(); });
 }
 
 void Device::shut_down() {
   hang_up();
-  lane_.finish();
+  queue_.finish();
 }
 
 }  // namespace automata::edge

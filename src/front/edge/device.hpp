@@ -1,16 +1,16 @@
 #pragma once
 
+#include "front/edge/device_session.hpp"
 #include "front/edge/limits.hpp"
-#include "front/edge/session.hpp"
 
 namespace automata::edge {
 
-/// One connection. Its messages are parsed and acted on in a lane of its own, which alone has the session.
+/// One connection. Its messages are parsed and acted on in a queue of its own, which alone has the session.
 /// The public calls are for any thread, and only shut_down() waits.
 class Device {
  public:
   Device(SharedState& shared, std::shared_ptr<WebSocket> socket)
-      : shared_(shared), io_(std::make_shared<DeviceIo>(std::move(socket))), lane_(shared.log) {}
+      : shared_(shared), io_(std::make_shared<DeviceIo>(std::move(socket))), queue_(shared.log) {}
 
   /// From one thread at a time. A device that sends more than we take is closed.
   void receive(std::string text);
@@ -36,8 +36,8 @@ class Device {
   void take(const message::Status& status);
   void take(message::Vision& vision);
   void take(message::Audio& audio);
-  Session& session_for_person();
-  Session& open_session();
+  DeviceSession& session_for_person();
+  DeviceSession& open_session();
   void end_session();
 
   SharedState& shared_;
@@ -49,12 +49,12 @@ class Device {
   double allowance_ = kMessagesInABurst;
   Instant last_message_ = from_now();
 
-  // The lane's.
-  std::unique_ptr<Session> session_;
+  // The queue's.
+  std::unique_ptr<DeviceSession> session_;
   int sessions_ended_ = 0;
   Frame frame_;
   bool is_watched_ = false;
-  Lane lane_;
+  JobQueue queue_;
 };
 
 }  // namespace automata::edge

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "front/edge/link.hpp"
+#include "front/edge/device_link.hpp"
 #include "front/edge/media_requests.hpp"
 #include "front/edge/playback.hpp"
 
@@ -10,9 +10,9 @@ namespace automata::edge {
 struct DeviceIo {
   explicit DeviceIo(std::shared_ptr<WebSocket> socket) : link(std::move(socket)) {}
 
-  Link link;
+  DeviceLink link;
   Playback playback;
-  MediaRequests desk{link};
+  MediaRequests media{link};
 };
 
 }  // namespace automata::edge

@@ -1,12 +1,13 @@
 #include "front/edge/dialogue.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "host/background_agent.hpp"
+#include "speech/letters.hpp"
 
 namespace automata::edge {
 namespace {
@@ -16,8 +17,8 @@ std::string prompt_in(const SharedState& shared, const std::string& name) {
 }
 
 Settings settings_for_talk(const SharedState& shared) {
-  constexpr int kHistoryCharacters = 12000;  // If the server's cache is lost, the person waits for all of it.
-  Settings settings = assistant::in_main_directory(shared.settings);
+  constexpr int kHistoryCharacters = 12000;  // If the server's cache is lost, the user waits for all of it.
+  Settings settings = shared.settings;
   if (settings.instructions.empty()) settings.instructions = prompt_in(shared, "edge.character");
   settings.instructions += "\n\n" + prompt_in(shared, "edge.manner");
   if (settings.max_context_chars == 0 || settings.max_context_chars > kHistoryCharacters)
@@ -25,150 +26,161 @@ Settings settings_for_talk(const SharedState& shared) {
   return settings;
 }
 
-Settings settings_for_look(const SharedState& shared) {
+SessionOptions options_for_look(const SharedState& shared) {
   constexpr int kRemarkTokens = 160;
   Settings settings = settings_for_talk(shared);
   settings.max_steps = 1;
   settings.max_tokens = kRemarkTokens;
   settings.enable_thinking = false;
-  settings.planning = false;
-  settings.workflow.clear();
-  settings.tools.clear();
-  settings.ask.clear();
-  settings.subagent_tools.clear();
-  settings.mcp_servers.clear();
-  settings.skills.clear();
-  settings.memory = {};
-  settings.web = {};
-  return settings;
+  return {
+      std::move(settings), {.background = true, .passing_pictures = true, .bare = true}, /*can_ask=*/false};
 }
 
-std::vector<Attachment> as_attached(const std::string& image) { return {{"camera", image}}; }
+std::string look_request(const SharedState& shared) {
+  constexpr std::size_t kShown = 3;
+  const std::vector<std::string> made = shared.remarks.texts();
+  std::string request = prompt_in(shared, "edge.look");
+  if (!made.empty()) request += "\n" + prompt("edge.earlier_remarks");
+  for (std::size_t at = made.size() - std::min(made.size(), kShown); at < made.size(); ++at)
+    request.append("\n- ").append(made[at]);
+  return request;
+}
 
 }  // namespace
 
-Dialogue::~Dialogue() {
-  try {
-    if (!id_.empty()) shared_.archive.end(id_, std::move(agent_));
-  } catch (const std::exception& error) {
-    shared_.log(error.what());
-  }
+// SILENT is the word that the model was given for silence. It may come in any case, with any punctuation.
+bool is_worth_saying(const std::string& remark, const RecentRemarks& earlier,
+                     const std::function<std::optional<bool>(const std::string&)>& ask) {
+  const std::u32string letters = bare_letters(remark);
+  if (letters.empty() || letters == U"silent" || remark.ends_with("SILENT")) return false;
+  return earlier.is_news(remark, /*is_doubtful=*/contains(remark, "SILENT"), ask);
 }
 
-std::string Dialogue::id() {
-  const std::lock_guard lock(mutex_);
-  if (id_.empty()) id_ = shared_.archive.begin();
-  return id_;
+// Started on first use, so that an error is reported in a response.
+LiveSession& Dialogue::session() {
+  const std::scoped_lock lock(starting_);
+  if (!transient_) {
+    transient_ = shared_.daemon.start_transient({settings_for_talk(shared_),
+                                                 {.tools = tools_, .passing_pictures = true},
+                                                 link_.features().questions});
+  }
+  if (!subscription_)
+    subscription_ = transient_->session().subscribe(std::bind_front(&Dialogue::observe, this));
+  return transient_->session();
+}
+
+void Dialogue::observe(const SessionEvent& event) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto* asked = event.as<event::Asked>()) {
+    open_question_ = asked->id;
+    Json question = {{"event", "question"}};
+    question.update(to_json(OpenQuestion{asked->id, asked->question}));
+    link_.send(question);
+  }
+  const auto* changed = event.as<event::StateChanged>();
+  if (changed != nullptr && !changed->state.question && !open_question_.empty())
+    link_.send({{"event", "question_closed"}, {"id", std::exchange(open_question_, "")}});
+  if (event.as<event::TurnStarted>() != nullptr && listener_) {
+    has_begun_ = true;
+    for (const std::string& words : asking_) {
+      if (const auto found = std::ranges::find(pending_, words); found != pending_.end())
+        pending_.erase(found);
+    }
+    store_pending();
+  }
+  if (const auto* notice = event.as<event::Notice>();
+      notice != nullptr && notice->level == event::Notice::Level::warning) {
+    shared_.log(notice->text);
+    link_.warn_once(notice->text);
+  }
+  if (const auto* of_turn = event.as<Event>(); of_turn != nullptr && listener_) listener_(*of_turn);
 }
 
 void Dialogue::keep_until_asked(const std::string& words) {
-  const std::lock_guard lock(mutex_);
-  waiting_.push_back(words);
-  store_waiting();
-}
-
-void Dialogue::note_asked() {
-  has_begun_ = true;
-  const std::lock_guard lock(mutex_);
-  for (const std::string& words : asking_) {
-    if (const auto found = std::ranges::find(waiting_, words); found != waiting_.end()) waiting_.erase(found);
+  try {
+    session();
+  } catch (const Error& error) {
+    return shared_.log(error.what());
   }
-  store_waiting();
+  const std::scoped_lock lock(mutex_);
+  pending_.push_back(words);
+  store_pending();
 }
 
 // With the mutex held. A full disk is the turn's to report.
-void Dialogue::store_waiting() {
+void Dialogue::store_pending() {
   try {
-    if (id_.empty()) id_ = shared_.archive.begin();
-    shared_.archive.keep_waiting(id_, waiting_);
+    transient_->keep_pending(pending_);
   } catch (const std::exception& error) {
     shared_.log(error.what());
   }
 }
 
-Agent& Dialogue::agent() {
-  if (agent_) return *agent_;
-  const auto on_event = [this](const Event& happened) {
-    shared_.trace(happened);
-    if (std::holds_alternative<event::TurnStarted>(happened)) note_asked();
-    const auto* notice = std::get_if<event::Notice>(&happened);
-    if (notice != nullptr && notice->level == event::Notice::Level::warning) {
-      shared_.log(notice->text);
-      link_.warn_once(notice->text);
-    }
-    if (listener_) listener_(happened);
-  };
-  AgentOptions options{
-      .on_event = on_event, .tools = tools_, .id = id(), .passing_pictures = true, .listed = false};
-  agent_ = std::make_unique<Agent>(settings_for_talk(shared_), std::move(options));
-  return *agent_;
+void Dialogue::warm_up() {
+  try {
+    session().warm_up();
+  } catch (const Error&) {
+    return;  // The first turn meets the same error, and reports it.
+  }
 }
 
-void Dialogue::warm_up(const std::stop_token& session, const std::stop_token& stop) {
-  if (session.stop_requested()) return;
-  try {
-    agent().connect(session);
-    if (!stop.stop_requested()) agent().warm_up(stop);
-  } catch (const Error&) {
-    return;  // The first turn meets the same trouble, and reports it.
-  }
+bool Dialogue::has_noted_request() const {
+  const std::scoped_lock lock(mutex_);
+  return has_begun_;
 }
 
 Outcome Dialogue::answer(const std::vector<std::string>& said, const std::string& image,
                          const Listener& listener, const std::stop_token& stop) {
   using Status = Outcome::Status;
-  has_begun_ = false;
-  if (stop.stop_requested()) return {Status::interrupted};
+  const auto listen = [&](Listener to_turn) {
+    const std::scoped_lock lock(mutex_);
+    if (to_turn) has_begun_ = false;
+    listener_ = std::move(to_turn);
+    asking_ = said;
+  };
+  listen(listener);
+  Outcome outcome;
   try {
-    agent().connect(stop);
+    session().connect(stop);
+    UserMessage message{join(said, "\n")};
+    if (!image.empty()) message.attachments.push_back({"camera", image});
+    outcome = session().run(message, stop);
+    if (!image.empty() && outcome.status == Status::failed && !has_noted_request()) {
+      link_.warn_once("The image is left out. " + outcome.reason);
+      outcome = session().run({message.text}, stop);
+    }
   } catch (const std::exception& error) {
-    return {stop.stop_requested() ? Status::interrupted : Status::failed, "",
-            escape_invalid_utf8(error.what())};
+    const bool was_stopped = dynamic_cast<const Cancelled*>(&error) != nullptr || stop.stop_requested();
+    outcome = {was_stopped ? Status::interrupted : Status::failed, "", escape_invalid_utf8(error.what())};
   }
-  listener_ = listener;
-  asking_ = said;
-  const std::string words = join(said, "\n");
-  Outcome outcome =
-      image.empty() ? agent_->run(words, stop) : agent_->run_with(words, as_attached(image), stop);
-  if (!image.empty() && outcome.status == Status::failed && !has_begun_) {
-    link_.warn_once("The image is left out. " + outcome.reason);
-    outcome = agent_->run(words, stop);
-  }
-  listener_ = nullptr;
+  listen(nullptr);
   return outcome;
 }
 
 // With its mark, since a model leaves out what its own earlier replies lack.
-void Dialogue::note_unasked(const std::string& text, Emotion emotion) {
-  agent().announce(
-      {.text = fmt::format("[{}] {}", name_of(emotion), text), .time = std::chrono::system_clock::now()});
+void Dialogue::note_unasked(const std::string& text, Emotion emotion, const std::stop_token& stop) {
+  session().announce(
+      {.text = fmt::format("[{}] {}", name_of(emotion), text), .time = std::chrono::system_clock::now()},
+      stop);
 }
 
 std::string Dialogue::remark_on(const std::string& image, const std::stop_token& stop) {
-  Settings settings = settings_for_look(shared_);
-  const std::string id = shared_.archive.begin();
-  bool has_answered = false;
-  const auto on_event = [&](const Event& happened) {
-    shared_.trace(happened);
-    if (std::holds_alternative<event::ReplyFinished>(happened)) has_answered = true;
-  };
-  std::optional<Agent> looker(
-      std::in_place, std::move(settings),
-      AgentOptions{.on_event = on_event, .id = id, .background = true, .passing_pictures = true});
-  const Outcome outcome =
-      looker->run_with(prompt_in(shared_, "edge.look") + shared_.remarks.recent(), as_attached(image), stop);
+  std::atomic<bool> has_answered = false;
+  const std::unique_ptr<TransientSession> look = shared_.daemon.start_transient(options_for_look(shared_));
+  const Subscription replies = look->session().subscribe([&](const SessionEvent& event) {
+    if (event.as<event::ReplyFinished>() != nullptr) has_answered = true;
+  });
+  const Outcome outcome = look->session().run({look_request(shared_), {{"camera", image}}}, stop);
+  if (outcome.status == Outcome::Status::failed && !has_answered) throw Error(outcome.reason);
   const auto ask = [&](const std::string& question) -> std::optional<bool> {
     try {
-      return looker->ask_yes_or_no(question, stop);
+      return look->session().ask_yes_or_no(question, stop);
     } catch (const Cancelled&) {
-      return std::nullopt;  // The session sees the stop too, and says nothing.
+      return std::nullopt;  // The caller sees the stop too, and says nothing.
     }
   };
   const bool is_news = outcome.status == Outcome::Status::done &&
-                       shared_.remarks.is_news(MarkFilter().filter_all(outcome.answer), ask);
-  looker.reset();
-  shared_.archive.discard(id);
-  if (outcome.status == Outcome::Status::failed && !has_answered) throw Error(outcome.reason);
+                       is_worth_saying(MarkFilter().filter_all(outcome.answer), shared_.remarks, ask);
   return is_news ? outcome.answer : "";
 }
 

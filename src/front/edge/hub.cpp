@@ -4,15 +4,29 @@
 
 #include <algorithm>
 
+#include "base/digest.hpp"
+#include "base/text.hpp"
 #include "front/edge/device.hpp"
 #include "front/edge/tools.hpp"
+#include "media/file_kind.hpp"
+#include "os/environment.hpp"
+#include "os/files.hpp"
 
 namespace automata::edge {
 
 struct Hub::State {
-  State(Settings settings, const Log& log, const Listener& trace)
-      : shared{std::move(settings), log, trace, std::bind_front(&State::is_our_voice, this)},
-        departures(log) {}
+  State(Host& host, Daemon& daemon, const Log& log)
+      : shared{daemon, host.settings(), log, std::bind_front(&State::is_our_voice, this)},
+        departures(log),
+        notifications(host.subscribe(std::bind_front(&State::speak_notification, this))) {}
+
+  void speak_notification(const SessionEvent& event) const {
+    const auto* notification = event.as<event::Notification>();
+    const std::shared_ptr<Device> device = notification == nullptr ? nullptr : nearest();
+    if (!device) return;
+    const event::Announcement& said = notification->announcement;
+    device->announce(said.title.empty() ? said.text : said.title + ": " + said.text);
+  }
 
   std::vector<std::shared_ptr<Device>> present() const {
     const std::lock_guard lock(mutex);
@@ -58,11 +72,24 @@ struct Hub::State {
   mutable std::mutex mutex;
   std::vector<std::shared_ptr<Device>> devices;
   bool is_closed = false;
-  Lane departures;  ///< Waits for a device's threads, which the server's thread must not.
+  JobQueue departures;  ///< Waits for a device's threads, which the server's thread must not.
+  Subscription notifications;
 };
 
-Hub::Hub(Settings settings, const std::function<void(const std::string&)>& log, const Listener& trace)
-    : state_(std::make_unique<State>(std::move(settings), log, trace)) {}
+void SharedState::keep_media(std::string_view file) const {
+  if (!settings.edge.keep_media) return;
+  const FileKind kind = kind_of(file);
+  const std::string name = fmt::format(
+      "{}_{}.{}", format_time("%Y-%m-%d_%H%M%S", std::chrono::system_clock::now(), settings.timezone),
+      random_id(4), kind.is_image() ? ascii_lower(kind.format) : "wav");
+  try {
+    replace_file(private_directory(private_directory(data_directory() / "edge") / "media") / name, file);
+  } catch (const Error& error) {
+    log(error.what());
+  }
+}
+
+Hub::Hub(Host& host, Daemon& daemon, const Log& log) : state_(std::make_unique<State>(host, daemon, log)) {}
 
 Hub::~Hub() { close(); }
 
@@ -101,13 +128,7 @@ std::vector<Tool> Hub::chat_tools() {
 
 std::vector<Tool> Hub::background_tools() { return state_->tools(/*is_for_chat=*/false); }
 
-void Hub::announce(const event::Announcement& said) {
-  if (const std::shared_ptr<Device> device = state_->nearest())
-    device->announce(said.title.empty() ? said.text : said.title + ": " + said.text);
-}
-
 void Hub::close() {
-  state_->shared.archive.stop();
   {
     const std::lock_guard lock(state_->mutex);
     state_->is_closed = true;

@@ -4,9 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "automata/events.hpp"
-#include "automata/settings.hpp"
-#include "automata/tool.hpp"
+#include "automata/daemon.hpp"
 #include "net/websocket.hpp"
 
 namespace automata::edge {
@@ -15,8 +13,8 @@ namespace automata::edge {
 /// tools. For any thread.
 class Hub {
  public:
-  /// `log` takes warnings and `trace` the events of every session, from any thread.
-  Hub(Settings settings, const std::function<void(const std::string&)>& log, const Listener& trace);
+  /// The host and the daemon must outlive it. `log` takes warnings, from any thread.
+  Hub(Host& host, Daemon& daemon, const std::function<void(const std::string&)>& log);
   ~Hub();
   Hub(const Hub&) = delete;
   Hub& operator=(const Hub&) = delete;
@@ -28,10 +26,7 @@ class Hub {
   /// repeats.
   std::vector<Tool> background_tools();
 
-  /// Speaks it on the device with a session that was used last, if there is one. Does not wait.
-  void announce(const event::Announcement& said);
-
-  /// Ends every session, and takes no more devices. The next daemon writes their summaries.
+  /// Ends every session, and takes no more devices.
   void close();
 
  private:

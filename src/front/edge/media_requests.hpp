@@ -4,7 +4,7 @@
 #include <map>
 #include <stop_token>
 
-#include "front/edge/link.hpp"
+#include "front/edge/device_link.hpp"
 #include "os/clock.hpp"
 
 namespace automata::edge {
@@ -14,7 +14,7 @@ enum class Sensor { camera, microphone };
 /// Asks one device for an image or a recording, and hands the answer to whoever waits. For any thread.
 class MediaRequests {
  public:
-  explicit MediaRequests(Link& link) : link_(link) {}
+  explicit MediaRequests(DeviceLink& link) : link_(link) {}
 
   /// Returns the file. Throws Cancelled, or an Error for the model.
   std::string ask(Sensor sensor, const std::string& reason, Seconds patience, const std::stop_token& stop);
@@ -33,7 +33,7 @@ class MediaRequests {
     std::optional<std::string> file;  ///< Empty text is a refusal.
   };
 
-  Link& link_;
+  DeviceLink& link_;
   std::mutex mutex_;
   std::condition_variable_any bell_;
   std::map<std::string, Request> waiting_;

@@ -50,7 +50,7 @@ message::Status status_in(const Json& fields) {
     const auto has = [&](std::string_view name) {
       return std::ranges::any_of(features, [&](const Json& feature) { return feature == name; });
     };
-    status.features = Features{has("streaming"), has("interrupt"), has("text")};
+    status.features = Features{has("streaming"), has("interrupt"), has("text"), has("questions")};
   }
   status.watch = flag_in(fields, "watch");
   status.headphones = flag_in(fields, "headphones");
@@ -86,6 +86,12 @@ message::Sounding sounding_in(const Json& fields) {
   return {state == "started"};
 }
 
+message::Answer answer_in(const Json& fields) {
+  const std::optional<bool> yes = flag_in(fields, "yes");
+  if (!yes) refuse_field(fields, "yes", "true or false");
+  return {text_at(fields, "question"), *yes};
+}
+
 }  // namespace
 
 DeviceMessage parse_message(std::string_view text) {
@@ -108,7 +114,8 @@ DeviceMessage parse_message(std::string_view text) {
   }
   if (event == "text_input") return typed_in(fields);
   if (event == "playback") return sounding_in(fields);
-  if (event == "media_refused") return message::Refusal{text_at(fields, "request_id")};
+  if (event == "media_refused") return message::MediaRefused{text_at(fields, "request_id")};
+  if (event == "answer") return answer_in(fields);
   if (event == "interrupt") return message::Interrupt{flag_in(fields, "keep_input") == true};
   if (event == "session_end") return message::SessionEnd{};
   return message::Unknown{};

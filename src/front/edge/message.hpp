@@ -12,7 +12,8 @@ struct Features {
   bool streaming = false;
   bool interrupt = false;
   bool text = false;
-  bool any() const { return streaming || interrupt || text; }
+  bool questions = false;
+  bool any() const { return streaming || interrupt || text || questions; }
 };
 
 namespace message {
@@ -47,8 +48,13 @@ struct Sounding {
   bool has_started = false;
 };
 
-struct Refusal {
+struct MediaRefused {
   std::string request_id;
+};
+
+struct Answer {
+  std::string question;
+  bool yes = false;
 };
 
 struct Interrupt {
@@ -59,9 +65,9 @@ struct SessionEnd {};
 
 }  // namespace message
 
-using DeviceMessage =
-    std::variant<message::Unknown, message::Status, message::Vision, message::Audio, message::Text,
-                 message::Sounding, message::Refusal, message::Interrupt, message::SessionEnd>;
+using DeviceMessage = std::variant<message::Unknown, message::Status, message::Vision, message::Audio,
+                                   message::Text, message::Sounding, message::MediaRefused, message::Answer,
+                                   message::Interrupt, message::SessionEnd>;
 
 /// Throws UsageError for a malformed one. Of an image, only the header is checked.
 DeviceMessage parse_message(std::string_view text);

@@ -24,7 +24,7 @@ SpokenReply::SpokenReply(DeviceIo& io, Voice& voice, const std::string& language
       stop_(std::move(stop)),
       streams_(io.link.features().streaming),
       sentences_(language),
-      lane_(std::move(log)) {
+      queue_(std::move(log)) {
   io_.playback.begin_reply();
 }
 
@@ -47,8 +47,8 @@ void SpokenReply::queue(std::vector<Sentence> sentences) {
       gap_ = sentence.shown;
       continue;
     }
-    lane_.post([this, sentence = std::move(sentence), draft = draft_.load(),
-                emotion = marks_.emotion_within(words_end).value_or(emotion_)] {
+    queue_.post([this, sentence = std::move(sentence), draft = draft_.load(),
+                 emotion = marks_.emotion_within(words_end).value_or(emotion_)] {
       if (draft == draft_) deliver(sentence, emotion);
     });
   }
@@ -68,7 +68,7 @@ void SpokenReply::start_over() {
   gap_ = streams_ ? "\n" : "";
   if (streams_) return;
   ++draft_;
-  lane_.post([this] { delivered_ = {}; });
+  queue_.post([this] { delivered_ = {}; });
 }
 
 void SpokenReply::deliver(const Sentence& sentence, Emotion emotion) {
@@ -117,7 +117,7 @@ Json SpokenReply::response_to(const Outcome& outcome) {
   const bool has_failed = outcome.status == Status::failed || outcome.status == Status::limited;
   // An answer that the token limit has cut off is still worth hearing.
   if (has_failed && outcome.answer.empty()) start_over();
-  lane_.finish();
+  queue_.finish();
   const std::string text(streams_ ? std::string_view(delivered_.text) : trim(delivered_.text));
   Json response = {{"text", text}, {"emotion", name_of(emotion_)}};
   if (streams_) response["streamed"] = true;

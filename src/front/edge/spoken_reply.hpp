@@ -5,7 +5,7 @@
 #include "automata/events.hpp"
 #include "base/mark_filter.hpp"
 #include "front/edge/device_io.hpp"
-#include "front/edge/lane.hpp"
+#include "os/job_queue.hpp"
 #include "speech/speech.hpp"
 
 namespace automata::edge {
@@ -30,7 +30,7 @@ class SpokenReply {
   void start_over();
   Json response_to(const Outcome& outcome);
 
-  // These run in the lane.
+  // These run in the queue.
   void deliver(const Sentence& sentence, Emotion emotion);
   std::optional<Sound> sound_of(const std::string& words);
 
@@ -46,7 +46,7 @@ class SpokenReply {
   std::string gap_;             ///< White space that waits for the next sentence.
   std::atomic<int> draft_ = 0;  ///< Sentences of an earlier one are dropped.
 
-  // The lane's, until it has finished.
+  // The queue's, until it has finished.
   struct Delivered {
     std::string text;
     std::string spoken;
@@ -54,7 +54,7 @@ class SpokenReply {
     std::size_t audio_bytes = 0;
     std::string voice_trouble;
   } delivered_;
-  Lane lane_;
+  JobQueue queue_;
 };
 
 }  // namespace automata::edge

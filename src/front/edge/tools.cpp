@@ -7,10 +7,13 @@
 #include "base/unicode.hpp"
 #include "front/edge/limits.hpp"
 #include "speech/speech.hpp"
-#include "tools/tools.hpp"
 
 namespace automata::edge {
 namespace {
+
+Json optional_text_schema(const char* name) {
+  return {{"type", "object"}, {"properties", {{name, {{"type", "string"}}}}}};
+}
 
 std::string reason_in(const Json& arguments, Sensor sensor, const SharedState& shared) {
   constexpr std::size_t kMostBytes = 300;
@@ -24,7 +27,7 @@ std::string ask_device(const IoOf& io_of, Sensor sensor, const std::string& reas
                        const std::stop_token& stop) {
   const std::shared_ptr<DeviceIo> io = io_of();
   if (!io) throw Error(prompt("edge.no_device"));
-  return io->desk.ask(sensor, reason, kPatienceForMedia, stop);
+  return io->media.ask(sensor, reason, kPatienceForMedia, stop);
 }
 
 }  // namespace
@@ -32,13 +35,13 @@ std::string ask_device(const IoOf& io_of, Sensor sensor, const std::string& reas
 Tool get_image_tool(SharedState& shared, IoOf io_of) {
   return {.name = "get_image",
           .description = prompt("edge.get_image"),
-          .parameters = flat_schema({{"reason?", "string"}}),
+          .parameters = optional_text_schema("reason"),
           .run = [&shared, io_of = std::move(io_of)](const Json& arguments, const ToolContext& call) {
             if (!call.sees_images) throw Error(prompt("edge.cannot_see"));
             ToolResult result{.text = prompt("edge.picture"), .images_pass = true};
             result.images.push_back(
                 {ask_device(io_of, Sensor::camera, reason_in(arguments, Sensor::camera, shared), call.stop)});
-            shared.archive.keep_media(result.images.back().bytes);
+            shared.keep_media(result.images.back().bytes);
             return result;
           }};
 }
@@ -46,7 +49,7 @@ Tool get_image_tool(SharedState& shared, IoOf io_of) {
 Tool get_audio_tool(SharedState& shared, IoOf io_of) {
   return {.name = "get_audio",
           .description = prompt("edge.get_audio"),
-          .parameters = flat_schema({{"reason?", "string"}}),
+          .parameters = optional_text_schema("reason"),
           .run = [&shared, io_of = std::move(io_of)](const Json& arguments, const ToolContext& call) {
             const std::string wav = ask_device(io_of, Sensor::microphone,
                                                reason_in(arguments, Sensor::microphone, shared), call.stop);
@@ -54,7 +57,7 @@ Tool get_audio_tool(SharedState& shared, IoOf io_of) {
             const Sound sound = decode_wav(wav);
             const Heard heard = Ear(shared.settings).hear(sound, call.stop);
             if (heard.words.empty()) return ToolResult{prompt("edge.silence")};
-            shared.archive.keep_media(wav);
+            shared.keep_media(wav);
             const bool may_be_echo = shared.is_our_voice(speech_in(heard, sound, arrived));
             return ToolResult{.text = prompt(may_be_echo ? "edge.heard_echo" : "edge.heard",
                                              fmt::arg("words", heard.words)),
@@ -65,7 +68,7 @@ Tool get_audio_tool(SharedState& shared, IoOf io_of) {
 Tool use_device_tool(bool takes_words, std::function<bool(const std::string&)> open) {
   return {.name = "use_edgedevice",
           .description = prompt(takes_words ? "edge.use" : "edge.use_unwatched"),
-          .parameters = takes_words ? flat_schema({{"message?", "string"}}) : flat_schema({}),
+          .parameters = takes_words ? optional_text_schema("message") : Tool().parameters,
           .run = [takes_words, open = std::move(open)](const Json& arguments, const ToolContext&) {
             const std::string words(takes_words ? trim(text_at(arguments, "message")) : "");
             if (!open(words)) throw Error(prompt("edge.no_device"));

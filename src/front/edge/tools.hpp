@@ -8,7 +8,7 @@ namespace automata::edge {
 /// The device to ask. Null if none is connected.
 using IoOf = std::function<std::shared_ptr<DeviceIo>()>;
 
-// They must not outlive `commons`.
+// They must not outlive `shared`.
 Tool get_image_tool(SharedState& shared, IoOf io_of);
 Tool get_audio_tool(SharedState& shared, IoOf io_of);
 

@@ -1,56 +1,57 @@
 #include "front/terminal/chat_loop.hpp"
 
+#include <future>
+#include <thread>
+
+#include "base/text.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "front/terminal/output/undo_report.hpp"
 #include "front/terminal/questions.hpp"
 
 namespace automata::terminal {
 
-ChatLoop::ChatLoop(const Settings& settings, const std::stop_token& stop)
+ChatLoop::ChatLoop(const Settings& settings, bool is_joined, const std::stop_token& stop)
     : settings_(settings),
       words_(settings.language),
       stop_(stop),
       display_(settings, {}),
-      has_editor_(is_terminal(kStdin) && display_.is_live()) {}
+      has_editor_(is_terminal(kStdin) && display_.is_live()),
+      is_joined_(is_joined) {}
 
 int ChatLoop::run() {
   start();
   while (!display_.failure()) {
     if (stop_.stop_requested()) throw Cancelled();
     if (editor_) editor_->complete_paths_in(search_directories());
-    const std::optional<std::string> typed = next_typed();
-    if (!typed || !obey(*typed)) break;
+    if (editor_ && !editor_->is_leaving() && session().state().busy) watch_turns(/*are_ours=*/false);
+    if (!session().state().busy) display_.gap();
+    before_prompt();
+    const std::optional<std::string> typed = input().next();
+    if (!typed || !execute(*typed)) break;
   }
   if (const std::optional<std::string> failure = display_.failure()) throw Error(*failure);
   return is_terminal(kStdin) ? kExitDone : worst_;
 }
 
 void ChatLoop::open_editor() {
-  if (has_editor_) editor_.emplace(settings_, display_, stop_);
+  if (has_editor_) editor_.emplace(settings_, display_, view_, stop_);
 }
 
-Approver ChatLoop::approver() {
-  if (!is_terminal(kStdin) || !(has_editor_ || can_ask())) return {};
-  return [this, plainly = plain_approver(display_, words_)](const Question& question,
-                                                            const std::stop_token& stop) {
-    return editor_ ? editor_->worker().ask(question, stop) : plainly && plainly(question, stop);
-  };
-}
-
-void ChatLoop::wait_for(const Phrase& doing, const Input::Job& job) {
-  display_.begin(doing);
-  input().attend(job, nullptr);
-  display_.rest();
-}
+bool ChatLoop::has_user() const { return is_terminal(kStdin) && (has_editor_ || can_ask()); }
 
 // False to leave.
-bool ChatLoop::obey(const std::string& typed) {
+bool ChatLoop::execute(const std::string& typed) {
   const Command command = parse_command(typed);
   try {
     if (command.kind == Command::Kind::message) {
-      take_turns({.request = typed});
+      take_turn({typed});
     } else if (command.kind == Command::Kind::attach) {
-      attach(*after_attach_command(typed));
+      AttachLine line = parse_attach_line(*after_attach_command(typed), search_directories());
+      if (line.attachments.empty()) {
+        display_.print({Line(words_(phrase::kAttachWhat), kYellow)});
+      } else {
+        take_turn({std::move(line.request), std::move(line.attachments)});
+      }
     } else {
       display_.print(carry_out(command));
     }
@@ -61,33 +62,20 @@ bool ChatLoop::obey(const std::string& typed) {
   } catch (const Error& error) {
     display_.rest();
     display_.print(error_lines(error.what(), words_));
-    count_status(kExitFailed);
+    worst_ = worse_status(worst_, kExitFailed);
   }
   return command.kind != Command::Kind::exit;
-}
-
-void ChatLoop::attach(std::string_view arguments) {
-  AttachLine line = parse_attach_line(arguments, search_directories());
-  if (line.attachments.empty()) return display_.print({Line(words_(phrase::kAttachWhat), kYellow)});
-  take_turns(std::move(line));
 }
 
 Lines ChatLoop::carry_out(const Command& command) {
   switch (command.kind) {
     case Command::Kind::help:
-      return help();
+      return help_lines(words_, /*with_reset=*/!is_joined_);
     case Command::Kind::reset:
       return reset();
-    case Command::Kind::undo: {
-      std::optional<UndoReport> report;
-      wait_for(phrase::kWorking, [&](const std::stop_token&) { report = undo(); });
-      return report ? undo_lines(*report, words_) : Lines{Line(words_(phrase::kNothingToUndo))};
-    }
-    case Command::Kind::redo: {
-      std::optional<UndoReport> report;
-      wait_for(phrase::kWorking, [&](const std::stop_token&) { report = redo(); });
-      return report ? redo_lines(*report, words_) : Lines{Line(words_(phrase::kNothingToRedo))};
-    }
+    case Command::Kind::undo:
+    case Command::Kind::redo:
+      return rewind(command.kind);
     case Command::Kind::compact:
       return compact();
     case Command::Kind::context:
@@ -100,6 +88,114 @@ Lines ChatLoop::carry_out(const Command& command) {
                    kYellow)};
     default:
       return {};
+  }
+}
+
+void ChatLoop::take_turn(UserMessage message) {
+  const bool is_sent = report_errors([&] {
+    if (!editor_) watch_turns(/*are_ours=*/false);  // A script's line is a request of its own.
+    if (!message.attachments.empty()) display_.begin(phrase::kAttaching);
+    before_send(message);
+    view_.expect_request(message.text);
+    session().send(std::move(message));
+  });
+  if (is_sent) watch_turns(/*are_ours=*/true);
+  const SessionView::Result result = is_sent ? view_.result() : SessionView::Result{.was_refused = true};
+  view_.expect_request(std::nullopt);
+  if (!is_sent) display_.rest();
+  worst_ = worse_status(worst_, exit_status(result.status));
+  if (result.was_refused && editor_) display_.print({Line(words_(phrase::kNotSent), kDim)});
+  after_turn();
+}
+
+// Until the session is idle, or the user leaves.
+void ChatLoop::watch_turns(bool are_ours) {
+  Work work{.is_done = [](const SessionView::Status& status) { return !status.is_busy; },
+            .interrupt = [this] { interrupt(); },
+            .steer =
+                [this](const std::string& text) {
+                  if (!report_errors([&] { session().send({text}); })) editor_->give_back(text);
+                },
+            .outlives_us = is_joined_};
+  // A script says no to the questions of its own turn, and leaves the others to whoever began them.
+  if (are_ours || has_user()) work.answer = std::bind_front(&ChatLoop::answer, this);
+  input().watch(work);
+}
+
+void ChatLoop::wait_for(const std::function<void(const std::stop_token&)>& command, bool of_daemon) {
+  std::packaged_task<void(const std::stop_token&)> task(command);
+  std::future<void> done = task.get_future();
+  std::jthread thread([&](const std::stop_token& stop) {
+    task(stop);
+    view_.wake();
+  });
+  input().watch(
+      {.is_done =
+           [&](const auto& /*status*/) { return done.wait_for(Seconds(0)) == std::future_status::ready; },
+       .interrupt = [&] { of_daemon ? interrupt() : void(thread.request_stop()); },
+       .answer = std::bind_front(&ChatLoop::answer, this),
+       .outlives_us = of_daemon});
+  thread = {};
+  done.get();
+}
+
+// With others in the conversation, it names the turn that the user has seen, since one of them may be
+// quicker.
+Lines ChatLoop::rewind(Command::Kind kind) {
+  const bool is_undo = kind == Command::Kind::undo;
+  const std::int64_t turn = !is_joined_ ? 0
+                            : is_undo   ? view_.last_turn()
+                                        : session().state().undone.value_or(UndoneTurn()).turn;
+  std::optional<UndoReport> report;
+  display_.begin(phrase::kWorking);
+  view_.expect_undo(true);
+  try {
+    wait_for([&](const std::stop_token&) { report = is_undo ? session().undo(turn) : session().redo(turn); });
+  } catch (const Error&) {
+    view_.expect_undo(false);
+    throw;
+  }
+  display_.rest();
+  if (!report) return {Line(words_(is_undo ? phrase::kNothingToUndo : phrase::kNothingToRedo))};
+  return is_undo ? undo_lines(*report, words_) : redo_lines(*report, words_);
+}
+
+void ChatLoop::answer(const std::string& question, bool yes) {
+  try {
+    session().answer(question, yes);
+  } catch (const Error& error) {
+    if (yes) display_.print(error_lines(error.what(), words_));  // After Ctrl-C, a no comes too late.
+  }
+}
+
+void ChatLoop::interrupt() {
+  report_errors([&] { take_back(session().stop()); });
+}
+
+// The editor holds no files, so a message that has some stays with the daemon.
+void ChatLoop::take_back(const std::vector<UserMessage>& messages) {
+  std::vector<std::string> texts;
+  for (const UserMessage& message : messages) {
+    if (is_joined_ && !message.attachments.empty()) {
+      display_.print({Line(words_(phrase::kKeptInBrowser), kDim).wrap_words()});
+    } else {
+      texts.push_back(message.text);
+      report_errors([&] { session().discard(message.id); });
+    }
+  }
+  if (editor_ && !texts.empty()) editor_->give_back(join(texts, "\n\n"));
+}
+
+// False after an error, which is printed and does not end the chat.
+bool ChatLoop::report_errors(const std::function<void()>& command) {
+  try {
+    command();
+    return true;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    display_.print(error_lines(error.what(), words_));
+    return false;
   }
 }
 

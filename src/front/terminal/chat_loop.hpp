@@ -4,7 +4,6 @@
 #include <stop_token>
 #include <string>
 
-#include "automata/agent.hpp"
 #include "front/terminal/commands.hpp"
 #include "front/terminal/exit_status.hpp"
 #include "front/terminal/input/attach_line.hpp"
@@ -13,7 +12,7 @@
 
 namespace automata::terminal {
 
-/// Reads requests and commands until the person leaves. Where the conversation runs is up to the subclass.
+/// Reads requests and commands, and gives them to a Session, until the user leaves.
 class ChatLoop {
  public:
   virtual ~ChatLoop() = default;
@@ -24,42 +23,52 @@ class ChatLoop {
   int run();
 
  protected:
-  ChatLoop(const Settings& settings, const std::stop_token& stop);
+  /// A session that `is_joined` runs in the daemon: others take part in it, and it goes on without us.
+  ChatLoop(const Settings& settings, bool is_joined, const std::stop_token& stop);
 
-  /// Connects, calls open_editor() and greets.
+  virtual Session& session() = 0;
+  /// Subscribes the view, calls open_editor() and greets.
   virtual void start() = 0;
-  virtual std::optional<std::string> next_typed() = 0;
+  virtual void before_prompt() {}
   virtual SearchDirectories search_directories() const = 0;
-  virtual void take_turns(AttachLine line) = 0;
+  virtual void before_send(UserMessage& /*message*/) {}
+  virtual void after_turn() {}
 
-  // The commands, each with what it prints.
-  virtual Lines help() = 0;
+  // The commands that differ, each with what it prints.
   virtual Lines reset() = 0;
   virtual Lines compact() = 0;
   virtual Lines context() = 0;
-  virtual std::optional<UndoReport> undo() = 0;
-  virtual std::optional<UndoReport> redo() = 0;
 
   void open_editor();
-  Input& input() { return editor_ ? static_cast<Input&>(*editor_) : lines_; }
-  /// Empty if there is nobody to ask.
-  Approver approver();
-  void wait_for(const Phrase& doing, const Input::Job& job);
-  void count_status(int status) { worst_ = worse_status(worst_, status); }
+  bool has_user() const;
+  /// Runs a blocking command on a thread, while keys are read and questions asked. Throws what it throws.
+  /// Ctrl-C triggers its token, or with `of_daemon` stops the session.
+  void wait_for(const std::function<void(const std::stop_token&)>& command, bool of_daemon = false);
+  /// Moves unsent messages from the session to the editor.
+  void take_back(const std::vector<UserMessage>& messages);
 
   const Settings& settings_;
   const Words words_;
   const std::stop_token stop_;
   Display display_;
+  SessionView view_{settings_, display_};
   const bool has_editor_;
   std::optional<EditorInput> editor_;
+  Subscription subscription_;
 
  private:
-  bool obey(const std::string& typed);
-  void attach(std::string_view arguments);
+  Input& input() { return editor_ ? static_cast<Input&>(*editor_) : lines_; }
+  bool execute(const std::string& typed);
   Lines carry_out(const Command& command);
+  void take_turn(UserMessage message);
+  void watch_turns(bool are_ours);
+  Lines rewind(Command::Kind kind);
+  void answer(const std::string& question, bool yes);
+  void interrupt();
+  bool report_errors(const std::function<void()>& command);
 
-  LineInput lines_{display_, words_, stop_};
+  const bool is_joined_;
+  LineInput lines_{display_, view_, words_, stop_};
   int worst_ = kExitDone;
 };
 

@@ -60,13 +60,6 @@ inline constexpr Phrase kJoined{"Joined the daemon at {}. It goes on when you le
                                 "{} のデーモンに参加しました。退出してもデーモンは動き続けます。"};
 inline constexpr Phrase kEarlierInBrowser{"… the browser chat has the earlier exchanges",
                                           "… これより前のやり取りはブラウザーで見られます"};
-inline constexpr Phrase kNoDaemon{"No daemon is running. Start one with `local-automata daemon`.",
-                                  "デーモンが動いていません。`local-automata daemon` で起動してください。"};
-inline constexpr Phrase kDaemonSilent{
-    "The daemon at {} does not answer ({}). Look at its log, or restart it.",
-    "{} のデーモンが応答しません（{}）。ログを確認するか、再起動してください。"};
-inline constexpr Phrase kTokenRefused{"The daemon still has an older access token. Restart it.",
-                                      "デーモンが古いアクセストークンのままです。再起動してください。"};
 inline constexpr Phrase kDaemonLost{"The daemon is gone. Waiting for it to come back.",
                                     "デーモンとの接続が切れました。再開を待っています。"};
 inline constexpr Phrase kDaemonBack{"Joined again.", "再接続しました。"};

@@ -43,7 +43,6 @@ std::optional<HttpRefusal> Port::screen(const IncomingRequest& request) const {
   return guard_.check_token(request);
 }
 
-// An event stream's thread ends at once, since it hands its reply to an audience.
 void Port::take(IncomingRequest request, HttpReply reply) {
   calls_.remove_if(
       [](const std::future<void>& call) { return call.wait_for(Seconds(0)) == std::future_status::ready; });

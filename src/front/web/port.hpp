@@ -33,6 +33,7 @@ class Port {
   /// As this machine reaches it, such as "127.0.0.1:8765".
   std::string authority() const;
   Guard& guard() { return guard_; }
+  const Routes& routes() const { return routes_; }
 
  private:
   bool is_for_the_socket(const IncomingRequest& request) const;

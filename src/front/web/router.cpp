@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "agent/history/stored_conversations.hpp"
-#include "automata/agent.hpp"
 #include "base/text.hpp"
 #include "net/url.hpp"
 
@@ -31,7 +30,10 @@ std::optional<Parts> match_path(std::string_view pattern, std::string_view path)
 int status_for(const std::exception& error) {
   if (const auto* refusal = dynamic_cast<const HttpError*>(&error)) return refusal->status;
   if (dynamic_cast<const OpenElsewhere*>(&error) != nullptr) return 409;
-  if (dynamic_cast<const StaleTurn*>(&error) != nullptr) return 409;
+  if (dynamic_cast<const Conflict*>(&error) != nullptr) return 409;
+  if (dynamic_cast<const AccessDenied*>(&error) != nullptr) return 403;
+  if (dynamic_cast<const NotFound*>(&error) != nullptr) return 404;
+  if (dynamic_cast<const Busy*>(&error) != nullptr) return 429;
   if (dynamic_cast<const Cancelled*>(&error) != nullptr) return 503;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? 400 : 500;
 }
@@ -40,6 +42,13 @@ int status_for(const std::exception& error) {
 
 void Routes::add(std::string method, std::string pattern, Handler handler) {
   routes_.push_back({std::move(method), std::move(pattern), std::move(handler)});
+}
+
+std::vector<std::string> Routes::list() const {
+  std::vector<std::string> all;
+  all.reserve(routes_.size());
+  for (const Route& route : routes_) all.push_back(route.method + " " + route.pattern);
+  return all;
 }
 
 void Routes::serve(Call& call) const {

@@ -12,7 +12,8 @@
 
 namespace automata::web {
 
-/// Answered with that status. Any other UsageError is answered with 400, and an Error with 500.
+/// Answered with that status. The errors of automata/error.hpp have theirs: 400, 403, 404, 409, 429, 500 or
+/// 503.
 struct HttpError : UsageError {
   HttpError(int http_status, const std::string& message) : UsageError(message), status(http_status) {}
   int status;
@@ -64,6 +65,9 @@ class Routes {
   /// In `pattern`, `{name}` stands for one part of the path, and a last `{name...}` for all the rest.
   /// The first route that fits is taken.
   void add(std::string method, std::string pattern, Handler handler);
+
+  /// Each as "METHOD PATTERN".
+  std::vector<std::string> list() const;
 
   /// Answers, whatever the handler throws.
   void serve(Call& call) const;

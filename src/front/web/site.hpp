@@ -1,12 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <stop_token>
 #include <string>
+#include <vector>
 
-#include "automata/settings.hpp"
-#include "automata/tool.hpp"
-#include "host/resident.hpp"
+#include "automata/host.hpp"
 #include "net/websocket.hpp"
 
 namespace automata::web {
@@ -15,18 +13,16 @@ struct SiteOptions {
   std::string host = "127.0.0.1";
   int port = 8765;
   bool is_daemon = false;
-  std::vector<Tool> tools;  ///< Offered in every conversation, beside those of its settings.
   /// Takes an edge device that has passed the guard. With one, we also listen on the port of `[edge]`, and
-  /// speak TLS. Each port calls it on its own thread, and the last `on_close` comes as the Site goes.
+  /// speak TLS. Each port calls it on its own thread, and the last `on_close` comes as the Site is destroyed.
   WebSocketAcceptor on_device;
-  Listener trace;  ///< Also hears the events of every conversation, on their threads.
 };
 
-/// The browser chat and the HTTP API, on threads of their own. When it goes, the turns under way are stopped.
+/// The browser chat and the HTTP API, on threads of their own. The destructor closes the host.
 class Site {
  public:
-  /// `request` gave `settings`, and is used again for other profiles. Throws Error if it cannot listen.
-  Site(Settings settings, SettingsRequest request, const SiteOptions& options);
+  /// Throws Error if it cannot listen.
+  Site(Host& host, const SiteOptions& options);
   ~Site();
   Site(const Site&) = delete;
   Site& operator=(const Site&) = delete;
@@ -40,11 +36,10 @@ class Site {
   /// Good for one use in the next two minutes, and so safe on a command line.
   std::string one_time_link();
 
-  /// Triggered when the first turn begins.
-  std::stop_token first_turn() const;
-
-  /// Without `log`. They must not outlive this object.
-  ResidentLinks resident_links();
+  /// That of a client which names none.
+  std::shared_ptr<LiveSession> default_session() const;
+  /// Each as "METHOD PATTERN".
+  std::vector<std::string> routes() const;
 
  private:
   struct State;

@@ -19,15 +19,15 @@ struct SilentDevice : WebSocket {
 
 TEST(MediaRequests, GivesUpOnADeviceThatDoesNotAnswer) {
   const auto device = std::make_shared<SilentDevice>();
-  Link link(device);
-  MediaRequests desk(link);
-  const auto ask = [&] { desk.ask(Sensor::camera, "To look.", Seconds(0.01), {}); };
+  DeviceLink link(device);
+  MediaRequests media(link);
+  const auto ask = [&] { media.ask(Sensor::camera, "To look.", Seconds(0.01), {}); };
   const auto gives_up = testing::ThrowsMessage<Error>(testing::HasSubstr("did not answer"));
   EXPECT_THAT(ask, gives_up);
 
   const std::string late = text_at(*parse_json(device->last), "request_id");
   EXPECT_TRUE(MediaRequests::is_ours(late));
-  desk.answer(late, Sensor::camera, "an image");
+  media.answer(late, Sensor::camera, "an image");
   EXPECT_THAT(ask, gives_up);
 }
 

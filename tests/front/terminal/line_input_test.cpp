@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "automata/error.hpp"
-#include "front/terminal/worker.hpp"
 #include "media/file_kind.hpp"
 
 namespace automata::terminal {
@@ -48,25 +47,6 @@ TEST(PipedInput, ComesALineAtATime) {
   LineReader reader(pipe.read_end.get(), Words());
   for (const char* line : {"one", "", "two"}) EXPECT_EQ(reader.next({}), line);
   EXPECT_EQ(reader.next({}), std::nullopt);
-}
-
-TEST(Worker, TakesNoAnswerFromBeforeTheQuestion) {
-  Worker worker;
-  worker.answer(true);
-  bool allowed = true;
-  worker.start([&](const std::stop_token& stop) { allowed = worker.ask({.subject = "rm"}, stop); });
-  wait_for_input({worker.descriptor()});
-  EXPECT_EQ(worker.take_news().question->subject, "rm");
-  worker.interrupt();
-  worker.join();
-  EXPECT_FALSE(allowed);
-  EXPECT_TRUE(worker.take_news().question_withdrawn);
-}
-
-TEST(Worker, HandsOverWhatTheJobThrew) {
-  Worker worker;
-  worker.start([](const std::stop_token&) { throw Cancelled(); });
-  EXPECT_THROW(std::rethrow_exception(worker.join()), Cancelled);
 }
 
 }  // namespace

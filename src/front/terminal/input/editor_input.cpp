@@ -15,10 +15,12 @@
 
 namespace automata::terminal {
 
-EditorInput::EditorInput(const Settings& settings, Display& display, const std::stop_token& stop)
+EditorInput::EditorInput(const Settings& settings, Display& display, SessionView& view,
+                         const std::stop_token& stop)
     : words_(settings.language),
       ruler_{settings.ambiguous_width},
       display_(display),
+      view_(view),
       history_file_(data_directory() / "history"),
       keyboard_(stop),
       editor_(ruler_, load_history(*history_file_)) {}
@@ -29,70 +31,54 @@ std::optional<std::string> EditorInput::next() {
   while (waiting_.empty()) {
     if (leaving_) return std::nullopt;
     refresh();
-    keyboard_.wait(worker_.descriptor());
+    keyboard_.wait(view_.descriptor());
     press_waiting_keys();
-    if (worker_.take_news().woken && waiting_.empty() && !leaving_) return "";
+    if (view_.take_status().is_busy && waiting_.empty() && !leaving_) return "";
   }
   std::string message = std::move(waiting_.front());
-  waiting_.pop_front();
+  waiting_.erase(waiting_.begin());
   refresh(request_lines(message, words_));
   return message;
 }
 
-void EditorInput::attend(const Job& job, const Steer& steer) { watch(job, steer, nullptr); }
-
-void EditorInput::watch(const Job& job, const Steer& steer, std::function<void()> stop_work) {
-  steer_ = steer;
-  stop_work_ = std::move(stop_work);
-  busy_ = true;
-  worker_.start(job);
-  try {
-    serve_job();
-  } catch (...) {
-    // The job refers to our caller's variables, so it has to end first.
-    worker_.interrupt();
-    worker_.join();
-    throw;
+void EditorInput::watch(const Work& work) {
+  const auto stop_watching = [this](const Work* /*work*/) {
+    work_ = nullptr;
+    queued_.clear();
+    question_.reset();
+  };
+  std::unique_ptr<const Work, decltype(stop_watching)> watching(work_ = &work, stop_watching);
+  while (!leaving_ || !work.outlives_us) {
+    SessionView::Status status = view_.take_status();
+    if (work.is_done(status)) break;
+    queued_ = std::move(status.queued);
+    follow(status.question);
+    refresh();
+    keyboard_.wait(view_.descriptor());
+    press_waiting_keys();
   }
-  steer_ = nullptr;
-  stop_work_ = nullptr;
-  steering_.clear();
+  watching.reset();
   refresh();
-  if (const std::exception_ptr thrown = worker_.join()) std::rethrow_exception(thrown);
 }
 
 void EditorInput::give_back(const std::string& message) {
   editor_.replace(editor_.text().empty() ? message : message + "\n" + editor_.text());
 }
 
-void EditorInput::serve_job() {
-  while (busy_) {
-    refresh();
-    keyboard_.wait(worker_.descriptor());
-    press_waiting_keys();
-    take_news(worker_.take_news());
-  }
-}
-
-void EditorInput::take_news(const Worker::News& news) {
-  for (const std::string& steered : news.steered) {
-    std::erase_if(steering_, [&](const std::string& message) { return contains(steered, trim(message)); });
-  }
-  if (news.question_withdrawn) question_.reset();
-  if (news.question) {
-    // What was typed before the question was on the screen belongs to the message.
-    keyboard_.catch_up();
-    press_waiting_keys();
-    question_ = OpenQuestion{question_prompt(*news.question, words_), Editor(ruler_)};
-    hint_.clear();
-    refresh(question_lines(*news.question, words_));
-  }
-  if (news.finished) busy_ = false;
+void EditorInput::follow(const std::optional<OpenQuestion>& open) {
+  if (question_ && (!open || open->id != question_->id)) question_.reset();
+  if (question_ || !open || open->id == answered_ || !work_->answer) return;
+  // What was typed before the question was on the screen belongs to the message.
+  keyboard_.catch_up();
+  press_waiting_keys();
+  question_ = ShownQuestion{open->id, question_prompt(open->question, words_), Editor(ruler_)};
+  hint_.clear();
+  refresh(question_lines(open->question, words_));
 }
 
 void EditorInput::press_waiting_keys() {
   // Keys that follow a message are for the time after it has started its turn.
-  while (busy_ || (waiting_.empty() && !leaving_)) {
+  while (work_ != nullptr || (waiting_.empty() && !leaving_)) {
     const std::optional<Key> key = keyboard_.take();
     if (!key) break;
     press(*key);
@@ -150,12 +136,12 @@ void EditorInput::complete() {
 }
 
 void EditorInput::interrupt() {
-  if (!busy_) {
+  if (work_ == nullptr) {
     if (editor_.take().empty()) hint_ = words_(phrase::kHowToLeave);
     return;
   }
   display_.stopping();
-  stop_work_ ? stop_work_() : worker_.interrupt();
+  work_->interrupt();
   if (question_) close_question(false);
   leaving_ = false;
   waiting_.clear();  // They were meant for after a turn that ran to its end. History has them.
@@ -163,10 +149,10 @@ void EditorInput::interrupt() {
 
 void EditorInput::leave() {
   leaving_ = true;
-  if (stop_work_) {
+  if (work_ == nullptr) return;
+  if (work_->outlives_us) {
     waiting_.clear();
-    worker_.interrupt();
-  } else if (busy_) {
+  } else {
     hint_ = words_(phrase::kLeavingAfterTurn);
   }
 }
@@ -176,11 +162,10 @@ void EditorInput::send(const std::string& message) {
   if (kind == Command::Kind::blank) return;
   leaving_ = false;
   remember(message);
-  if (stop_work_ && kind == Command::Kind::exit) {
+  if (work_ != nullptr && work_->outlives_us && kind == Command::Kind::exit) {
     leave();
-  } else if (steer_ && kind == Command::Kind::message) {
-    steering_.push_back(message);
-    steer_(message);
+  } else if (work_ != nullptr && work_->steer && kind == Command::Kind::message) {
+    work_->steer(message);
   } else {
     waiting_.push_back(message);
   }
@@ -199,15 +184,16 @@ void EditorInput::remember(const std::string& message) {
 
 void EditorInput::close_question(bool yes) {
   const Line record = Line(question_->prompt + " ").add(words_(yes ? phrase::kYes : phrase::kNo), kBold);
+  answered_ = question_->id;
   question_.reset();
   refresh({record});
-  worker_.answer(yes);
+  work_->answer(answered_, yes);
 }
 
 void EditorInput::refresh(const Lines& scrollback) {
   const Editor& editor = question_ ? question_->answer : editor_;
   Entry entry{.text = editor.text(), .caret = editor.caret(), .is_answer = question_.has_value()};
-  for (const auto* queue : {&steering_, &waiting_}) {
+  for (const auto* queue : {&queued_, &waiting_}) {
     for (const std::string& message : *queue) {
       entry.above.push_back(Line("  " + words_(phrase::kQueued, abridged(message, 400)), kDim).clip());
     }

@@ -9,6 +9,7 @@
 #include "front/terminal/input/keys.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/output/reports.hpp"
+#include "front/terminal/questions.hpp"
 #include "media/file_kind.hpp"
 #include "os/tty.hpp"
 
@@ -69,8 +70,8 @@ std::optional<std::string> read_attachment(int descriptor, Seconds patience, con
   return as_message(text, words);
 }
 
-LineInput::LineInput(Display& display, Words words, std::stop_token stop)
-    : display_(display), words_(words), stop_(std::move(stop)), reader_(kStdin, words) {}
+LineInput::LineInput(Display& display, SessionView& view, Words words, std::stop_token stop)
+    : display_(display), view_(view), words_(words), stop_(std::move(stop)), reader_(kStdin, words) {}
 
 std::optional<std::string> LineInput::next() {
   const bool typed = is_terminal(kStdin);
@@ -80,6 +81,22 @@ std::optional<std::string> LineInput::next() {
   const bool echoed = typed && is_terminal(kStdout);
   if (line && !echoed && !trim(*line).empty()) display_.print(request_lines(*line, words_));
   return line;
+}
+
+void LineInput::watch(const Work& work) {
+  const StopSignal stopped(stop_);
+  std::string asked;
+  for (SessionView::Status status; !work.is_done(status = view_.take_status());) {
+    if (work.answer && status.question && std::exchange(asked, status.question->id) != status.question->id) {
+      std::stop_source either;
+      const std::stop_callback on_stop(stop_, [&] { either.request_stop(); });
+      const std::stop_callback on_close(status.question_closed, [&] { either.request_stop(); });
+      const Approver ask = is_terminal(kStdin) ? plain_approver(display_, words_) : nullptr;
+      const bool yes = ask && ask(status.question->question, either.get_token());
+      if (!either.stop_requested()) work.answer(asked, yes);
+    }
+    if (wait_for_input({stopped.descriptor(), view_.descriptor()}) == stopped.descriptor()) throw Cancelled();
+  }
 }
 
 }  // namespace automata::terminal

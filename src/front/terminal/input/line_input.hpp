@@ -34,14 +34,15 @@ std::optional<std::string> read_attachment(int descriptor, Seconds patience, con
 /// A request a line, from a pipe or from a terminal that cannot show the editor.
 class LineInput final : public Input {
  public:
-  LineInput(Display& display, Words words, std::stop_token stop);
+  LineInput(Display& display, SessionView& view, Words words, std::stop_token stop);
 
   std::optional<std::string> next() override;
-  void attend(const Job& job, const Steer&) override { job(stop_); }
-  void give_back(const std::string&) override {}
+  /// With nobody at a terminal, it answers no.
+  void watch(const Work& work) override;
 
  private:
   Display& display_;
+  SessionView& view_;
   Words words_;
   std::stop_token stop_;
   LineReader reader_;

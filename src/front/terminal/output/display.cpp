@@ -77,6 +77,12 @@ void Display::begin(const Phrase& doing) {
   draw();
 }
 
+void Display::begin_if_idle(const Phrase& doing) {
+  const std::scoped_lock lock(mutex_);
+  if (!status_.is_busy()) status_.begin(doing, clock_.elapsed());
+  draw();
+}
+
 void Display::stopping() {
   const std::scoped_lock lock(mutex_);
   status_.stopping();

@@ -48,6 +48,7 @@ class Display {
 
   // These change the status line where no event does.
   void begin(const Phrase& doing);
+  void begin_if_idle(const Phrase& doing);
   void stopping();
   void rest();
 

@@ -1,4 +1,4 @@
-#include "assistant/daemon_instance.hpp"
+#include "automata/daemon.hpp"
 #include "automata/schedule.hpp"
 #include "front/web/router.hpp"
 

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include "agent/history/attachments.hpp"
-#include "api/wire_names.hpp"
 #include "base/base64.hpp"
 #include "base/json.hpp"
-#include "base/text.hpp"
 #include "front/web/routes/site_routes.hpp"
 
 namespace automata::web {
@@ -27,113 +25,89 @@ Attachment decoded_attachment(std::string name, const Json& data) {
   return {std::move(name), std::move(bytes)};
 }
 
-Post checked_post(Post post) {
-  check_request(post.text, !post.attachments.empty());
-  return post;
-}
-
-void send_message(Rooms& rooms, Call& call) {
-  Post post{call.text("text")};
+void send_message(LiveSession& session, Call& call) {
+  UserMessage message{call.text("text")};
   for (const Json& file : list_in_body(call, "attachments"))
-    post.attachments.push_back(decoded_attachment(text_at(file, "name"), member(file, "data")));
-  rooms.find_for_work(call.part("id"))
-      ->send(checked_post(std::move(post)), call.optional_text("key").value_or(""));
+    message.attachments.push_back(decoded_attachment(text_at(file, "name"), member(file, "data")));
+  call.answer({{"id", session.send(std::move(message), call.optional_text("key").value_or(""))}});
 }
 
-void chat_once(Rooms& rooms, Call& call) {
-  Post post{call.text("message")};
+void chat_once(const SiteContext& site, Call& call) {
+  UserMessage message{call.text("message")};
   for (const Json& image : list_in_body(call, "images"))
-    post.attachments.push_back(decoded_attachment("", image));
-  const auto room = rooms.find_for_work(call.optional_text("conversation").value_or(rooms.usual_id()));
-  const Outcome outcome = room->chat(checked_post(std::move(post)));
+    message.attachments.push_back(decoded_attachment("", image));
+  const auto session = site.session(call.optional_text("conversation").value_or(site.default_id));
+  const Outcome outcome = session->run(std::move(message));
   if (outcome.status == Outcome::Status::failed) throw HttpError(502, outcome.reason);
   call.answer({{"response", outcome.answer},
-               {"status", wire::name(outcome.status)},
+               {"status", to_json(event::TurnFinished{outcome}).at("status")},
                {"reason", outcome.reason},
-               {"conversation", room->id()}});
+               {"conversation", session->id()}});
 }
 
-void cancel_turns(Rooms& rooms, Call& call) {
+void cancel_turns(const SiteContext& site, Call& call) {
   const std::optional<std::string> id = call.optional_text("conversation");
-  bool cancelled = false;
-  for (const auto& room : id ? std::vector{rooms.find(*id)} : rooms.busy_ones()) {
-    cancelled = cancelled || room->activity().is_busy;
-    room->stop();
-  }
-  call.answer({{"cancelled", cancelled}});
+  if (!id) return call.answer({{"cancelled", site.host.stop_all()}});
+  const auto session = site.session(*id);
+  const bool was_busy = session->state().busy;
+  session->stop();
+  call.answer({{"cancelled", was_busy}});
 }
 
-void stop_turn(Rooms& rooms, Call& call) {
-  const Json messages = rooms.find(call.part("id"))->stop();
-  Json texts = Json::array();
-  for (const Json& message : messages) texts.push_back(message.at("text"));
-  call.answer({{"unsent", texts}, {"messages", messages}});
+void stop_turn(LiveSession& session, Call& call) {
+  Json stopped = {{"unsent", Json::array()}, {"messages", Json::array()}};
+  for (const UserMessage& message : session.stop()) {
+    stopped["unsent"].push_back(message.text);
+    stopped["messages"].push_back(to_json(message));
+  }
+  call.answer(stopped);
 }
 
 // 0 from a client that names none, and so means whichever is last.
 std::int64_t named_turn(Call& call) { return call.optional_id("turn").value_or(0); }
 
-void answer_with_report(Call& call, const std::optional<UndoReport>& report) {
-  Json json = report ? to_json(*report) : to_json(UndoReport());
-  if (!report) json["request"] = nullptr;
-  json["attachments"] = report ? attachments_json(report->attachments) : Json::array();
-  call.answer(json);
+Json report_json(std::optional<UndoReport> given) {
+  const bool is_empty = !given;
+  UndoReport report = std::move(given).value_or(UndoReport());
+  Json json = to_json(report);
+  if (is_empty) json["request"] = nullptr;
+  json["attachments"] =
+      to_json({.attachments = std::move(report.attachments)}, /*with_bytes=*/true).at("attachments");
+  return json;
 }
 
-void undo_turn(Rooms& rooms, Call& call) {
-  answer_with_report(call, rooms.find(call.part("id"))->undo(named_turn(call)));
-}
-
-void redo_turn(Rooms& rooms, Call& call) {
-  answer_with_report(call, rooms.find(call.part("id"))->redo(named_turn(call)));
-}
-
-void answer_question(Rooms& rooms, Call& call) {
+void answer_question(LiveSession& session, Call& call) {
   const std::optional<bool> yes = call.optional_flag("yes");
   if (!yes) throw UsageError("The body needs `yes`, true or false.");
-  rooms.find(call.part("id"))->answer(call.text("question"), *yes);
-}
-
-void stream_events(Rooms& rooms, Call& call) {
-  const std::string id = call.query("conversation");
-  if (call.request().method == "HEAD") throw HttpError(405, "An event stream needs GET.");
-  const int last = id.empty() ? 0 : call.number_in_query("last", 0, 1'000'000);
-  rooms.join(id, [&] { return call.take_reply(); }, last);
-}
-
-void add_unsent_routes(Routes& routes, Rooms& rooms) {
-  constexpr auto kUnsentPath = "/api/conversations/{id}/unsent/{message}";
-  routes.add("GET", kUnsentPath, [&](Call& call) {
-    call.answer(whole_json(rooms.find(call.part("id"))->unsent(call.part("message"))));
-  });
-  routes.add("POST", kUnsentPath,
-             [&](Call& call) { rooms.find_for_work(call.part("id"))->resend(call.part("message")); });
-  routes.add("DELETE", kUnsentPath, [&](Call& call) {
-    rooms.find(call.part("id"))->discard(call.part("message"));
-    rooms.tell_list_changed();
-  });
+  session.answer(call.text("question"), *yes);
 }
 
 }  // namespace
 
-void add_turn_routes(Routes& routes, Rooms& rooms) {
-  const auto post = [&](const std::string& pattern, void (*handler)(Rooms&, Call&)) {
-    routes.add("POST", pattern, std::bind_front(handler, std::ref(rooms)));
+void add_turn_routes(Routes& routes, const SiteContext& site) {
+  routes.add("POST", "/chat", std::bind_front(chat_once, std::cref(site)));
+  routes.add("POST", "/cancel", std::bind_front(cancel_turns, std::cref(site)));
+  const auto add = [&](const char* method, const std::string& action, void (*handler)(LiveSession&, Call&)) {
+    routes.add(method, "/api/conversations/{id}/" + action,
+               [&site, handler](Call& call) { handler(*site.session(call.part("id")), call); });
   };
-  post("/chat", chat_once);
-  post("/cancel", cancel_turns);
-  post("/api/conversations/{id}/messages", send_message);
-  post("/api/conversations/{id}/undo", undo_turn);
-  post("/api/conversations/{id}/redo", redo_turn);
-  post("/api/conversations/{id}/answer", answer_question);
-  post("/api/conversations/{id}/retry",
-       [](Rooms& all, Call& call) { all.find_for_work(call.part("id"))->retry(named_turn(call)); });
-  post("/api/conversations/{id}/stop", stop_turn);
-  post("/api/conversations/{id}/compact", [](Rooms& all, Call& call) {
-    call.answer({{"compacted", all.find_for_work(call.part("id"))->compact()}});
+  add("POST", "messages", send_message);
+  add("POST", "stop", stop_turn);
+  add("POST", "answer", answer_question);
+  add("POST", "retry", [](LiveSession& session, Call& call) { session.retry(named_turn(call)); });
+  add("POST", "undo",
+      [](LiveSession& session, Call& call) { call.answer(report_json(session.undo(named_turn(call)))); });
+  add("POST", "redo",
+      [](LiveSession& session, Call& call) { call.answer(report_json(session.redo(named_turn(call)))); });
+  add("POST", "compact",
+      [](LiveSession& session, Call& call) { call.answer({{"compacted", session.compact()}}); });
+  add("GET", "unsent/{message}", [](LiveSession& session, Call& call) {
+    call.answer(to_json(session.unsent(call.part("message")), /*with_bytes=*/true));
   });
-  add_unsent_routes(routes, rooms);
-  routes.add("GET", "/api/events", std::bind_front(stream_events, std::ref(rooms)));
+  add("POST", "unsent/{message}",
+      [](LiveSession& session, Call& call) { session.resend(call.part("message")); });
+  add("DELETE", "unsent/{message}",
+      [](LiveSession& session, Call& call) { session.discard(call.part("message")); });
 }
 
 }  // namespace automata::web

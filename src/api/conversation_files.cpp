@@ -1,0 +1,56 @@
+#include "automata/conversations.hpp"
+#include "os/files.hpp"
+#include "store/store.hpp"
+#include "workspace/resumed_directory.hpp"
+#include "workspace/workspace.hpp"
+
+namespace automata {
+namespace {
+
+/// A conversation's directory, reached as its tools reach it, so that no link leads outside or to a secret.
+struct DirectoryView {
+  DirectoryView(Settings given, const ConversationInfo& conversation) : settings(std::move(given)) {
+    go_on_in_directory(settings, conversation.folder);
+    settings.tools.clear();  // Opening it then creates nothing.
+    workspace.open(conversation.folder);
+  }
+
+  Location locate(const std::string& path) const {
+    try {
+      return workspace.locate(path, Workspace::Intent::read);
+    } catch (const Error&) {
+      throw AccessDenied("That path leads outside the conversation's directory, or to a protected file.");
+    }
+  }
+
+  Settings settings;
+  Workspace workspace{settings};
+};
+
+}  // namespace
+
+std::vector<FileInfo> list_files(const Settings& settings, const ConversationInfo& conversation,
+                                 std::size_t limit) {
+  std::vector<FileInfo> files;
+  if (!fs::is_directory(conversation.folder)) return files;
+  const DirectoryView view(settings, conversation);
+  for (std::string& path : view.workspace.list_files(limit)) {
+    const FileStatus status = view.locate(path).status.value_or(FileStatus());
+    files.push_back({std::move(path), status.size, from_store_time(status.modified_ns / 1'000'000)});
+  }
+  return files;
+}
+
+FileReader open_file(const Settings& settings, const ConversationInfo& conversation,
+                     const std::string& path) {
+  constexpr auto kMissing = "There is no such file in the conversation's directory.";
+  if (!fs::is_directory(conversation.folder)) throw NotFound(kMissing);
+  const Location place = DirectoryView(settings, conversation).locate(path);
+  const auto file =
+      std::make_shared<Fd>(place.to_make.empty() ? place.directory.open_file(place.name) : Fd());
+  if (!*file || !place.status) throw NotFound(kMissing);
+  return {place.name, place.status->size,
+          [file](std::int64_t offset, std::size_t count) { return read_at(*file, offset, count); }};
+}
+
+}  // namespace automata

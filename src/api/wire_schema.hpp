@@ -1,0 +1,124 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+
+#include "automata/session.hpp"
+
+// The JSON form of each public type, stated once for writing and for reading.
+namespace automata::wire {
+
+// In the order of the enumerators.
+constexpr auto names(FileChange::Kind) { return std::array{"created", "modified", "deleted"}; }
+constexpr auto names(Outcome::Status) { return std::array{"done", "failed", "limited", "interrupted"}; }
+constexpr auto names(PlanItem::State) { return std::array{"pending", "active", "done"}; }
+constexpr auto names(UndoSummary::Action) { return std::array{"undo", "redo", "retry"}; }
+constexpr auto names(event::Notice::Level) { return std::array{"debug", "info", "warning"}; }
+constexpr auto names(event::Preparing::Stage) { return std::array{"downloading", "loading"}; }
+constexpr auto names(event::RequestStarted::Purpose) { return std::array{"step", "title", "summary"}; }
+constexpr auto names(RepositoryChange::Result) {
+  return std::array{"reverted", "changed_since", "pushed", "not_saved"};
+}
+constexpr auto names(Question::Kind) {
+  return std::array{"trust", "start_server", "download",      "unsandboxed",
+                    "tool",  "irreversible", "changed_server"};
+}
+
+// A name from a later release must not read as a success.
+template <class Enum>
+constexpr Enum if_unknown(Enum initial) {
+  return initial;
+}
+constexpr auto if_unknown(Outcome::Status) { return Outcome::Status::failed; }
+constexpr auto if_unknown(RepositoryChange::Result) { return RepositoryChange::Result::changed_since; }
+constexpr auto if_unknown(event::Notice::Level) { return event::Notice::Level::warning; }
+constexpr auto if_unknown(event::RequestStarted::Purpose) { return event::RequestStarted::Purpose::summary; }
+
+/// `Type`, const or not.
+template <class Given, class Type>
+concept Is = std::same_as<const Given, const Type>;
+
+// Each passes the name and the member of every field to `io`, which is a writer or a reader.
+void fields(auto& io, Is<FileChange> auto& x) { io("path", x.path)("kind", x.kind); }
+void fields(auto& io, Is<PlanItem> auto& x) { io("text", x.text)("state", x.state); }
+void fields(auto& io, Is<event::TurnStarted::Attached> auto& x) {
+  io("name", x.name)("path", x.path)("picture", x.picture);
+}
+void fields(auto& io, Is<event::Preparing> auto& x) {
+  io.type("preparing")("stage", x.stage)("model", x.model)("bytes_done", x.bytes_done)("bytes_total",
+                                                                                       x.bytes_total);
+}
+void fields(auto& io, Is<event::ConversationStarted> auto& x) {
+  io.type("conversation_started")("id", x.id)("title", x.title)("folder", x.folder);
+}
+void fields(auto& io, Is<event::RequestStarted> auto& x) { io.type("request_started")("purpose", x.purpose); }
+void fields(auto& io, Is<event::Prefill> auto& x) { io.type("prefill")("done", x.done)("total", x.total); }
+void fields(auto& io, Is<event::Reasoning> auto& x) { io.type("reasoning")("text", x.text); }
+void fields(auto& io, Is<event::Text> auto& x) { io.type("text")("text", x.text); }
+void fields(auto& io, Is<event::CallDraft> auto& x) { io.type("call_draft")("name", x.name)("text", x.text); }
+void fields(auto& io, Is<event::ReplyDiscarded> auto& x) { io.type("reply_discarded")("reason", x.reason); }
+void fields(auto& io, Is<event::ReplyFinished> auto& x) {
+  io.type("reply_finished")("prompt_tokens", x.usage.prompt_tokens)("cached_tokens", x.usage.cached_tokens);
+  io("completion_tokens", x.usage.completion_tokens)("tokens_per_second", x.usage.tokens_per_second);
+  io("window", x.window);
+}
+void fields(auto& io, Is<event::ToolStarted> auto& x) {
+  io.type("tool_started")("id", x.id)("name", x.name)("subject", x.subject)("arguments", x.arguments);
+}
+void fields(auto& io, Is<event::ToolOutput> auto& x) { io.type("tool_output")("id", x.id)("text", x.text); }
+void fields(auto& io, Is<event::ToolFinished> auto& x) {
+  io.type("tool_finished")("id", x.id)("name", x.name)("ok", x.ok)("result", x.result);
+  io("summary", x.summary)("diff", x.diff)("changes", x.changes);
+}
+void fields(auto& io, Is<event::Plan> auto& x) { io.type("plan")("items", x.items); }
+void fields(auto& io, Is<event::Steered> auto& x) { io.type("steered")("text", x.text); }
+void fields(auto& io, Is<event::Notice> auto& x) { io.type("notice")("level", x.level)("text", x.text); }
+void fields(auto& io, Is<event::Nested> auto& x) { io.type("nested")("id", x.id)("event", x.event); }
+void fields(auto& io, Is<event::TurnStarted> auto& x) {
+  io.type("turn_started")("turn", x.turn)("text", x.text)("attachments", x.attachments)("time", x.time);
+}
+void fields(auto& io, Is<event::Announcement> auto& x) {
+  io.type("announcement")("key", x.key)("text", x.text)("title", x.title)("level", x.level)("time", x.time);
+}
+void fields(auto& io, Is<event::TurnFinished> auto& x) {
+  io.type("turn_finished")("status", x.outcome.status)("answer", x.outcome.answer)("reason",
+                                                                                   x.outcome.reason);
+  io("changes", x.outcome.changes)("failed_command", x.outcome.failed_command);
+}
+
+void fields(auto& io, Is<RepositoryChange> auto& x) {
+  io("git_folder", x.git_folder)("name", x.name)("result", x.result)("value", x.value);
+}
+void fields(auto& io, Is<UndoReport> auto& x) {
+  io("request", x.request)("reverted", x.reverted)("kept", x.kept)("not_saved", x.not_saved);
+  io("corrections", x.corrections)("repository", x.repository)("build_output", x.build_output);
+  io("set_aside", x.set_aside)("missing_folder", x.missing_folder)("too_old", x.too_old);
+  io("files_only", x.files_only);
+}
+void fields(auto& io, Is<UndoSummary> auto& x) {
+  fields(io, x.report);
+  io("action", x.action)("omitted", x.omitted);
+}
+void fields(auto& io, Is<UndoneTurn> auto& x) {
+  io("turn", x.turn)("request", x.request)("files_only", x.files_only);
+}
+
+void fields(auto& io, Is<ConversationInfo> auto& x) {
+  io("id", x.id)("title", x.title)("folder", x.folder)("profile", x.profile)("updated", x.updated);
+}
+void fields(auto& io, Is<UserMessage> auto& x) {
+  io("id", x.id)("text", x.text)("attachments", x.attachments);
+}
+void fields(auto& io, Is<RefusedMessage> auto& x) {
+  fields(io, x.message);
+  io("reason", x.reason)("no_server", x.no_server)("status", x.status);
+}
+void fields(auto& io, Is<OpenQuestion> auto& x) {
+  io("id", x.id)("kind", x.question.kind)("subject", x.question.subject)("details", x.question.details);
+}
+void fields(auto& io, Is<SessionState> auto& x) {
+  io("busy", x.busy)("waiting", x.waiting)("question", x.question)("refused", x.refused);
+  io("unsent", x.unsent)("undone", x.undone)("report", x.report);
+}
+
+}  // namespace automata::wire

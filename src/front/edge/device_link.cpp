@@ -1,0 +1,69 @@
+#include "front/edge/device_link.hpp"
+
+#include <utility>
+
+#include "base/emotion.hpp"
+#include "base/json.hpp"
+
+namespace automata::edge {
+
+Features DeviceLink::features() const {
+  const std::lock_guard lock(mutex_);
+  return features_;
+}
+
+void DeviceLink::set_features(Features features) {
+  const std::lock_guard lock(mutex_);
+  features_ = features;
+}
+
+void DeviceLink::send(const Json& message) { socket_->send(dump(message)); }
+
+void DeviceLink::send_error(const std::string& cause) { send({{"event", "error"}, {"message", cause}}); }
+
+void DeviceLink::respond(const Json& fields) {
+  Json response = {{"event", "agent_response"}, {"text", ""}, {"emotion", name_of(Emotion::neutral)}};
+  response.update(fields);
+  {
+    const std::lock_guard lock(mutex_);
+    if (!notice_.empty()) response["notice"] = std::exchange(notice_, "");
+  }
+  send(response);
+}
+
+void DeviceLink::refuse_turn(const std::string& cause) {
+  if (features().streaming) return send_error(cause);
+  respond({{"text", cause}, {"error", cause}});
+}
+
+void DeviceLink::warn_once(const std::string& trouble) {
+  constexpr std::size_t kMostWarnings = 100;
+  const std::lock_guard lock(mutex_);
+  if (warned_.size() == kMostWarnings || !warned_.insert(trouble).second) return;
+  if (features_.any()) return send_error(trouble);
+  notice_ += notice_.empty() ? trouble : "\n" + trouble;
+}
+
+void DeviceLink::count(int hearing, int thinking) {
+  const std::lock_guard lock(mutex_);
+  hearing_ += hearing;
+  thinking_ += thinking;
+  if (thinking < 0) tool_.clear();
+  tell_state();
+}
+
+void DeviceLink::set_tool(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  tool_ = name;
+  tell_state();
+}
+
+void DeviceLink::tell_state() {
+  const std::string_view otherwise = thinking_ > 0 ? "thinking" : hearing_ > 0 ? "hearing" : "idle";
+  Json state = {{"event", "agent_state"}, {"state", tool_.empty() ? otherwise : "working"}};
+  if (!tool_.empty()) state["tool"] = tool_;
+  if (state != told_state_ && features_.streaming) send(state);
+  told_state_ = std::move(state);
+}
+
+}  // namespace automata::edge

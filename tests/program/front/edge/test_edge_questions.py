@@ -1,0 +1,52 @@
+"""A device with the feature `questions` is asked what needs the user's permission."""
+
+import pytest
+
+from bench.scripted_server import call, say
+from edge_helpers import ALL_FEATURES, rig_fixture  # noqa: F401
+
+
+@pytest.fixture
+def asked(rig):
+    """A device, and the question that waits for it."""
+    rig.start(ask=["write_file"])
+    rig.server.script = [call("write_file", path="a.txt", content="x"), say("Over.")]
+    device = rig.device().activate(features=[*ALL_FEATURES, "questions"])
+    device.send("text_input", text="Write a file.")
+    return device, device.until("question")
+
+
+@pytest.mark.parametrize("yes", [True, False])
+def test_the_device_answers(rig, asked, yes):
+    device, question = asked
+    assert (question["kind"], question["subject"]) == ("tool", "write_file")
+    device.send("answer", question=question["id"], yes=yes)
+    device.until("question_closed", id=question["id"])
+    assert device.until("agent_response")["text"] == "Over."
+    assert (rig.user.directory / "a.txt").exists() == yes
+
+
+def test_only_a_plain_yes_to_the_open_question_counts(rig, asked):
+    device, question = asked
+    device.send("answer", question=question["id"], yes="yes")
+    assert "true or false" in device.until("error")["message"]
+    device.send("answer", question="another", yes=True)
+    assert "no longer open" in device.until("error")["message"]
+    device.send("interrupt")
+    device.until("question_closed", id=question["id"])
+    assert device.until("agent_response")["interrupted"]
+    assert not (rig.user.directory / "a.txt").exists()
+
+
+def test_the_browser_may_answer_for_it(rig, asked):
+    device, question = asked
+    told = rig.site.stream().until("question_elsewhere")
+    assert told["question"]["id"] == question["id"]
+    watching = rig.site.stream(told["conversation"])
+    rig.site.do(told["conversation"], "answer", question=question["id"], yes=True)
+    device.until("question_closed", id=question["id"])
+    device.until("agent_response")
+    assert (rig.user.directory / "a.txt").exists()
+
+    device.send("session_end")
+    watching.until("deleted")
