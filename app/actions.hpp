@@ -1,9 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <stop_token>
 
 #include "automata/settings.hpp"
+#include "front/web/site.hpp"
 
 namespace CLI {
 class App;
@@ -24,5 +26,18 @@ void add_remind_command(CLI::App& app, Action& chosen);
 void add_conversations_command(CLI::App& app, Action& chosen);
 void add_speech_command(CLI::App& app, Action& chosen);
 void add_pair_command(CLI::App& app, Action& chosen);
+
+/// How the person is led to the page.
+struct Greeting {
+  bool no_browser = false;
+  bool hides_token = false;
+};
+
+/// `web` and `daemon`: serves until the token is triggered. Returns the exit status.
+int serve_site(const Settings& settings, const SettingsRequest& request, const web::SiteOptions& options,
+               const Greeting& greeting, const std::stop_token& stop);
+
+/// The script that gets engines and models, if it was installed with this program; else empty.
+std::filesystem::path installed_provision_script();
 
 }  // namespace automata

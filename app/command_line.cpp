@@ -6,9 +6,7 @@
 #include <span>
 
 #include "automata/version.hpp"
-#include "completion.hpp"
-#include "front/terminal/exit_status.hpp"
-#include "manual_page.hpp"
+#include "front/terminal/front_end.hpp"
 
 namespace automata {
 namespace {

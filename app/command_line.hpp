@@ -9,7 +9,10 @@
 #include "automata/server.hpp"
 #include "automata/settings.hpp"
 #include "front/terminal/front_end.hpp"
-#include "web_command.hpp"
+
+namespace CLI {
+class App;
+}
 
 namespace automata {
 
@@ -43,5 +46,12 @@ struct CommandLine {
 
 /// Or the exit status, after help, the version or a usage error has been printed.
 std::variant<CommandLine, int> parse_command_line(const std::vector<std::string>& arguments);
+
+/// What a shell may put in place of the last of `words`, which follow the program's name. Each line is a
+/// word, a tab and its meaning. A lone `:files` or `:folders` leaves it to the shell.
+std::vector<std::string> completions(const CLI::App& app, const std::vector<std::string>& words);
+
+/// The sections OPTIONS and COMMANDS of the manual page, in roff, from the same source as `--help`.
+std::string manual_sections(const CLI::App& app);
 
 }  // namespace automata

@@ -1,4 +1,4 @@
-#include "completion.hpp"
+#include "command_line.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

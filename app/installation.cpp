@@ -1,4 +1,4 @@
-#include "installation.hpp"
+#include "actions.hpp"
 
 #include "os/machine.hpp"
 

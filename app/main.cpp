@@ -1,17 +1,16 @@
 #include <fmt/format.h>
 
+#include "actions.hpp"
 #include "assistant/tools/agent_tools.hpp"
 #include "automata/daemon.hpp"
 #include "automata/error.hpp"
 #include "command_line.hpp"
-#include "front/terminal/exit_status.hpp"
-#include "installation.hpp"
+#include "front/terminal/front_end.hpp"
 #include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"
 #include "os/machine.hpp"
 #include "signals.hpp"
-#include "web_command.hpp"
 
 namespace automata {
 namespace {

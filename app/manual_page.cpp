@@ -1,4 +1,4 @@
-#include "manual_page.hpp"
+#include "command_line.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "front/terminal/exit_status.hpp"
+#include "front/terminal/front_end.hpp"
 
 namespace automata {
 

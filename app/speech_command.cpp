@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "actions.hpp"
-#include "front/terminal/exit_status.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/output.hpp"

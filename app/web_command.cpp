@@ -1,4 +1,4 @@
-#include "web_command.hpp"
+#include "actions.hpp"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,6 @@
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "front/edge/limits.hpp"
 #include "front/edge/message.hpp"
 #include "fuzz/targets.hpp"
 #include "media/pixels.hpp"

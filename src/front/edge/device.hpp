@@ -1,7 +1,7 @@
 #pragma once
 
 #include "front/edge/device_session.hpp"
-#include "front/edge/limits.hpp"
+#include "front/edge/message.hpp"
 
 namespace automata::edge {
 

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "front/edge/limits.hpp"
-#include "front/edge/tools.hpp"
+#include "front/edge/message.hpp"
+#include "front/edge/shared_state.hpp"
 #include "os/heap.hpp"
 
 namespace automata::edge {

@@ -7,7 +7,7 @@
 #include "base/digest.hpp"
 #include "base/text.hpp"
 #include "front/edge/device.hpp"
-#include "front/edge/tools.hpp"
+#include "front/edge/shared_state.hpp"
 #include "media/file_kind.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"

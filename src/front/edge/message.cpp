@@ -9,7 +9,6 @@
 #include "base/json_parser.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front/edge/limits.hpp"
 #include "media/codecs.hpp"
 #include "media/file_kind.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "automata/daemon.hpp"
 #include "front/edge/device_link.hpp"
+#include "front/edge/media_requests.hpp"
 #include "front/edge/playback.hpp"
 #include "speech/local_speech.hpp"
 
@@ -20,5 +21,27 @@ struct SharedState {
   const std::string language = primary_language(spoken_language(settings));
   RecentRemarks remarks;
 };
+
+/// The parts of a connected device that outlast its sessions. Any thread may use them.
+struct DeviceIo {
+  explicit DeviceIo(std::shared_ptr<WebSocket> socket) : link(std::move(socket)) {}
+
+  DeviceLink link;
+  Playback playback;
+  MediaRequests media{link};
+};
+
+/// The device to ask. Null if none is connected.
+using IoOf = std::function<std::shared_ptr<DeviceIo>()>;
+
+// They must not outlive `shared`.
+Tool get_image_tool(SharedState& shared, IoOf io_of);
+Tool get_audio_tool(SharedState& shared, IoOf io_of);
+
+/// `open` gets the words to begin with, which may be empty, and is false if no device is connected.
+Tool use_device_tool(bool takes_words, std::function<bool(const std::string&)> open);
+
+/// `end` is false if no session is open.
+Tool end_session_tool(std::function<bool()> end);
 
 }  // namespace automata::edge

@@ -5,7 +5,7 @@
 #include "base/base64.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
-#include "front/edge/limits.hpp"
+#include "front/edge/message.hpp"
 
 namespace automata::edge {
 namespace {

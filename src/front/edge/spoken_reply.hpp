@@ -4,7 +4,7 @@
 
 #include "automata/events.hpp"
 #include "base/mark_filter.hpp"
-#include "front/edge/device_io.hpp"
+#include "front/edge/shared_state.hpp"
 #include "os/job_queue.hpp"
 #include "speech/speech.hpp"
 

@@ -1,11 +1,11 @@
-#include "front/edge/tools.hpp"
+#include "front/edge/shared_state.hpp"
 
 #include "base/json.hpp"
 #include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front/edge/limits.hpp"
+#include "front/edge/message.hpp"
 #include "speech/speech.hpp"
 
 namespace automata::edge {

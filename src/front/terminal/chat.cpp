@@ -4,7 +4,7 @@
 #include "front/terminal/chat_loop.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/reports.hpp"
-#include "front/terminal/resume.hpp"
+#include "front/terminal/questions.hpp"
 
 namespace automata::terminal {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "front/terminal/output/reports.hpp"
-#include "front/terminal/output/undo_report.hpp"
 #include "front/terminal/questions.hpp"
 
 namespace automata::terminal {

@@ -5,6 +5,8 @@
 #include <string>
 
 #include "automata/events.hpp"
+#include "automata/settings.hpp"
+#include "front/terminal/front_end.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/line.hpp"
 #include "front/terminal/words.hpp"
@@ -26,5 +28,9 @@ std::optional<std::string> ask_for_line(const std::string& prompt, const Words& 
 
 /// Asks in plain lines, for when the editor is not running. Empty unless can_ask().
 Approver plain_approver(Display& display, Words words);
+
+/// The value for AgentOptions::resume, for which it may ask the person. Throws UsageError or Cancelled.
+std::string conversation_to_resume(const Settings& settings, const Resume& resume,
+                                   const std::stop_token& stop);
 
 }  // namespace automata::terminal

@@ -1,5 +1,3 @@
-#include "front/terminal/resume.hpp"
-
 #include "automata/conversations.hpp"
 #include "automata/error.hpp"
 #include "front/terminal/commands.hpp"

@@ -2,7 +2,6 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front/terminal/exit_status.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/input/attach_line.hpp"
 #include "front/terminal/input/line_input.hpp"
@@ -10,7 +9,6 @@
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "front/terminal/questions.hpp"
-#include "front/terminal/resume.hpp"
 
 namespace automata::terminal {
 namespace {

@@ -1,4 +1,4 @@
-#include "front/edge/scene.hpp"
+#include "front/edge/watch.hpp"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "front/terminal/exit_status.hpp"
+#include "front/terminal/front_end.hpp"
 
 namespace automata::terminal {
 namespace {

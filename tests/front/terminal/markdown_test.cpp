@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "front/terminal/output/emphasis.hpp"
 #include "texts.hpp"
 
 namespace automata::terminal {

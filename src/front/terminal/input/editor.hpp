@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "front/terminal/input/keys.hpp"
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 namespace automata::terminal {
 
@@ -50,5 +51,16 @@ class Editor {
   std::size_t recalled_;  ///< history_.size() while the draft is shown.
   std::string draft_;
 };
+
+// What the person typed in earlier runs: one JSON object a line, in a file that only they can read.
+
+inline constexpr std::size_t kMaxHistoryEntries = 1000;
+inline constexpr std::size_t kMaxHistoryBytes = std::size_t{512} * 1024;
+
+/// The oldest first. Skips damaged lines.
+std::vector<std::string> load_history(const std::filesystem::path& file);
+
+/// Keeps what other runs have added meanwhile, and skips a message that would crowd them out. Throws Error.
+void add_to_history(const std::filesystem::path& file, const std::string& message);
 
 }  // namespace automata::terminal

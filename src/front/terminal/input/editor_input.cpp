@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "front/terminal/commands.hpp"
 #include "front/terminal/input/attach_line.hpp"
-#include "front/terminal/input/history.hpp"
+#include "front/terminal/input/editor.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "front/terminal/questions.hpp"
 #include "os/environment.hpp"

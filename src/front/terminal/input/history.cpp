@@ -1,4 +1,4 @@
-#include "front/terminal/input/history.hpp"
+#include "front/terminal/input/editor.hpp"
 
 #include "base/json.hpp"
 #include "base/text.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/unicode.hpp"
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 namespace automata::terminal {
 namespace {

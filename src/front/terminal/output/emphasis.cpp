@@ -1,4 +1,4 @@
-#include "front/terminal/output/emphasis.hpp"
+#include "front/terminal/output/markdown.hpp"
 
 #include <utf8proc.h>
 

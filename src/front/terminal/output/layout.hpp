@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "front/terminal/output/line.hpp"
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 namespace automata::terminal {
 

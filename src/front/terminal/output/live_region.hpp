@@ -4,7 +4,7 @@
 
 #include "front/terminal/output/layout.hpp"
 #include "front/terminal/output/line.hpp"
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 namespace automata::terminal {
 

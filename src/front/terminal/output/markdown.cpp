@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front/terminal/output/emphasis.hpp"
 
 namespace automata::terminal {
 namespace {

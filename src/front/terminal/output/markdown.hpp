@@ -5,9 +5,12 @@
 #include <string_view>
 
 #include "front/terminal/output/line.hpp"
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 namespace automata::terminal {
+
+/// Renders the bold, italic and code of one line of Markdown, on top of `base`.
+Line render_emphasis(std::string_view text, Style base = {});
 
 /// Renders Markdown as it arrives. A line is final once it has ended, so the chunks' bounds do not matter.
 class MarkdownStream {

@@ -7,6 +7,7 @@
 #include "automata/agent.hpp"
 #include "automata/doctor.hpp"
 #include "automata/events.hpp"
+#include "automata/undo.hpp"
 #include "front/terminal/output/line.hpp"
 #include "front/terminal/words.hpp"
 
@@ -37,5 +38,8 @@ Lines finding_lines(const Finding& finding);
 
 /// A bar of `cells` characters.
 Line progress_bar(double fraction, int cells);
+
+Lines undo_lines(const UndoReport& report, const Words& words);
+Lines redo_lines(const UndoReport& report, const Words& words);
 
 }  // namespace automata::terminal

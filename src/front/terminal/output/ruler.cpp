@@ -1,4 +1,4 @@
-#include "front/terminal/output/ruler.hpp"
+#include "front/terminal/output/wrap.hpp"
 
 #include <utf8proc.h>
 

@@ -1,5 +1,3 @@
-#include "front/terminal/output/undo_report.hpp"
-
 #include "base/text.hpp"
 #include "front/terminal/output/reports.hpp"
 

@@ -1,4 +1,4 @@
-#include "front/web/routes/markdown_export.hpp"
+#include "front/web/routes/site_routes.hpp"
 
 #include <fmt/format.h>
 

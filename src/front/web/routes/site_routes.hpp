@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+
+#include "automata/conversations.hpp"
 #include "automata/host.hpp"
 #include "front/web/edge_certificate.hpp"
 #include "front/web/guard.hpp"
@@ -51,5 +54,8 @@ Json conversation_json(const ConversationInfo& conversation, bool is_busy);
 
 /// What a client gives as `before` to get the preceding page; null if there is none.
 inline Json earlier_json(std::int64_t earlier) { return earlier == 0 ? Json() : Json(earlier); }
+
+/// For a person to read: the messages and each tool call, in the settings' language and time zone.
+std::string conversation_as_markdown(const ConversationInfo& info, const Settings& settings);
 
 }  // namespace automata::web

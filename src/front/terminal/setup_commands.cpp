@@ -1,12 +1,33 @@
 #include "automata/doctor.hpp"
-
 #include "automata/error.hpp"
-#include "front/terminal/exit_status.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/display.hpp"
+#include "front/terminal/output/output.hpp"
 #include "front/terminal/output/reports.hpp"
+#include "front/terminal/questions.hpp"
 
 namespace automata::terminal {
+
+int serve(const Settings& settings, ServerOptions options, const std::stop_token& stop) {
+  const Words words(settings.language);
+  Display display(settings, {.descriptor = kStderr});
+  options.on_event = [&](const Event& happened) {
+    if (std::holds_alternative<event::Notice>(happened)) display.rest();  // Such as after a restart.
+    display.show(happened);
+  };
+  if (!options.approve) options.approve = plain_approver(display, words);
+  try {
+    const ModelServer server(options, stop);
+    display.rest();
+    for (const std::string& url : server.urls()) write_lines(kStdout, {Line(url)});
+    display.print({Line(words(phrase::kServing), kDim)});
+    server.wait(stop);
+  } catch (const Cancelled&) {
+    display.rest();
+  }
+  if (display.is_live()) display.print({Line()});  // Past the echoed ^C.
+  return kExitInterrupted;
+}
 
 int doctor(const Settings& settings, const std::stop_token& stop) {
   const Words words(settings.language);
