@@ -132,8 +132,8 @@ class Agent {
   /// Summarises the history now. False when there is too little of it.
   bool compact(const std::stop_token& stop = {});
 
-  /// Starts a new conversation; the old one stays stored.
-  void reset();
+  /// Starts a new conversation; the old one stays stored. `id` is as in AgentOptions.
+  void reset(const std::string& id = "");
 
   ConversationInfo conversation() const;
   std::vector<Exchange> history() const;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
 namespace automata {
+
+inline constexpr std::size_t kMostAttachments = 32;  ///< Of one request.
 
 /// An image or a document that goes with a request. Its kind is detected from its content.
 struct Attachment {

@@ -72,7 +72,7 @@ FileReader open_file(const Settings& settings, const ConversationInfo& conversat
 void rename_conversation(const std::string& id, const std::string& title);
 
 /// Erases it from the store, with the copies kept for undo. The files in its directory stay.
-/// Throws Error while an agent has it open.
+/// Throws OpenElsewhere while an agent has it open.
 void delete_conversation(const std::string& id);
 
 }  // namespace automata

@@ -40,6 +40,12 @@ class Busy : public UsageError {
   using UsageError::UsageError;
 };
 
+/// Another agent, in this process or another, has the conversation open.
+class OpenElsewhere : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The caller's std::stop_token was triggered.
 class Cancelled : public Error {
  public:

@@ -85,7 +85,7 @@ void Agent::release() { impl_->conversation().release(); }
 
 bool Agent::compact(const std::stop_token& stop) { return impl_->compact(stop); }
 
-void Agent::reset() { impl_->reset(); }
+void Agent::reset(const std::string& id) { impl_->reset(id); }
 
 ConversationInfo Agent::conversation() const { return impl_->conversation().info(); }
 
@@ -171,9 +171,9 @@ void Agent::Impl::begin_conversation(const std::string& title) {
   if (!is_listed_) conversation_.hide();
 }
 
-void Agent::Impl::reset() {
+void Agent::Impl::reset(const std::string& id) {
+  wanted_id_ = checked_id(id);
   conversation_.close();
-  wanted_id_.clear();
 }
 
 void Agent::Impl::enter_conversation() {

@@ -50,7 +50,7 @@ class Agent::Impl {
   std::optional<UndoReport> redo(std::int64_t turn);
   bool compact(const std::stop_token& stop);
   bool announce(const event::Announcement& said);
-  void reset();
+  void reset(const std::string& id);
 
   Conversation& conversation() { return conversation_; }
   Inbox& inbox() { return inbox_; }

@@ -47,6 +47,9 @@ std::int64_t leading_number(std::string_view text, std::int64_t otherwise = 0);
 /// Empty unless `text` is digits alone, and their number fits.
 std::optional<std::int64_t> whole_number(std::string_view text);
 
+/// A Markdown fence longer than any that the text holds, so that none in it ends the block.
+std::string fence_for(std::string_view text);
+
 /// "1 line", "2 lines".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -229,7 +229,7 @@ void HostedSession::reset() {
 }
 
 void HostedSession::erase() {
-  if (own_) throw Conflict("The conversation is open elsewhere. Leave it there first.");
+  if (own_) throw OpenElsewhere("The conversation is open elsewhere. Leave it there first.");
   const auto erase_all = [&](const std::stop_token& /*stop*/) {
     if (find_conversation(id())) {
       const Settings settings = context_->load_or_default(profile_);

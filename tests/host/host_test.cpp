@@ -195,7 +195,7 @@ TEST_F(Hosting, AStartedSessionHoldsItsConversationUntilItIsReset) {
   const std::string first = session->id();
   EXPECT_EQ(host.find(first), session);
   EXPECT_THROW(delete_conversation(first), Error);
-  EXPECT_THROW(host.erase(first), Conflict);
+  EXPECT_THROW(host.erase(first), OpenElsewhere);
   Recorder front(*session, {.history = true});
   EXPECT_FALSE(front.next<event::Snapshot>().events.empty());
 

@@ -113,6 +113,10 @@ def test_unknown_stage_lists_the_real_ones(developer):
         ("src/front/edge/a.cpp", '"app/x.hpp"', "later layer app"),
         ("include/automata/a.hpp", '"base/x.hpp"', "public header"),
         ("include/automata/a.hpp", '"../../src/base/x.hpp"', "public header"),
+        ("src/front/web/routes/a.cpp", '"front/web/x.hpp"', None),
+        ("src/front/web/a.cpp", '"net/x.hpp"', None),
+        ("src/front/web/a.cpp", '"host/x.hpp"', "a front end includes host/x.hpp"),
+        ("src/front/web/a.cpp", '"front/edge/x.hpp"', "a front end includes front/edge/x.hpp"),
         ("src/misc/a.cpp", "<string>", "misc is not a layer"),
     ],
 )

@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Conversation } from "../api/types";
 import { IconButton } from "../controls/Button";
 import { Menu } from "../controls/Menu";
+import { QuestionCard } from "../controls/QuestionCard";
 import { TopBar } from "../controls/TopBar";
 import { conversationMenu } from "../sidebar/menu";
 import { chosenProfile, useInfo } from "../state/app";
@@ -12,12 +13,11 @@ import { usePart, useStore } from "../state/store";
 import { attempt } from "../state/toasts";
 import { type Entry, entriesOf } from "../state/transcript";
 import { t } from "../words";
-import { compact } from "./commands";
+import { answer, compact } from "./commands";
 import { Composer } from "./Composer";
 import { WorkspaceContext } from "./files";
 import { FilesPanel } from "./FilesPanel";
 import { useModel } from "./model";
-import { QuestionCard } from "./pending";
 import { Status } from "./Status";
 import { TranscriptView } from "./TranscriptView";
 import { Gone, Welcome } from "./Welcome";
@@ -89,7 +89,13 @@ export function ChatView() {
         {phase !== "gone" && (
           <div class="dock">
             {busy && <Status />}
-            {question && id !== null && <QuestionCard key={question.id} id={id} question={question} />}
+            {question && id !== null && (
+              <QuestionCard
+                key={question.id}
+                question={question}
+                reply={(yes) => attempt(answer(id, question.id, yes))}
+              />
+            )}
             <Composer id={id} model={model} />
           </div>
         )}

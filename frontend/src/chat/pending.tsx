@@ -1,13 +1,12 @@
-// What stands between the user and the next turn: messages that wait, a refusal, a question.
+// What stands between the user and the next turn: messages that wait and a refusal.
 
-import type { Question, Refused, Unsent } from "../api/events";
+import type { Refused, Unsent } from "../api/events";
 import { Callout, Explanation } from "../controls/Callout";
 import { Confirm, openDialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { attempt } from "../state/toasts";
-import { revealed } from "../text/output";
 import { t } from "../words";
-import { answer, discard, edit, resend } from "./commands";
+import { discard, edit, resend } from "./commands";
 import { takeBackLastTurn } from "./takingBack";
 
 const MAX_QUOTED = 300;
@@ -80,31 +79,5 @@ export function RefusedView({ id, refused }: { id: string; refused: Refused }) {
         )}
       </Callout>
     </div>
-  );
-}
-
-/** It never takes the focus: an Enter that was meant for the message box must not approve anything. */
-export function QuestionCard({ id, question }: { id: string; question: Question }) {
-  const { ask, yes } = t.questions[question.kind];
-  const reply = (isYes: boolean) => attempt(answer(id, question.id, isYes));
-  return (
-    <section class="question" aria-label={ask}>
-      <p class="ask" role="alert">
-        <Icon name={question.kind === "start_server" || question.kind === "download" ? "info" : "shield"} />
-        {ask}
-      </p>
-      <pre>
-        <b>{revealed(question.subject)}</b>
-        {question.details.map((detail) => `\n${revealed(detail)}`)}
-      </pre>
-      <div class="row">
-        <button class="button" onClick={() => reply(false)}>
-          {t.no}
-        </button>
-        <button class="button primary" onClick={() => reply(true)}>
-          {yes}
-        </button>
-      </div>
-    </section>
   );
 }

@@ -1,4 +1,6 @@
-// The messages of docs/edge.md, as a device with all three features sees them.
+// The messages of docs/edge.md, as a device with every feature sees them.
+
+import type { Question } from "../api/events";
 
 export const EMOTIONS = ["Neutral", "Happy", "Sad", "Angry", "Surprised", "Thinking"] as const;
 export type Emotion = (typeof EMOTIONS)[number];
@@ -38,6 +40,8 @@ export type Incoming =
   | ({ event: "agent_sentence" } & Sentence)
   | ({ event: "agent_response" } & Response)
   | ({ event: "media_request" } & MediaRequest)
+  | ({ event: "question" } & Question)
+  | { event: "question_closed"; id: string }
   | { event: "error"; message: string };
 
 export type Outgoing =
@@ -53,5 +57,6 @@ export type Outgoing =
   | { event: "text_input"; text: string }
   | { event: "playback"; state: "started" | "finished" }
   | { event: "media_refused"; request_id: string }
+  | { event: "answer"; question: string; yes: boolean }
   | { event: "interrupt"; keep_input?: true }
   | { event: "session_end" };

@@ -1,5 +1,6 @@
 // Joins the parts: what each message of the server sets going, and when a session begins and ends.
 
+import type { Question } from "../api/events";
 import { Store } from "../state/store";
 import { closeVideo } from "./camera";
 import { output } from "./choices";
@@ -11,10 +12,13 @@ import { connect, link, send } from "./socket";
 import { lastError } from "./errors";
 import { isWatching } from "./watching";
 
-const FEATURES = ["streaming", "interrupt", "text"];
+const FEATURES = ["streaming", "interrupt", "text", "questions"];
 
 /** Whether a session is open, or will be again when the connection is back. */
 export const isAwake = new Store(false);
+
+/** What the turn needs the user's permission for. */
+export const permission = new Store<Question | null>(null);
 
 /** The server confirms an end that the user asked for, by when they may have begun again. */
 let isEndConfirmed = true;
@@ -81,6 +85,12 @@ function receive(message: Incoming) {
     case "media_request":
       takeRequest(message);
       break;
+    case "question":
+      permission.set(message);
+      break;
+    case "question_closed":
+      permission.set(null);
+      break;
     case "error":
       lastError.set(message.message);
       stopAwaitingTranscript();
@@ -102,6 +112,7 @@ function followLink() {
     });
   } else {
     isEndConfirmed = true;
+    permission.set(null);
     reply.abandonReply();
     dropRequest();
     stopAwaitingTranscript();

@@ -172,17 +172,6 @@ class Attacher {
 
 }  // namespace
 
-std::string fence_for(std::string_view text) {
-  std::size_t longest = 2;
-  std::size_t run = 0;
-  for (const char letter : text) {
-    run = letter == '`' ? run + 1 : 0;
-    longest = std::max(longest, run);
-  }
-  std::string fence(longest + 1, '`');
-  return fence;
-}
-
 void check_request(const std::string& request, bool may_be_empty) {
   constexpr std::size_t kLimit = std::size_t{4} << 20;
   if (trim(request).empty() && !may_be_empty)

@@ -9,13 +9,8 @@
 
 namespace automata {
 
-inline constexpr std::size_t kMostAttachments = 32;
-
 /// Throws UsageError unless it is UTF-8 text of at most 4 MiB.
 void check_request(const std::string& request, bool may_be_empty);
-
-/// A Markdown fence longer than any that the text holds, so that none in it ends the block.
-std::string fence_for(std::string_view text);
 
 /// The request with its attachments, each of which is shown whole or left in the directory to be read in
 /// parts. Its `context` is left to the caller. Throws, having changed nothing, if one of them cannot be used.

@@ -10,11 +10,6 @@
 // Conversations as the store has them, whether or not an agent has them open.
 namespace automata {
 
-class OpenElsewhere : public Error {
- public:
-  using Error::Error;
-};
-
 /// The right to add to a conversation, which ends with the object or with our process.
 class ConversationLock {
  public:

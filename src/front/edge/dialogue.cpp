@@ -33,7 +33,7 @@ SessionOptions options_for_look(const SharedState& shared) {
   settings.max_tokens = kRemarkTokens;
   settings.enable_thinking = false;
   return {
-      std::move(settings), {.background = true, .passing_pictures = true, .bare = true}, /*can_ask=*/false};
+      std::move(settings), {.background = true, .passing_pictures = true, .bare = true, .spoken = true}, /*can_ask=*/false};
 }
 
 std::string look_request(const SharedState& shared) {
@@ -61,7 +61,7 @@ LiveSession& Dialogue::session() {
   const std::scoped_lock lock(starting_);
   if (!transient_) {
     transient_ = shared_.daemon.start_transient({settings_for_talk(shared_),
-                                                 {.tools = tools_, .passing_pictures = true},
+                                                 {.tools = tools_, .passing_pictures = true, .spoken = true},
                                                  link_.features().questions});
   }
   if (!subscription_)

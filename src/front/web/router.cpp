@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "agent/history/stored_conversations.hpp"
 #include "base/text.hpp"
 #include "net/url.hpp"
 

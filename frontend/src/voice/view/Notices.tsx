@@ -1,12 +1,14 @@
 import { IconButton } from "../../controls/Button";
 import { Callout, Explanation } from "../../controls/Callout";
+import { QuestionCard } from "../../controls/QuestionCard";
 import { useStore } from "../../state/store";
 import { t } from "../../words";
 import { videoSource } from "../camera";
 import { captions } from "../choices";
 import { lines, removeLine, speaker } from "../reply";
 import { type Question, question } from "../requests";
-import { link } from "../socket";
+import { permission } from "../session";
+import { link, send } from "../socket";
 import { lastError } from "../errors";
 import { v } from "../words";
 import { DroppedSpeech } from "./DroppedSpeech";
@@ -45,6 +47,7 @@ function LastDropped() {
 
 export function Notices() {
   const asked = useStore(question);
+  const open = useStore(permission);
   const errorText = useStore(lastError);
   return (
     <>
@@ -62,6 +65,13 @@ export function Notices() {
         <button class="button primary" onClick={() => speaker.resume()}>
           {v.blocked}
         </button>
+      )}
+      {open && (
+        <QuestionCard
+          key={open.id}
+          question={open}
+          reply={(yes) => send({ event: "answer", question: open.id, yes })}
+        />
       )}
       {asked && <Request key={asked.request.request_id} {...asked} />}
     </>

@@ -1,6 +1,5 @@
 #include <array>
 
-#include "agent/history/attachments.hpp"
 #include "automata/doctor.hpp"
 #include "automata/version.hpp"
 #include "front/web/routes/site_routes.hpp"

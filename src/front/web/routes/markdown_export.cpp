@@ -1,10 +1,8 @@
-#include "front/web/routes/site_routes.hpp"
-
 #include <fmt/format.h>
 
-#include "agent/history/attachments.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
+#include "front/web/routes/site_routes.hpp"
 #include "os/clock.hpp"
 
 namespace automata::web {

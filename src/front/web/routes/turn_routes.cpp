@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "agent/history/attachments.hpp"
 #include "base/base64.hpp"
 #include "base/json.hpp"
 #include "front/web/routes/site_routes.hpp"

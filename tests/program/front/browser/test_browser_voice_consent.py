@@ -37,6 +37,20 @@ def test_by_default_it_asks_each_time_and_the_camera_is_on_for_that_image_alone(
     assert tab.live_tracks() == ["video"]
 
 
+def test_a_tool_in_ask_waits_for_the_button(voice_rig):
+    voice_rig.start(ask=["write_file"])
+    tab = voice_rig.open()
+    for count, (button, name) in enumerate([("No", "<i>no.txt"), ("Allow", "yes.txt")], 1):
+        voice_rig.server.script += [call("write_file", path=name, content="x"), say("[Neutral] Done.")]
+        tab.type("Write it.")
+        card = tab.page.get_by_role("region", name="Allow this tool call?")
+        expect(card).to_contain_text(name)
+        card.get_by_role("button", name=button).click()
+        expect(tab.replies).to_have_count(count)
+        expect(card).to_be_hidden()
+    assert [path.name for path in voice_rig.user.directory.glob("*.txt")] == ["yes.txt"]
+
+
 def test_always_and_never_hold_for_each_device_and_are_kept(voice_rig):
     voice_rig.media.sound(spoken("The kettle is boiling"))
     voice_rig.speech.transcripts.append("The kettle is boiling.")
