@@ -8,6 +8,7 @@
 #include "automata/conversations.hpp"
 #include "automata/error.hpp"
 #include "base/text.hpp"
+#include "launcher/engine.hpp"
 
 namespace automata {
 namespace {
@@ -64,7 +65,11 @@ std::vector<Choice> flags_at(const Place& place) {
 
 std::vector<Choice> values_at(const Place& place) {
   const CLI::Option& flag = *place.awaited;
-  if (flag.check_name("--backend")) return {{"llama-cpp"}, {"mlx"}, {"mlx-vlm"}, {"router"}};
+  if (flag.check_name("--backend")) {
+    std::vector<Choice> backends;
+    for (const std::string& name : backend_names()) backends.push_back({name});
+    return backends;
+  }
   if (flag.check_name("--kind")) return {{"fact"}, {"turn"}, {"summary"}};
   std::vector<Choice> choices;
   try {

@@ -6,7 +6,7 @@
 #include "actions.hpp"
 #include "agent/history/stored_conversations.hpp"
 #include "base/json.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "front/terminal/front_end.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "host/unsent_messages.hpp"

@@ -19,7 +19,7 @@ std::filesystem::path settings_file(const SettingsRequest& request) {
   return request.config.empty() ? request.folder / "agent.toml" : request.config;
 }
 
-std::string flag_or_variable(const std::optional<std::string>& flag, const std::string& variable,
+std::string flag_or_variable(const std::optional<std::string>& flag, KnownVariable variable,
                              const std::string& otherwise) {
   const std::string value = environment_variable(variable);
   return flag.value_or(value.empty() ? otherwise : value);

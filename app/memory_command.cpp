@@ -151,7 +151,7 @@ class MemoryCommand {
     return fmt::format(
         "{}  {}  {}{}{}", memory.id, format_time("%Y-%m-%d %H:%M", memory.time, settings_.timezone),
         memory.speaker.empty() ? name_of(memory.kind) : memory.speaker, memory.pinned ? ", pinned" : "",
-        memory.source == Memory::Source::person ? "" : fmt::format(", from {}", name_of(memory.source)));
+        memory.source == Taint::none ? "" : fmt::format(", from {}", name_of(memory.source)));
   }
 
   void print(const std::vector<Memory>& memories, const std::string& query = "") const {

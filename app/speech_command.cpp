@@ -8,7 +8,6 @@
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/words.hpp"
 #include "launcher/engine.hpp"
-#include "launcher/engine_flags.hpp"
 #include "launcher/server_slot.hpp"
 #include "speech/local_speech.hpp"
 #include "speech/speech_server.hpp"
@@ -44,10 +43,10 @@ void advise_on_voice(const Settings& settings, bool has_voice) {
 
 [[noreturn]] void keep_running(std::list<SpeechServer>& servers, const std::stop_token& stop) {
   while (true) {
-    pause_for(Seconds(0.2), stop);
+    sleep_or_throw(Seconds(0.2), stop);
     for (SpeechServer& server : servers) {
       if (!server.has_ended()) continue;
-      print_warning(server.last_words());
+      print_warning(server.exit_message());
       server.restart(stop);
     }
   }
@@ -63,8 +62,8 @@ void advise_on_voice(const Settings& settings, bool has_voice) {
   // Before any download.
   if (hears) require_free_port("127.0.0.1", ports.stt, "Whisper's is --stt-port.");
   if (speaks) require_free_port("127.0.0.1", ports.tts, "The voice's is --tts-port.");
-  const auto ear = hears ? std::optional(hearing_program(settings, stop)) : std::nullopt;
-  const auto voice = speaks ? speaking_program(settings, stop) : std::nullopt;
+  const auto ear = hears ? std::optional(stt_program(settings, stop)) : std::nullopt;
+  const auto voice = speaks ? tts_program(settings, stop) : std::nullopt;
   if (speaks) advise_on_voice(settings, voice.has_value());
   if (!ear && !voice) throw UsageError("There is nothing to start.");
 

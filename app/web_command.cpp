@@ -11,9 +11,9 @@
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/questions.hpp"
 #include "launcher/connection.hpp"
-#include "net/hosts.hpp"
-#include "os/browser.hpp"
-#include "os/heap.hpp"
+#include "net/url.hpp"
+#include "os/desktop.hpp"
+#include "os/machine.hpp"
 #include "os/tty.hpp"
 
 namespace automata {
@@ -59,7 +59,7 @@ std::optional<Connection> start_model(const Settings& settings, const std::stop_
 }
 
 void wait_until_stopped(const std::stop_token& stop) {
-  while (rest_for(std::chrono::hours(24), stop)) {
+  while (sleep_unless_stopped(std::chrono::hours(24), stop)) {
   }
   if (is_terminal(kStderr)) terminal::write_aside({terminal::Line()});  // Past the echoed ^C.
 }

@@ -3,7 +3,7 @@ add_compile_options(-fsanitize=${AUTOMATA_SANITIZE} -fno-sanitize-recover=all -f
 add_link_options(-fsanitize=${AUTOMATA_SANITIZE})
 
 # Tests give the program a bare environment, and seldom read its stderr. So it is built to write its reports into a
-# folder beside itself, where tests/program/sanitizer_reports.py looks for them.
+# folder beside itself, where tests/program/conftest.py looks for them.
 #
 # libstdc++ counts the references to an exception in code that ThreadSanitizer does not see, so the freeing of one that
 # another thread has read looks like a race. That is suppressed where an exception_ptr frees it. The end of a handler

@@ -6,7 +6,7 @@
 
 namespace automata {
 
-inline constexpr std::size_t kMostAttachments = 32;  ///< Of one request.
+inline constexpr std::size_t kMaxAttachments = 32;  ///< Of one request.
 
 /// An image or a document that goes with a request. Its kind is detected from its content.
 struct Attachment {

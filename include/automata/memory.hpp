@@ -11,6 +11,7 @@
 
 #include "automata/error.hpp"
 #include "automata/settings.hpp"
+#include "automata/tool.hpp"
 
 // Long-term memory, as docs/memory.md describes it.
 namespace automata {
@@ -18,21 +19,20 @@ namespace automata {
 struct Memory {
   /// The store holds these numbers.
   enum class Kind { turn = 0, summary = 1, fact = 2 };
-  /// The least trusted text that its writer had read.
-  enum class Source { person, documents, web };
 
   std::string id;
   Kind kind = Kind::fact;
   std::string text;
   std::chrono::system_clock::time_point time;
-  std::string speaker;       ///< Of a turn: "user", "assistant", or an imported name.
-  std::string conversation;  ///< Of a turn or a summary.
-  bool pinned = false;       ///< Shown to the model in every conversation.
-  Source source = Source::person;
+  std::string speaker;         ///< Of a turn: "user", "assistant", or an imported name.
+  std::string conversation;    ///< Of a turn or a summary.
+  bool pinned = false;         ///< Shown to the model in every conversation.
+  Taint source = Taint::none;  ///< The least trusted text that its writer had read.
 };
 
 std::string_view name_of(Memory::Kind kind);
-std::string_view name_of(Memory::Source source);
+/// "person", "documents" or "web".
+std::string_view name_of(Taint source);
 
 /// Empty for "". Throws UsageError for any other unknown name.
 std::optional<Memory::Kind> parse_memory_kind(std::string_view name);

@@ -16,11 +16,6 @@
 // Reminders, scheduled tasks, lists and notifications, as docs/reminders.md describes them.
 namespace automata {
 
-namespace assistant {
-struct Locale;
-class Zone;
-}  // namespace assistant
-
 struct Repeat {
   /// The store holds these numbers. Seconds count elapsed time; the others follow the wall clock.
   enum class Unit { never = 0, seconds = 1, days = 2, weeks = 3, months = 4 };
@@ -32,9 +27,6 @@ struct Repeat {
   std::chrono::seconds time{};          ///< From midnight. It may reach into the next day.
 
   bool operator==(const Repeat&) const = default;
-  using Time = std::chrono::sys_time<std::chrono::milliseconds>;      // transitional
-  Time next(Time last, Time now, const assistant::Zone& zone) const;  // transitional
-  std::string in_words(const assistant::Locale& locale) const;        // transitional
 };
 
 struct ScheduledJob {

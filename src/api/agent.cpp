@@ -12,7 +12,7 @@
 #include "model/client/priority_lock.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
-#include "workspace/resumed_directory.hpp"
+#include "workspace/workspace.hpp"
 
 namespace automata {
 namespace {

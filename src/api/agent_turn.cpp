@@ -34,7 +34,7 @@ class Agent::Impl::OwnHook : public TurnHook {
 
   void after_step(const Turn& turn, const Reply& /*reply*/) override {
     for (const std::string& message : agent_.inbox_.take()) {
-      turn.conversation.append(entry::Note{message, /*from_person=*/true});
+      turn.conversation.append(entry::Note{message, /*from_user=*/true});
       agent_.notify_(event::Steered{message});
     }
   }
@@ -145,7 +145,7 @@ void Agent::Impl::store_request(const Turn& turn, const MakeInput& make_input) {
   begin_conversation(title_for(asked));
   conversation_.append(std::move(asked));
   for (std::string& text : input.corrections)
-    conversation_.append(entry::Note{std::move(text), /*from_person=*/true});
+    conversation_.append(entry::Note{std::move(text), /*from_user=*/true});
 }
 
 void Agent::Impl::settle_directory(const std::stop_token& stop) {

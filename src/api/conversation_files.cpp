@@ -1,7 +1,6 @@
 #include "automata/conversations.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
-#include "workspace/resumed_directory.hpp"
 #include "workspace/workspace.hpp"
 
 namespace automata {

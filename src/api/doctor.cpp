@@ -8,9 +8,9 @@
 #include "api/doctor_checks.hpp"
 #include "assistant/schedule/schedule_store.hpp"
 #include "automata/error.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "config/names.hpp"
-#include "memory/schema.hpp"
+#include "memory/memory_store.hpp"
 #include "os/files.hpp"
 #include "os/process/sandbox.hpp"
 #include "store/errors.hpp"
@@ -53,7 +53,7 @@ Finding program_finding(const std::string& program, const std::string& package, 
 }
 
 Finding store_finding(const Settings& settings) {
-  const auto check = [](Database store) { check_whole(store); };
+  const auto check = [](Database store) { check_integrity(store); };
   try {
     check(open_store());
     check(assistant::open_schedule());

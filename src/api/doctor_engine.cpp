@@ -91,8 +91,10 @@ void check_engine(const Settings& settings, const Report& report, const std::sto
               engine_remedy(engine)});
     } else if (engine == Engine::llama_cpp) {
       check_llama(*program, inspect_machine(writable), report, stop);
-    } else {
+    } else if (spec_of(engine).format == ModelFormat::mlx) {
       check_mlx(*program, engine, report, stop);
+    } else {
+      report({Finding::Level::ok, "engine", *program});
     }
   }
 }

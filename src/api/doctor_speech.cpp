@@ -35,7 +35,7 @@ Finding voice_finding(const Settings& settings, std::optional<Sound>& said, cons
 
 Finding hearing_finding(const Settings& settings, const Sound& sound, const std::stop_token& stop) {
   const Stopwatch running;
-  Ear(settings).hear(sound, stop);
+  Transcriber(settings).transcribe(sound, stop);
   return {Finding::Level::ok, "hearing", fmt::format("answers in {:.1f} s", running.elapsed().count())};
 }
 

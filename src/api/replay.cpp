@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "api/sub_agent.hpp"
 #include "store/store.hpp"
-#include "tools/checklist.hpp"
+#include "tools/sub_agent.hpp"
+#include "tools/tools.hpp"
 
 namespace automata {
 namespace {
@@ -39,7 +39,7 @@ class Replay {
   }
 
   void show(const entry::Note& note) {
-    if (note.from_person) emit_(event::Steered{note.text});
+    if (note.from_user) emit_(event::Steered{note.text});
   }
 
   void show(const entry::Announcement& announcement) {
@@ -63,7 +63,7 @@ class Replay {
       if (std::holds_alternative<event::Nested>(event)) emit_(event);
     });
     Replay(store_, id_ + "/" + result.call_id, nested).play({});
-    if (result.tool == "update_plan" && result.ok) emit_(event::Plan{read_checklist(result.text)});
+    if (result.kind == Tool::Kind::plan && result.ok) emit_(event::Plan{read_checklist(result.text)});
     emit_(result.as_event());
   }
 

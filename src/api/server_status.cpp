@@ -1,6 +1,5 @@
 #include "automata/doctor.hpp"
 #include "model/client/probe.hpp"
-#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "api/wire_schema.hpp"
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/unicode.hpp"
 #include "os/clock.hpp"

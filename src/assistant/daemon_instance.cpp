@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"

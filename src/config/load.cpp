@@ -53,29 +53,29 @@ SettingsDraft merge(const SettingsFiles& files, const std::string& profile) {
   return draft;
 }
 
-std::vector<std::string> powers_of_last(const SettingsFiles& files, const SettingsRequest& request) {
+std::vector<std::string> permissions_of_last(const SettingsFiles& files, const SettingsRequest& request) {
   const SettingsDraft without = merge({files.begin(), files.end() - 1}, request.profile);
   SettingsDraft with = merge(files, request.profile);
   if (!request.folder.empty()) with.settings.workdir = without.settings.workdir;  // -C overrides it.
-  return added_powers(without, with, real_path(files.back().path.parent_path()));
+  return added_permissions(without, with, real_path(files.back().path.parent_path()));
 }
 
 // Trust covers the whole file, so the user is shown what any of its profiles can do.
-std::vector<std::string> all_powers_of_last(const SettingsFiles& files) {
-  std::vector<std::string> powers = powers_of_last(files, {});
+std::vector<std::string> all_permissions_of_last(const SettingsFiles& files) {
+  std::vector<std::string> permissions = permissions_of_last(files, {});
   for (const std::string& profile : profile_names(files)) {
-    for (const std::string& power : powers_of_last(files, {.profile = profile})) {
-      if (std::ranges::count(powers, power) == 0)
-        powers.push_back(fmt::format("{} (profile {})", power, profile));
+    for (const std::string& permission : permissions_of_last(files, {.profile = profile})) {
+      if (std::ranges::count(permissions, permission) == 0)
+        permissions.push_back(fmt::format("{} (profile {})", permission, profile));
     }
   }
-  return powers;
+  return permissions;
 }
 
 void require_trust(const SettingsFiles& files, const SettingsRequest& request) {
   const SettingsFile& file = files.back();
-  if (powers_of_last(files, request).empty() || is_trusted(file)) return;
-  const Question question{Question::Kind::trust, file.path, all_powers_of_last(files)};
+  if (permissions_of_last(files, request).empty() || is_trusted(file)) return;
+  const Question question{Question::Kind::trust, file.path, all_permissions_of_last(files)};
   if (!request.approve || !request.approve(question, {})) {
     throw UsageError(fmt::format(
         "{} is not trusted as it now stands, and in it:\n  {}\nIf that is what you want, run `local-automata "
@@ -220,12 +220,12 @@ std::vector<std::string> trust_settings(const fs::path& file) {
   SettingsFiles files = user_wide_files();
   files.push_back(read_settings_file(fs::absolute(file)));
   remember_trust(files.back());
-  std::vector<std::string> powers = all_powers_of_last(files);
+  std::vector<std::string> permissions = all_permissions_of_last(files);
   for (const McpServer& server : every_mcp_server(files)) {
     for (const std::string& path : trust_server_code(server, real_path(files.back().path.parent_path())))
-      powers.push_back(fmt::format("mcp.servers.{} runs {}, which has changed", server.name, path));
+      permissions.push_back(fmt::format("mcp.servers.{} runs {}, which has changed", server.name, path));
   }
-  return powers;
+  return permissions;
 }
 
 }  // namespace automata

@@ -4,11 +4,35 @@
 
 namespace automata {
 
+std::vector<BuiltInTool> built_in_tool_table() {
+  return {
+      {"read_file", false},
+      {"write_file", false},
+      {"edit_file", false},
+      {"list_dir", false},
+      {"grep", false},
+      {"glob", false},
+      {"run_command"},
+      {"update_plan", false},
+      {"delegate", false},
+      {"remember", false},
+      {"recall", false},
+      {"update_memory", false},
+      {"web_search"},
+      {"fetch_page"},
+      {"remind"},
+      {"manage_state"},
+      {"notify_user"},
+      {"use_edgedevice"},
+      {"end_edge_session", false},
+      {"get_image"},
+      {"get_audio"},
+  };
+}
+
 std::vector<std::string> built_in_tool_names() {
-  std::vector<std::string> names = Settings().tools;
-  names.insert(names.end(), {"update_plan", "delegate", "remember", "recall", "update_memory", "web_search",
-                             "fetch_page", "remind", "manage_state", "notify_user", "use_edgedevice",
-                             "end_edge_session", "get_image", "get_audio"});
+  std::vector<std::string> names;
+  std::ranges::transform(built_in_tool_table(), std::back_inserter(names), &BuiltInTool::name);
   return names;
 }
 

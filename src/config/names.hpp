@@ -8,6 +8,13 @@
 
 namespace automata {
 
+struct BuiltInTool {
+  std::string name;
+  bool needs_trust = true;  ///< Whether a project's agent.toml must be trusted to switch it on.
+};
+
+/// The one list of the tools that `tools` may name. Their other traits are declared where they are made.
+std::vector<BuiltInTool> built_in_tool_table();
 std::vector<std::string> built_in_tool_names();
 
 /// Turns another name of a tool, such as "bash", into ours.

@@ -42,7 +42,7 @@ std::string as_assignments(const std::map<std::string, std::string>& values) {
   return text.empty() ? "" : ", with" + text;
 }
 
-std::string power_of(const McpServer& server) {
+std::string permission_of(const McpServer& server) {
   const std::string key = "mcp.servers." + as_one_word(server.name);
   if (!server.url.empty())
     return fmt::format("{} sends tool calls to {}{}", key, as_one_word(server.url),
@@ -73,152 +73,159 @@ bool uses_memory(const Settings& settings) {
 }
 
 void add_new_items(const std::string& prefix, const auto& before, const auto& after,
-                   std::vector<std::string>& powers) {
+                   std::vector<std::string>& permissions) {
   for (const auto& item : after) {
-    if (std::ranges::count(before, item) == 0) powers.push_back(prefix + std::string(item));
+    if (std::ranges::count(before, item) == 0) permissions.push_back(prefix + std::string(item));
   }
 }
 
-void add_model_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
-  if (after.auto_start && !before.auto_start) powers.emplace_back("auto_start starts a model server");
+void add_model_permissions(const Settings& before, const Settings& after,
+                           std::vector<std::string>& permissions) {
+  if (after.auto_start && !before.auto_start) permissions.emplace_back("auto_start starts a model server");
   if (after.server_args != before.server_args)
-    powers.push_back("server_args passes to the server: " + join(after.server_args, " "));
+    permissions.push_back("server_args passes to the server: " + join(after.server_args, " "));
   if (after.base_url != before.base_url && needs_trust_to_reach(after.base_url, after))
-    powers.push_back("base_url sends your messages and files to " + after.base_url);
-  if (after.api_key_env != before.api_key_env) powers.push_back("api_key_env sends $" + after.api_key_env);
+    permissions.push_back("base_url sends your messages and files to " + after.base_url);
+  if (after.api_key_env != before.api_key_env)
+    permissions.push_back("api_key_env sends $" + after.api_key_env);
 }
 
-void add_command_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+void add_command_permissions(const Settings& before, const Settings& after,
+                             std::vector<std::string>& permissions) {
   if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::off)
-    powers.emplace_back("sandbox is off for commands");
+    permissions.emplace_back("sandbox is off for commands");
   if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::landlock)
-    powers.emplace_back("sandbox is the weaker Landlock");
+    permissions.emplace_back("sandbox is the weaker Landlock");
   if (after.sandbox_network && !before.sandbox_network)
-    powers.emplace_back("sandbox_network gives commands the network");
+    permissions.emplace_back("sandbox_network gives commands the network");
   if (after.allow_install && !before.allow_install)
-    powers.emplace_back("allow_install gives commands the network, to install packages");
+    permissions.emplace_back("allow_install gives commands the network, to install packages");
   add_new_items("sandbox_writable lets commands write ", before.sandbox_writable, after.sandbox_writable,
-                powers);
+                permissions);
   add_new_items("sandbox_readable lets commands read ", before.sandbox_readable, after.sandbox_readable,
-                powers);
-  add_new_items("sandbox_env gives commands the variable ", before.sandbox_env, after.sandbox_env, powers);
+                permissions);
+  add_new_items("sandbox_env gives commands the variable ", before.sandbox_env, after.sandbox_env,
+                permissions);
   add_new_items("undo_exclude lets commands change, with no undo, ", before.undo_exclude, after.undo_exclude,
-                powers);
+                permissions);
   // Not only a shorter list: a further pattern may be an exception to an earlier one.
   if (after.secret_files != before.secret_files)
-    powers.emplace_back("secret_files changes which files' values the model is shown");
+    permissions.emplace_back("secret_files changes which files' values the model is shown");
   if (after.undo_budget_mb != before.undo_budget_mb)
-    powers.emplace_back("undo_budget_mb changes how much is kept for undo, in all conversations");
+    permissions.emplace_back("undo_budget_mb changes how much is kept for undo, in all conversations");
 }
 
-void add_tool_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
-  add_new_items("ask no longer covers ", after.ask, before.ask, powers);
-  for (const char* tool : {"run_command", "web_search", "fetch_page", "remind", "manage_state", "notify_user",
-                           "use_edgedevice", "get_image", "get_audio"}) {
-    if (has_tool(after, tool) && !has_tool(before, tool))
-      powers.push_back(fmt::format("tools adds {}", tool));
+void add_tool_permissions(const Settings& before, const Settings& after,
+                          std::vector<std::string>& permissions) {
+  add_new_items("ask no longer covers ", after.ask, before.ask, permissions);
+  for (const auto& [tool, needs_trust] : built_in_tool_table()) {
+    if (needs_trust && has_tool(after, tool) && !has_tool(before, tool))
+      permissions.push_back(fmt::format("tools adds {}", tool));
   }
   for (const McpServer& server : after.mcp_servers) {
-    if (!is_known_server(server, before.mcp_servers)) powers.push_back(power_of(server));
+    if (!is_known_server(server, before.mcp_servers)) permissions.push_back(permission_of(server));
   }
 }
 
-void add_memory_powers(const Settings& before, const Settings& after, const fs::path& directory,
-                       std::vector<std::string>& powers) {
+void add_memory_permissions(const Settings& before, const Settings& after, const fs::path& directory,
+                            std::vector<std::string>& permissions) {
   const MemorySettings& memory = after.memory;
   const fs::path store = memory_store_path(memory);
   const bool is_outside = !is_within(store, directory) || !is_within(memory.path, directory);
   // The `memory` command opens the store even while memory is off.
   if (is_outside && memory.path != before.memory.path) {
-    powers.push_back("memory.path reaches " + (is_within(store, directory) ? memory.path : store).string());
+    permissions.push_back("memory.path reaches " +
+                          (is_within(store, directory) ? memory.path : store).string());
   } else if (is_outside && uses_memory(after) && !uses_memory(before)) {
-    powers.push_back(fmt::format("{} opens your own memory, {}", memory.enabled ? "memory.enabled" : "tools",
-                                 store.string()));
+    permissions.push_back(fmt::format("{} opens your own memory, {}",
+                                      memory.enabled ? "memory.enabled" : "tools", store.string()));
   }
   if (memory.embedding_url != before.memory.embedding_url &&
       needs_trust_to_reach(memory.embedding_url, after))
-    powers.push_back("memory.embedding_url sends your messages and memories to " + memory.embedding_url);
+    permissions.push_back("memory.embedding_url sends your messages and memories to " + memory.embedding_url);
 }
 
-void add_web_powers(const WebSettings& before, const WebSettings& after, std::vector<std::string>& powers) {
+void add_web_permissions(const WebSettings& before, const WebSettings& after,
+                         std::vector<std::string>& permissions) {
   if (!after.search_url.empty() && after.search_url != before.search_url)
-    powers.push_back("web.search_url sends searches to " + after.search_url);
+    permissions.push_back("web.search_url sends searches to " + after.search_url);
   add_new_items("web.allow_hosts lets fetch_page read the private host ", before.allow_hosts,
-                after.allow_hosts, powers);
+                after.allow_hosts, permissions);
   add_new_items("web.host_names lets the browser chat answer as ", before.host_names, after.host_names,
-                powers);
+                permissions);
 }
 
-void add_assistant_powers(const Settings& before, const Settings& after, std::vector<std::string>& powers) {
+void add_assistant_permissions(const Settings& before, const Settings& after,
+                               std::vector<std::string>& permissions) {
   const HeartbeatSettings& heartbeat = after.heartbeat;
   std::error_code ignored;
   const bool brings_checklist =
       heartbeat.file != before.heartbeat.file && fs::exists(heartbeat.file, ignored);
   if (heartbeat.check_in_every.count() > 0 &&
       (heartbeat.check_in_every != before.heartbeat.check_in_every || brings_checklist)) {
-    powers.push_back("heartbeat.check_in_every has the model work unwatched, on " +
-                     real_path(heartbeat.file).string());
+    permissions.push_back("heartbeat.check_in_every has the model work unwatched, on " +
+                          real_path(heartbeat.file).string());
   }
   // The rest of such an address is its password.
   const auto note_channel = [&](std::string_view key, const std::string& old, const std::string& url) {
     if (const auto parsed = parse_url(url); parsed && url != old)
-      powers.push_back(fmt::format("{} sends reminders and notifications to {}", key, parsed->host));
+      permissions.push_back(fmt::format("{} sends reminders and notifications to {}", key, parsed->host));
   };
   note_channel("notify.webhook_url", before.notify.webhook_url, after.notify.webhook_url);
   note_channel("notify.ntfy_url", before.notify.ntfy_url, after.notify.ntfy_url);
   if (after.notify.desktop && !before.notify.desktop)
-    powers.emplace_back("notify.desktop shows notifications on your desktop");
+    permissions.emplace_back("notify.desktop shows notifications on your desktop");
 }
 
-void add_edge_powers(const EdgeSettings& before, const EdgeSettings& after,
-                     std::vector<std::string>& powers) {
+void add_edge_permissions(const EdgeSettings& before, const EdgeSettings& after,
+                          std::vector<std::string>& permissions) {
   if (after.enabled && !before.enabled)
-    powers.emplace_back("edge.enabled lets the daemon listen and look through your devices");
+    permissions.emplace_back("edge.enabled lets the daemon listen and look through your devices");
   if (after.host != before.host && !is_loopback_only(after.host))
-    powers.push_back("edge.host lets other machines connect, on " + after.host);
-  add_new_items("edge.origins lets in the pages of ", before.origins, after.origins, powers);
+    permissions.push_back("edge.host lets other machines connect, on " + after.host);
+  add_new_items("edge.origins lets in the pages of ", before.origins, after.origins, permissions);
   // Whoever wrote the file may hold a copy of the key.
   if (after.tls_certificate != before.tls_certificate)
-    powers.emplace_back("edge.tls_certificate changes the certificate that devices are shown");
+    permissions.emplace_back("edge.tls_certificate changes the certificate that devices are shown");
   if (after.tls_key != before.tls_key)
-    powers.emplace_back("edge.tls_key changes the key that protects what devices send");
+    permissions.emplace_back("edge.tls_key changes the key that protects what devices send");
   if (after.keep_media && !before.keep_media)
-    powers.emplace_back("edge.keep_media stores what the camera and the microphone send");
+    permissions.emplace_back("edge.keep_media stores what the camera and the microphone send");
 }
 
-void add_speech_powers(const SpeechSettings& before, const SpeechSettings& after,
-                       std::vector<std::string>& powers) {
+void add_speech_permissions(const SpeechSettings& before, const SpeechSettings& after,
+                            std::vector<std::string>& permissions) {
   if (after.stt_url != before.stt_url && needs_trust_to_reach(after.stt_url, after))
-    powers.push_back("speech.stt_url sends your voice to " + after.stt_url);
+    permissions.push_back("speech.stt_url sends your voice to " + after.stt_url);
   if (after.tts_url != before.tts_url && needs_trust_to_reach(after.tts_url, after))
-    powers.push_back("speech.tts_url sends the replies to " + after.tts_url);
+    permissions.push_back("speech.tts_url sends the replies to " + after.tts_url);
   if (after.api_key_env != before.api_key_env)
-    powers.push_back(fmt::format("speech.api_key_env sends ${}", after.api_key_env));
+    permissions.push_back(fmt::format("speech.api_key_env sends ${}", after.api_key_env));
 }
 
 }  // namespace
 
-std::vector<std::string> added_powers(const SettingsDraft& without, const SettingsDraft& with,
-                                      const fs::path& directory) {
+std::vector<std::string> added_permissions(const SettingsDraft& without, const SettingsDraft& with,
+                                           const fs::path& directory) {
   const Settings& before = without.settings;
   const Settings& after = with.settings;
-  std::vector<std::string> powers;
-  add_model_powers(before, after, powers);
-  add_command_powers(before, after, powers);
-  add_tool_powers(before, after, powers);
+  std::vector<std::string> permissions;
+  add_model_permissions(before, after, permissions);
+  add_command_permissions(before, after, permissions);
+  add_tool_permissions(before, after, permissions);
   const auto note_path = [&](std::string_view key, const fs::path& old, const fs::path& path) {
     if (path != old && !is_within(path, directory))
-      powers.push_back(fmt::format("{} reaches {}", key, path.string()));
+      permissions.push_back(fmt::format("{} reaches {}", key, path.string()));
   };
   note_path("workdir", before.workdir, after.workdir);
   note_path("instructions_file", without.instructions_file, with.instructions_file);
   note_path("workflow_file", without.workflow_file, with.workflow_file);
-  add_memory_powers(before, after, directory, powers);
-  add_web_powers(before.web, after.web, powers);
-  add_assistant_powers(before, after, powers);
-  add_edge_powers(before.edge, after.edge, powers);
-  add_speech_powers(before.speech, after.speech, powers);
-  return powers;
+  add_memory_permissions(before, after, directory, permissions);
+  add_web_permissions(before.web, after.web, permissions);
+  add_assistant_permissions(before, after, permissions);
+  add_edge_permissions(before.edge, after.edge, permissions);
+  add_speech_permissions(before.speech, after.speech, permissions);
+  return permissions;
 }
 
 bool is_trusted(const SettingsFile& file) {

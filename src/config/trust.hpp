@@ -10,8 +10,8 @@ namespace automata {
 
 /// What `with` may do that `without` may not, a line each: start programs, loosen the sandbox, reach outside
 /// `directory` or send data away.
-std::vector<std::string> added_powers(const SettingsDraft& without, const SettingsDraft& with,
-                                      const std::filesystem::path& directory);
+std::vector<std::string> added_permissions(const SettingsDraft& without, const SettingsDraft& with,
+                                           const std::filesystem::path& directory);
 
 bool is_trusted(const SettingsFile& file);
 void remember_trust(const SettingsFile& file);

@@ -5,7 +5,7 @@
 #include "agent/history/conversation.hpp"
 #include "assistant/notify/reports.hpp"
 #include "automata/daemon.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/prompts.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"

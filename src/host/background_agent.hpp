@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assistant/schedule/heartbeat_context.hpp"
+#include "assistant/schedule/heartbeat_tasks.hpp"
 #include "automata/host.hpp"
 
 namespace automata {

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "assistant/daemon_instance.hpp"
-#include "assistant/notify/near_repeat.hpp"
+#include "assistant/notify/reports.hpp"
+#include "automata/memory.hpp"
 #include "host/background_agent.hpp"
 #include "host/hosted_session.hpp"
 #include "host/scheduler.hpp"
 #include "host/transient_archive.hpp"
-#include "memory/summarize.hpp"
 
 namespace automata {
 namespace {
@@ -54,7 +54,7 @@ class ArchivedSession final : public TransientSession {
 
 struct Daemon::Impl {
   // Where a notification goes. Each channel is retried until it has taken it.
-  std::vector<assistant::Channel> channels() {
+  std::vector<NotificationChannel> channels() {
     const auto show = [this](const event::Announcement& said, const std::stop_token&) { host.notify(said); };
     const auto record = [this](const event::Announcement& said, const std::stop_token& stop) {
       host.open(kMainConversation)->announce(said, stop);
@@ -63,9 +63,9 @@ struct Daemon::Impl {
     const auto print = [this](const event::Announcement& said, const std::stop_token&) {
       log({event::Notice::Level::info, said.title.empty() ? said.text : said.title + ": " + said.text});
     };
-    std::vector<assistant::Channel> all = {
+    std::vector<NotificationChannel> all = {
         {assistant::kScreen, show}, {assistant::kConversation, record}, {"terminal", print}};
-    std::ranges::move(assistant::outside_channels(host.settings()), std::back_inserter(all));
+    std::ranges::move(assistant::external_channels(host.settings()), std::back_inserter(all));
     return all;
   }
 
@@ -125,8 +125,8 @@ bool RecentRemarks::is_news(const std::string& remark, bool is_doubtful, const A
   if (!made.empty() && made.back() == remark) return false;
   const auto like = std::find_if(made.rbegin(), made.rend(),
                                  [&](const std::string& old) { return assistant::resembles(remark, old); });
-  if (like != made.rend()) return assistant::holds_news(remark, *like, ask);
-  return !(is_doubtful || assistant::seems_to_say_nothing(remark)) || assistant::holds_news(remark, "", ask);
+  if (like != made.rend()) return assistant::is_news(remark, *like, ask);
+  return !(is_doubtful || assistant::seems_to_say_nothing(remark)) || assistant::is_news(remark, "", ask);
 }
 
 void RecentRemarks::add(const std::string& remark) {

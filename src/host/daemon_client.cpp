@@ -15,7 +15,7 @@ void DaemonApi::find(const std::stop_token& stop) {
   const Stopwatch waiting;
   std::optional<std::string> url = running_daemon_url();
   for (; url == "" && waiting.elapsed() < kTimeout; url = running_daemon_url())
-    pause_for(Seconds(0.05), stop);
+    sleep_or_throw(Seconds(0.05), stop);
   if (url.value_or("").empty()) throw Error(no_daemon());
   const std::scoped_lock lock(mutex_);
   token_ = access_token();
@@ -42,7 +42,7 @@ Json DaemonApi::send(const std::string& path, HttpRequest request, Seconds timeo
                           cause));
   };
   request.url = base + path;
-  request.patience = [timeout] { return timeout; };
+  request.idle_timeout = [timeout] { return timeout; };
   request.may_connect = [](const auto&, const auto&) { return true; };  // So that no proxy sees the token.
   HttpResponse response;
   try {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "host/hosted_session.hpp"

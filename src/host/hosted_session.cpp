@@ -4,7 +4,7 @@
 
 #include "agent/history/attachments.hpp"
 #include "agent/history/conversation.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "memory/agent_memory.hpp"
 #include "store/store.hpp"
 

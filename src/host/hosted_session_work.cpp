@@ -1,7 +1,7 @@
 // The part of HostedSession that runs on the worker's thread.
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "host/hosted_session.hpp"

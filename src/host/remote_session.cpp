@@ -142,7 +142,7 @@ class RemoteSession final : public Session {
         error = thrown.what();
       }
       if (!stop.stop_requested()) disconnect(event::Disconnected{}, std::move(error));
-    } while (rest_for(kBetweenTries, stop));
+    } while (sleep_unless_stopped(kBetweenTries, stop));
   }
 
   void receive(Json json) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "os/heap.hpp"
+#include "os/machine.hpp"
 
 namespace automata {
 
@@ -37,13 +37,13 @@ assistant::Moment Scheduler::beat() {
 void Scheduler::start(const assistant::HeartbeatTask& task) {
   RunningTask& running = running_[task.queue];
   if (running.thread.joinable()) {
-    if (running.task->name == task.displaces) running.thread.request_stop();
+    if (running.task->name == task.preempts) running.thread.request_stop();
     return;
   }
   running.task = &task;
   running.thread = std::jthread([this, &running](const std::stop_token& stop) {
     heartbeat_.perform(*running.task, stop);
-    give_back_free_memory();
+    trim_heap();
     running.is_done = true;
     const std::scoped_lock lock(mutex_);
     has_task_ended_ = true;

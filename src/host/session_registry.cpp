@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
-#include "os/heap.hpp"
+#include "base/crypto.hpp"
+#include "os/machine.hpp"
 #include "store/store.hpp"
 
 namespace automata {
@@ -102,7 +102,7 @@ void SessionRegistry::start_upkeep() {
   const std::scoped_lock lock(mutex_);
   if (is_closed_ || upkeep_.joinable()) return;
   upkeep_ = std::jthread([this](const std::stop_token& stop) {
-    while (rest_for(Seconds(1), stop)) {
+    while (sleep_unless_stopped(Seconds(1), stop)) {
       free_idle();
       try {
         follow_store();
@@ -141,7 +141,7 @@ void SessionRegistry::free_idle() {
     const bool is_latest = agents == 1 && activity.since_turn;
     if (activity.has_agent && !is_latest && (agents > kMaxIdleAgents || activity.idle > kIdleTimeout)) {
       session->take_agent().reset();
-      give_back_free_memory();
+      trim_heap();
     }
     if (activity.has_agent || activity.is_in_use || activity.idle < kIdleTimeout) continue;
     const std::scoped_lock lock(mutex_);

@@ -7,15 +7,15 @@
 
 #include "agent/history/conversation.hpp"
 #include "agent/history/title.hpp"
-#include "base/digest.hpp"
+#include "automata/memory.hpp"
+#include "base/crypto.hpp"
+#include "base/emotion.hpp"
 #include "base/json.hpp"
-#include "base/mark_filter.hpp"
 #include "base/text.hpp"
 #include "memory/agent_memory.hpp"
-#include "memory/summarize.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
-#include "os/heap.hpp"
+#include "os/machine.hpp"
 #include "store/store.hpp"
 
 namespace automata {
@@ -143,7 +143,7 @@ void TransientArchive::archive_ended() {
     erase(id);
   }
   agent.reset();
-  give_back_free_memory();
+  trim_heap();
 }
 
 }  // namespace automata

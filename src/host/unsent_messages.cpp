@@ -5,7 +5,7 @@
 
 #include "agent/history/title.hpp"
 #include "api/wire.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"

@@ -5,7 +5,6 @@
 #include "automata/server.hpp"
 #include "base/text.hpp"
 #include "launcher/download/models.hpp"
-#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata {
@@ -47,7 +46,7 @@ class Connector {
       if (hold) throw Error(slot.failure_report());
       if (!local ||
           !(may_start || (approve_ && approve_({Question::Kind::start_server, settings_.base_url}, stop_)))) {
-        throw_absent(local, probe.trouble);
+        throw_absent(local, probe.error);
       }
       may_start = true;
       started = static_cast<bool>(claim);
@@ -106,7 +105,7 @@ class Connector {
       if (Fd claim = slot.claim()) return {Fd(), std::move(claim)};
       if (round == 50)
         notify_(event::Notice{.text = "Waiting for another local-automata, which is starting the server."});
-      pause_for(Seconds(0.02), stop_);
+      sleep_or_throw(Seconds(0.02), stop_);
     }
   }
 
@@ -119,7 +118,7 @@ class Connector {
         throw Error("The server is still loading its model. Try again later, or raise `request_timeout`.");
       }
       if (!notified) notify_(event::Preparing{.model = settings_.model});
-      pause_for(Seconds(0.25), stop_);
+      sleep_or_throw(Seconds(0.25), stop_);
     }
   }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
-#include "os/process/programs.hpp"
 
 namespace automata {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "launcher/download/models.hpp"

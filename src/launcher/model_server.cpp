@@ -9,8 +9,8 @@
 #include "launcher/download/fetch.hpp"
 #include "launcher/router.hpp"
 #include "launcher/server_slot.hpp"
-#include "net/hosts.hpp"
 #include "net/http_client.hpp"
+#include "net/url.hpp"
 #include "os/files.hpp"
 
 namespace automata {
@@ -28,7 +28,7 @@ Fd take_port(const ServerSlot& slot, const std::string& host, int port, const st
       require_free_port(host, port, purpose);
       return claim;
     }
-    pause_for(Seconds(0.02), {});
+    sleep_or_throw(Seconds(0.02), {});
   }
   throw Error(fmt::format(
       "Port {} is in use by another `local-automata server`. Use that, or choose another --port.{}{}", port,
@@ -119,7 +119,7 @@ std::string OwnedServer::url() const {
 // The keeper kills after five seconds.
 void OwnedServer::wait_for_exit() const {
   const Stopwatch waiting;
-  while (slot_.is_running() && waiting.elapsed() < Seconds(7)) pause_for(Seconds(0.02), {});
+  while (slot_.is_running() && waiting.elapsed() < Seconds(7)) sleep_or_throw(Seconds(0.02), {});
 }
 
 void OwnedServer::launch(const Listener& notify, const std::stop_token& stop) {
@@ -137,7 +137,7 @@ bool OwnedServer::has_failed(const std::stop_token& stop) {
   if (logged.find("GET /health") != logged.rfind("GET /health")) return false;
   try {
     const HttpResponse health = HttpClient().send(
-        {.url = server_root(url()) + "/health", .patience = [] { return Seconds(2); }}, stop);
+        {.url = server_root(url()) + "/health", .idle_timeout = [] { return Seconds(2); }}, stop);
     return health.status == 503;
   } catch (const NetworkError&) {
     return false;
@@ -155,7 +155,7 @@ void OwnedServer::restart_if_failed(const Listener& notify, const std::stop_toke
                          fmt::format("{}\nStarting it again in {:g} s.", cause, restart_delay_.count())});
     release();
     wait_for_exit();
-    pause_for(restart_delay_, stop);
+    sleep_or_throw(restart_delay_, stop);
     try {
       claim_ = take_port(slot_, host_, port_, "");
       launch(notify, stop);
@@ -244,7 +244,7 @@ void ModelServer::wait(const std::stop_token& stop) const {
   try {
     while (true) {
       for (OwnedServer& engine : state_->engines) engine.restart_if_failed(state_->options.on_event, stop);
-      pause_for(Seconds(0.25), stop);
+      sleep_or_throw(Seconds(0.25), stop);
     }
   } catch (const Cancelled&) {
     return;

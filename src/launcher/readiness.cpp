@@ -19,7 +19,7 @@ class ReadinessWaiter {
   void wait(ReadyCheck check) {
     while (!is_healthy() || (check == ReadyCheck::answer && !slot_.was_ready() && !answers())) {
       check_progress();
-      pause_for(Seconds(0.05), stop_);
+      sleep_or_throw(Seconds(0.05), stop_);
     }
     slot_.mark_ready();
   }
@@ -37,7 +37,7 @@ class ReadinessWaiter {
   }
 
   bool is_healthy() {
-    return ask({.url = base_url_ + "/health", .patience = [] { return Seconds(5); }}).has_value();
+    return ask({.url = base_url_ + "/health", .idle_timeout = [] { return Seconds(5); }}).has_value();
   }
 
   bool answers() {
@@ -49,7 +49,7 @@ class ReadinessWaiter {
       return Seconds(0);
     };
     const auto response =
-        ask({.url = base_url_ + "/chat/completions", .json = dump(body), .patience = while_waiting});
+        ask({.url = base_url_ + "/chat/completions", .json = dump(body), .idle_timeout = while_waiting});
     // The user's own flags may have given it a key, or left llama-server with embeddings alone.
     if (!response || response->ok() || response->status == 401 || notes_.mlx_model.empty())
       return response.has_value();

@@ -6,9 +6,8 @@
 
 #include "base/json.hpp"
 #include "launcher/download/models.hpp"
-#include "model/client/router_props.hpp"
+#include "model/client/probe.hpp"
 #include "model/client/server_errors.hpp"
-#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata {

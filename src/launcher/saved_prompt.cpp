@@ -14,7 +14,7 @@ namespace automata {
 namespace {
 
 Json ask_slots(const std::string& url, const std::string& file, const std::stop_token& stop) {
-  HttpRequest request{.url = url, .patience = [] { return Seconds(15); }};
+  HttpRequest request{.url = url, .idle_timeout = [] { return Seconds(15); }};
   if (!file.empty()) request.json = dump({{"filename", file}});
   try {
     return parse_json(HttpClient().send(request, stop).body).value_or(Json());

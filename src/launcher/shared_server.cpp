@@ -2,10 +2,10 @@
 
 #include "launcher/connection.hpp"
 #include "launcher/download/fetch.hpp"
-#include "net/hosts.hpp"
+#include "net/url.hpp"
 #include "os/clock.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
-#include "os/process/programs.hpp"
 
 namespace automata {
 namespace {
@@ -92,7 +92,7 @@ Fd hold_embedding_server(const Settings& settings, const Url& url, const Listene
   ServerOptions options = options_for(settings, url, notify, approve);
   options.model = settings.memory.embedding_model;
   const ServerSlot slot(url.port, /*shared=*/true);
-  for (const Stopwatch waiting; waiting.elapsed() < kTimeout; pause_for(Seconds(0.02), stop)) {
+  for (const Stopwatch waiting; waiting.elapsed() < kTimeout; sleep_or_throw(Seconds(0.02), stop)) {
     if (Fd hold = slot.join()) return hold;
     if (Fd claim = slot.claim()) {
       if (!port_is_free(options.host, options.port)) return {};

@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "mcp/transport/message.hpp"
 #include "net/url.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/open_directory.hpp"
-#include "os/process/programs.hpp"
 #include "workspace/credentials.hpp"
 
 namespace automata::mcp {

@@ -17,8 +17,6 @@ struct ServerContext {
   std::vector<std::string> key_variables;       ///< Those that the settings name as holding keys.
 };
 
-using Surroundings = ServerContext;
-
 /// Whether it runs on this machine, and so may write the working directory.
 bool is_local(const McpServer& server);
 

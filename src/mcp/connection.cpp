@@ -30,7 +30,8 @@ Deadline within(Seconds duration, Deadline deadline) { return std::min(after(dur
 Connection::Pending::Pending(Connection& connection, std::string_view method, Json params, Headers headers)
     : mailbox_(connection.mailbox_), id_(mailbox_.open_request()) {
   if (method == "tools/call") params["_meta"]["progressToken"] = id_;
-  thread_ = connection.transport_->ask(make_message(method, std::move(params), id_), std::move(headers));
+  thread_ =
+      connection.transport_->send_request(make_message(method, std::move(params), id_), std::move(headers));
 }
 
 Connection::Connection(const Opener& open, const ConnectOptions& options, Deadline deadline,
@@ -62,7 +63,7 @@ Json Connection::request(const std::string& method, Json params, Deadline deadli
     if (const Json& wanted = member(result, "inputRequests"); wanted.is_object() && !wanted.empty()) {
       params["inputResponses"] = inputs_for(wanted);
     } else {
-      pause_for(Seconds(0.02) * round, stop);  // It is only busy.
+      sleep_or_throw(Seconds(0.02) * round, stop);  // It is only busy.
     }
   }
   throw Error(fmt::format("It asked for more input {} times in a row.", kMaxRounds));
@@ -86,7 +87,7 @@ Json Connection::inputs_for(const Json& requests) const {
 void Connection::cancel(int id, std::string_view reason) {
   if (stateless_ && options_.cancels_by_closing) return;
   try {
-    transport_->tell(make_message("notifications/cancelled", {{"requestId", id}, {"reason", reason}}), {});
+    transport_->send(make_message("notifications/cancelled", {{"requestId", id}, {"reason", reason}}), {});
   } catch (const Error&) {
     return;  // The next request will find that the server is gone.
   }
@@ -99,7 +100,7 @@ bool Connection::responds(const std::stop_token& stop) {
 
 void Connection::move_root(const std::filesystem::path& directory, const std::stop_token& stop) {
   if (options_.root.empty() || !mailbox_.set_root(directory) || stateless_) return;
-  transport_->tell(make_message("notifications/roots/list_changed"), stop);
+  transport_->send(make_message("notifications/roots/list_changed"), stop);
 }
 
 // Silence may be an old server that ignores the probe, or any server that is still starting. So we do not
@@ -168,7 +169,7 @@ void Connection::adopt_handshake(const Json& result, const std::stop_token& stop
   }
   announces_changes_ = announces_tool_changes(result);
   transport_->use_version(agreed);
-  transport_->tell(make_message("notifications/initialized"), stop);
+  transport_->send(make_message("notifications/initialized"), stop);
   transport_->listen(nullptr);
 }
 

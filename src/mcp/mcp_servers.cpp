@@ -18,12 +18,12 @@ class McpTools : public Extension {
     const Settings& settings = kit.settings;
     std::error_code ignored;
     has_directory_ = !settings.tools.empty() || fs::is_directory(directory_, ignored);
-    const mcp::Surroundings around{directory_,
-                                   directories_open_to_commands(settings),
-                                   {settings.api_key_env, settings.speech.api_key_env}};
+    const mcp::ServerContext server_context{directory_,
+                                            directories_open_to_commands(settings),
+                                            {settings.api_key_env, settings.speech.api_key_env}};
     for (const McpServer& server : settings.mcp_servers) {
-      servers_.push_back(
-          std::make_unique<mcp::Server>(server, around, settings.mcp_call_timeout, kit.notify, kit.approve));
+      servers_.push_back(std::make_unique<mcp::Server>(server, server_context, settings.mcp_call_timeout,
+                                                       kit.notify, kit.approve));
     }
   }
 
@@ -70,7 +70,7 @@ class McpTools : public Extension {
     for (const auto& server : servers_) {
       const std::string& name = server->settings().name;
       for (const auto& remote : server->tools()) {
-        if (mcp::ToolNamer::needs_no_mending(name, remote->name)) namer_.name(name, remote->name);
+        if (mcp::ToolNamer::has_valid_name(name, remote->name)) namer_.name(name, remote->name);
       }
     }
     tools_.clear();

@@ -26,7 +26,7 @@ void read_parameters(const Json& schema, RemoteTool& tool) {
 
 }  // namespace
 
-RemoteTool read_tool(const Json& listed, bool reads_marks) {
+RemoteTool read_tool(const Json& listed, bool with_header_params) {
   RemoteTool tool{.name = text_at(listed, "name")};
   if (tool.name.empty()) throw Error("it has no name");
   const std::string description = text_at(listed, listed.contains("description") ? "description" : "title");
@@ -34,7 +34,7 @@ RemoteTool read_tool(const Json& listed, bool reads_marks) {
   const Json& schema = member(listed, "inputSchema");
   if (dump(schema).size() > std::size_t{1} << 20) throw Error("its schema is over the limit of 1 MiB");
   read_parameters(schema, tool);
-  if (reads_marks) tool.marks = read_header_marks(schema);
+  if (with_header_params) tool.header_params = read_header_params(schema);
   return tool;
 }
 

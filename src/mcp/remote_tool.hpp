@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "mcp/header_marks.hpp"
+#include "mcp/header_params.hpp"
 #include "mcp/shape.hpp"
 
 namespace automata::mcp {
@@ -13,10 +13,10 @@ struct RemoteTool {
   std::string description;
   Json parameters;  ///< For the model.
   Shape shape;
-  std::vector<HeaderMark> marks;
+  std::vector<HeaderParam> header_params;
 };
 
 /// From one entry of `tools/list`. Throws Error, with why the tool cannot be offered.
-RemoteTool read_tool(const Json& listed, bool reads_marks);
+RemoteTool read_tool(const Json& listed, bool with_header_params);
 
 }  // namespace automata::mcp

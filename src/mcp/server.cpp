@@ -151,7 +151,7 @@ Json Server::request_call(const RemoteTool& tool, const Json& arguments, const T
         "tools/call", {{"name", tool.name}, {"arguments", arguments}},
         after(Seconds(timeout_ > 0 ? std::min(timeout_, kNoTimeout) : kNoTimeout)), context.stop,
         [&](const Json& progress) { context.show(progress_line(progress)); },
-        marked_headers(tool.marks, arguments));
+        param_headers(tool.header_params, arguments));
     timeouts_in_a_row_ = 0;
     return result;
   };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "config/names.hpp"
 
@@ -48,7 +48,7 @@ const std::string& ToolNamer::name(const std::string& server, const std::string&
   return given;
 }
 
-bool ToolNamer::needs_no_mending(const std::string& server, const std::string& tool) {
+bool ToolNamer::has_valid_name(const std::string& server, const std::string& tool) {
   return with_safe_characters(server + "_" + tool) == server + "_" + tool;
 }
 

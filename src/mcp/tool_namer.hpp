@@ -16,7 +16,7 @@ class ToolNamer {
   const std::string& name(const std::string& server, const std::string& tool);
 
   /// Such tools should be named first, so that a sanitised name does not take theirs.
-  static bool needs_no_mending(const std::string& server, const std::string& tool);
+  static bool has_valid_name(const std::string& server, const std::string& tool);
 
  private:
   bool claim(const std::string& name);

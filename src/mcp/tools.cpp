@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/base64.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"

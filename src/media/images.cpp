@@ -43,14 +43,14 @@ DecodedPixels decode_within_limits(std::string_view file, const FileKind& kind, 
 
 int estimate_tokens(const ModelImage& image) {
   const std::int64_t tokens = PixelSize{image.width, image.height}.area() / kPixelsPerToken;
-  return static_cast<int>(std::clamp<std::int64_t>(tokens, kLeastImageTokens, kMostImageTokens));
+  return static_cast<int>(std::clamp<std::int64_t>(tokens, kMinImageTokens, kMaxImageTokens));
 }
 
 ModelImage prepare_image(std::string_view file, std::string_view name, int max_tokens) {
   const FileKind kind = kind_of(file);
   const bool is_photo = kind.format == "JPEG";
   const DecodedPixels decoded = decode_within_limits(file, kind, name);
-  const PixelSize size = fitted(decoded.size, std::clamp(max_tokens, kLeastImageTokens, kMostImageTokens));
+  const PixelSize size = fitted(decoded.size, std::clamp(max_tokens, kMinImageTokens, kMaxImageTokens));
   const RgbPixels pixels =
       apply_orientation(flatten_and_shrink(decoded, size), is_photo ? exif_orientation(file) : 1);
 

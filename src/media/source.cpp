@@ -89,7 +89,7 @@ SourceFile download(const std::string& address, const std::stop_token& stop) {
   };
   const HttpRequest request{.url = url,
                             .follow_redirects = true,
-                            .patience = [] { return kDownloadIdleTimeout; },
+                            .idle_timeout = [] { return kDownloadIdleTimeout; },
                             .on_data = take_body,
                             .on_headers = check_headers};
   try {

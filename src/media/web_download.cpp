@@ -142,7 +142,7 @@ WebFile download_from_web(const std::string& url, const WebRules& rules, const s
   const HttpRequest request{
       .url = url,
       .follow_redirects = true,
-      .patience = check_time,
+      .idle_timeout = check_time,
       .on_data = [&](int /*status*/, std::string_view bytes) { take_body(file, bytes); },
       .headers = {{"Accept", "text/html,application/xhtml+xml,application/pdf,text/plain,*/*;q=0.5"},
                   {"Accept-Language", rules.language + ",*;q=0.5"}},

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
-#include "memory/forget/redact_conversations.hpp"
+#include "memory/forget/forget.hpp"
 #include "memory/memory_tools.hpp"
 #include "store/store.hpp"
 
@@ -48,14 +48,14 @@ class LongTermMemory : public Extension {
       if (kit_.settings.memory.enabled && !kit_.is_background && !conversation.info().id.empty())
         memory::record_turns(opened.store, conversation, {std::move(calls.refs)});
       // Nobody can interrupt this, so it neither starts a server nor tries one that is in doubt.
-      if (opened.meanings.is_in_touch()) opened.meanings.catch_up(Seconds(0.2), {});
+      if (opened.semantic_search.is_available()) opened.semantic_search.catch_up(Seconds(0.2), {});
       opened.store.database().execute("PRAGMA shrink_memory");
     });
   }
 
  private:
   memory::OpenMemory& open() {
-    if (!opened_) opened_.emplace(kit_.settings, memory::EmbedderOptions{kit_.notify, kit_.approve});
+    if (!opened_) opened_.emplace(kit_.settings, MemoryOptions{kit_.notify, kit_.approve});
     return *opened_;
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "memory/forget/forget.hpp"
 #include "memory/memory_file.hpp"
 #include "memory/search/search.hpp"
@@ -47,7 +47,7 @@ std::vector<Memory> MemoryStore::search(const MemoryQuery& query, const std::sto
     records = state_->store.list(query.kind, bounded.limit, bounded.offset);
   } else {
     // The query comes first, since it reveals a change of model.
-    const memory::Vector vector = state_->opened.meanings.embed_query(query.text, stop);
+    const memory::Vector vector = state_->opened.semantic_search.embed_query(query.text, stop);
     embed_pending(state_->options.catch_up, stop);
     const Stopwatch searching;
     records = memory::search(state_->store, bounded, vector);
@@ -76,7 +76,7 @@ void MemoryStore::export_lines(const std::function<void(std::string_view)>& writ
 }
 
 bool MemoryStore::embed_pending(Seconds limit, const std::stop_token& stop) {
-  return state_->opened.meanings.catch_up(limit, stop);
+  return state_->opened.semantic_search.catch_up(limit, stop);
 }
 
 bool has_memories(const Settings& settings) {
@@ -88,10 +88,8 @@ std::string_view name_of(Memory::Kind kind) {
   return kind == Memory::Kind::fact ? "fact" : kind == Memory::Kind::summary ? "summary" : "turn";
 }
 
-std::string_view name_of(Memory::Source source) {
-  return source == Memory::Source::person      ? "person"
-         : source == Memory::Source::documents ? "documents"
-                                               : "web";
+std::string_view name_of(Taint source) {
+  return source == Taint::none ? "person" : source == Taint::documents ? "documents" : "web";
 }
 
 std::optional<Memory::Kind> parse_memory_kind(std::string_view name) {

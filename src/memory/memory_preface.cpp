@@ -7,7 +7,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "memory/memory_tools.hpp"
-#include "memory/wording.hpp"
+#include "memory/record.hpp"
 
 namespace automata::memory {
 namespace {
@@ -24,14 +24,14 @@ class InView {
     }
   }
 
-  bool has(const Memory& memory, const std::string& zone, std::size_t shown_bytes) const {
+  bool has(const Record& memory, const std::string& zone, std::size_t shown_bytes) const {
     const bool is_cut = memory.text.size() > shown_bytes;  // Another part of it may have been shown.
     return is_of_live_turn(memory) || contains(text_, memory.text) ||
            contains(text_, is_cut ? label_of(memory, zone) : line_of(memory, zone, {}, shown_bytes));
   }
 
  private:
-  bool is_of_live_turn(const Memory& memory) const {
+  bool is_of_live_turn(const Record& memory) const {
     if (live_.empty() || memory.conversation != conversation_ || memory.turn < live_.front().id) return false;
     return std::chrono::milliseconds(memory.time + 1000) > live_.front().time.time_since_epoch();
   }
@@ -41,8 +41,8 @@ class InView {
   std::string text_;
 };
 
-bool was_told(const Memory& memory) {
-  return memory.kind == Kind::fact || (memory.speaker == kPerson && !asks_without_telling(memory.text));
+bool was_told(const Record& memory) {
+  return memory.kind == Kind::fact || (memory.speaker == kUser && !asks_without_telling(memory.text));
 }
 
 // "Thanks!" has none, though it means much the same as many an old turn.
@@ -62,7 +62,7 @@ void add_pinned(Store& store, const Conversation& conversation, entry::Prompt& r
   }
   std::string lines;
   Json ids = Json::array();
-  for (const Memory& memory : store.pinned()) {
+  for (const Record& memory : store.pinned()) {
     const std::string id = replace_all(memory.id, "\n", " ");
     lines += fmt::format("[{}] {}\n", id, dump(memory.text));
     ids.push_back(id);
@@ -78,7 +78,7 @@ void add_recalled(OpenMemory& memory, const Turn& turn, entry::Prompt& request) 
   constexpr std::size_t kCandidates = 50;
   constexpr std::size_t kShownBytes = 400;
   constexpr int kMaxLines = 5;
-  const std::vector<Memory> found =
+  const std::vector<Record> found =
       memory.find({.text = request.text, .limit = kCandidates, .only_relevant = true}, turn.stop);
   const std::vector<QueryTerm> terms = query_terms(request.text);
   if (found.empty() || !has_topic(terms)) return;
@@ -91,7 +91,7 @@ void add_recalled(OpenMemory& memory, const Turn& turn, entry::Prompt& request) 
   int tokens_left = std::min((window > 0 ? window : 8192) / 16, 800) - estimate_tokens(opening);
   std::vector<std::string_view> taken;
   std::string lines;
-  for (const Memory& one : found) {
+  for (const Record& one : found) {
     if (one.pinned || std::ranges::count(taken, one.text) > 0) continue;
     if (!(repeats && was_told(one)) && view.has(one, zone, kShownBytes)) continue;
     const std::string line = line_of(one, zone, terms, kShownBytes) + "\n";

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "memory/memory_file.hpp"
 #include "memory/search/vector_index.hpp"
 #include "store/store.hpp"
@@ -95,8 +95,7 @@ Record Store::insert(Record memory) {
       "refs) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       memory.id, name_of(memory.kind), memory.time, memory.speaker, memory.conversation, memory.turn,
-      source_name(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text,
-      memory.refs);
+      name_of(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text, memory.refs);
   memory.row = number_from(database_, "SELECT last_insert_rowid()");
   index_words(database_, memory);
   enqueue_vector(database_, memory);
@@ -138,8 +137,7 @@ Record Store::apply(Record memory, const Change& change) {
   memory.pinned = change.pinned.value_or(memory.pinned);
   database_.execute(
       "UPDATE memories SET text = ?, digest = ?, time = ?, source = ?, pinned = ? WHERE row = ?", memory.text,
-      digest_of(memory.text), memory.time, source_name(memory.source), std::int64_t{memory.pinned},
-      memory.row);
+      digest_of(memory.text), memory.time, name_of(memory.source), std::int64_t{memory.pinned}, memory.row);
   if (memory.pinned && !can_pin(0))
     throw UsageError("The pinned memories would be over their limit of 2 KiB. Unpin or shorten one first.");
   return memory;

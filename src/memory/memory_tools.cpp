@@ -6,7 +6,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "config/names.hpp"
-#include "memory/wording.hpp"
+#include "memory/record.hpp"
 
 namespace automata::memory {
 namespace {
@@ -21,7 +21,7 @@ class MemoryCall {
       : kit_(kit), memory_(memory), calls_(calls), arguments_(arguments), context_(context) {}
 
   ToolResult remember() const {
-    const Memory fact = memory_.store.add_fact(text_at(arguments_, "content"), context_.taint);
+    const Record fact = memory_.store.add_fact(text_at(arguments_, "content"), context_.taint);
     calls_.refs.push_back({Contact::told, fact.id});
     return {.text = prompt("memory.remembered", fmt::arg("id", fact.id)),
             .summary = "[" + fact.id + "]",
@@ -31,7 +31,7 @@ class MemoryCall {
   ToolResult recall() const {
     constexpr int kMaxFound = 8;
     const std::string query(trim(text_at(arguments_, "query")));
-    const std::vector<Memory> found = query.empty()
+    const std::vector<Record> found = query.empty()
                                           ? memory_.store.list(Kind::fact, 2 * kMaxFound)
                                           : memory_.find({.text = query, .limit = kMaxFound}, context_.stop);
     if (found.empty())
@@ -40,7 +40,7 @@ class MemoryCall {
     const std::size_t share = std::clamp<std::size_t>(context_.max_bytes / (found.size() + 2), 200, 1200);
     ToolResult result{prompt("memory.found")};
     int shown = 0;
-    for (const Memory& one : found) {
+    for (const Record& one : found) {
       const std::string line = line_of(one, kit_.settings.timezone, terms, share);
       if (shown > 0 && result.text.size() + line.size() >= context_.max_bytes) break;
       result.text.append("\n").append(line);
@@ -56,7 +56,7 @@ class MemoryCall {
   ToolResult update() const {
     const std::string action = text_at(arguments_, "action");
     if (action == "add") return remember();
-    const Memory old = named_memory();
+    const Record old = named_memory();
     const bool is_exposed = context_.taint != Taint::none;
     const bool is_doubtful = is_exposed || old.source != Taint::none;
     if (action == "forget") {
@@ -80,7 +80,7 @@ class MemoryCall {
   }
 
  private:
-  ToolResult erase(const Memory& old) const {
+  ToolResult erase(const Record& old) const {
     const Forgotten& done = calls_.forgotten.emplace_back(forget(memory_.store, {old.id}));
     std::string text = prompt("memory.done.forget", fmt::arg("id", old.id));
     if (!done.similar.empty())
@@ -88,19 +88,19 @@ class MemoryCall {
     return {.text = text, .summary = "forget", .details = naming(kChangedIds, old.id)};
   }
 
-  Memory named_memory() const {
+  Record named_memory() const {
     try {
       return memory_.store.get(text_at(arguments_, "id"));
-    } catch (const NoSuchMemory&) {
+    } catch (const NotFound&) {
       throw Error(prompt("memory.no_such_id"));
     }
   }
 
-  void confirm(const std::string& action, const Memory& old, const std::string& text) const {
+  void confirm(const std::string& action, const Record& old, const std::string& text) const {
     Question question{Question::Kind::tool, "update_memory", {"action: " + action, "id: " + old.id}};
     if (text != old.text) question.details.push_back("old: " + old.text);
     question.details.push_back("content: " + text);
-    question.details.push_back(fmt::format("source: {}", source_name(std::max(old.source, context_.taint))));
+    question.details.push_back(fmt::format("source: {}", name_of(std::max(old.source, context_.taint))));
     if (kit_.approve && kit_.approve(question, context_.stop)) return;
     if (context_.stop.stop_requested()) throw Cancelled();
     throw Error(prompt("memory.declined", fmt::arg("command", action == "correct" ? "edit" : action),

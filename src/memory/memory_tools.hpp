@@ -6,8 +6,8 @@
 #include "agent/history/conversation.hpp"
 #include "memory/forget/forget.hpp"
 #include "memory/memory_store.hpp"
-#include "memory/open_memory.hpp"
 #include "memory/provenance.hpp"
+#include "memory/search/search.hpp"
 #include "tools/tools.hpp"
 
 // The parts of the memory extension.

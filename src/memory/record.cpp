@@ -1,5 +1,5 @@
 #include "memory/record.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -16,29 +16,22 @@ std::string escaped(std::string_view text) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
-automata::Memory::Source source_of(Taint taint) {
-  using enum automata::Memory::Source;
-  return taint == Taint::none ? person : taint == Taint::documents ? documents : web;
-}
-
 }  // namespace
 
-automata::Memory to_memory(const Record& record) {
+Memory to_memory(const Record& record) {
   return {record.id,      record.kind,         record.text,   from_store_time(record.time),
-          record.speaker, record.conversation, record.pinned, source_of(record.source)};
+          record.speaker, record.conversation, record.pinned, record.source};
 }
-
-std::string_view source_name(Taint source) { return name_of(source_of(source)); }
 
 std::optional<Taint> parse_source(std::string_view name) {
   for (const Taint source : {Taint::none, Taint::documents, Taint::web}) {
-    if (source_name(source) == name) return source;
+    if (name_of(source) == name) return source;
   }
   return std::nullopt;
 }
 
 void check_text(std::string_view text) {
-  if (text.size() > kMostTextBytes)
+  if (text.size() > kMaxTextBytes)
     throw UsageError("The text is over the limit of 64 KiB for one memory. Split it into several.");
   if (!is_utf8(text)) throw UsageError("The text is not UTF-8. Check the encoding that it was typed in.");
   if (trim(fold_width(text)).empty()) throw UsageError("The text is empty. Give what is to be remembered.");
@@ -57,7 +50,7 @@ std::string label_of(const Record& memory, const std::string& zone) {
       has_speaker ? prompt("memory.said_by", fmt::arg("speaker", escaped(memory.speaker)))
                   : std::string(name_of(memory.kind)));
   if (memory.source != Taint::none)
-    label.append(" ").append(prompt_text(fmt::format("memory.source.{}", source_name(memory.source))));
+    label.append(" ").append(prompt_text(fmt::format("memory.source.{}", name_of(memory.source))));
   return label;
 }
 

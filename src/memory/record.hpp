@@ -1,6 +1,5 @@
 #pragma once
 
-#include "agent/loop/taint.hpp"
 #include "automata/memory.hpp"
 #include "memory/search/terms.hpp"
 
@@ -9,10 +8,10 @@ namespace automata::memory {
 /// Where work must be cut short, the higher kinds come first.
 using Kind = Memory::Kind;
 
-inline constexpr std::size_t kMostTextBytes = std::size_t{64} << 10;
+inline constexpr std::size_t kMaxTextBytes = std::size_t{64} << 10;
 
 // The speakers of the turns that we record.
-inline constexpr std::string_view kPerson = "user";
+inline constexpr std::string_view kUser = "user";
 inline constexpr std::string_view kAssistant = "assistant";
 
 /// A row of the store: a Memory, with what only the store needs.
@@ -31,11 +30,7 @@ struct Record {
 };
 
 Memory to_memory(const Record& record);
-using Memory = Record;                  // transitional
-using EmbedderOptions = MemoryOptions;  // transitional
-using NoSuchMemory = NotFound;          // transitional
 
-std::string_view source_name(Taint source);
 std::optional<Taint> parse_source(std::string_view name);
 
 /// Throws UsageError unless the text can be stored.

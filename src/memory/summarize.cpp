@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <set>
 #include "automata/memory.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "launcher/connection.hpp"
 #include "memory/search/search.hpp"
 #include "model/client/priority_lock.hpp"
@@ -96,7 +96,7 @@ bool store_summary(Store& store, const SummaryBatch& batch, std::string_view tex
     if (!is_stored) return;
     const Record summary =
         store.insert({.kind = Kind::summary,
-                      .text = std::string(utf8_head(text, kMostTextBytes)),
+                      .text = std::string(utf8_head(text, kMaxTextBytes)),
                       .time = batch.turns.back().time,
                       .conversation = batch.turns.front().conversation,
                       .turn = batch.turns.front().turn,
@@ -211,11 +211,11 @@ int summarize_into_memory(const Settings& settings, const Listener& on_event, co
   memory::OpenMemory opened(settings, {.on_event = notify, .timeout = Seconds(30)});
   if (conversation.empty()) {  // These need no chat model, so they come before what may fail without one.
     opened.store.scrub();
-    memory::finish_vectors(opened.meanings, settings, notify, stop);
+    memory::finish_vectors(opened.semantic_search, settings, notify, stop);
   }
   if (memory::next_batch(opened.store, conversation, 1, {}).turns.empty()) return 0;
   const int batches = memory::Summarizer(opened.store, settings, notify, stop).run(conversation);
-  if (conversation.empty()) memory::finish_vectors(opened.meanings, settings, notify, stop);
+  if (conversation.empty()) memory::finish_vectors(opened.semantic_search, settings, notify, stop);
   return batches;
 }
 

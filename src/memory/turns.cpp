@@ -1,13 +1,13 @@
 #include <algorithm>
 
+#include "base/emotion.hpp"
 #include "base/json.hpp"
-#include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "memory/forget/redact_memories.hpp"
+#include "memory/forget/forget.hpp"
+#include "memory/memory_store.hpp"
 #include "memory/memory_tools.hpp"
-#include "memory/schema.hpp"
 #include "memory/search/terms.hpp"
 #include "store/store.hpp"
 
@@ -78,7 +78,7 @@ class TurnRecorder {
       if (number_from(conversations, "SELECT 1 FROM entries WHERE id = ? AND conversation = ? AND time = ?",
                       gone.turn, id_, gone.time) == 0)
         continue;
-      for (const Memory& said : store_.select("INDEXED BY memories_by_time WHERE kind = 'turn' AND "
+      for (const Record& said : store_.select("INDEXED BY memories_by_time WHERE kind = 'turn' AND "
                                               "conversation = ? AND turn = ? AND time >= ?",
                                               id_, gone.turn, gone.time / 1000 * 1000)) {
         store_.remove(said);
@@ -93,10 +93,10 @@ class TurnRecorder {
     store_.database().execute("INSERT INTO recorded_turns VALUES (NULL, ?, ?, ?)", id_, first.id,
                               to_store_time(first.time));
     if (std::ranges::any_of(turn, asks_to_forget)) return;
-    add(first, first, kPerson, first.as<entry::Prompt>()->text, Taint::none);
+    add(first, first, kUser, first.as<entry::Prompt>()->text, Taint::none);
     for (const Entry& item : turn) {
-      if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person)
-        add(first, item, kPerson, note->text, Taint::none);
+      if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_user)
+        add(first, item, kUser, note->text, Taint::none);
     }
     if (const Entry* last = last_entry<entry::Response>(turn)) {
       const std::string& answer = last->as<entry::Response>()->message.text;
@@ -125,8 +125,8 @@ class TurnRecorder {
            Taint source) {
     const std::string rest = replace_all(text, prompt_text("memory.erased"), kCutMark);
     if (rest != text && content_words(fold_for_search(rest)).empty()) return;
-    const Memory said{.kind = Kind::turn,
-                      .text = std::string(utf8_head(trim(rest), kMostTextBytes)),
+    const Record said{.kind = Kind::turn,
+                      .text = std::string(utf8_head(trim(rest), kMaxTextBytes)),
                       .time = to_store_time(item.time) / 1000 * 1000,
                       .speaker = std::string(speaker),
                       .conversation = id_,

@@ -1,6 +1,6 @@
 #include "model/model.hpp"
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "media/images.hpp"
 

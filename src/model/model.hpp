@@ -10,7 +10,7 @@
 #include "automata/error.hpp"
 #include "automata/events.hpp"
 #include "automata/tool.hpp"
-#include "media/model_image.hpp"
+#include "media/images.hpp"
 
 namespace automata {
 

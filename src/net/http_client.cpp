@@ -206,7 +206,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     int count = 0;
     curl_multi_perform(pool, &count);
     if (const CURLMsg* done = curl_multi_info_read(pool, &count)) return transfer.finish(done->data.result);
-    const Seconds limit = request.patience ? request.patience() : Seconds(0);
+    const Seconds limit = request.idle_timeout ? request.idle_timeout() : Seconds(0);
     if (limit > Seconds(0) && transfer.idle_time() > limit) {
       throw NetworkError(NetworkError::Kind::timed_out, fmt::format("no reply for {:g} s", limit.count()));
     }

@@ -54,7 +54,7 @@ struct HttpRequest {
   bool follow_redirects = false;
   std::int64_t range_from = 0;
   /// How long the peer may be idle. Called at each poll; unset, or 0, means no limit.
-  std::function<Seconds()> patience;
+  std::function<Seconds()> idle_timeout;
   /// Gets the body of a 2xx response as it arrives, with the status. What it throws reaches the caller.
   std::function<void(int status, std::string_view bytes)> on_data;
   std::string method;                                        ///< Empty for GET, or with `json` POST.

@@ -37,7 +37,7 @@ inline bool is_every_address(const std::string& host) { return host == "0.0.0.0"
 inline bool is_loopback_only(const std::string& host) {
   return !is_every_address(host) && Url{.host = host}.is_loopback();
 }
-inline std::string as_reached_from_here(const std::string& host) {
+inline std::string local_address_for(const std::string& host) {
   if (!is_every_address(host)) return host;
   return host == "::" ? "::1" : "127.0.0.1";
 }
@@ -46,7 +46,7 @@ inline std::string as_reached_from_here(const std::string& host) {
 inline bool can_serve(const Url& url) { return url.is_loopback() && url.scheme == "http"; }
 /// Where that server listens.
 inline std::string host_to_serve(const Url& url) {
-  return url.host == "localhost" ? "127.0.0.1" : as_reached_from_here(url.host);
+  return url.host == "localhost" ? "127.0.0.1" : local_address_for(url.host);
 }
 
 }  // namespace automata

@@ -11,15 +11,15 @@
 
 namespace automata {
 
-bool rest_for(Seconds duration, const std::stop_token& stop) {
+bool sleep_unless_stopped(Seconds duration, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
   return !stop.stop_requested();
 }
 
-void pause_for(Seconds duration, const std::stop_token& stop) {
-  if (!rest_for(duration, stop)) throw Cancelled();
+void sleep_or_throw(Seconds duration, const std::stop_token& stop) {
+  if (!sleep_unless_stopped(duration, stop)) throw Cancelled();
 }
 
 bool is_time_zone(const std::string& name) {

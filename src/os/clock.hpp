@@ -17,10 +17,10 @@ class Stopwatch {
 };
 
 /// Throws Cancelled as soon as the token is triggered.
-void pause_for(Seconds duration, const std::stop_token& stop);
+void sleep_or_throw(Seconds duration, const std::stop_token& stop);
 
-/// As pause_for, but returns false instead.
-bool rest_for(Seconds duration, const std::stop_token& stop);
+/// As sleep_or_throw, but returns false instead.
+bool sleep_unless_stopped(Seconds duration, const std::stop_token& stop);
 
 bool is_time_zone(const std::string& name);
 

@@ -9,7 +9,7 @@
 
 namespace automata {
 
-std::vector<std::string> notify_send_arguments(const DesktopNote& note) {
+std::vector<std::string> notify_send_arguments(const DesktopNotification& note) {
   // The body is markup, in which notify-send also reads a backslash as C does.
   std::string body = replace_all(replace_all(note.text, "\\", "\\\\"), "&", "&amp;");
   body = replace_all(replace_all(body, "<", "&lt;"), ">", "&gt;");
@@ -17,13 +17,13 @@ std::vector<std::string> notify_send_arguments(const DesktopNote& note) {
           note.title, body};
 }
 
-std::vector<std::string> osascript_arguments(const DesktopNote& note) {
+std::vector<std::string> osascript_arguments(const DesktopNotification& note) {
   return {"-e",     "on run argv", "-e", "display notification (item 2 of argv) with title (item 1 of argv)",
           "-e",     "end run",     "--", note.title,
           note.text};
 }
 
-void show_on_desktop(const DesktopNote& note,
+void show_on_desktop(const DesktopNotification& note,
                      [[maybe_unused]] const std::vector<std::filesystem::path>& writable,
                      const std::stop_token& stop) {
 #ifdef __APPLE__

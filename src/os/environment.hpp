@@ -39,9 +39,6 @@ struct KnownVariable {
 std::string environment_variable(KnownVariable variable);
 /// A variable that the user names in the settings, as with `api_key_env`.
 std::string configured_variable(const std::string& name);
-std::string environment_variable(const std::same_as<std::string> auto& name) {
-  return configured_variable(name);
-}
 
 std::filesystem::path home_directory();
 /// The one in the list of accounts, whatever $HOME says.

@@ -91,7 +91,7 @@ Fd try_lock(const fs::path& file) {
 Fd wait_for_lock(const fs::path& file, const std::stop_token& stop, Seconds timeout) {
   const Stopwatch waiting;
   Fd lock = try_lock(file);
-  for (; !lock && waiting.elapsed() < timeout; lock = try_lock(file)) pause_for(Seconds(0.02), stop);
+  for (; !lock && waiting.elapsed() < timeout; lock = try_lock(file)) sleep_or_throw(Seconds(0.02), stop);
   return lock;
 }
 

@@ -80,7 +80,7 @@ bool port_is_free(const std::string& host, int port) {
   return ::bind(trial.get(), found->ai_addr, found->ai_addrlen) == 0 || errno != EADDRINUSE;
 }
 
-void give_back_free_memory() {
+void trim_heap() {
 #ifdef __GLIBC__
   ::malloc_trim(0);
 #endif

@@ -31,7 +31,7 @@ std::filesystem::path own_program();
 bool port_is_free(const std::string& host, int port);
 
 /// Returns the allocator's free memory to the system, for long-running processes.
-void give_back_free_memory();
+void trim_heap();
 
 /// From now on, large blocks go back to the system as they are freed. Process-wide, so call it before
 /// starting threads.

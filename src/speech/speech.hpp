@@ -30,7 +30,7 @@ Sound resampled(const Sound& sound, int rate);
 /// One after another, at the rate of the first.
 Sound join_sounds(const std::vector<Sound>& sounds);
 
-struct Heard {
+struct Transcription {
   std::string words;     ///< Empty if nobody spoke.
   std::string left_out;  ///< Text from the server that was dropped as a known hallucination.
   // Of the speech, from the start of the sound.
@@ -39,12 +39,12 @@ struct Heard {
 };
 
 /// Speech to text. For one thread at a time; it keeps its connection.
-class Ear {
+class Transcriber {
  public:
-  explicit Ear(const Settings& settings);
+  explicit Transcriber(const Settings& settings);
 
   /// Silence and steady noise never reach the server.
-  Heard hear(const Sound& sound, const std::stop_token& stop);
+  Transcription transcribe(const Sound& sound, const std::stop_token& stop);
 
  private:
   HttpRequest request_for(const Sound& sound);

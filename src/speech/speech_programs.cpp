@@ -5,7 +5,7 @@
 #include "automata/error.hpp"
 #include "base/text.hpp"
 #include "config/code_trust.hpp"
-#include "launcher/download/provision.hpp"
+#include "launcher/download/fetch.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/machine.hpp"
@@ -67,7 +67,7 @@ std::string piper_voice_for(const Settings& settings) {
 
 }  // namespace
 
-SpeechProgram hearing_program(const Settings& settings, const std::stop_token& stop) {
+SpeechProgram stt_program(const Settings& settings, const std::stop_token& stop) {
   const std::string model = whisper_model_for(settings);
   const fs::path file = whisper_model_file(model, settings, stop);
   const auto installed = find_program_outside("whisper-server", directories_open_to_commands(settings));
@@ -76,7 +76,7 @@ SpeechProgram hearing_program(const Settings& settings, const std::stop_token& s
   return {"Whisper " + model, {server, "--model", file}};
 }
 
-std::optional<SpeechProgram> speaking_program(const Settings& settings, const std::stop_token& stop) {
+std::optional<SpeechProgram> tts_program(const Settings& settings, const std::stop_token& stop) {
   const auto program_in = [&](const std::string& directory) {
     return provided(directory + "/bin/piper-server", {directory}, settings, stop);
   };

@@ -15,8 +15,9 @@ constexpr int kMaxQuickExits = 3;
 // Only whisper.cpp knows the route, but the others listen only once their voice is loaded.
 bool is_answering(const std::string& url, const std::stop_token& stop) {
   try {
-    return HttpClient().send({.url = url + "/health", .patience = [] { return Seconds(5); }}, stop).status !=
-           503;
+    return HttpClient()
+               .send({.url = url + "/health", .idle_timeout = [] { return Seconds(5); }}, stop)
+               .status != 503;
   } catch (const NetworkError&) {
     return false;
   }
@@ -46,21 +47,21 @@ void SpeechServer::start() {
     has_ended_ = true;
   };
   process_.emplace(Launch{.argv = program_.argv, .environment = environment_, .directory = directory.get()},
-                   PipedProcess::Readers{keep, keep, ended});
+                   BackgroundProcess::Readers{keep, keep, ended});
 }
 
 void SpeechServer::wait_until_ready(const std::stop_token& stop) {
   while (!is_answering(url(), stop)) {
-    if (has_ended_) throw Error(last_words());
+    if (has_ended_) throw Error(exit_message());
     if (uptime_.elapsed() > kSpeechStartTimeout) {
       throw Error(fmt::format("{} has not started in {} s. Choose a smaller model.{}", name(),
                               kSpeechStartTimeout.count(), log_.quoted()));
     }
-    pause_for(Seconds(0.05), stop);
+    sleep_or_throw(Seconds(0.05), stop);
   }
 }
 
-std::string SpeechServer::last_words() const {
+std::string SpeechServer::exit_message() const {
   return fmt::format("{} stopped. {} If a model's file is damaged, delete it and start again.{}", name(),
                      cause_, log_.quoted());
 }

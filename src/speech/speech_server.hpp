@@ -19,10 +19,10 @@ struct SpeechProgram {
 };
 
 /// Chooses a program and a model, and gets whichever is missing. So does the next.
-SpeechProgram hearing_program(const Settings& settings, const std::stop_token& stop);
+SpeechProgram stt_program(const Settings& settings, const std::stop_token& stop);
 
 /// Nothing if we know no voice for the language.
-std::optional<SpeechProgram> speaking_program(const Settings& settings, const std::stop_token& stop);
+std::optional<SpeechProgram> tts_program(const Settings& settings, const std::stop_token& stop);
 
 /// A speech program on a loopback port. It ends with this object, or with us, however we end.
 class SpeechServer {
@@ -38,7 +38,7 @@ class SpeechServer {
 
   bool has_ended() const { return has_ended_; }
   /// After it has ended: the cause and its last output.
-  std::string last_words() const;
+  std::string exit_message() const;
   /// Throws Error instead if it keeps ending.
   void restart(const std::stop_token& stop);
 
@@ -53,7 +53,7 @@ class SpeechServer {
   mcp::LogTail log_;
   std::string cause_;  ///< Written before the next is set.
   std::atomic<bool> has_ended_ = false;
-  std::optional<PipedProcess> process_;
+  std::optional<BackgroundProcess> process_;
 };
 
 }  // namespace automata

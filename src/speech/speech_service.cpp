@@ -14,7 +14,7 @@ HttpResponse SpeechService::send(HttpRequest request, Seconds limit, const std::
   // Errors are sent to devices, and the rest of a URL may hold a password, or what was to be said.
   const Url url = parse_url(request.url).value_or(Url());
   address_ = fmt::format("{}:{}", url.host, url.port);
-  request.patience = [&, waiting = Stopwatch()] {
+  request.idle_timeout = [&, waiting = Stopwatch()] {
     if (waiting.elapsed() <= limit) return Seconds(0);
     fail(fmt::format("has not answered in {:.0f} s. Restart it, or give it a smaller model.", limit.count()));
   };

@@ -115,7 +115,7 @@ void Database::use_write_ahead_log() {
     if (sqlite3_errcode(connection_.get()) != SQLITE_BUSY || waiting.elapsed() > kLockTimeout) {
       throw_store_error(connection_.get());
     }
-    pause_for(Seconds(0.005), {});
+    sleep_or_throw(Seconds(0.005), {});
   }
 }
 

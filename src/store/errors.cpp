@@ -106,7 +106,7 @@ bool passes_integrity_check(sqlite3* connection) {
 
 }  // namespace
 
-void check_whole(Database& store) {
+void check_integrity(Database& store) {
   Rows verdict = store.query("PRAGMA quick_check(1)");
   if (verdict.next() && verdict.text(0) == "ok") return;
   Rows main = store.query("PRAGMA database_list");

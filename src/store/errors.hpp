@@ -9,7 +9,7 @@
 namespace automata {
 
 /// Reads every page, so it takes time. Throws Error if one is damaged.
-void check_whole(Database& store);
+void check_integrity(Database& store);
 
 // For Database.
 

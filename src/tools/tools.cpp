@@ -11,7 +11,7 @@
 namespace automata {
 namespace {
 
-// Each also needs a row in the table of built_in_tool_names(), by which agent.toml is checked before any tool
+// Each also needs a row in built_in_tool_table(), by which agent.toml is checked before any tool
 // is made.
 std::vector<Tool> make_all_tools(const ToolKit& kit) {
   return {read_file_tool(kit),  write_file_tool(kit), edit_file_tool(kit),   list_dir_tool(kit),

@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "os/environment.hpp"
-#include "os/file_copy.hpp"
 #include "os/files.hpp"
+#include "os/open_directory.hpp"
 
 namespace automata {
 namespace {

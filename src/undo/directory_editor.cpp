@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <ranges>
 
-#include "os/drafts.hpp"
 #include "os/files.hpp"
+#include "os/open_directory.hpp"
 #include "undo/build_output.hpp"
 
 namespace automata {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 
 namespace automata {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "undo/build_output.hpp"
 #include "undo/git/held.hpp"
 #include "undo/git/objects.hpp"

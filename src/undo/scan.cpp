@@ -9,9 +9,9 @@
 #include <span>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
-#include "os/drafts.hpp"
+#include "base/crypto.hpp"
 #include "os/files.hpp"
+#include "os/open_directory.hpp"
 #include "store/store.hpp"
 #include "undo/build_output.hpp"
 #include "undo/git/objects.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/environment.hpp"

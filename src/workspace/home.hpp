@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "os/links.hpp"
+#include "os/files.hpp"
 
 namespace automata {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "workspace/git_settings.hpp"

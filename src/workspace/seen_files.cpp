@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 
 namespace automata {
 

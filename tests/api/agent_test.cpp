@@ -5,7 +5,7 @@
 #include <latch>
 
 #include "automata/make_tool.hpp"
-#include "media/codecs.hpp"
+#include "media/pixels.hpp"
 #include "support/canned_server.hpp"
 #include "support/scratch_home.hpp"
 
@@ -80,7 +80,7 @@ TEST_F(PublicApi, CancellingReachesTheToolAndEndsOnlyThatTurn) {
   std::stop_source source;
   Agent agent = agent_with(server, [&](const Json&, const ToolContext& context) {
     const std::jthread other([&] { source.request_stop(); });
-    pause_for(Seconds(20), context.stop);
+    sleep_or_throw(Seconds(20), context.stop);
     return ToolResult{"too late"};
   });
 

@@ -1,10 +1,11 @@
-// The manual's tables against the program's own. tests/program/test_manual_*.py check the rest of it.
+// The manual's tables against the program's own. tests/program/manual/test_manual_*.py check the rest of it.
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
 #include "config/draft.hpp"
 #include "config/names.hpp"
 #include "front/terminal/commands.hpp"
+#include "os/environment.hpp"
 #include "os/files.hpp"
 
 namespace automata {
@@ -25,6 +26,10 @@ std::vector<std::string> listed_in_manual(std::string_view page, std::string_vie
     for (std::size_t at = 1; at < pieces.size(); at += 2) names.emplace_back(split(pieces[at], ' ').front());
   }
   return names;
+}
+
+TEST(Manual, HasOneRowForEachEnvironmentVariable) {
+  EXPECT_THAT(listed_in_manual("environment.md", "| Variable |"), UnorderedElementsAreArray(kKnownVariables));
 }
 
 TEST(Manual, HasOneRowForEachSetting) {

@@ -1,4 +1,4 @@
-#include "assistant/tools/reminder_order.hpp"
+#include "assistant/tools/tool_parts.hpp"
 
 #include <gtest/gtest.h>
 

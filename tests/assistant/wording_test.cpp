@@ -4,7 +4,7 @@
 #include "assistant/notify/post_formats.hpp"
 #include "assistant/notify/reports.hpp"
 #include "assistant/schedule/heartbeat_tasks.hpp"
-#include "assistant/tools/promises.hpp"
+#include "assistant/tools/tool_parts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/desktop.hpp"

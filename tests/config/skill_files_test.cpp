@@ -1,6 +1,6 @@
+#include "config/files.hpp"
 #include "config/project_fixture.hpp"
 #include "config/skills.hpp"
-#include "config/text_file.hpp"
 
 namespace automata {
 namespace {

@@ -4,8 +4,6 @@
 #include "fuzz/calls.hpp"
 #include "model/calls/recovery.hpp"
 #include "model/calls/text_form.hpp"
-#include "model/calls/thoughts.hpp"
-#include "model/calls/tool_names.hpp"
 
 namespace automata::fuzz {
 namespace {

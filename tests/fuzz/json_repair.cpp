@@ -4,8 +4,7 @@
 
 #include "base/json.hpp"
 #include "fuzz/calls.hpp"
-#include "model/calls/gemma_arguments.hpp"
-#include "model/constrained/json_string_stream.hpp"
+#include "model/constrained/step_text.hpp"
 
 namespace automata::fuzz {
 namespace {

@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "fuzz/targets.hpp"
 #include "mcp/remote_tool.hpp"
-#include "mcp/result.hpp"
-#include "mcp/transport/line_reader.hpp"
+#include "mcp/tools.hpp"
+#include "mcp/transport/transport.hpp"
 
 namespace automata::fuzz {
 namespace {
@@ -22,9 +22,9 @@ class PrintedServer final : public mcp::Transport {
     mailbox().close("It exited." + log.quoted());
   }
 
-  std::jthread ask(Json /*request*/, mcp::Headers /*headers*/) override { return {}; }
+  std::jthread send_request(Json /*request*/, mcp::Headers /*headers*/) override { return {}; }
 
-  void tell(const Json& message, const std::stop_token& /*stop*/) override {
+  void send(const Json& message, const std::stop_token& /*stop*/) override {
     require(message.contains("id") && message.contains("result") != message.contains("error"),
             "a server's request gets one result or one error");
     told_.push_back(dump(message));
@@ -73,13 +73,13 @@ void require_plain(const Json& schema) {
 
 // The entry's own `arguments`, which no server sends, stand for those of the model.
 void check_tool(const Json& listed) try {
-  const mcp::RemoteTool tool = mcp::read_tool(listed, /*reads_marks=*/true);
+  const mcp::RemoteTool tool = mcp::read_tool(listed, /*with_header_params=*/true);
   require_plain(tool.parameters);
   require(is_utf8(tool.description), "a description is UTF-8");
   require(parse_json(dump(tool.parameters)) == std::optional<Json>(std::in_place, tool.parameters),
           "a plain schema is JSON within the limits");
   const Json arguments = mcp::conform(member(listed, "arguments"), tool.shape);
-  for (const auto& [name, value] : mcp::marked_headers(tool.marks, arguments))
+  for (const auto& [name, value] : mcp::param_headers(tool.header_params, arguments))
     require(std::ranges::all_of(name + value, [](char byte) { return byte >= ' ' && byte <= '~'; }),
             "an argument stays within its header");
 } catch (const Error& refusal) {

@@ -37,14 +37,15 @@ void check_settings_values(std::string_view text) {
 }
 
 void check_repeats(const assistant::Timing& timing, const Locale& locale) {
-  const std::string words = timing.repeat.in_words(locale);
+  const std::string words = assistant::in_words(timing.repeat, locale);
   require(!words.empty() && is_utf8(words), "a rule can be put into words");
   Moment last = timing.first;
   for (int run = 0; run < 2; ++run) {
-    const Moment next = timing.repeat.next(last, last, locale.zone);
+    const Moment next = assistant::next_run(timing.repeat, last, last, locale.zone);
     require(next > last && next != assistant::kNever, "a repeat's next time is later");
-    require(timing.repeat.next(last, next - std::chrono::milliseconds(1), locale.zone) == next,
-            "a repeat's next time does not depend on when it is asked for");
+    require(
+        assistant::next_run(timing.repeat, last, next - std::chrono::milliseconds(1), locale.zone) == next,
+        "a repeat's next time does not depend on when it is asked for");
     last = next;
   }
 }
@@ -69,7 +70,7 @@ void times(std::string_view input) {
   const auto timing = timing_of(when, trim(input.substr(when.size())), locale, now);
   if (!timing) return;
   require(timing->first > now, "a time is in the future");
-  if (timing->repeat.unit != assistant::Repeat::Unit::never) check_repeats(*timing, locale);
+  if (timing->repeat.unit != Repeat::Unit::never) check_repeats(*timing, locale);
   for (const std::string& shown : {locale.date(timing->first), locale.zone.iso(timing->first)}) {
     const auto again = timing_of(shown, "", locale, now);
     require(!again || again->first == timing->first, "a time that we show is never read back as another");

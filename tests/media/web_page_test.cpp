@@ -7,7 +7,7 @@
 #include "media/charset.hpp"
 #include "media/page_text.hpp"
 #include "os/fd.hpp"
-#include "tools/parts.hpp"
+#include "tools/tools.hpp"
 #include "tools/web/web_text.hpp"
 
 namespace automata {

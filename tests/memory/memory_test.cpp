@@ -76,7 +76,7 @@ TEST_F(MemoryApi, ExportGivesBackWhatWasImported) {
       R"("conversation":"k3","pinned":false,"source":"web"})";
   EXPECT_EQ(store.import_lines(line, "in").added, 1U);
   EXPECT_EQ(store.import_lines(line, "in").known, 1U);
-  EXPECT_EQ(store.get("a").source, Memory::Source::web);
+  EXPECT_EQ(store.get("a").source, Taint::web);
   EXPECT_EQ(to_json(store.get("a"), settings).dump(), line);
   std::string exported;
   store.export_lines([&](std::string_view lines) { exported += lines; });

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "model/calls/recovery.hpp"
 #include "model/calls/text_form.hpp"
-#include "model/calls/thoughts.hpp"
 #include "model/client/response_reader.hpp"
 
 namespace automata {

@@ -47,11 +47,11 @@ TEST(Process, StopsWaitingWhenCancelledOrAbandoned) {
   EXPECT_EQ(child.status(), std::nullopt);
 }
 
-TEST(PipedProcess, ReportsHowTheChildEnded) {
+TEST(BackgroundProcess, ReportsHowTheChildEnded) {
   for (const auto& [script, cause] : {std::pair{"exit 4", "It exited with status 4."},
                                       std::pair{"exec cat >/dev/null", "It closed its output."}}) {
     std::promise<std::string> ended;
-    const PipedProcess child(
+    const BackgroundProcess child(
         {.argv = {"sh", "-c", script}},
         {discard_output, discard_output, [&](const std::string& why) { ended.set_value(why); }});
     EXPECT_EQ(ended.get_future().get(), cause);

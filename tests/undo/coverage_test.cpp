@@ -1,5 +1,5 @@
 // What has a copy, and what the copies may cost.
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "undo/budget.hpp"
 #include "undo/build_output.hpp"
 #include "undo/journal_fixture.hpp"

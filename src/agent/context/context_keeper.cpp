@@ -178,7 +178,7 @@ Request ContextKeeper::request() const {
   return next;
 }
 
-int ContextKeeper::image_budget() const { return std::min(budget() / 2, 12 * kMostImageTokens); }
+int ContextKeeper::image_budget() const { return std::min(budget() / 2, 12 * kMaxImageTokens); }
 
 int ContextKeeper::images_left_out(std::span<const Entry> entries) const {
   std::vector<Message> messages = messages_of(entries);

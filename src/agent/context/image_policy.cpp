@@ -39,7 +39,7 @@ int drop_old_frames(std::vector<Message>& messages) {
   int saved = 0;
   std::vector<Message*> held;
   for (Message& message : messages) {
-    if (message.images.empty() || !message.images.front().passes) continue;
+    if (message.images.empty() || !message.images.front().is_transient) continue;
     if (held.size() == kMaxFrames) {
       for (Message* old : std::exchange(held, {})) saved += replace_images(*old, "picture.old");
     }
@@ -117,7 +117,7 @@ std::vector<ModelImage> images_of_result(const std::vector<Image>& images, const
     add_line_to(text, prompt("picture.unseen"));
     return {};
   }
-  const int most = std::clamp(room.image_tokens / kLeastImageTokens, 1, kMaxInOneResult);
+  const int most = std::clamp(room.image_tokens / kMinImageTokens, 1, kMaxInOneResult);
   const int count = static_cast<int>(std::min<std::size_t>(images.size(), most));
   std::vector<ModelImage> prepared;
   for (int at = 0; at < count; ++at) {

@@ -54,7 +54,7 @@ std::vector<Message> messages_of(std::span<const Entry> entries) {
       },
       [&](const entry::Note& note) {
         // Many templates drop the reasoning so far at a message of the user's, and with it the cache.
-        if (!note.from_person && !messages.empty() && messages.back().role == Message::Role::tool) {
+        if (!note.from_user && !messages.empty() && messages.back().role == Message::Role::tool) {
           messages.back().text += "\n\n" + note.text;
         } else {
           messages.push_back({.text = note.text});

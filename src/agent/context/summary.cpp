@@ -122,7 +122,7 @@ entry::Summary make_summary(const Conversation& conversation, const Settings& se
       // With its time stamp, or the model would invent a date.
       current = time_preface(settings, item.time) + asked->with_attachments();
       images_of = item.id;
-    } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person && in_turn) {
+    } else if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_user && in_turn) {
       current += "\n\n" + note->text;
     } else if (const auto* result = item.as<entry::Result>()) {
       if (sets_plan(*result)) plan = result->text;

@@ -40,7 +40,7 @@ std::optional<std::string> fenced_text(std::string_view shown) {
 }
 
 Attachment as_shown(const entry::Attached& file, const ModelImage* image) {
-  if (image != nullptr) return {file.name, image->passes ? std::nullopt : std::optional(*image->bytes)};
+  if (image != nullptr) return {file.name, image->is_transient ? std::nullopt : std::optional(*image->bytes)};
   // Text under a PDF's name would be refused as a broken download.
   const bool is_pdf = ascii_lower(file.name).ends_with(".pdf");
   return {is_pdf ? file.name + ".txt" : file.name, file.is_whole ? fenced_text(file.text) : std::nullopt};

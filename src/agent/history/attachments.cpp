@@ -77,11 +77,11 @@ class Attacher {
           "llama.cpp, with its --mmproj file), or the router backend with a `vision_model`.",
           file.name));
     }
-    if (max_tokens < kLeastImageTokens)
+    if (max_tokens < kMinImageTokens)
       throw Error(
           "The images do not fit the model's window. Attach fewer at a time, or shorten the request.");
     ModelImage& image = asked_.images.emplace_back(prepare_image(file.bytes, file.name, max_tokens));
-    image.passes = images_pass_;
+    image.is_transient = images_pass_;
     room_ -= estimate_tokens(image);
     notices_.push_back({.text = fmt::format("Attached {}: {} x {}", file.name, image.width, image.height)});
     entry::Attached attached{file.name};
@@ -184,8 +184,8 @@ void check_request(const std::string& request, bool may_be_empty) {
 entry::Prompt attach(const Turn& turn, const std::string& request, const std::vector<Attachment>& attachments,
                      AttachedCopies& copies, bool images_pass, const Listener& notify) {
   if (attachments.empty()) return {request};
-  if (attachments.size() > kMostAttachments)
-    throw UsageError(fmt::format("A request takes at most {} attachments. Attach fewer.", kMostAttachments));
+  if (attachments.size() > kMaxAttachments)
+    throw UsageError(fmt::format("A request takes at most {} attachments. Attach fewer.", kMaxAttachments));
   const std::size_t due_before = copies.size();
   try {
     // The model answers in the language that it is asked in.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "agent/history/stored_entries.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
 

@@ -40,7 +40,7 @@ std::vector<std::string> corrections_in(std::span<const Entry> turn) {
   std::vector<std::string> texts;
   for (const Entry& item : turn) {
     const auto* note = item.as<entry::Note>();
-    if (note != nullptr && note->from_person) texts.push_back(note->text);
+    if (note != nullptr && note->from_user) texts.push_back(note->text);
   }
   return texts;
 }

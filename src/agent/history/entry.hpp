@@ -37,7 +37,7 @@ struct Prompt {
 /// Said to the model in mid-turn.
 struct Note {
   std::string text;
-  bool from_person = false;
+  bool from_user = false;
 };
 
 struct Response {

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "agent/history/entry.hpp"
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/overloaded.hpp"
 #include "store/old_entries.hpp"
@@ -41,7 +41,7 @@ std::vector<FileChange> decode_changes(const Json& body) {
 
 Json with_images(Json body, const std::vector<ModelImage>& images) {
   for (const ModelImage& image : images) {
-    if (image.passes) continue;
+    if (image.is_transient) continue;
     body["pictures"].push_back({{"media_type", image.media_type},
                                 {"width", image.width},
                                 {"height", image.height},
@@ -207,7 +207,7 @@ StoredEntry encode_entry(const Entry::Body& body) {
       Overloaded{
           [&](const entry::Prompt& prompt) { return stored("prompt", encode_prompt(prompt)); },
           [&](const entry::Note& note) {
-            return stored("note", {{"text", note.text}, {"from_person", note.from_person}});
+            return stored("note", {{"text", note.text}, {"from_person", note.from_user}});
           },
           [&](const entry::Response& response) { return stored("response", encode_response(response)); },
           [&](const entry::Result& result) { return stored("result", encode_result(result)); },

@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "store/store.hpp"
 #include "undo/journal.hpp"
 

@@ -56,7 +56,7 @@ entry::Result as_stored(const event::ToolStarted& call, const ToolResult& result
                        .diff = escape_invalid_utf8(result.diff),
                        .details = result.details};
   stored.images = images_of_result(result.images, room, stored.text);
-  for (ModelImage& image : stored.images) image.passes = result.images_pass;
+  for (ModelImage& image : stored.images) image.is_transient = result.images_pass;
   if (stored.text.empty()) stored.text = prompt("gate.empty");
   if (!find_mask(stored.text).empty()) stored.text += "\n" + prompt("secret.masked");
   if (!ignored.empty()) stored.text += "\n" + prompt("gate.ignored", fmt::arg("names", join(ignored, ", ")));

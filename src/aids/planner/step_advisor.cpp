@@ -54,7 +54,7 @@ class StepAdvisor : public TurnHook {
 
 void StepAdvisor::before_step(const Turn& /*turn*/, StepGuide& guide) {
   const auto* note = turn_.entries().back().as<entry::Note>();
-  if (note != nullptr && note->from_person) {
+  if (note != nullptr && note->from_user) {
     preface_.reading = {};
     plan_.clear();
     is_finished_ = false;
@@ -69,7 +69,7 @@ void StepAdvisor::before_step(const Turn& /*turn*/, StepGuide& guide) {
     if (last == nullptr || !contains(last->text, name)) guide.barred_arguments.emplace_back(name);
   }
   const bool command_failed = last != nullptr && last->kind == Tool::Kind::execute && !last->ok;
-  if (note != nullptr && !note->from_person) return;  // A fault has been pointed out, which comes first.
+  if (note != nullptr && !note->from_user) return;  // A fault has been pointed out, which comes first.
   if (!plan_.empty()) return follow(plan_.front(), guide);
   if (command_failed && !reading.only_asks) bar_tools(guide, {"run_command"});  // It would only be run again.
   if (steps_ == 0) hold_writes(guide, likely_targets(preface_));

@@ -129,7 +129,7 @@ std::optional<BackgroundReports::Hold> BackgroundReports::reason_to_hold(const N
     like = sent.begin();  // After bad news, "all clear" is news.
   }
   const std::string earlier = like == sent.end() ? "" : title_and_text(*like);
-  if (holds_news(title_and_text(report), earlier, ask)) return std::nullopt;
+  if (is_news(title_and_text(report), earlier, ask)) return std::nullopt;
   return Hold{kNoNews, earlier};
 }
 

@@ -24,7 +24,7 @@ void send_post(const Post& post, std::string_view setting, const std::stop_token
   const Stopwatch sending;
   std::string retry_after;
   HttpRequest request{.url = post.url, .json = dump(post.body)};
-  request.patience = [&] { return sending.elapsed() < kTimeout ? kTimeout : Seconds(1e-9); };
+  request.idle_timeout = [&] { return sending.elapsed() < kTimeout ? kTimeout : Seconds(1e-9); };
   request.on_data = [](int, std::string_view) {};
   request.on_headers = [&](int, const HttpHeaders& headers) {
     if (const auto found = headers.find("retry-after"); found != headers.end()) retry_after = found->second;
@@ -50,8 +50,9 @@ void send_post(const Post& post, std::string_view setting, const std::stop_token
 
 void send_to_desktop(const std::vector<std::filesystem::path>& writable,
                      const event::Announcement& announcement, const std::stop_token& stop) {
-  const DesktopNote note{announcement.title.empty() ? "local-automata" : clip_bytes(announcement.title, 200),
-                         clip_bytes(announcement.text, 2000), announcement.level == "urgent"};
+  const DesktopNotification note{
+      announcement.title.empty() ? "local-automata" : clip_bytes(announcement.title, 200),
+      clip_bytes(announcement.text, 2000), announcement.level == "urgent"};
   try {
     show_on_desktop(note, writable, stop);
   } catch (const UsageError& error) {
@@ -93,7 +94,7 @@ bool record_delivery_failure(const Dispatcher& dispatcher, Database& store, cons
 
 }  // namespace
 
-std::vector<NotificationChannel> outside_channels(const Settings& settings) {
+std::vector<NotificationChannel> external_channels(const Settings& settings) {
   std::vector<NotificationChannel> channels;
   if (settings.notify.desktop)
     channels.push_back({"desktop", std::bind_front(send_to_desktop, directories_open_to_commands(settings))});

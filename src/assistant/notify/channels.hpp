@@ -4,10 +4,8 @@
 
 namespace automata::assistant {
 
-using Channel = NotificationChannel;  // transitional
-
 /// The desktop, ntfy and the webhook, where the settings enable them.
-std::vector<NotificationChannel> outside_channels(const Settings& settings);
+std::vector<NotificationChannel> external_channels(const Settings& settings);
 
 /// Sends one channel's pending deliveries, and records the results.
 struct Dispatcher {

@@ -22,10 +22,10 @@ std::vector<Notification> notifications_in(Rows rows) {
 event::Announcement announcement_of(const Notification& notification, const Locale& locale) {
   event::Announcement announcement{notification.key, notification.text, notification.title,
                                    notification.level, notification.time};
-  if (notification.source == kFromReminder) announcement.title = locale.say({"Reminder", "リマインダー"});
+  if (notification.source == kFromReminder) announcement.title = locale.format({"Reminder", "リマインダー"});
   if (notification.is_late)
-    announcement.text += locale.say({" (late: it was due {})", "（遅れてのお知らせです。予定は {}）"},
-                                    locale.date(notification.due));
+    announcement.text += locale.format({" (late: it was due {})", "（遅れてのお知らせです。予定は {}）"},
+                                       locale.date(notification.due));
   return announcement;
 }
 

@@ -1,10 +1,10 @@
 #include "assistant/notify/reports.hpp"
 #include <algorithm>
-#include "agent/aids/request_words.hpp"
 #include "assistant/notify/post_formats.hpp"
 #include "assistant/time/time_phrase.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
+#include "base/key_words.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "speech/letters.hpp"
@@ -23,8 +23,10 @@ std::string level_named(std::string_view given) {
 }  // namespace
 
 Tool notify_tool_outline() {
-  return {"notify_user", prompt("tool.notify_user"),
-          flat_schema({{"message", "string"}, {"title?", "string"}, {"level?", "string"}})};
+  return {.name = "notify_user",
+          .description = prompt("tool.notify_user"),
+          .parameters = flat_schema({{"message", "string"}, {"title?", "string"}, {"level?", "string"}}),
+          .taint = Taint::none};
 }
 
 Notification notification_in(const Json& arguments, const Locale& locale, Moment now) {
@@ -56,11 +58,11 @@ bool seems_to_say_nothing(std::string_view text) {
   const std::u32string letters = bare_letters(text);
   if (letters.size() > kMaxLetters) return false;
   return letters == U"ok" ||
-         holds_any(ascii_lower(text),
-                   "heartbeat_ok|nothing|all clear|no issues|特にありません|異常なし|問題ありません");
+         contains_any(ascii_lower(text),
+                      "heartbeat_ok|nothing|all clear|no issues|特にありません|異常なし|問題ありません");
 }
 
-bool holds_news(std::string_view text, std::string_view earlier, const AskYesOrNo& ask) {
+bool is_news(std::string_view text, std::string_view earlier, const AskYesOrNo& ask) {
   return ask(prompt(earlier.empty() ? "report.says_something" : "report.is_news",
                     fmt::arg("earlier", earlier), fmt::arg("text", text))) != false;
 }

@@ -29,6 +29,6 @@ bool resembles(std::string_view text, std::string_view earlier);
 bool seems_to_say_nothing(std::string_view text);
 
 /// True unless the model says no. `earlier` is what the user was last told, or empty.
-bool holds_news(std::string_view text, std::string_view earlier, const AskYesOrNo& ask);
+bool is_news(std::string_view text, std::string_view earlier, const AskYesOrNo& ask);
 
 }  // namespace automata::assistant

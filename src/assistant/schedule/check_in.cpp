@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/time_words.hpp"
 #include "base/unicode.hpp"
-#include "config/text_file.hpp"
+#include "config/files.hpp"
 #include "speech/letters.hpp"
 
 namespace automata::assistant {

@@ -10,7 +10,7 @@ namespace automata::assistant {
 
 Heartbeat::Heartbeat(HeartbeatContext context)
     : context_(std::move(context)), store_(open_schedule()), started_at_(context_.clock()) {
-  check_whole(store_);
+  check_integrity(store_);
   resume_deliveries(store_, started_at_);
   for (const NotificationChannel& channel : context_.channels) {
     if (std::ranges::count(channel_names_, channel.name) > 0)

@@ -20,7 +20,7 @@ void report_outcome(const TaskRun& run, const Outcome& outcome, const HeartbeatC
                       .time = context.clock()};
   if (outcome.status != Outcome::Status::done) {
     report.level = "warning";
-    report.text = context.locale().say(
+    report.text = context.locale().format(
         {"The scheduled task \"{}\" was not finished. {}", "予定のタスク「{}」を完了できませんでした。{}"},
         report.title, outcome.reason);
     reports.send(std::move(report));
@@ -83,7 +83,7 @@ HeartbeatTask summary_task(const HeartbeatContext& context) {
 HeartbeatTask scheduled_task(const HeartbeatContext& context) {
   return {.name = "A scheduled task",
           .queue = kModelQueue,
-          .displaces = kSummaryTask,
+          .preempts = kSummaryTask,
           .due = [](Database& store, Moment now) { return open_task_runs(store, 1).empty() ? kNever : now; },
           .run = std::bind_front(run_task, std::cref(context))};
 }

@@ -35,9 +35,9 @@ struct HeartbeatContext {
 
 /// Slow work that runs on another thread. All its state is in the store.
 struct HeartbeatTask {
-  std::string name;       ///< For the log.
-  std::string queue;      ///< Tasks of one queue run one at a time.
-  std::string displaces;  ///< The name of a task that is stopped for this one, and resumed afterwards.
+  std::string name;      ///< For the log.
+  std::string queue;     ///< Tasks of one queue run one at a time.
+  std::string preempts;  ///< The name of a task that is stopped for this one, and resumed afterwards.
   std::function<Moment(Database&, Moment now)> due;
   /// If it throws, it is tried again after a pause.
   std::function<void(Database&, const std::stop_token&)> run;

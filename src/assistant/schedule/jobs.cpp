@@ -32,9 +32,10 @@ std::vector<ScheduledJob> jobs_in(Rows rows) {
 
 void insert_job(Database& store, ScheduledJob& job, const Locale& locale) {
   if (number_in(store.query("SELECT count(*) FROM jobs")) >= kMaxJobs) {
-    throw UsageError(locale.say({"There are {} reminders already, which is the limit. Cancel some.",
-                                 "リマインダーが上限の{}件に達しています。不要なものを取り消してください。"},
-                                kMaxJobs));
+    throw UsageError(
+        locale.format({"There are {} reminders already, which is the limit. Cancel some.",
+                       "リマインダーが上限の{}件に達しています。不要なものを取り消してください。"},
+                      kMaxJobs));
   }
   const Repeat& repeat = job.repeat;
   store.execute(fmt::format("INSERT INTO jobs ({}) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", kJobColumns),
@@ -69,7 +70,8 @@ void fire_job(Database& store, const ScheduledJob& job, Moment now, Moment start
 std::string timing_in_words(const ScheduledJob& job, Locale locale) {
   locale.zone = Zone(job.zone);
   const std::string rule = in_words(job.repeat, locale);
-  return rule.empty() ? locale.date(job.due) : locale.say({"{}, {}", "{}、{}"}, locale.date(job.due), rule);
+  return rule.empty() ? locale.date(job.due)
+                      : locale.format({"{}, {}", "{}、{}"}, locale.date(job.due), rule);
 }
 
 std::string on_one_line(const std::string& text) { return replace_all(text, "\n", " "); }
@@ -146,25 +148,28 @@ void close_run(Database& store, const TaskRun& run) {
 }
 
 std::string describe(const ScheduledJob& job, const Locale& locale) {
-  const std::string mark = job.kind == ScheduledJob::Kind::task ? locale.say({" (task)", "（タスク）"}) : "";
+  const std::string mark =
+      job.kind == ScheduledJob::Kind::task ? locale.format({" (task)", "（タスク）"}) : "";
   return fmt::format("#{} {}{}: {}", job.id, timing_in_words(job, locale), mark, on_one_line(job.text));
 }
 
 std::string receipt(const ScheduledJob& job, const Locale& locale) {
-  const Words words = job.kind == ScheduledJob::Kind::task
-                          ? Words{"Task #{} set for {}: {}", "タスク #{} を {} に設定しました: {}"}
-                          : Words{"Reminder #{} set for {}: {}", "リマインダー #{} を {} に設定しました: {}"};
-  return locale.say(words, job.id, timing_in_words(job, locale), on_one_line(job.text));
+  const Localized words =
+      job.kind == ScheduledJob::Kind::task
+          ? Localized{"Task #{} set for {}: {}", "タスク #{} を {} に設定しました: {}"}
+          : Localized{"Reminder #{} set for {}: {}", "リマインダー #{} を {} に設定しました: {}"};
+  return locale.format(words, job.id, timing_in_words(job, locale), on_one_line(job.text));
 }
 
 std::string cancel_receipt(const ScheduledJob& job, const Locale& locale) {
-  return locale.say({"Cancelled {}", "取り消しました: {}"}, describe(job, locale));
+  return locale.format({"Cancelled {}", "取り消しました: {}"}, describe(job, locale));
 }
 
 std::string no_daemon_warning(const Locale& locale) {
   if (running_daemon_url()) return "";
-  return locale.say({"No daemon is running, so nothing is delivered until you start `local-automata daemon`.",
-                     "デーモンが動いていないため、`local-automata daemon` を起動するまで届きません。"});
+  return locale.format(
+      {"No daemon is running, so nothing is delivered until you start `local-automata daemon`.",
+       "デーモンが動いていないため、`local-automata daemon` を起動するまで届きません。"});
 }
 
 }  // namespace automata::assistant

@@ -5,8 +5,6 @@
 
 namespace automata::assistant {
 
-using Job = ScheduledJob;  // transitional
-
 /// A task that has come due, and that no agent has finished yet.
 struct TaskRun {
   std::int64_t job = 0;

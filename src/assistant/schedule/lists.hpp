@@ -8,9 +8,6 @@ namespace automata::assistant {
 /// The list that check-ins look at.
 inline constexpr auto kTasks = "tasks";
 
-using Item = ListItem;              // transitional
-using ItemChange = ListItemChange;  // transitional
-
 /// One name for what a model spells in several ways: "To-Do" and "タスク" are "tasks". Empty stays empty.
 std::string list_name(std::string_view given);
 

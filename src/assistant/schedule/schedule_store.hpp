@@ -17,8 +17,6 @@ inline Moment moment_in(const Rows& row, int column) {
 /// The time in the first row, or kNever if there is no row.
 inline Moment first_moment_in(Rows rows) { return rows.next() ? moment_in(rows, 0) : kNever; }
 
-inline auto read_id(std::string_view text) { return parse_schedule_id(text); }  // transitional
-
 /// When a recurring piece of work was last done.
 std::optional<Moment> last_done(Database& store, const std::string& work);
 void mark_done(Database& store, const std::string& work, Moment when);

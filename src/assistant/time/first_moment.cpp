@@ -24,8 +24,8 @@ class DayFinder {
 
  private:
   template <class... Values>
-  [[noreturn]] void ask(const Words& question, const Values&... values) const {
-    throw UsageError(locale_.say(question, values...));
+  [[noreturn]] void ask(const Localized& question, const Values&... values) const {
+    throw UsageError(locale_.format(question, values...));
   }
 
   chrono::seconds time_of_day() const {

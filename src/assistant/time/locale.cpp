@@ -11,9 +11,9 @@ std::string_view Locale::weekday(std::chrono::weekday day) const {
 }
 
 std::string Locale::date(Moment moment) const {
-  return say({"{0} {1} {2} {3}", "{1}({0}) {2} {3}"}, weekday(std::chrono::weekday(zone.day_of(moment))),
-             zone.format("%Y-%m-%d", moment), format_clock_time(zone.time_of(moment)),
-             zone.format("%Z", moment));
+  return format({"{0} {1} {2} {3}", "{1}({0}) {2} {3}"}, weekday(std::chrono::weekday(zone.day_of(moment))),
+                zone.format("%Y-%m-%d", moment), format_clock_time(zone.time_of(moment)),
+                zone.format("%Z", moment));
 }
 
 std::string format_clock_time(std::chrono::seconds since_midnight) {
@@ -24,18 +24,18 @@ std::string format_clock_time(std::chrono::seconds since_midnight) {
 
 std::string checked_text(std::string_view text, std::size_t max_characters, const Locale& locale) {
   if (text.size() > max_characters * 4 || count_characters(text) > max_characters) {
-    throw UsageError(locale.say({"The text is over the limit of {} characters. Shorten it.",
-                                 "本文が上限の{}文字を超えています。短くしてください。"},
-                                max_characters));
+    throw UsageError(locale.format({"The text is over the limit of {} characters. Shorten it.",
+                                    "本文が上限の{}文字を超えています。短くしてください。"},
+                                   max_characters));
   }
   if (!is_utf8(text)) {
-    throw UsageError(locale.say({"The text is not UTF-8. Check the terminal's encoding.",
-                                 "本文が UTF-8 ではありません。端末の文字コードを確認してください。"}));
+    throw UsageError(locale.format({"The text is not UTF-8. Check the terminal's encoding.",
+                                    "本文が UTF-8 ではありません。端末の文字コードを確認してください。"}));
   }
   const std::string plain = as_plain_lines(text);
   if (trim(fold_width(plain)).empty())
     throw UsageError(
-        locale.say({"The text is empty. Say what it is about.", "本文が空です。内容を書いてください。"}));
+        locale.format({"The text is empty. Say what it is about.", "本文が空です。内容を書いてください。"}));
   return std::string(trim(plain));
 }
 

@@ -10,7 +10,7 @@
 namespace automata::assistant {
 
 /// Text for the user in each language, with a {} for each value.
-struct Words {
+struct Localized {
   std::string_view en;
   std::string_view ja;
 };
@@ -21,7 +21,7 @@ struct Locale {
       : is_japanese(language == "ja"), zone(zone_name) {}
 
   template <class... Values>
-  std::string say(const Words& words, const Values&... values) const {
+  std::string format(const Localized& words, const Values&... values) const {
     return fmt::format(fmt::runtime(is_japanese ? words.ja : words.en), values...);
   }
 

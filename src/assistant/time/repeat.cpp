@@ -5,8 +5,9 @@
 namespace automata::assistant {
 namespace {
 
-std::string every_count(std::int64_t count, const Words& one, const Words& several, const Locale& locale) {
-  return locale.say(count == 1 ? one : several, count);
+std::string every_count(std::int64_t count, const Localized& one, const Localized& several,
+                        const Locale& locale) {
+  return locale.format(count == 1 ? one : several, count);
 }
 
 std::string interval_in_words(std::int64_t seconds, const Locale& locale) {
@@ -18,25 +19,26 @@ std::string interval_in_words(std::int64_t seconds, const Locale& locale) {
 }
 
 std::string weeks_in_words(const Repeat& repeat, const Locale& locale) {
-  if (repeat.every == 1 && repeat.weekdays == kMondayToFriday) return locale.say({"every weekday", "平日"});
+  if (repeat.every == 1 && repeat.weekdays == kMondayToFriday)
+    return locale.format({"every weekday", "平日"});
   std::string days;
   for (unsigned number = 1; number <= 7; ++number) {
     const std::chrono::weekday day(number);
     if ((repeat.weekdays & only(day)) == 0) continue;
-    if (!days.empty()) days += locale.say({", ", "・"});
+    if (!days.empty()) days += locale.format({", ", "・"});
     days += locale.weekday(day);
   }
-  return repeat.every == 1 ? locale.say({"every {}", "毎週{}曜"}, days)
-                           : locale.say({"every {} weeks on {}", "{}週間ごとの{}曜"}, repeat.every, days);
+  return repeat.every == 1 ? locale.format({"every {}", "毎週{}曜"}, days)
+                           : locale.format({"every {} weeks on {}", "{}週間ごとの{}曜"}, repeat.every, days);
 }
 
 std::string months_in_words(const Repeat& repeat, const Locale& locale) {
   if (repeat.every % 12 == 0)
     return every_count(repeat.every / 12, {"every year", "毎年"}, {"every {} years", "{}年ごと"}, locale);
   return every_count(repeat.every, {"every month", "毎月"}, {"every {} months", "{}か月ごとの"}, locale) +
-         locale.say(
-             repeat.day_of_month == 31 ? Words{" on the last day", "末日"} : Words{" on day {}", "{}日"},
-             repeat.day_of_month);
+         locale.format(repeat.day_of_month == 31 ? Localized{" on the last day", "末日"}
+                                                 : Localized{" on day {}", "{}日"},
+                       repeat.day_of_month);
 }
 
 }  // namespace
@@ -76,15 +78,7 @@ std::string in_words(const Repeat& repeat, const Locale& locale) {
   std::string days = every_count(repeat.every, {"every day", "毎日"}, {"every {} days", "{}日ごと"}, locale);
   if (repeat.unit == Repeat::Unit::weeks) days = weeks_in_words(repeat, locale);
   if (repeat.unit == Repeat::Unit::months) days = months_in_words(repeat, locale);
-  return locale.say({"{} at {}", "{} {}"}, days, format_clock_time(repeat.time));
+  return locale.format({"{} at {}", "{} {}"}, days, format_clock_time(repeat.time));
 }
 
 }  // namespace automata::assistant
-
-using automata::Repeat;                                                      // transitional
-Repeat::Time Repeat::next(Time l, Time n, const assistant::Zone& z) const {  // transitional
-  return next_run(*this, l, n, z);                                           // transitional
-}  // transitional
-std::string Repeat::in_words(const assistant::Locale& locale) const {  // transitional
-  return assistant::in_words(*this, locale);                           // transitional
-}  // transitional

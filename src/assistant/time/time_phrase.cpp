@@ -11,9 +11,9 @@ namespace {
 
 // It is looked for first, since it may stand after the hour that it settles: "at 8 tonight".
 DayPart part_of_day_in(std::string_view text) {
-  if (holds_any(replace_all(text, "fortnight", ""), "night|夜|晩")) return DayPart::night;
-  if (holds_any(text, "afternoon|evening|夕|午後")) return DayPart::afternoon;
-  return holds_any(text, "morning|朝|午前") ? DayPart::morning : DayPart::unknown;
+  if (contains_any(replace_all(text, "fortnight", ""), "night|夜|晩")) return DayPart::night;
+  if (contains_any(text, "afternoon|evening|夕|午後")) return DayPart::afternoon;
+  return contains_any(text, "morning|朝|午前") ? DayPart::morning : DayPart::unknown;
 }
 
 bool take_relative_day(std::string_view& text, TimePhrase& phrase) {

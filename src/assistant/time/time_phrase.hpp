@@ -66,7 +66,7 @@ struct DayAndTime {
 DayAndTime first_moment(const TimePhrase& phrase, const Locale& locale, Moment now);
 
 /// `phrases` have a "|" between them.
-inline bool holds_any(std::string_view text, std::string_view phrases) {
+inline bool contains_any(std::string_view text, std::string_view phrases) {
   return std::ranges::any_of(split(phrases, '|'),
                              [&](std::string_view phrase) { return contains(text, phrase); });
 }

@@ -10,8 +10,8 @@ namespace {
 constexpr std::size_t kMaxWhenBytes = 200;
 constexpr std::chrono::years kMaxDistance(100);
 
-[[noreturn]] void refuse_words(const Words& message, std::string_view words, const Locale& locale) {
-  throw UsageError(locale.say(message, escape_invalid_utf8(utf8_head(words, kMaxWhenBytes))));
+[[noreturn]] void refuse_words(const Localized& message, std::string_view words, const Locale& locale) {
+  throw UsageError(locale.format(message, escape_invalid_utf8(utf8_head(words, kMaxWhenBytes))));
 }
 
 [[noreturn]] void refuse_when(std::string_view when, const Locale& locale) {
@@ -100,41 +100,42 @@ bool is_within_limits(const Repeat& repeat) {
 
 void check_single_time(const TimePhrase& phrase, const DayAndTime& start, const Locale& locale, Moment now) {
   if (start.moment <= now) {
-    throw UsageError(locale.say({"{} is past: it is now {}. Give a later time.",
-                                 "{} は過去です（現在は {}）。これからの日時を指定してください。"},
-                                locale.date(start.moment), locale.date(now)));
+    throw UsageError(locale.format({"{} is past: it is now {}. Give a later time.",
+                                    "{} は過去です（現在は {}）。これからの日時を指定してください。"},
+                                   locale.date(start.moment), locale.date(now)));
   }
   if (!phrase.time || phrase.utc_offset || !phrase.zone_word.empty()) return;
   const int shown = locale.zone.occurrences(start.day + start.time);
   if (shown == 0) {
     throw UsageError(
-        locale.say({"The clocks skip {} that night, and go on at {}. Give another time.",
-                    "その夜は時計が進むため {} がなく、{} に飛びます。別の時刻を指定してください。"},
-                   format_clock_time(start.time), locale.date(start.moment)));
+        locale.format({"The clocks skip {} that night, and go on at {}. Give another time.",
+                       "その夜は時計が進むため {} がなく、{} に飛びます。別の時刻を指定してください。"},
+                      format_clock_time(start.time), locale.date(start.moment)));
   }
   if (shown == 2) {
     throw UsageError(
-        locale.say({"The clocks show {} twice that night. Add the offset: {} is the first.",
-                    "その夜は時計が戻るため {} が2回あります。時差を付けてください。1回目は {} です。"},
-                   format_clock_time(start.time), locale.zone.iso(start.moment)));
+        locale.format({"The clocks show {} twice that night. Add the offset: {} is the first.",
+                       "その夜は時計が戻るため {} が2回あります。時差を付けてください。1回目は {} です。"},
+                      format_clock_time(start.time), locale.zone.iso(start.moment)));
   }
 }
 
 void check_rule(const TimePhrase& phrase, const Repeat& repeat, const DayAndTime& start,
                 const Locale& locale) {
   if (phrase.says_until) {
-    throw UsageError(
-        locale.say({"A rule cannot have an end. Set it without one, and cancel it then.",
-                    "繰り返しに期限は付けられません。期限なしで設定し、不要になったら取り消してください。"}));
+    throw UsageError(locale.format(
+        {"A rule cannot have an end. Set it without one, and cancel it then.",
+         "繰り返しに期限は付けられません。期限なしで設定し、不要になったら取り消してください。"}));
   }
   // A rule is kept in our own zone, where the days that it names would be other days.
   const bool names_days = repeat.weekdays != 0 || repeat.day_of_month != 0;
   if (names_days && phrase.utc_offset &&
       std::chrono::floor<std::chrono::days>(start.moment + *phrase.utc_offset).time_since_epoch() !=
           start.day.time_since_epoch()) {
-    throw UsageError(locale.say({"That is another day here: {}. Give the rule in local time.",
-                                 "こちらでは別の日になります（{}）。繰り返しは現地時刻で指定してください。"},
-                                locale.date(start.moment)));
+    throw UsageError(
+        locale.format({"That is another day here: {}. Give the rule in local time.",
+                       "こちらでは別の日になります（{}）。繰り返しは現地時刻で指定してください。"},
+                      locale.date(start.moment)));
   }
 }
 

@@ -13,8 +13,6 @@ constexpr Weekdays only(std::chrono::weekday day) { return 1U << day.c_encoding(
 
 std::chrono::local_days monday_of(std::chrono::local_days day);
 
-using automata::Repeat;  // transitional
-
 inline bool follows_calendar(const Repeat& repeat) {
   return repeat.unit != Repeat::Unit::never && repeat.unit != Repeat::Unit::seconds;
 }

@@ -2,7 +2,7 @@
 
 #include <cctz/time_zone.h>
 
-#include "os/system_zone.hpp"
+#include "os/clock.hpp"
 
 namespace automata::assistant {
 namespace {

@@ -55,19 +55,19 @@ class PromiseCheck : public TurnHook {
   enum class State { watching, nudged, warned };
 
   void warn() {
-    const assistant::Words words =
+    const assistant::Localized words =
         has_tool(settings_, "remind")
             ? assistant::
-                  Words{"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
+                  Localized{"No reminder was set. Ask again with the time, or use `local-automata remind add`.",
                         "リマインダーは設定されていません。時刻を添えてもう一度頼むか、`local-automata "
                         "remind add` "
                         "を使ってください。"}
-            : assistant::Words{
+            : assistant::Localized{
                   "No reminder was set. The model can set one once you add \"remind\" to `tools` in "
                   "agent.toml.",
                   "リマインダーは設定されていません。設定できるようにするには、agent.toml の `tools` に "
                   "\"remind\" を追加してください。"};
-    notify_(event::Notice{event::Notice::Level::warning, assistant::locale_of(settings_).say(words)});
+    notify_(event::Notice{event::Notice::Level::warning, assistant::locale_of(settings_).format(words)});
     state_ = State::warned;
   }
 

@@ -10,15 +10,15 @@
 namespace automata::assistant {
 namespace {
 
-std::string item_line(const Item& item) {
+std::string item_line(const ListItem& item) {
   return fmt::format("#{} [{}] {}", item.id, item.done ? 'x' : ' ', replace_all(item.text, "\n", " "));
 }
 
-std::string items_shown(const std::vector<Item>& items, std::size_t max_bytes) {
+std::string items_shown(const std::vector<ListItem>& items, std::size_t max_bytes) {
   std::vector<std::string> lines;
   lines.reserve(items.size());
   std::string_view list;
-  for (const Item& item : items) {
+  for (const ListItem& item : items) {
     lines.push_back(item.list == list ? item_line(item) : fmt::format("{}:\n{}", item.list, item_line(item)));
     list = item.list;
   }
@@ -26,26 +26,28 @@ std::string items_shown(const std::vector<Item>& items, std::size_t max_bytes) {
 }
 
 ToolResult show_items(Database& store, const std::string& list, const Locale& locale, std::size_t max_bytes) {
-  const std::vector<Item> items = list_items(store, list == "all" ? "" : list);
+  const std::vector<ListItem> items = list_items(store, list == "all" ? "" : list);
   ToolResult result{.text = items_shown(items, max_bytes),
-                    .summary = locale.say({"Items: {}", "{}件"}, items.size())};
+                    .summary = locale.format({"Items: {}", "{}件"}, items.size())};
   // The model may have guessed the list's name.
-  if (const std::vector<Item> all = items.empty() ? list_items(store) : std::vector<Item>(); !all.empty())
+  if (const std::vector<ListItem> all = items.empty() ? list_items(store) : std::vector<ListItem>();
+      !all.empty())
     result.text =
         prompt("state.other_lists", fmt::arg("list", list), fmt::arg("items", items_shown(all, max_bytes)));
   return result;
 }
 
 // By its id, or else by words that only one item has.
-Item item_meant(Database& store, const Json& arguments, const std::string& list, std::size_t max_bytes) {
+ListItem item_meant(Database& store, const Json& arguments, const std::string& list, std::size_t max_bytes) {
   const std::string words = text_at(arguments, "action") == "edit" ? "" : text_at(arguments, "text");
   const int given_id = count_at(arguments, "id");
-  const std::int64_t id = given_id > 0 ? given_id : read_id(words).value_or(0);
-  const std::vector<Item> all = list_items(store, id > 0 ? "" : list);
-  std::vector<Item> items = all;
+  const std::int64_t id = given_id > 0 ? given_id : parse_schedule_id(words).value_or(0);
+  const std::vector<ListItem> all = list_items(store, id > 0 ? "" : list);
+  std::vector<ListItem> items = all;
   std::erase_if(items,
-                [&](const Item& item) { return id > 0 ? item.id != id : !mentions(item.text, words); });
-  if (items.size() > 1) std::erase_if(items, [&](const Item& item) { return !mentions(words, item.text); });
+                [&](const ListItem& item) { return id > 0 ? item.id != id : !mentions(item.text, words); });
+  if (items.size() > 1)
+    std::erase_if(items, [&](const ListItem& item) { return !mentions(words, item.text); });
   if (items.size() == 1) return items.front();
   throw Error(prompt("state.which", fmt::arg("items", items_shown(all, max_bytes))));
 }
@@ -58,28 +60,28 @@ ToolResult run_manage_state(const ToolKit& kit, const Json& arguments, const Too
     if (action == "list") return list_reminders(locale, context.max_bytes);
     throw Error(prompt("state.not_reminders"));
   }
-  const auto told = [&](const Words& words, const Item& item) {
-    const std::string said = locale.say(words, item.list, item_line(item));
+  const auto told = [&](const Localized& words, const ListItem& item) {
+    const std::string said = locale.format(words, item.list, item_line(item));
     return ToolResult{.text = said, .summary = said};
   };
   Database store = open_schedule();
   if (action == "list") return show_items(store, list, locale, context.max_bytes);
   const bool from_outside = context.taint != Taint::none;
   if (action == "add") {
-    const Item item{.list = list.empty() ? kTasks : list,
-                    .text = text_at(arguments, "text"),
-                    .from_outside = from_outside,
-                    .created = real_now()};
+    const ListItem item{.list = list.empty() ? kTasks : list,
+                        .text = text_at(arguments, "text"),
+                        .from_outside = from_outside,
+                        .created = real_now()};
     return told({"Added to {}: {}", "{} に追加しました: {}"}, add_item(store, item, locale));
   }
-  const Item item = item_meant(store, arguments, list, context.max_bytes);
+  const ListItem item = item_meant(store, arguments, list, context.max_bytes);
   if (action == "remove") {
     remove_item(store, item.id);
     return told({"Removed from {}: {}", "{} から削除しました: {}"}, item);
   }
-  const ItemChange change =
-      action == "done" ? ItemChange{.done = true}
-                       : ItemChange{.text = text_at(arguments, "text"), .from_outside = from_outside};
+  const ListItemChange change =
+      action == "done" ? ListItemChange{.done = true}
+                       : ListItemChange{.text = text_at(arguments, "text"), .from_outside = from_outside};
   return told({"Changed in {}: {}", "{} を更新しました: {}"},
               change_item(store, item.id, change, locale).value_or(item));
 }

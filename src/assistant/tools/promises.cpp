@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "assistant/time/phrases.hpp"
+#include "assistant/time/time_phrase.hpp"
 #include "assistant/tools/tool_parts.hpp"
 #include "base/text.hpp"
 #include "base/time_words.hpp"
@@ -29,8 +29,8 @@ constexpr std::string_view kOffers =
 
 // A weak model copies the form of ours.
 bool is_like_a_receipt(std::string_view sentence) {
-  return holds_any(sentence, "reminder #|リマインダー #|リマインダー#") &&
-         holds_any(sentence, " set for |に設定しま");
+  return contains_any(sentence, "reminder #|リマインダー #|リマインダー#") &&
+         contains_any(sentence, " set for |に設定しま");
 }
 
 struct NamedTimes {
@@ -65,7 +65,7 @@ NamedTimes times_named_in(std::string_view sentence) {
   return named;
 }
 
-bool is_set_for(const Job& job, const NamedTimes& named, const Zone& zone, Moment now) {
+bool is_set_for(const ScheduledJob& job, const NamedTimes& named, const Zone& zone, Moment now) {
   const auto is_its_time = [&](const TimeOfDay& time) {
     const std::chrono::hours round(time.form == TimeOfDay::Form::certain ? 24 : 12);
     return std::chrono::floor<std::chrono::minutes>(zone.time_of(job.due)) % round ==
@@ -80,18 +80,21 @@ bool is_set_for(const Job& job, const NamedTimes& named, const Zone& zone, Momen
 
 }  // namespace
 
-bool makes_empty_promise(std::string_view reply, std::span<const Job> jobs, const Zone& zone, Moment now) {
+bool makes_empty_promise(std::string_view reply, std::span<const ScheduledJob> jobs, const Zone& zone,
+                         Moment now) {
   std::string lines = replace_all(ascii_lower(fold_width(reply)), "’", "'");
   for (const std::string_view end : {". ", "!", "。"}) lines = replace_all(lines, end, "\n");
   lines = replace_all(lines, "?", "?\n");
   lines = replace_all(lines, ": ", " ");  // A time is not read with a colon after it.
   return std::ranges::any_of(split(lines, '\n'), [&](std::string_view sentence) {
-    const bool is_plain = holds_any(sentence, kPlainPromises) || is_like_a_receipt(sentence);
-    if ((!is_plain && !holds_any(sentence, kTimedPromises)) || holds_any(sentence, kOffers)) return false;
-    const NamedTimes named = times_named_in(fold_time_words(sentence));
-    if (!is_plain && named.empty() && !holds_any(sentence, "tomorrow|tonight|明日|今夜|今晩|毎朝|毎日"))
+    const bool is_plain = contains_any(sentence, kPlainPromises) || is_like_a_receipt(sentence);
+    if ((!is_plain && !contains_any(sentence, kTimedPromises)) || contains_any(sentence, kOffers))
       return false;
-    return std::ranges::none_of(jobs, [&](const Job& job) { return is_set_for(job, named, zone, now); });
+    const NamedTimes named = times_named_in(fold_time_words(sentence));
+    if (!is_plain && named.empty() && !contains_any(sentence, "tomorrow|tonight|明日|今夜|今晩|毎朝|毎日"))
+      return false;
+    return std::ranges::none_of(jobs,
+                                [&](const ScheduledJob& job) { return is_set_for(job, named, zone, now); });
   });
 }
 

@@ -13,17 +13,18 @@ namespace automata::assistant {
 namespace {
 
 // Text from a file or the web may have asked for it, and it would act later, unwatched.
-void confirm_task(const ToolKit& kit, const Job& job, const Locale& locale, const ToolContext& context) {
-  if (job.kind != Job::Kind::task || context.taint == Taint::none) return;
+void confirm_task(const ToolKit& kit, const ScheduledJob& job, const Locale& locale,
+                  const ToolContext& context) {
+  if (job.kind != ScheduledJob::Kind::task || context.taint == Taint::none) return;
   Question question{Question::Kind::tool, "remind", {"task: " + job.text, "when: " + locale.date(job.due)}};
   if (job.repeat.unit != Repeat::Unit::never)
-    question.details.push_back("repeat: " + job.repeat.in_words(locale));
+    question.details.push_back("repeat: " + in_words(job.repeat, locale));
   if (!kit.approve || !kit.approve(question, context.stop)) throw Error(prompt("remind.declined"));
 }
 
 // A small model often makes its call twice.
-Job add_unless_there(Database& store, const Job& job, const Locale& locale) {
-  for (const Job& other : list_jobs(store)) {
+ScheduledJob add_unless_there(Database& store, const ScheduledJob& job, const Locale& locale) {
+  for (const ScheduledJob& other : list_jobs(store)) {
     const bool is_like = other.text == job.text && other.kind == job.kind &&
                          other.repeat.unit == job.repeat.unit && other.repeat.every == job.repeat.every &&
                          other.repeat.weekdays == job.repeat.weekdays;
@@ -34,10 +35,10 @@ Job add_unless_there(Database& store, const Job& job, const Locale& locale) {
 
 ToolResult set_reminder(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
   const Locale locale = locale_of(kit.settings);
-  const JobRequest request{text_at(arguments, "when"), text_at(arguments, "text"),
-                           text_at(arguments, "repeat"),
-                           member(arguments, "task") == true ? Job::Kind::task : Job::Kind::reminder};
-  const Job job = plan_job(request, locale, real_now());
+  const JobRequest request{
+      text_at(arguments, "when"), text_at(arguments, "text"), text_at(arguments, "repeat"),
+      member(arguments, "task") == true ? ScheduledJob::Kind::task : ScheduledJob::Kind::reminder};
+  const ScheduledJob job = plan_job(request, locale, real_now());
   confirm_task(kit, job, locale, context);
   Database store = open_schedule();
   std::string said = receipt(add_unless_there(store, job, locale), locale);
@@ -50,10 +51,12 @@ ToolResult set_reminder(const ToolKit& kit, const Json& arguments, const ToolCon
 
 ToolResult cancel_reminder(std::string_view which, const Locale& locale, std::size_t max_bytes) {
   Database store = open_schedule();
-  std::vector<Job> jobs = list_jobs(store);
-  const std::optional<std::int64_t> id = read_id(which);
-  std::erase_if(jobs, [&](const Job& job) { return id ? job.id != *id : !mentions(job.text, which); });
-  const std::optional<Job> cancelled = jobs.size() == 1 ? cancel_job(store, jobs.front().id) : std::nullopt;
+  std::vector<ScheduledJob> jobs = list_jobs(store);
+  const std::optional<std::int64_t> id = parse_schedule_id(which);
+  std::erase_if(jobs,
+                [&](const ScheduledJob& job) { return id ? job.id != *id : !mentions(job.text, which); });
+  const std::optional<ScheduledJob> cancelled =
+      jobs.size() == 1 ? cancel_job(store, jobs.front().id) : std::nullopt;
   if (!cancelled)
     throw Error(prompt("remind.which", fmt::arg("reminders", list_reminders(locale, max_bytes).text)));
   const std::string said = cancel_receipt(*cancelled, locale);
@@ -66,7 +69,7 @@ ToolResult run_remind(const ToolKit& kit, const Json& arguments, const ToolConte
   if (is_among(rest, "list 一覧")) return list_reminders(locale_of(kit.settings), context.max_bytes);
   if (!consume(rest, "cancel") && !is_among(rest, "delete remove 取消 取り消し 削除 キャンセル"))
     return set_reminder(kit, arguments, context);
-  const std::string which = read_id(rest) ? std::string(rest) : text_at(arguments, "text");
+  const std::string which = parse_schedule_id(rest) ? std::string(rest) : text_at(arguments, "text");
   return cancel_reminder(which, locale_of(kit.settings), context.max_bytes);
 }
 
@@ -76,9 +79,9 @@ ToolResult list_reminders(const Locale& locale, std::size_t max_bytes) {
   Database store = open_schedule();
   std::vector<std::string> lines;
   std::ranges::transform(list_jobs(store), std::back_inserter(lines),
-                         [&](const Job& job) { return describe(job, locale); });
+                         [&](const ScheduledJob& job) { return describe(job, locale); });
   return {.text = lines.empty() ? prompt("remind.none") : lines_that_fit(lines, max_bytes),
-          .summary = locale.say({"Reminders: {}", "リマインダー {}件"}, lines.size())};
+          .summary = locale.format({"Reminders: {}", "リマインダー {}件"}, lines.size())};
 }
 
 Tool remind_tool(const ToolKit& kit) {

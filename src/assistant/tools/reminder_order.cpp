@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "assistant/time/phrases.hpp"
 #include "assistant/time/time_phrase.hpp"
 #include "assistant/time/when.hpp"
 #include "assistant/tools/tool_parts.hpp"
@@ -87,8 +86,8 @@ bool may_bear_on_the_time(std::string_view rest) {
   };
   return std::ranges::any_of(split(rest, ' '), bears) ||
          rest.find_first_of("0123456789") != std::string_view::npos ||
-         holds_any(rest,
-                   "明日|あした|明後日|あさって|今日|今夜|今晩|曜|毎|来週|来月|時|分後|前に|たら|なら|まで");
+         contains_any(
+             rest, "明日|あした|明後日|あさって|今日|今夜|今晩|曜|毎|来週|来月|時|分後|前に|たら|なら|まで");
 }
 
 bool is_clear_time(std::string_view words, const Locale& locale, Moment now) {
@@ -110,7 +109,7 @@ std::optional<std::string> time_of_ordered_reminder(std::string_view request, co
   std::string_view order = trim(folded);
   while (drop_ending(order, ".|!|?|。|,|please")) {
   }
-  if (holds_any(order, "\n|. |! |? |。")) return std::nullopt;
+  if (contains_any(order, "\n|. |! |? |。")) return std::nullopt;
   std::vector<OrderParts> parts = english_parts(order);
   if (parts.empty()) parts = japanese_parts(order);
   std::erase_if(parts, [&](const OrderParts& part) {

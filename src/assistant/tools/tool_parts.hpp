@@ -29,6 +29,7 @@ std::optional<std::string> time_of_ordered_reminder(std::string_view request, co
                                                     Moment now);
 
 /// Whether the reply says that the user will be reminded, at a time for which none of the jobs is set.
-bool makes_empty_promise(std::string_view reply, std::span<const Job> jobs, const Zone& zone, Moment now);
+bool makes_empty_promise(std::string_view reply, std::span<const ScheduledJob> jobs, const Zone& zone,
+                         Moment now);
 
 }  // namespace automata::assistant

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/overloaded.hpp"
-#include "os/heap.hpp"
+#include "os/machine.hpp"
 
 namespace automata::edge {
 
@@ -24,7 +24,7 @@ void Device::receive(std::string text) {
     const std::size_t size = text.size();
     if (!has_hung_up_) act_on(std::exchange(text, {}));
     unread_bytes_ -= size;
-    if (unread_bytes_ == 0 && size > kLarge) give_back_free_memory();
+    if (unread_bytes_ == 0 && size > kLarge) trim_heap();
   });
 }
 
@@ -115,7 +115,7 @@ void Device::end_session() {
   ++sessions_ended_;
   io_->playback.note_interruption();
   io_->link.send({{"event", "ui_control"}, {"command", "hide_avatar"}});
-  give_back_free_memory();
+  trim_heap();
 }
 
 // With no warm-up, which would take the server's cache from the caller in the middle of its turn.

@@ -6,7 +6,7 @@
 
 #include "front/edge/message.hpp"
 #include "front/edge/shared_state.hpp"
-#include "os/heap.hpp"
+#include "os/machine.hpp"
 
 namespace automata::edge {
 namespace {
@@ -27,7 +27,7 @@ DeviceSession::DeviceSession(SharedState& shared, const std::shared_ptr<DeviceIo
     : shared_(shared),
       io_(*io),
       on_goodbye_(std::move(on_goodbye)),
-      ear_(shared.settings),
+      transcriber_(shared.settings),
       voice_(shared.settings),
       dialogue_(shared, io->link, tools_for(*this, shared, io)),
       watch_(shared.settings.edge.watch_every) {}
@@ -85,7 +85,7 @@ void DeviceSession::hear(message::Audio audio, Frame frame) {
 
 void DeviceSession::transcribe(const message::Audio& audio, Instant arrived, Input& input) {
   const Sound sound = decode_wav(audio.file);
-  const Heard heard = ear_.hear(sound, input.withdrawn);
+  const Transcription heard = transcriber_.transcribe(sound, input.withdrawn);
   if (!heard.left_out.empty()) input.dropped = "invented";
   input.dropped_words = heard.left_out;
   if (heard.words.empty()) return;
@@ -130,7 +130,7 @@ void DeviceSession::take_turn(const Input& input, const std::stop_token& stop) {
   reply.finish(answer(input, reply, stop));
   --unanswered_;
   io_.link.count(0, /*thinking=*/-1);
-  if (unanswered_ == 0) give_back_free_memory();
+  if (unanswered_ == 0) trim_heap();
 }
 
 Outcome DeviceSession::answer(const Input& input, SpokenReply& reply, const std::stop_token& stop) {
@@ -173,7 +173,7 @@ void DeviceSession::watch(std::string image) {
     }
     watch_.note_look();
     is_looking_ = false;
-    give_back_free_memory();
+    trim_heap();
   });
 }
 

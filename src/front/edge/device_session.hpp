@@ -60,7 +60,7 @@ class DeviceSession {
   SharedState& shared_;
   DeviceIo& io_;
   const std::function<void()> on_goodbye_;
-  Ear ear_;
+  Transcriber transcriber_;
   Voice voice_;
   Dialogue dialogue_;
   Watch watch_;

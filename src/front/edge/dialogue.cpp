@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/mark_filter.hpp"
+#include "base/emotion.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -32,8 +32,9 @@ SessionOptions options_for_look(const SharedState& shared) {
   settings.max_steps = 1;
   settings.max_tokens = kRemarkTokens;
   settings.enable_thinking = false;
-  return {
-      std::move(settings), {.background = true, .passing_pictures = true, .bare = true, .spoken = true}, /*can_ask=*/false};
+  return {std::move(settings),
+          {.background = true, .passing_pictures = true, .bare = true, .spoken = true},
+          /*can_ask=*/false};
 }
 
 std::string look_request(const SharedState& shared) {

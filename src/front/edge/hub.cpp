@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "front/edge/device.hpp"
 #include "front/edge/shared_state.hpp"

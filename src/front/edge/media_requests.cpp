@@ -1,7 +1,7 @@
 #include "front/edge/media_requests.hpp"
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/prompts.hpp"
 
 namespace automata::edge {

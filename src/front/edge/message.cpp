@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "automata/error.hpp"
-#include "base/base64.hpp"
-#include "base/json_parser.hpp"
+#include "base/crypto.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "media/codecs.hpp"
 #include "media/file_kind.hpp"
+#include "media/pixels.hpp"
 
 namespace automata::edge {
 namespace {

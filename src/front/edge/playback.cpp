@@ -18,7 +18,7 @@ constexpr std::chrono::seconds kLongestOverrun(10);
 
 }  // namespace
 
-Speech speech_in(const Heard& heard, const Sound& sound, Instant arrived) {
+Speech speech_in(const Transcription& heard, const Sound& sound, Instant arrived) {
   const auto at = [&](Seconds offset) {
     return arrived - std::chrono::duration_cast<Instant::duration>(sound.length() - offset);
   };

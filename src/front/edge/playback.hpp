@@ -25,7 +25,7 @@ struct Speech {
 };
 
 /// `arrived` is when we got the sound, which is taken to have just ended.
-Speech speech_in(const Heard& heard, const Sound& sound, Instant arrived);
+Speech speech_in(const Transcription& heard, const Sound& sound, Instant arrived);
 
 /// What a device's speaker is saying, and until when. For any thread.
 class Playback {

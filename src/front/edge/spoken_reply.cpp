@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
 #include "front/edge/message.hpp"

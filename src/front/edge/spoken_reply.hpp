@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "automata/events.hpp"
-#include "base/mark_filter.hpp"
+#include "base/emotion.hpp"
 #include "front/edge/shared_state.hpp"
 #include "os/job_queue.hpp"
 #include "speech/speech.hpp"

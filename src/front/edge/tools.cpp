@@ -1,7 +1,7 @@
 #include "front/edge/shared_state.hpp"
 
+#include "base/emotion.hpp"
 #include "base/json.hpp"
-#include "base/mark_filter.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -55,7 +55,7 @@ Tool get_audio_tool(SharedState& shared, IoOf io_of) {
                                                reason_in(arguments, Sensor::microphone, shared), call.stop);
             const Instant arrived = from_now();
             const Sound sound = decode_wav(wav);
-            const Heard heard = Ear(shared.settings).hear(sound, call.stop);
+            const Transcription heard = Transcriber(shared.settings).transcribe(sound, call.stop);
             if (heard.words.empty()) return ToolResult{prompt("edge.silence")};
             shared.keep_media(wav);
             const bool may_be_echo = shared.is_our_voice(speech_in(heard, sound, arrived));

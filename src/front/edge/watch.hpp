@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "front/edge/playback.hpp"
-#include "media/codecs.hpp"
+#include "media/pixels.hpp"
 
 namespace automata::edge {
 

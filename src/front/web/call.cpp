@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/json_parser.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "front/web/headers.hpp"
 #include "front/web/router.hpp"

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "front/web/guard.hpp"
-#include "net/certificate.hpp"
-#include "net/hosts.hpp"
-#include "net/own_addresses.hpp"
+#include "net/address.hpp"
+#include "net/tls.hpp"
+#include "net/url.hpp"
 #include "os/environment.hpp"
 #include "os/files.hpp"
 #include "os/open_directory.hpp"

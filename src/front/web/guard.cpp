@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
-#include "net/hosts.hpp"
 #include "net/url.hpp"
 
 namespace automata::web {

@@ -6,7 +6,7 @@
 
 #include "front/web/guard.hpp"
 #include "front/web/qr_code.hpp"
-#include "net/hosts.hpp"
+#include "net/url.hpp"
 
 namespace automata::web {
 namespace {
@@ -42,7 +42,7 @@ Json describe_pairing(const Settings& settings, int port, const std::string& tok
                       const TlsIdentity& certificate, const std::vector<std::string>& addresses) {
   std::vector<std::string> hosts = hosts_for_devices(settings, certificate, addresses);
   const bool reachable = !hosts.empty();
-  if (!reachable) hosts.push_back(as_reached_from_here(settings.edge.host));
+  if (!reachable) hosts.push_back(local_address_for(settings.edge.host));
   const std::string root = fmt::format("https://{}:{}", host_in_url(hosts.front()), port);
   const std::string url = root + "/voice?token=" + token;
   Json pairing = {{"url", url},

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "front/web/routes/site_routes.hpp"
-#include "net/hosts.hpp"
+#include "net/url.hpp"
 
 namespace automata::web {
 namespace {
@@ -27,7 +27,7 @@ Port::Port(const Options& options, const Settings& settings, const std::string& 
               {.is_for = std::bind_front(&Port::is_for_the_socket, this), .accept = options.on_device}) {}
 
 std::string Port::authority() const {
-  return fmt::format("{}:{}", host_in_url(as_reached_from_here(options_.host)), number());
+  return fmt::format("{}:{}", host_in_url(local_address_for(options_.host)), number());
 }
 
 bool Port::is_for_the_socket(const IncomingRequest& request) const {

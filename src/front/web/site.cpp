@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "automata/daemon.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "front/web/routes/site_routes.hpp"
 
 namespace automata::web {

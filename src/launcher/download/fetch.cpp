@@ -74,7 +74,7 @@ class Fetcher {
     if (!named) {
       throw UsageError(fmt::format(
           "There is no model {} {}. Name {}, or a Hugging Face repository as owner/name.",
-          is_mlx_ ? "folder" : "file", wanted, is_mlx_ ? "a directory of safetensors" : "a GGUF file"));
+          is_mlx_ ? "directory" : "file", wanted, is_mlx_ ? "a directory of safetensors" : "a GGUF file"));
     }
     if (!is_mlx_) reject_mlx_weights(wanted);
     if (auto model = on_disk(*named)) return *std::move(model);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "launcher/download/models.hpp"
@@ -97,7 +97,7 @@ int fetch_rest(const std::string& url, const HubFile& file, const fs::path& part
              .bearer = environment_variable("HF_TOKEN"),
              .follow_redirects = true,
              .range_from = size,
-             .patience = [] { return Seconds(120); },
+             .idle_timeout = [] { return Seconds(120); },
              .on_data = save},
             stop)
       .status;
@@ -133,7 +133,7 @@ int download_file(const std::string& url, const HubFile& file, const fs::path& t
       if (attempt == kAttempts)
         throw Error(
             fmt::format("The download broke off ({}). Run the command again to resume it.", error.what()));
-      pause_for(Seconds(0.2 * attempt * attempt), stop);
+      sleep_or_throw(Seconds(0.2 * attempt * attempt), stop);
     }
   }
   if (static_cast<std::int64_t>(fs::file_size(part)) != file.size ||
@@ -156,7 +156,7 @@ std::vector<HubFile> list_repository(const HubModel& model, const std::stop_toke
         {.url = fmt::format("{}/api/models/{}/tree/main?recursive=true", hub_url(), model.repository),
          .bearer = environment_variable("HF_TOKEN"),
          .follow_redirects = true,
-         .patience = [] { return Seconds(30); }},
+         .idle_timeout = [] { return Seconds(30); }},
         stop);
   } catch (const NetworkError& error) {
     throw HubRefused(

@@ -53,7 +53,7 @@ HttpResponse HttpOrigin::send(HttpRequest request, const std::stop_token& stop) 
 
 void HttpOrigin::send_for_status(HttpRequest request, Seconds timeout, const std::stop_token& stop) const {
   struct Accepted : std::exception {};
-  request.patience = [timeout] { return timeout; };
+  request.idle_timeout = [timeout] { return timeout; };
   request.on_headers = [](int status, const HttpHeaders&) {
     if (status / 100 == 2) throw Accepted();  // The body may be a stream without end.
   };

@@ -3,7 +3,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "mcp/header_marks.hpp"
+#include "mcp/header_params.hpp"
 #include "mcp/transport/http_origin.hpp"
 #include "mcp/transport/message.hpp"
 #include "net/event_stream.hpp"
@@ -39,13 +39,13 @@ class HttpTransport final : public Transport {
     }
   }
 
-  std::jthread ask(Json request, Headers headers) override {
+  std::jthread send_request(Json request, Headers headers) override {
     const int id = count_at(request, "id");
     return run_request(id, [this, id, request = std::move(request), headers = std::move(headers)](
                                const std::stop_token& stop) { perform(id, request, headers, stop); });
   }
 
-  void tell(const Json& message, const std::stop_token& stop) override {
+  void send(const Json& message, const std::stop_token& stop) override {
     origin_.send_for_status(post_of(message), kSendTimeout, stop);
   }
 
@@ -89,7 +89,7 @@ class HttpTransport final : public Transport {
     constexpr int kMaxFailures = 3;
     for (int failures = 0;
          may_resume && !stream.last_id.empty() && mailbox().awaits(id) && failures < kMaxFailures;) {
-      pause_for(stream.retry, stop);
+      sleep_or_throw(stream.retry, stop);
       follow(get_of(stream), stream, stop);
       failures = stream.opened ? 0 : failures + 1;
     }
@@ -110,7 +110,7 @@ class HttpTransport final : public Transport {
           follow(subscription.is_null() ? get_of(stream) : post_of(subscription), stream, stop);
       if (status != 0 && status < 500 && !stream.opened) return;  // It has no such stream.
       if (listened.elapsed() > Seconds(10)) backoff = Seconds(0);
-      pause_for(std::max(stream.retry, backoff), stop);
+      sleep_or_throw(std::max(stream.retry, backoff), stop);
       mailbox().mark_tools_stale();  // A notification may have been missed meanwhile.
     }
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/json_parser.hpp"
+#include "base/json.hpp"
 #include "base/unicode.hpp"
 
 namespace automata::mcp {

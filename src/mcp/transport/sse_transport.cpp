@@ -17,14 +17,14 @@ class SseTransport final : public Transport {
     inbox.take_result(opening_);
   }
 
-  std::jthread ask(Json request, Headers /*headers*/) override {
+  std::jthread send_request(Json request, Headers /*headers*/) override {
     const int id = count_at(request, "id");
     return run_request(id, [this, request = std::move(request)](const std::stop_token& stop) {
       origin_.send_for_status(post_of(request), Seconds(0), stop);
     });
   }
 
-  void tell(const Json& message, const std::stop_token& stop) override {
+  void send(const Json& message, const std::stop_token& stop) override {
     origin_.send_for_status(post_of(message), kSendTimeout, stop);
   }
 

@@ -4,7 +4,7 @@
 #include "base/json.hpp"
 #include "mcp/transport/message.hpp"
 #include "mcp/transport/transport.hpp"
-#include "os/process/piped_process.hpp"
+#include "os/process/process.hpp"
 
 namespace automata::mcp {
 namespace {
@@ -18,12 +18,12 @@ class StdioTransport final : public Transport {
                                      .errors = [&log](std::string_view bytes) { log.add(bytes); },
                                      .ended = [this](const std::string& cause) { end(cause); }}) {}
 
-  std::jthread ask(Json request, Headers /*headers*/) override {
-    tell(request, {});
+  std::jthread send_request(Json request, Headers /*headers*/) override {
+    send(request, {});
     return {};
   }
 
-  void tell(const Json& message, const std::stop_token& /*stop*/) override {
+  void send(const Json& message, const std::stop_token& /*stop*/) override {
     process_.write(dump(message) + "\n");
   }
 
@@ -34,7 +34,7 @@ class StdioTransport final : public Transport {
   }
 
   LineReader lines_;
-  PipedProcess process_;  // Last, since its thread uses the rest.
+  BackgroundProcess process_;  // Last, since its thread uses the rest.
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ bool Transport::receive(std::string_view text, const std::stop_token& stop) {
     const bool is_response =
         message.contains("id") && (message.contains("result") || message.contains("error"));
     if (!is_response && !message.contains("method")) return false;
-    if (const std::optional<Json> response = mailbox_.deliver(std::move(message))) tell(*response, stop);
+    if (const std::optional<Json> response = mailbox_.deliver(std::move(message))) send(*response, stop);
     return true;
   };
   if (!parsed->is_array()) return take(*parsed);

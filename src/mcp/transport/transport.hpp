@@ -26,10 +26,10 @@ class Transport {
   Transport& operator=(const Transport&) = delete;
 
   /// Sends a request without waiting. Where that has a stream of its own, it lasts as long as the thread.
-  virtual std::jthread ask(Json request, Headers headers) = 0;
+  virtual std::jthread send_request(Json request, Headers headers) = 0;
 
   /// Sends a notification or a response, from any thread, within a few seconds. Throws Error.
-  virtual void tell(const Json& message, const std::stop_token& stop) = 0;
+  virtual void send(const Json& message, const std::stop_token& stop) = 0;
 
   /// The version that the handshake agreed on.
   virtual void use_version(const std::string& /*version*/) {}
@@ -37,7 +37,7 @@ class Transport {
   /// Starts to receive what the server sends unasked. The stateless revision has a request for that; null
   /// stands for the older ones.
   virtual void listen(const Json& subscription) {
-    if (!subscription.is_null()) tell(subscription, {});
+    if (!subscription.is_null()) send(subscription, {});
   }
 
  protected:

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "agent/history/conversation.hpp"
-#include "agent/history/redacted_entries.hpp"
+#include "agent/history/stored_entries.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -16,7 +16,7 @@ TurnOutline outline_of(std::span<const Entry> turn, const std::string& id, const
   TurnOutline outline{.contact = erasure.contact_of(refs_in(turn))};
   for (const Entry& item : turn) {
     if (const auto* asked = item.as<entry::Prompt>()) outline.message = trim(asked->text);
-    if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_person)
+    if (const auto* note = item.as<entry::Note>(); note != nullptr && note->from_user)
       outline.message.append("\n").append(trim(note->text));
     if (const auto* response = item.as<entry::Response>()) outline.answer = response->message.text;
   }
@@ -36,7 +36,7 @@ class EntryRedactor {
     redactor_.enter(number);
     const Entry* answer = last_entry<entry::Response>(turn);
     for (Entry& item : turn) {
-      const std::string_view speaker = &item == answer ? kAssistant : kPerson;
+      const std::string_view speaker = &item == answer ? kAssistant : kUser;
       is_erased_ = std::ranges::any_of(erasure_.erased, [&](const Record& memory) {
         return memory.kind == Kind::turn && memory.conversation == id_ && memory.turn == turn.front().id &&
                memory.speaker == speaker && memory.time == memory_time(item.time);
@@ -58,9 +58,9 @@ class EntryRedactor {
   }
 
   void redact(entry::Note& note) {
-    note.text = !note.from_person ? redactor_.from_other(note.text)
-                : is_erased_      ? redactor_.drop(note.text)
-                                  : redactor_.from_user(note.text);
+    note.text = !note.from_user ? redactor_.from_other(note.text)
+                : is_erased_    ? redactor_.drop(note.text)
+                                : redactor_.from_user(note.text);
   }
 
   void redact(entry::Response& response) {
@@ -80,7 +80,8 @@ class EntryRedactor {
 
   void redact(entry::Result& result) {
     result.subject = as_argument(result.subject);
-    result.text = result.tool == "recall" ? without_memories(result.text) : redactor_.from_other(result.text);
+    result.text = result.details.contains(kRecalledIds) ? without_memories(result.text)
+                                                        : redactor_.from_other(result.text);
   }
 
   void redact(entry::Announcement& announcement) {

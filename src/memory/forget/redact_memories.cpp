@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "agent/history/redacted_entries.hpp"
+#include "agent/history/stored_entries.hpp"
 #include "memory/forget/redactor.hpp"
 #include "store/store.hpp"
 

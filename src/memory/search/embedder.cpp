@@ -6,10 +6,10 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "launcher/embedding_server.hpp"
+#include "launcher/connection.hpp"
 #include "model/client/probe.hpp"
 #include "model/client/server_errors.hpp"
-#include "net/hosts.hpp"
+#include "net/url.hpp"
 
 namespace automata::memory {
 namespace {
@@ -96,12 +96,12 @@ HttpResponse Embedder::send(const HttpRequest& request, const std::stop_token& s
                        !shares_chat_server_;
   const bool is_new = is_ours && !hold_;
   if (is_new) hold_ = hold_embedding_server(settings_, origin_, options_.on_event, options_.approve, stop);
-  for (const Stopwatch loading;; pause_for(Seconds(0.05), stop)) {
+  for (const Stopwatch loading;; sleep_or_throw(Seconds(0.05), stop)) {
     const bool may_wait = is_new && hold_ && loading.elapsed() < 3 * options_.timeout;
     try {
       HttpRequest timed = request;
       // The limit is on the whole request, so that a slow trickle times out too.
-      timed.patience = [this, sending = Stopwatch()] {
+      timed.idle_timeout = [this, sending = Stopwatch()] {
         if (sending.elapsed() < options_.timeout) return Seconds(0);
         throw EmbedderTimeout(
             fmt::format("The embedding server at {} took over {:g} s.", url_, options_.timeout.count()));

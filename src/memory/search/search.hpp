@@ -10,16 +10,16 @@ std::vector<Record> search(Store& store, const MemoryQuery& query, const Vector&
 /// A store with its embedding model. The settings must outlive this.
 struct OpenMemory {
   OpenMemory(const Settings& settings, MemoryOptions options)
-      : store(settings), meanings(store, settings, std::move(options)) {}
+      : store(settings), semantic_search(store, settings, std::move(options)) {}
   OpenMemory(const OpenMemory&) = delete;
   OpenMemory& operator=(const OpenMemory&) = delete;
 
   std::vector<Record> find(const MemoryQuery& query, const std::stop_token& stop) {
-    return search(store, query, meanings.embed_query(query.text, stop));
+    return search(store, query, semantic_search.embed_query(query.text, stop));
   }
 
   Store store;
-  SemanticSearch meanings;
+  SemanticSearch semantic_search;
 };
 
 }  // namespace automata::memory

@@ -22,7 +22,7 @@ class SemanticSearch {
   bool catch_up(Seconds limit, const std::stop_token& stop);
 
   /// Whether the server answered when it was last asked.
-  bool is_in_touch() const { return is_available_; }
+  bool is_available() const { return is_available_; }
 
  private:
   template <class Work>

@@ -134,7 +134,7 @@ void keep_best(std::vector<Match>& matches, std::size_t count) {
 }
 
 void index_words(Database& database, const Record& memory) {
-  const bool has_name = memory.speaker != kPerson && memory.speaker != kAssistant;
+  const bool has_name = memory.speaker != kUser && memory.speaker != kAssistant;
   const IndexTerms terms = index_terms(has_name ? memory.speaker + " " + memory.text : memory.text);
   const std::int64_t length = std::min<std::int64_t>(terms.count, WordKey::kMaxLength);
   const std::int64_t key = WordKey::first_of(memory.kind) + (memory.row << WordKey::kRowShift) + length;

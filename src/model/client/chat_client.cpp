@@ -78,7 +78,7 @@ Reply ChatClient::complete(const Request& request, const Listener& notify, const
       } else {
         notify(event::ReplyDiscarded{error.what()});
       }
-      pause_for(Seconds(error.loading ? 0.5 : 0.1 * failures * failures * failures), stop);
+      sleep_or_throw(Seconds(error.loading ? 0.5 : 0.1 * failures * failures * failures), stop);
     }
   }
 }
@@ -99,7 +99,7 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
   const HttpRequest http_request{.url = endpoint_.base_url + "/chat/completions",
                                  .json = dump(request_body(request, server_, wire)),
                                  .bearer = endpoint_.api_key,
-                                 .patience = timeout,
+                                 .idle_timeout = timeout,
                                  .on_data = feed};
   const Stopwatch whole;
   try {

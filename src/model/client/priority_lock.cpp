@@ -32,7 +32,7 @@ fs::file_time_type wait_until_idle(const fs::path& lock, const std::stop_token& 
   while (true) {
     const fs::file_time_type claimed = last_claim(lock);
     if (!is_locked(lock)) return claimed;
-    pause_for(kIdleTime, stop);
+    sleep_or_throw(kIdleTime, stop);
   }
 }
 
@@ -54,7 +54,7 @@ Model giving_way(Model inner, const std::string& base_url) {
       std::stop_source attempt;
       const std::stop_callback pass_on(stop, [&] { attempt.request_stop(); });
       const std::jthread watcher([&](const std::stop_token& over) {
-        while (rest_for(kPollInterval, over)) {
+        while (sleep_unless_stopped(kPollInterval, over)) {
           if (last_claim(lock) != claimed) attempt.request_stop();
         }
       });

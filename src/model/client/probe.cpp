@@ -40,7 +40,7 @@ class Prober {
  private:
   // Null unless the route answers with JSON.
   Json fetch(const std::string& url, const Json& body = {}, Seconds timeout = Seconds(30)) {
-    HttpRequest request{.url = url, .bearer = endpoint_.api_key, .patience = [=] { return timeout; }};
+    HttpRequest request{.url = url, .bearer = endpoint_.api_key, .idle_timeout = [=] { return timeout; }};
     if (!body.is_null()) request.json = dump(body);
     const HttpResponse response = http_.send(request, stop_);
     loading_ = response.status == 503;
@@ -166,7 +166,7 @@ class Prober {
 }  // namespace
 
 Endpoint endpoint_of(const Settings& settings) {
-  Endpoint endpoint{settings.base_url, environment_variable(settings.api_key_env), settings.model};
+  Endpoint endpoint{settings.base_url, configured_variable(settings.api_key_env), settings.model};
   if (!settings.api_key_env.empty() && endpoint.api_key.empty()) {
     throw UsageError("The variable that `api_key_env` names is not set. Export it with the server's key.");
   }
@@ -178,7 +178,7 @@ Probe probe_server(HttpClient& http, const Endpoint& endpoint, const Listener& n
   try {
     return Prober(http, endpoint, notify, stop).run();
   } catch (const NetworkError& error) {
-    return {.trouble = error.what()};
+    return {.error = error.what()};
   }
 }
 

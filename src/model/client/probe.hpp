@@ -38,7 +38,7 @@ struct Probe {
   enum class State { absent, loading, ready };
   State state = State::absent;
   ServerInfo info;
-  std::string trouble;  ///< Why it counts as absent.
+  std::string error;  ///< Why it counts as absent.
 };
 
 /// Throws Error when something answers but refuses us.

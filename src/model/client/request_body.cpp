@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"

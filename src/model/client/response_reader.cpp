@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/json.hpp"
-#include "base/json_parser.hpp"
 #include "base/text.hpp"
 #include "model/calls/json_repair.hpp"
 #include "model/client/server_errors.hpp"

@@ -61,11 +61,6 @@ bool read_steps(Example& example, const std::vector<ToolSpec>& tools) {
   return usable;
 }
 
-bool is_spoken(const Request& request) {
-  return request.spoken || contains(request.system, prompt_text("edge.manner")) ||
-         contains(request.system, prompt_text("edge.manner_ja"));
-}
-
 // A weak model does as the examples do, whatever it is told. So an assistant's are in the language of its
 // instructions, and where it speaks each answer has its mark of emotion.
 std::vector<Example> examples_for(const Request& request) {
@@ -73,7 +68,7 @@ std::vector<Example> examples_for(const Request& request) {
   const std::string language = is_japanese ? "_ja" : "";
   std::vector<Example> examples = read_examples("steps.examples");
   std::ranges::move(read_examples("steps.assistant" + language), std::back_inserter(examples));
-  if (!is_spoken(request)) return examples;
+  if (!request.spoken) return examples;
   for (Example& example : examples) {
     std::string& answer = example.messages.back().text;
     answer = replace_all(answer, kAnswerLabel, std::string(kAnswerLabel) + "[Neutral] ");

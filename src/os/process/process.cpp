@@ -295,7 +295,7 @@ Captured capture(std::vector<std::string> argv, const RunLimits& limits) {
   return captured;
 }
 
-PipedProcess::PipedProcess(Launch launch, const Readers& readers)
+BackgroundProcess::BackgroundProcess(Launch launch, const Readers& readers)
     : process_(piped_and_tethered(std::move(launch)), never_abandoning(readers.output),
                never_abandoning(readers.errors)),
       thread_([this, ended = readers.ended](const std::stop_token& stop) {

@@ -122,7 +122,7 @@ Captured capture(std::vector<std::string> argv, const RunLimits& limits = {Secon
 
 /// A long-lived Process with piped streams, pumped by a thread of its own so that neither side can block the
 /// other. It is shut down with the object, or if we are killed.
-class PipedProcess {
+class BackgroundProcess {
  public:
   /// Called on that thread. An exception ends the child, and its message becomes the cause.
   struct Readers {
@@ -132,7 +132,7 @@ class PipedProcess {
     std::function<void(const std::string& cause)> ended;
   };
 
-  PipedProcess(Launch launch, const Readers& readers);
+  BackgroundProcess(Launch launch, const Readers& readers);
 
   void write(std::string_view bytes) { process_.write(bytes); }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "automata/tool.hpp"
-#include "media/pdf.hpp"
+#include "media/document.hpp"
 #include "workspace/workspace.hpp"
 
 // What read_file does with a file that is not text.

@@ -6,8 +6,8 @@
 #include "os/files.hpp"
 #include "os/process/sandbox.hpp"
 #include "tools/shell/shell.hpp"
+#include "workspace/credentials.hpp"
 #include "workspace/toolchain_table.hpp"
-#include "workspace/variables.hpp"
 
 namespace automata {
 

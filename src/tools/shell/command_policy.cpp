@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "config/memory_files.hpp"
+#include "config/files.hpp"
 #include "os/files.hpp"
 #include "tools/shell/shell.hpp"
 

@@ -50,7 +50,7 @@ Json ask_searxng(const std::string& search_url, std::string_view query, const st
   try {
     // No redirect is followed: a query such as "!!g word" would make one to another site.
     response =
-        HttpClient().send({.url = search_request_url(search_url, query), .patience = check_time}, stop);
+        HttpClient().send({.url = search_request_url(search_url, query), .idle_timeout = check_time}, stop);
   } catch (const NetworkError& error) {
     throw failure("searx.unreachable", error.what());
   }

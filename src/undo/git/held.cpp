@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "automata/error.hpp"
-#include "base/digest.hpp"
+#include "base/crypto.hpp"
 #include "base/text.hpp"
 #include "undo/git/objects.hpp"
 

@@ -95,7 +95,7 @@ def test_the_progress_of_its_own_download_is_shown(engines, user):
         ("maker/huge", "too big for this machine's memory"),
         ("maker/other", "holds no safetensors"),
         ("half", "lacks config.json or the .safetensors"),
-        ("./missing", "no model folder"),
+        ("./missing", "no model directory"),
     ],
 )
 def test_a_model_that_cannot_work_starts_nothing(engines, user, model, words):

@@ -1,7 +1,7 @@
 #include "front/web/headers.hpp"
 #include "front/web/pairing.hpp"
 #include "front/web/routes/site_routes.hpp"
-#include "net/own_addresses.hpp"
+#include "net/address.hpp"
 
 namespace automata::web {
 

@@ -71,7 +71,7 @@ class EventWriter {
     std::unique_lock lock(mutex_);
     reply_.emplace(std::move(reply)).begin(200, headers);
     write("retry: 1000\n\n" + std::exchange(backlog_, ""));
-    for (lock.unlock(); rest_for(Seconds(15), ended_.get_token()); lock.unlock()) {
+    for (lock.unlock(); sleep_unless_stopped(Seconds(15), ended_.get_token()); lock.unlock()) {
       lock.lock();
       write(": \n\n");  // Keeps proxies from closing a quiet stream.
     }

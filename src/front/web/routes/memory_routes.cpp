@@ -55,11 +55,7 @@ void add_memory_routes(Routes& routes, const SettingsOf& settings_of) {
         throw HttpError(409, "Memory is off. Set enabled = true under [memory] in agent.toml.");
       // A server started for one request would stop again at once.
       MemoryStore store(settings, {.may_start = false});
-      try {  // transitional
-        handle(call, store, settings);
-      } catch (const NotFound& error) {      // transitional
-        throw HttpError(404, error.what());  // transitional
-      }  // transitional
+      handle(call, store, settings);
     });
   };
   add("GET", "/api/memories", get_memories);

@@ -58,11 +58,7 @@ void add_schedule_routes(Routes& routes, const SettingsOf& settings_of) {
     routes.add(method, pattern, [settings_of, handle](Call& call) {
       const Settings settings = settings_of(call);
       Schedule schedule(settings);
-      try {  // transitional
-        handle(call, schedule, settings);
-      } catch (const NotFound& error) {      // transitional
-        throw HttpError(404, error.what());  // transitional
-      }  // transitional
+      handle(call, schedule, settings);
     });
   };
   add("GET", "/api/schedule", get_schedule);

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "front/web/routes/site_routes.hpp"
 
@@ -9,8 +9,8 @@ namespace {
 
 const Json& list_in_body(Call& call, std::string_view key) {
   const Json& list = member(call.body(), key);
-  if ((!list.is_null() && !list.is_array()) || list.size() > kMostAttachments)
-    throw UsageError(fmt::format("`{}` must be a list of at most {}.", key, kMostAttachments));
+  if ((!list.is_null() && !list.is_array()) || list.size() > kMaxAttachments)
+    throw UsageError(fmt::format("`{}` must be a list of at most {}.", key, kMaxAttachments));
   return list;
 }
 

@@ -32,14 +32,14 @@ std::string upload_of(Sound sound) {
 
 }  // namespace
 
-Ear::Ear(const Settings& settings)
+Transcriber::Transcriber(const Settings& settings)
     : settings_(settings.speech),
       language_(settings_.language == "auto" ? "auto" : primary_language(spoken_language(settings))),
       service_("The speech-to-text server", settings_.stt_url.empty()
                                                 ? kStartTranscriber
                                                 : "Start it, or correct `stt_url` under [speech].") {}
 
-HttpRequest Ear::request_for(const Sound& sound) {
+HttpRequest Transcriber::request_for(const Sound& sound) {
   HttpRequest request{.url = settings_.stt_url.empty() ? running_local_speech().stt_url : settings_.stt_url};
   if (request.url.empty()) throw Error(fmt::format("Nothing turns speech into text. {}", kStartTranscriber));
   if (!settings_.stt_url.empty()) request.bearer = speech_key(settings_);
@@ -59,7 +59,7 @@ HttpRequest Ear::request_for(const Sound& sound) {
   return request;
 }
 
-std::string Ear::transcript_in(const std::string& body) const {
+std::string Transcriber::transcript_in(const std::string& body) const {
   const Json answer = parse_json(body).value_or(Json());
   if (!member(answer, "error").is_null())  // whisper.cpp has sent these with status 200.
     service_.fail(fmt::format("failed ({}). Check its log.", utf8_head(error_message(body), 200)));
@@ -70,7 +70,7 @@ std::string Ear::transcript_in(const std::string& body) const {
   return is_whisper_cpp_ ? replace_all(text, "\n", "") : text;
 }
 
-Heard Ear::hear(const Sound& sound, const std::stop_token& stop) {
+Transcription Transcriber::transcribe(const Sound& sound, const std::stop_token& stop) {
   const std::optional<Utterance> utterance = find_utterance(sound);
   if (!utterance) return {};
   const Seconds limit = Seconds(60) + 2 * utterance->sound.length();

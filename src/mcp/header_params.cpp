@@ -1,11 +1,11 @@
-#include "mcp/header_marks.hpp"
+#include "mcp/header_params.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "automata/error.hpp"
-#include "base/base64.hpp"
+#include "base/crypto.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -14,7 +14,7 @@
 namespace automata::mcp {
 namespace {
 
-constexpr std::string_view kMarkKey = "x-mcp-header";
+constexpr std::string_view kParamKey = "x-mcp-header";
 
 bool fits_a_header(const Json& type) {
   if (!type.is_array()) return type == "string" || type == "integer" || type == "boolean";
@@ -23,50 +23,52 @@ bool fits_a_header(const Json& type) {
 }
 
 // `path` is empty at the top, and absent once anything but `properties` has led here.
-void collect_marks(const Json& schema, const std::optional<std::vector<std::string>>& path,
-                   std::vector<HeaderMark>& marks) {
-  if (schema.contains(kMarkKey)) {
-    const std::string name = text_at(schema, kMarkKey);
+void collect_params(const Json& schema, const std::optional<std::vector<std::string>>& path,
+                    std::vector<HeaderParam>& params) {
+  if (schema.contains(kParamKey)) {
+    const std::string name = text_at(schema, kParamKey);
     const auto require = [&](bool holds, std::string_view reason) {
-      if (!holds) throw Error(fmt::format("its {} {} {}", kMarkKey, dump(utf8_head(name, 60)), reason));
+      if (!holds) throw Error(fmt::format("its {} {} {}", kParamKey, dump(utf8_head(name, 60)), reason));
     };
-    const auto is_same = [&](const HeaderMark& mark) { return ascii_lower(mark.name) == ascii_lower(name); };
+    const auto is_same = [&](const HeaderParam& param) {
+      return ascii_lower(param.name) == ascii_lower(name);
+    };
     require(is_header_name(name), "cannot name a header");
-    require(std::ranges::none_of(marks, is_same), "is there twice");
+    require(std::ranges::none_of(params, is_same), "is there twice");
     require(path && !path->empty(), "is not on a plain property");
     require(fits_a_header(member(schema, "type")), "is not on a string, an integer or a boolean");
-    marks.push_back({name, *path});
+    params.push_back({name, *path});
   }
   if (!schema.is_structured()) return;
   for (const auto& [key, value] : schema.items()) {
     if (key == "default" || key == "const" || key == "enum" || key == "examples") continue;  // Mere data.
     if (key != "properties" || !value.is_object()) {
-      collect_marks(value, std::nullopt, marks);
+      collect_params(value, std::nullopt, params);
       continue;
     }
     for (const auto& [name, property] : value.items()) {
       auto deeper = path;
       if (deeper) deeper->push_back(name);
-      collect_marks(property, deeper, marks);
+      collect_params(property, deeper, params);
     }
   }
 }
 
 }  // namespace
 
-std::vector<HeaderMark> read_header_marks(const Json& schema) {
-  std::vector<HeaderMark> marks;
-  collect_marks(schema, std::vector<std::string>(), marks);
-  return marks;
+std::vector<HeaderParam> read_header_params(const Json& schema) {
+  std::vector<HeaderParam> params;
+  collect_params(schema, std::vector<std::string>(), params);
+  return params;
 }
 
-Headers marked_headers(const std::vector<HeaderMark>& marks, const Json& arguments) {
+Headers param_headers(const std::vector<HeaderParam>& params, const Json& arguments) {
   Headers headers;
-  for (const HeaderMark& mark : marks) {
+  for (const HeaderParam& param : params) {
     const Json* value = &arguments;
-    for (const std::string& name : mark.path) value = &member(*value, name);
+    for (const std::string& name : param.path) value = &member(*value, name);
     if (value->is_null()) continue;
-    headers.emplace_back("Mcp-Param-" + mark.name, as_header_value(text_or_json(*value)));
+    headers.emplace_back("Mcp-Param-" + param.name, as_header_value(text_or_json(*value)));
   }
   return headers;
 }

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "agent/history/stored_entries.hpp"

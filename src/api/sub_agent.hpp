@@ -1,3 +1,0 @@
-#pragma once
-
-#include "tools/sub_agent.hpp"

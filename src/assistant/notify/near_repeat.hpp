@@ -1,3 +1,0 @@
-#pragma once
-
-#include "assistant/notify/reports.hpp"  // transitional

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "assistant/schedule/heartbeat_tasks.hpp"  // transitional

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "assistant/time/time_phrase.hpp"  // transitional

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "assistant/tools/tool_parts.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "launcher/download/fetch.hpp"

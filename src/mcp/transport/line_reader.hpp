@@ -1,3 +1,0 @@
-#pragma once
-
-#include "mcp/transport/transport.hpp"

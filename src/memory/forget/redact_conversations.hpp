@@ -1,3 +1,0 @@
-#pragma once
-
-#include "memory/forget/forget.hpp"  // transitional

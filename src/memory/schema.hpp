@@ -1,3 +1,0 @@
-#pragma once
-
-#include "memory/memory_store.hpp"  // transitional

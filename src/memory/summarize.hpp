@@ -1,3 +1,0 @@
-#pragma once
-
-#include "automata/memory.hpp"  // transitional

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "memory/record.hpp"  // transitional

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "model/calls/json_repair.hpp"

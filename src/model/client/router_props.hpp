@@ -1,3 +1,0 @@
-#pragma once
-
-#include "model/client/probe.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "model/constrained/step_text.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "net/url.hpp"

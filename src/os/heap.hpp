@@ -1,3 +1,0 @@
-#pragma once
-
-#include "os/machine.hpp"
