@@ -27,7 +27,7 @@ void add_conversations_command(CLI::App& app, Action& chosen);
 void add_speech_command(CLI::App& app, Action& chosen);
 void add_pair_command(CLI::App& app, Action& chosen);
 
-/// How the person is led to the page.
+/// How the user is led to the page.
 struct Greeting {
   bool no_browser = false;
   bool hides_token = false;

@@ -53,7 +53,7 @@ void require_deletable(const std::string& id, const Settings& settings) {
 }
 
 void delete_conversations(const ConversationsOptions& options, const Settings& settings) {
-  // All are checked first, so that a slip in one deletes none.
+  // All are checked first, so that a typo in one deletes none.
   for (const std::string& id : options.ids) require_deletable(id, settings);
   // It may have been held in a directory whose settings had memory on.
   Settings remembering = settings;

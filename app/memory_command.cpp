@@ -26,7 +26,7 @@ struct MemoryArguments {
 
 constexpr Seconds kEmbeddingTime(2);
 
-void print_memory_note(const std::string& text) { terminal::write_aside({terminal::Line(text)}); }
+void print_memory_note(const std::string& text) { terminal::write_to_stderr({terminal::Line(text)}); }
 
 void print_memory_event(const Event& emitted) {
   const auto* notice = std::get_if<event::Notice>(&emitted);
@@ -219,7 +219,7 @@ void add_memory_command(CLI::App& app, Action& chosen) {
   with_text(with_id(add("edit", "Replace its text", &MemoryCommand::edit)), "TEXT");
   with_id(add("pin", "Show it in every conversation", &MemoryCommand::pin));
   with_id(add("unpin", "Stop showing it in every conversation", &MemoryCommand::unpin));
-  with(add("forget", "Erase memories for good", &MemoryCommand::forget), "ID", arguments->ids);
+  with(add("forget", "Erase memories permanently", &MemoryCommand::forget), "ID", arguments->ids);
   with(add("import", "Read JSON lines from a file, or with - from stdin", &MemoryCommand::import_file),
        "FILE", arguments->file);
   add("export", "Print all as JSON lines", &MemoryCommand::export_all);

@@ -20,7 +20,7 @@ Signals::Signals() {
     using Clock = std::chrono::steady_clock;
     Clock::time_point first;
     for (int number = 0; sigwait(&ending, &number) == 0 && !closing.stop_requested();) {
-      // A shell and a terminal often send the same signal twice, which is not the person insisting.
+      // A shell and a terminal often send the same signal twice, which is not the user insisting.
       if (source_.request_stop()) first = Clock::now();
       if (Clock::now() - first > std::chrono::seconds(1)) std::_Exit(terminal::kExitInterrupted);
     }

@@ -20,10 +20,10 @@ namespace automata {
 namespace {
 
 // Only an agent with `debug` on sends such notices.
-void print_debug(const Event& happened) {
-  const auto* notice = std::get_if<event::Notice>(&happened);
+void print_debug(const Event& event) {
+  const auto* notice = std::get_if<event::Notice>(&event);
   if (notice != nullptr && notice->level == event::Notice::Level::debug)
-    terminal::write_aside({terminal::Line(notice->text)});
+    terminal::write_to_stderr({terminal::Line(notice->text)});
 }
 
 void announce_site(web::Site& site, const Settings& settings, const web::SiteOptions& options,
@@ -47,8 +47,8 @@ std::optional<Connection> start_model(const Settings& settings, const std::stop_
   terminal::Display display(settings, {.descriptor = kStderr});
   try {
     Connection connection = connect_to_model(
-        settings, [&](const Event& happened) { display.show(happened); },
-        terminal::plain_approver(display, words), stop);
+        settings, [&](const Event& event) { display.show(event); }, terminal::plain_approver(display, words),
+        stop);
     display.rest();
     return connection;
   } catch (const Error& error) {
@@ -61,7 +61,7 @@ std::optional<Connection> start_model(const Settings& settings, const std::stop_
 void wait_until_stopped(const std::stop_token& stop) {
   while (sleep_unless_stopped(std::chrono::hours(24), stop)) {
   }
-  if (is_terminal(kStderr)) terminal::write_aside({terminal::Line()});  // Past the echoed ^C.
+  if (is_terminal(kStderr)) terminal::write_to_stderr({terminal::Line()});  // Past the echoed ^C.
 }
 
 void log_notice(const event::Notice& notice) {

@@ -52,7 +52,7 @@ install(FILES ${converters} scripts/open_jtalk_server.py scripts/requirements-co
 install(DIRECTORY scripts/lib DESTINATION ${data_directory}/scripts REGEX "/(background|dev-tools|mcp-tools)\\.sh$" EXCLUDE)
 
 # Laid out as in the source, so that their links work. An example that has been run has its user's files in it.
-install(FILES README.md README.ja.md LICENSE NOTICE.md agent.toml.example AGENTS.md.example TYPE DOC)
+install(FILES README.md README.ja.md CHANGELOG.md LICENSE NOTICE.md agent.toml.example AGENTS.md.example TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC
   REGEX "/examples/[^/]+/(\\.[^/]*|build|memory|workspace/([0-9]+-[^/]*|__pycache__))$" EXCLUDE)
 

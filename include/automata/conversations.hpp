@@ -59,14 +59,14 @@ struct FileInfo {
 std::vector<FileInfo> list_files(const Settings& settings, const ConversationInfo& conversation,
                                  std::size_t limit);
 
-struct FileReader {
+struct OpenedFile {
   std::string name;
   std::int64_t size = 0;
   std::function<std::string(std::int64_t offset, std::size_t count)> read;
 };
 
 /// Throws NotFound, or AccessDenied for a path that leads outside the directory or to a protected file.
-FileReader open_file(const Settings& settings, const ConversationInfo& conversation, const std::string& path);
+OpenedFile open_file(const Settings& settings, const ConversationInfo& conversation, const std::string& path);
 
 /// Its directory keeps its name.
 void rename_conversation(const std::string& id, const std::string& title);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "automata/host.hpp"
+#include "automata/schedule.hpp"
 
 namespace automata {
 
@@ -40,8 +41,9 @@ class Daemon {
   /// Tells other processes where the HTTP API listens.
   void publish(const std::string& url);
 
-  /// Starts the clock. Tasks and check-ins get these tools, beside those of the settings.
-  void start(std::vector<Tool> tools = {});
+  /// Starts the clock. Tasks and check-ins get `tools`, and notifications go to `channels`, each beside those
+  /// of the settings.
+  void start(std::vector<Tool> tools = {}, std::vector<NotificationChannel> channels = {});
   /// Stops the clock and the summaries of transient sessions, and waits for the clock's work.
   void stop();
 

@@ -52,7 +52,7 @@ struct PlanItem {
 /// Every string in an event is valid UTF-8, but may hold control characters from a model or a file.
 namespace event {
 
-/// Something slow is under way before the model can be asked. Repeats as a download advances.
+/// Something slow is happening before the model can be asked. Repeats as a download advances.
 struct Preparing {
   enum class Stage { downloading, loading };
   Stage stage = Stage::loading;
@@ -85,7 +85,7 @@ struct Reasoning {
   std::string text;
 };
 
-/// The next piece of what the model says to the person, in Markdown.
+/// The next piece of what the model says to the user, in Markdown.
 struct Text {
   std::string text;
 };
@@ -124,7 +124,7 @@ struct ToolFinished {
   std::string name;
   bool ok = true;
   std::string result;               ///< What the model is told.
-  std::string summary;              ///< One short line for the person; after a failure, the cause.
+  std::string summary;              ///< One short line for the user; after a failure, the cause.
   std::string diff;                 ///< Unified hunks, without file headers, if a file was written.
   std::vector<FileChange> changes;  ///< What this call did to the files.
 };
@@ -153,7 +153,7 @@ struct Nested {
   Inner event;
 };
 
-/// The person's request is stored, and the work on it begins.
+/// The user's request is stored, and the work on it begins.
 struct TurnStarted {
   struct Attached {
     std::string name;
@@ -193,9 +193,9 @@ using Event =
 using Listener = std::function<void(const Event&)>;
 
 /// The event as `--json` prints it: an object whose "type" names the alternative.
-Json to_json(const Event& happened);
+Json to_json(const Event& event);
 
-/// Something that needs the person's yes.
+/// Something that needs the user's yes.
 struct Question {
   enum class Kind {
     trust,           ///< `subject` is an agent.toml; `details` are the settings in it that need trust.
@@ -211,7 +211,7 @@ struct Question {
   std::vector<std::string> details;
 };
 
-/// Blocks until the person answers, or returns false once the token is triggered.
+/// Blocks until the user answers, or returns false once the token is triggered.
 /// An empty Approver means that nobody is there: the answer is no, and the error gives the remedy.
 using Approver = std::function<bool(const Question&, const std::stop_token&)>;
 

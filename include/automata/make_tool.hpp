@@ -86,7 +86,7 @@ Tool bind_tool(Tool tool, const std::array<Parameter, sizeof...(At)>& parameters
   static_assert(sizeof...(Taken) == sizeof...(At) + (kTakesContext ? 1 : 0),
                 "Name each parameter of the function, other than a ToolContext at its end.");
   (describe<std::tuple_element_t<At, Types>>(tool.parameters, parameters[At]), ...);
-  tool.run = [parameters, call = std::move(function)](const Json& arguments, const ToolContext& context) {
+  tool.run = [=, call = std::move(function)](const Json& arguments, const ToolContext& context) {
     const auto with = [&](const auto&... last) {
       return ToolResult{call(
           Argument<std::tuple_element_t<At, Types>>::read(arguments.value(parameters[At].name, Json()))...,

@@ -29,7 +29,7 @@ struct RepositoryChange {
 
 /// What an undo or a redo did, and what it left. Paths are from the working directory.
 struct UndoReport {
-  std::string request;                 ///< What the person had asked in that turn.
+  std::string request;                 ///< What the user had asked in that turn.
   std::vector<FileChange> reverted;    ///< Each with what the turn had done to it, in a redo too.
   std::vector<std::string> kept;       ///< Changed by someone else since, and so left alone.
   std::vector<std::string> not_saved;  ///< Left alone, since a version of it has no copy.

@@ -40,7 +40,7 @@ std::vector<FileInfo> list_files(const Settings& settings, const ConversationInf
   return files;
 }
 
-FileReader open_file(const Settings& settings, const ConversationInfo& conversation,
+OpenedFile open_file(const Settings& settings, const ConversationInfo& conversation,
                      const std::string& path) {
   constexpr auto kMissing = "There is no such file in the conversation's directory.";
   if (!fs::is_directory(conversation.folder)) throw NotFound(kMissing);

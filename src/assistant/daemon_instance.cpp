@@ -17,8 +17,8 @@ namespace {
 constexpr std::size_t kTokenLength = 32;  // Of 5 bits each.
 
 std::string read_note(const std::string& name) {
-  constexpr std::size_t kMostBytes = 1024;
-  return std::string(trim(read_file_head(data_directory() / name, kMostBytes).value_or("")));
+  constexpr std::size_t kMaxBytes = 1024;
+  return std::string(trim(read_file_head(data_directory() / name, kMaxBytes).value_or("")));
 }
 
 void write_note(const std::string& name, const std::string& text) {

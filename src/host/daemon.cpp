@@ -91,6 +91,7 @@ Daemon::Daemon(Host& host, std::function<void(const event::Notice&)> log)
   });
 }
 
+// The archive may still log through `impl_`.
 Daemon::~Daemon() {
   stop();
   impl_->archive.reset();
@@ -98,9 +99,10 @@ Daemon::~Daemon() {
 
 void Daemon::publish(const std::string& url) { impl_->instance.publish(url); }
 
-void Daemon::start(std::vector<Tool> tools) {
+void Daemon::start(std::vector<Tool> tools, std::vector<NotificationChannel> channels) {
   assistant::HeartbeatContext context{
       .settings = impl_->host.settings(), .channels = impl_->channels(), .log = impl_->log};
+  std::ranges::move(channels, std::back_inserter(context.channels));
   context.run_agent = std::bind_front(run_in_background, std::ref(impl_->host), std::move(tools));
   if (context.settings.memory.enabled) context.summarize = std::bind_front(&Impl::summarize, impl_.get());
   impl_->scheduler.emplace(std::move(context));

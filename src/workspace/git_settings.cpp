@@ -148,7 +148,7 @@ class GitSettingsCopier {
     if (depth > kMaxDepth || ++files_ > kMaxFiles || !fs::is_regular_file(file, ignored)) return "";
     const std::string text = read_file_head(file, 1 << 20).value_or("");
     std::vector<GitSetting> settings = parse_git_settings(text);
-    if (holds_no_secret(text, settings)) harmless.push_back(file);
+    if (holds_no_secret(text, settings)) escape_controls.push_back(file);
     std::vector<GitSetting> kept;
     for (GitSetting& setting : settings) {
       if (!is_shareable(setting)) continue;
@@ -178,7 +178,7 @@ class GitSettingsCopier {
   }
 
   std::vector<fs::path> named;
-  std::vector<fs::path> harmless;
+  std::vector<fs::path> escape_controls;
 
  private:
   fs::path directory_;
@@ -231,7 +231,7 @@ SharedGitSettings share_git_settings(const fs::path& directory) {
   const fs::path chosen = environment_variable("GIT_CONFIG_GLOBAL");
   std::string text = copier.shareable_part(chosen.empty() ? usual / "config" : real_path(chosen));
   if (chosen.empty()) text += copier.shareable_part(home_directory() / ".gitconfig");
-  return {copier.store(text), std::move(copier.named), std::move(copier.harmless)};
+  return {copier.store(text), std::move(copier.named), std::move(copier.escape_controls)};
 }
 
 }  // namespace automata

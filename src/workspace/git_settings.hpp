@@ -28,7 +28,7 @@ struct SharedGitSettings {
   std::filesystem::path file;                ///< For GIT_CONFIG_GLOBAL.
   std::vector<std::filesystem::path> named;  ///< What git reads with them: ignore rules, templates, hooks.
   /// The user's own files that hold no secret. libgit2 reads these instead, and fails if it cannot.
-  std::vector<std::filesystem::path> harmless;
+  std::vector<std::filesystem::path> escape_controls;
 };
 
 /// Writes the shareable part of each global and included file into `directory`, unless it is there already.

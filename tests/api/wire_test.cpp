@@ -36,10 +36,10 @@ std::vector<Event> one_event_of_each_kind() {
 
 TEST(EventFromJson, GivesBackEveryKindOfEvent) {
   std::set<std::size_t> kinds;
-  for (const Event& happened : one_event_of_each_kind()) {
-    const std::optional<Event> back = event_from_json(to_json(happened));
-    ASSERT_TRUE(back) << to_json(happened).dump();
-    EXPECT_EQ(to_json(*back).dump(), to_json(happened).dump());
+  for (const Event& event : one_event_of_each_kind()) {
+    const std::optional<Event> back = event_from_json(to_json(event));
+    ASSERT_TRUE(back) << to_json(event).dump();
+    EXPECT_EQ(to_json(*back).dump(), to_json(event).dump());
     kinds.insert(back->index());
   }
   EXPECT_EQ(kinds.size(), std::variant_size_v<Event>);
@@ -55,12 +55,12 @@ TEST(EventFromJson, KeepsItsKindWhateverTheFieldsHold) {
   const Json odd = Json::parse(R"([null, true, -1, 1e300, 18446744073709551615, "x", [1, {}], {"a": []}])");
   std::mt19937 random(7);
   for (int round = 0; round < 20; ++round) {
-    for (const Event& happened : one_event_of_each_kind()) {
-      Json json = to_json(happened);
+    for (const Event& event : one_event_of_each_kind()) {
+      Json json = to_json(event);
       for (const auto& field : json.items()) {
         if (field.key() != "type" && field.key() != "event") field.value() = odd[random() % odd.size()];
       }
-      EXPECT_EQ(event_from_json(json).value().index(), happened.index()) << json.dump();
+      EXPECT_EQ(event_from_json(json).value().index(), event.index()) << json.dump();
     }
   }
 }

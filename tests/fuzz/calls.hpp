@@ -17,9 +17,9 @@ inline std::string checked_call(const ToolCall& call) {
 
 /// Keeps the text that the user would see.
 inline Listener showing_in(std::string& shown) {
-  return [&shown](const Event& happened) {
-    if (const auto* piece = std::get_if<event::Text>(&happened)) shown += piece->text;
-    if (std::holds_alternative<event::ReplyDiscarded>(happened)) shown.clear();
+  return [&shown](const Event& event) {
+    if (const auto* piece = std::get_if<event::Text>(&event)) shown += piece->text;
+    if (std::holds_alternative<event::ReplyDiscarded>(event)) shown.clear();
   };
 }
 

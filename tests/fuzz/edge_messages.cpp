@@ -15,7 +15,7 @@ namespace message = edge::message;
 
 void check_image(const std::string& file) {
   const PixelSize size = stated_size(file).value_or(PixelSize());
-  require(size.width > 0 && size.height > 0 && size.area() <= edge::kMostMegapixels * std::int64_t{1'000'000},
+  require(size.width > 0 && size.height > 0 && size.area() <= edge::kMaxMegapixels * std::int64_t{1'000'000},
           "an image that is taken has a size, within the limit");
 }
 
@@ -29,7 +29,7 @@ std::string meaning_of(std::string_view frame) try {
                            [](const message::Audio& audio) { return audio.request_id + audio.file; },
                            [](const message::Text& typed) {
                              require(is_utf8(typed.text) && !trim(typed.text).empty() &&
-                                         count_characters(typed.text) <= edge::kMostTypedCharacters,
+                                         count_characters(typed.text) <= edge::kMaxTypedCharacters,
                                      "typed text is UTF-8, not blank, and within the limit");
                              return typed.text;
                            },

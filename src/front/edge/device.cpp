@@ -13,10 +13,10 @@ namespace automata::edge {
 void Device::receive(std::string text) {
   if (has_hung_up_) return;
   unread_bytes_ += text.size();
-  if (!is_within_rate() || unread_bytes_ > kMostUnreadBytes) {
+  if (!is_within_rate() || unread_bytes_ > kMaxUnreadBytes) {
     io_->link.close(kPolicyViolation,
                     fmt::format("Too much at once: at most {} messages a second, {} MiB unread.",
-                                kMessagesASecond, kMostUnreadBytes >> 20));
+                                kMessagesASecond, kMaxUnreadBytes >> 20));
     return hang_up();
   }
   queue_.post([this, text = std::move(text)]() mutable {
@@ -40,7 +40,7 @@ void Device::act_on(const std::string& text) {
       [&](const message::Status& status) { take(status); },
       [&](message::Vision& vision) { take(vision); },
       [&](message::Audio& audio) { take(audio); },
-      [&](message::Text& typed) { session_for_person().read(std::move(typed.text), frame_); },
+      [&](message::Text& typed) { session_for_user().read(std::move(typed.text), frame_); },
       [&](const message::Sounding& sounding) { io_->playback.note_report(sounding.has_started); },
       [&](const message::MediaRefused& refusal) { io_->media.refuse(refusal.request_id); },
       [&](const message::Answer& answer) {
@@ -65,7 +65,7 @@ void Device::take(const message::Status& status) {
   if (status.headphones) io_->playback.set_headphones(*status.headphones);
   if (status.watch && std::exchange(is_watched_, *status.watch) && !is_watched_ && session_)
     session_->stop_watching();
-  if (status.state == message::Status::State::active) session_for_person();
+  if (status.state == message::Status::State::active) session_for_user();
   if (status.state == message::Status::State::disconnected) end_session();
 }
 
@@ -85,10 +85,10 @@ void Device::take(message::Vision& vision) {
 void Device::take(message::Audio& audio) {
   if (MediaRequests::is_ours(audio.request_id))
     return io_->media.answer(audio.request_id, Sensor::microphone, std::move(audio.file));
-  session_for_person().hear(std::move(audio), frame_);
+  session_for_user().hear(std::move(audio), frame_);
 }
 
-DeviceSession& Device::session_for_person() {
+DeviceSession& Device::session_for_user() {
   last_used_ = from_now();
   if (!session_) open_session().warm_up();
   return *session_;

@@ -27,7 +27,7 @@ class Device {
 
   const std::shared_ptr<DeviceIo>& io() const { return io_; }
   bool has_session() const { return has_session_; }
-  /// When the person last talked through it, or else when it connected.
+  /// When the user last talked through it, or else when it connected.
   Instant last_used() const { return last_used_; }
 
  private:
@@ -36,7 +36,7 @@ class Device {
   void take(const message::Status& status);
   void take(message::Vision& vision);
   void take(message::Audio& audio);
-  DeviceSession& session_for_person();
+  DeviceSession& session_for_user();
   DeviceSession& open_session();
   void end_session();
 

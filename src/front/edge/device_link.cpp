@@ -36,12 +36,12 @@ void DeviceLink::refuse_turn(const std::string& cause) {
   respond({{"text", cause}, {"error", cause}});
 }
 
-void DeviceLink::warn_once(const std::string& trouble) {
-  constexpr std::size_t kMostWarnings = 100;
+void DeviceLink::warn_once(const std::string& warning) {
+  constexpr std::size_t kMaxWarnings = 100;
   const std::lock_guard lock(mutex_);
-  if (warned_.size() == kMostWarnings || !warned_.insert(trouble).second) return;
-  if (features_.any()) return send_error(trouble);
-  notice_ += notice_.empty() ? trouble : "\n" + trouble;
+  if (warned_.size() == kMaxWarnings || !warned_.insert(warning).second) return;
+  if (features_.any()) return send_error(warning);
+  notice_ += notice_.empty() ? warning : "\n" + warning;
 }
 
 void DeviceLink::count(int hearing, int thinking) {
@@ -49,21 +49,21 @@ void DeviceLink::count(int hearing, int thinking) {
   hearing_ += hearing;
   thinking_ += thinking;
   if (thinking < 0) tool_.clear();
-  tell_state();
+  send_state();
 }
 
 void DeviceLink::set_tool(const std::string& name) {
   const std::lock_guard lock(mutex_);
   tool_ = name;
-  tell_state();
+  send_state();
 }
 
-void DeviceLink::tell_state() {
+void DeviceLink::send_state() {
   const std::string_view otherwise = thinking_ > 0 ? "thinking" : hearing_ > 0 ? "hearing" : "idle";
   Json state = {{"event", "agent_state"}, {"state", tool_.empty() ? otherwise : "working"}};
   if (!tool_.empty()) state["tool"] = tool_;
-  if (state != told_state_ && features_.streaming) send(state);
-  told_state_ = std::move(state);
+  if (state != sent_state_ && features_.streaming) send(state);
+  sent_state_ = std::move(state);
 }
 
 }  // namespace automata::edge

@@ -29,18 +29,18 @@ class DeviceLink {
   /// Sends an `agent_response` that has these fields.
   void respond(const Json& fields);
 
-  /// Ends a turn that never began, even while another is under way.
+  /// Ends a turn that never began, even while another is running.
   void refuse_turn(const std::string& cause);
 
-  /// Tells of trouble that the turn has got round, once. A plain device finds it in the next response.
-  void warn_once(const std::string& trouble);
+  /// Reports a problem that the turn worked around, once. A plain device finds it in the next response.
+  void warn_once(const std::string& warning);
 
   // What `agent_state` is made of.
   void count(int hearing, int thinking);
   void set_tool(const std::string& name);
 
  private:
-  void tell_state();
+  void send_state();
 
   const std::shared_ptr<WebSocket> socket_;
   mutable std::mutex mutex_;
@@ -50,7 +50,7 @@ class DeviceLink {
   int hearing_ = 0;
   int thinking_ = 0;
   std::string tool_;
-  Json told_state_ = {{"event", "agent_state"}, {"state", "idle"}};
+  Json sent_state_ = {{"event", "agent_state"}, {"state", "idle"}};
 };
 
 }  // namespace automata::edge

@@ -45,13 +45,13 @@ void DeviceSession::interrupt(bool keeps_input) {
 }
 
 bool DeviceSession::admit() {
-  if (unanswered_ < kMostUnanswered) {
+  if (unanswered_ < kMaxUnanswered) {
     ++unanswered_;
     return true;
   }
   io_.link.refuse_turn(fmt::format(
       "{} inputs are waiting for their answers, so this one is dropped. Say it again when they are through.",
-      kMostUnanswered));
+      kMaxUnanswered));
   return false;
 }
 
@@ -140,8 +140,7 @@ Outcome DeviceSession::answer(const Input& input, SpokenReply& reply, const std:
   words.push_back(input.words);
   const std::string image = input.frame && !stop.stop_requested() ? std::exchange(*input.frame, "") : "";
   if (!image.empty()) shared_.keep_media(image);
-  Outcome outcome =
-      dialogue_.answer(words, image, [&](const Event& happened) { reply.follow(happened); }, stop);
+  Outcome outcome = dialogue_.answer(words, image, [&](const Event& event) { reply.follow(event); }, stop);
   if (stop.stop_requested() && !input.withdrawn.stop_requested() && !dialogue_.has_noted_request())
     cut_off_words_ = std::move(words);
   watch_.note_talk();

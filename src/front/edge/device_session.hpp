@@ -27,7 +27,7 @@ class DeviceSession {
   void answer_question(const std::string& question, bool yes) { dialogue_.answer_question(question, yes); }
   void hear(message::Audio audio, Frame frame);
   void read(std::string text, Frame frame);
-  /// When the turn under way is over, and the speaker quiet.
+  /// When the turn running is over, and the speaker quiet.
   void announce(std::string text);
   /// Input that it keeps goes with the next, if the model has not had it.
   void interrupt(bool keeps_input);
@@ -35,7 +35,7 @@ class DeviceSession {
   void watch(std::string image);
   void stop_watching() { looks_.stop(); }
 
-  /// Once all is said, unless the person interrupts. From any thread.
+  /// Once all is said, unless the user interrupts. From any thread.
   void say_goodbye();
 
  private:

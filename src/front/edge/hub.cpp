@@ -17,7 +17,7 @@ namespace automata::edge {
 struct Hub::State {
   State(Host& host, Daemon& daemon, const Log& log)
       : shared{daemon, host.settings(), log, std::bind_front(&State::is_our_voice, this)},
-        departures(log),
+        shutdowns(log),
         notifications(host.subscribe(std::bind_front(&State::speak_notification, this))) {}
 
   void speak_notification(const SessionEvent& event) const {
@@ -33,7 +33,7 @@ struct Hub::State {
     return devices;
   }
 
-  // Where the person most likely is. Null if there is no device.
+  // Where the user most likely is. Null if there is no device.
   std::shared_ptr<Device> nearest() const {
     const std::lock_guard lock(mutex);
     const auto found = std::ranges::max_element(devices, {}, [](const std::shared_ptr<Device>& device) {
@@ -49,10 +49,10 @@ struct Hub::State {
     });
   }
 
-  void see_off(const std::shared_ptr<Device>& device) {
+  void disconnect(const std::shared_ptr<Device>& device) {
     device->hang_up();
     const std::lock_guard lock(mutex);
-    if (std::erase(devices, device) > 0) departures.post([device] { device->shut_down(); });
+    if (std::erase(devices, device) > 0) shutdowns.post([device] { device->shut_down(); });
   }
 
   std::vector<Tool> tools(bool is_for_chat) {
@@ -72,7 +72,7 @@ struct Hub::State {
   mutable std::mutex mutex;
   std::vector<std::shared_ptr<Device>> devices;
   bool is_closed = false;
-  JobQueue departures;  ///< Waits for a device's threads, which the server's thread must not.
+  JobQueue shutdowns;  ///< Waits for a device's threads, which the server's thread must not.
   Subscription notifications;
 };
 
@@ -95,10 +95,10 @@ Hub::~Hub() { close(); }
 
 WebSocketHandlers Hub::accept(std::shared_ptr<WebSocket> socket) {
   std::unique_lock lock(state_->mutex);
-  if (state_->is_closed || state_->devices.size() == kMostDevices) {
+  if (state_->is_closed || state_->devices.size() == kMaxDevices) {
     const std::string reason =
         state_->is_closed ? "The daemon is stopping."
-                          : fmt::format("{} devices are connected, which is the limit.", kMostDevices);
+                          : fmt::format("{} devices are connected, which is the limit.", kMaxDevices);
     lock.unlock();
     socket->close(kTryAgainLater, reason);
     return {[](const std::string&) {}, [] {}};
@@ -111,7 +111,7 @@ WebSocketHandlers Hub::accept(std::shared_ptr<WebSocket> socket) {
             if (const auto sender = known.lock()) sender->receive(std::move(text));
           },
           [this, known] {
-            if (const auto leaver = known.lock()) state_->see_off(leaver);
+            if (const auto leaver = known.lock()) state_->disconnect(leaver);
           }};
 }
 
@@ -133,8 +133,8 @@ void Hub::close() {
     const std::lock_guard lock(state_->mutex);
     state_->is_closed = true;
   }
-  for (const std::shared_ptr<Device>& device : state_->present()) state_->see_off(device);
-  state_->departures.finish();
+  for (const std::shared_ptr<Device>& device : state_->present()) state_->disconnect(device);
+  state_->shutdowns.finish();
 }
 
 }  // namespace automata::edge

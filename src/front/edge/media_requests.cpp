@@ -11,16 +11,16 @@ constexpr std::string_view kRequestPrefix = "automata-";
 
 }  // namespace
 
-std::string MediaRequests::ask(Sensor sensor, const std::string& reason, Seconds patience,
+std::string MediaRequests::ask(Sensor sensor, const std::string& reason, Seconds timeout,
                                const std::stop_token& stop) {
   const std::string id = std::string(kRequestPrefix) + random_id(12);
   const std::string_view kind = sensor == Sensor::camera ? "camera" : "microphone";
   std::unique_lock lock(mutex_);
   Request& request = waiting_[id] = {sensor};
   Json message = {{"event", "media_request"}, {"kind", kind}, {"request_id", id}, {"reason", reason}};
-  if (link_.features().any()) message["timeout"] = patience.count();
+  if (link_.features().any()) message["timeout"] = timeout.count();
   link_.send(message);
-  bell_.wait_for(lock, stop, patience, [&] { return is_closed_ || request.file; });
+  changed_.wait_for(lock, stop, timeout, [&] { return is_closed_ || request.file; });
   std::optional<std::string> file = std::move(request.file);
   waiting_.erase(id);
   if (stop.stop_requested()) throw Cancelled();
@@ -41,7 +41,7 @@ void MediaRequests::answer(const std::string& request_id, Sensor sensor, std::st
     throw UsageError(
         "Answer a request for the camera with vision_input, and for the microphone with audio_input.");
   found->second.file = std::move(file);
-  bell_.notify_all();
+  changed_.notify_all();
 }
 
 void MediaRequests::refuse(const std::string& request_id) {
@@ -49,13 +49,13 @@ void MediaRequests::refuse(const std::string& request_id) {
   const auto found = waiting_.find(request_id);
   if (found == waiting_.end() || found->second.file) return;
   found->second.file = "";
-  bell_.notify_all();
+  changed_.notify_all();
 }
 
 void MediaRequests::close() {
   const std::lock_guard lock(mutex_);
   is_closed_ = true;
-  bell_.notify_all();
+  changed_.notify_all();
 }
 
 }  // namespace automata::edge

@@ -17,7 +17,7 @@ class MediaRequests {
   explicit MediaRequests(DeviceLink& link) : link_(link) {}
 
   /// Returns the file. Throws Cancelled, or an Error for the model.
-  std::string ask(Sensor sensor, const std::string& reason, Seconds patience, const std::stop_token& stop);
+  std::string ask(Sensor sensor, const std::string& reason, Seconds timeout, const std::stop_token& stop);
 
   /// Whether we made the id. An input with such an id is never an ordinary one, however late it is.
   static bool is_ours(std::string_view request_id);
@@ -35,7 +35,7 @@ class MediaRequests {
 
   DeviceLink& link_;
   std::mutex mutex_;
-  std::condition_variable_any bell_;
+  std::condition_variable_any changed_;
   std::map<std::string, Request> waiting_;
   bool is_closed_ = false;
 };

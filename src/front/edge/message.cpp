@@ -64,18 +64,18 @@ message::Vision vision_in(const Json& fields) {
   const std::optional<PixelSize> size =
       is_among(kind_of(vision.file).format, "JPEG PNG") ? stated_size(vision.file) : std::nullopt;
   if (!size) refuse_field(fields, "data", kWanted);
-  if (size->area() > std::int64_t{kMostMegapixels} * 1'000'000) {
+  if (size->area() > std::int64_t{kMaxMegapixels} * 1'000'000) {
     throw UsageError(
         fmt::format("The image has {} x {} pixels, over the limit of {} megapixels. Scale it down.",
-                    size->width, size->height, kMostMegapixels));
+                    size->width, size->height, kMaxMegapixels));
   }
   return vision;
 }
 
 message::Text typed_in(const Json& fields) {
   message::Text typed{std::string(trim(text_at(fields, "text")))};
-  if (typed.text.empty() || count_characters(typed.text) > kMostTypedCharacters)
-    refuse_field(fields, "text", fmt::format("a text of 1 to {} characters", kMostTypedCharacters));
+  if (typed.text.empty() || count_characters(typed.text) > kMaxTypedCharacters)
+    refuse_field(fields, "text", fmt::format("a text of 1 to {} characters", kMaxTypedCharacters));
   return typed;
 }
 
@@ -95,10 +95,10 @@ message::Answer answer_in(const Json& fields) {
 
 DeviceMessage parse_message(std::string_view text) {
   // Many small values take some twenty times their size in memory.
-  constexpr std::ptrdiff_t kMostCommas = 10'000;
-  if (std::ranges::count(text, ',') > kMostCommas)
+  constexpr std::ptrdiff_t kMaxCommas = 10'000;
+  if (std::ranges::count(text, ',') > kMaxCommas)
     throw UsageError(
-        fmt::format("A message may hold {} commas at most. Send audio and images as base64.", kMostCommas));
+        fmt::format("A message may hold {} commas at most. Send audio and images as base64.", kMaxCommas));
   auto [parsed, passed_limit] = parse_json_within_limits(text);
   if (!passed_limit.empty()) throw UsageError(fmt::format("The message {}. Send a flat one.", passed_limit));
   const Json fields = std::move(parsed).value_or(Json());

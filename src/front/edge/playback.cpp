@@ -36,10 +36,10 @@ void Playback::begin_reply() {
 }
 
 void Playback::note_sent(std::string_view words, Seconds length) {
-  constexpr std::size_t kMostBytes = 8000;
+  constexpr std::size_t kMaxBytes = 8000;
   if (length <= Seconds(0)) return;
   const std::lock_guard lock(mutex_);
-  said_ = std::string(utf8_tail(said_ + " " + std::string(words), kMostBytes));
+  said_ = std::string(utf8_tail(said_ + " " + std::string(words), kMaxBytes));
   is_end_known_ = false;
   const Instant now = from_now();
   if (now >= quiet_from_) has_started_ = false;
@@ -53,7 +53,7 @@ void Playback::note_report(bool has_started) {
   has_started_ = has_started;
   is_end_known_ = !has_started;
   quiet_from_ = has_started ? std::max(from_now(), audio_ends_) + kLongestOverrun : from_now();
-  bell_.notify_all();
+  changed_.notify_all();
 }
 
 void Playback::note_interruption() {
@@ -61,7 +61,7 @@ void Playback::note_interruption() {
   has_started_ = false;
   audio_ends_ = from_now();
   quiet_from_ = std::min(quiet_from_, audio_ends_);
-  bell_.notify_all();
+  changed_.notify_all();
 }
 
 bool Playback::is_sounding() const {
@@ -80,7 +80,7 @@ bool Playback::wait_until_quiet(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested() && from_now() < quiet_from_) {
     const Instant until = quiet_from_;
-    bell_.wait_until(lock, stop, until, [&] { return quiet_from_ != until; });
+    changed_.wait_until(lock, stop, until, [&] { return quiet_from_ != until; });
   }
   return !stop.stop_requested();
 }

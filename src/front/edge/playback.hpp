@@ -48,7 +48,7 @@ class Playback {
 
  private:
   mutable std::mutex mutex_;
-  std::condition_variable_any bell_;
+  std::condition_variable_any changed_;
   std::string said_;
   Instant audio_ends_;
   Instant quiet_from_;

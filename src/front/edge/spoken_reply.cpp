@@ -28,14 +28,14 @@ SpokenReply::SpokenReply(DeviceIo& io, Voice& voice, const std::string& language
   io_.playback.begin_reply();
 }
 
-void SpokenReply::follow(const Event& happened) {
+void SpokenReply::follow(const Event& event) {
   std::visit(Overloaded{[&](const event::Text& piece) { queue(sentences_.feed(marks_.feed(piece.text))); },
                         [&](const event::ReplyFinished&) { end_step(); },
                         [&](const event::RequestStarted&) { start_over(); },
                         [&](const event::ReplyDiscarded&) { start_over(); },
                         [&](const event::ToolStarted& call) { io_.link.set_tool(call.name); },
                         [&](const event::ToolFinished&) { io_.link.set_tool(""); }, [](const auto&) {}},
-             happened);
+             event);
 }
 
 void SpokenReply::queue(std::vector<Sentence> sentences) {
@@ -88,15 +88,15 @@ void SpokenReply::deliver(const Sentence& sentence, Emotion emotion) {
 
 // After one failure the rest is only text, or each sentence would wait for the same timeout.
 std::optional<Sound> SpokenReply::sound_of(const std::string& words) {
-  if (words.empty() || stop_.stop_requested() || !delivered_.voice_trouble.empty()) return std::nullopt;
+  if (words.empty() || stop_.stop_requested() || !delivered_.voice_error.empty()) return std::nullopt;
   try {
     std::optional<Sound> sound = voice_.say(words, stop_);
     if (streams_) delivered_.audio_bytes = 0;
     if (sound) delivered_.audio_bytes += sound->samples.size() * sizeof(std::int16_t);
-    if (delivered_.audio_bytes <= kMostReplyAudioBytes) return sound;
-    delivered_.voice_trouble = "The reply is too long to speak in one message. Ask for a shorter one.";
+    if (delivered_.audio_bytes <= kMaxReplyAudioBytes) return sound;
+    delivered_.voice_error = "The reply is too long to speak in one message. Ask for a shorter one.";
   } catch (const std::exception& error) {
-    if (!stop_.stop_requested()) delivered_.voice_trouble = error.what();
+    if (!stop_.stop_requested()) delivered_.voice_error = error.what();
   }
   return std::nullopt;
 }
@@ -126,10 +126,10 @@ Json SpokenReply::response_to(const Outcome& outcome) {
     return response;
   }
   if (has_failed && text.empty()) response["text"] = outcome.reason;
-  if (has_failed || !delivered_.voice_trouble.empty())
-    response["error"] = has_failed ? outcome.reason : delivered_.voice_trouble;
+  if (has_failed || !delivered_.voice_error.empty())
+    response["error"] = has_failed ? outcome.reason : delivered_.voice_error;
   if (streams_) return response;
-  const bool has_audio = !delivered_.sounds.empty() && delivered_.voice_trouble.empty();
+  const bool has_audio = !delivered_.sounds.empty() && delivered_.voice_error.empty();
   const Sound sound = has_audio ? join_sounds(delivered_.sounds) : Sound();
   if (has_audio) add_audio(response, sound);
   io_.playback.note_sent(delivered_.spoken, sound.length());

@@ -17,7 +17,7 @@ class SpokenReply {
   SpokenReply(DeviceIo& io, Voice& voice, const std::string& language, Log log, std::stop_token stop);
 
   /// Takes the events of a turn.
-  void follow(const Event& happened);
+  void follow(const Event& event);
   /// Waits for the voice, and sends the `agent_response`.
   void finish(const Outcome& outcome);
 
@@ -52,7 +52,7 @@ class SpokenReply {
     std::string spoken;
     std::vector<Sound> sounds;
     std::size_t audio_bytes = 0;
-    std::string voice_trouble;
+    std::string voice_error;
   } delivered_;
   JobQueue queue_;
 };

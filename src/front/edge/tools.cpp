@@ -16,8 +16,8 @@ Json optional_text_schema(const char* name) {
 }
 
 std::string reason_in(const Json& arguments, Sensor sensor, const SharedState& shared) {
-  constexpr std::size_t kMostBytes = 300;
-  std::string reason(utf8_head(without_marks(text_at(arguments, "reason")), kMostBytes));
+  constexpr std::size_t kMaxBytes = 300;
+  std::string reason(utf8_head(without_marks(text_at(arguments, "reason")), kMaxBytes));
   if (!reason.empty()) return reason;
   if (shared.language == "ja") return sensor == Sensor::camera ? "様子を見るため" : "音を聞くため";
   return sensor == Sensor::camera ? "To take a look." : "To listen.";
@@ -27,7 +27,7 @@ std::string ask_device(const IoOf& io_of, Sensor sensor, const std::string& reas
                        const std::stop_token& stop) {
   const std::shared_ptr<DeviceIo> io = io_of();
   if (!io) throw Error(prompt("edge.no_device"));
-  return io->media.ask(sensor, reason, kPatienceForMedia, stop);
+  return io->media.ask(sensor, reason, kMediaTimeout, stop);
 }
 
 }  // namespace

@@ -46,23 +46,23 @@ Patch patch_at(const RgbPixels& pixels, int place) {
 }
 
 bool pattern_differs(const Patch& one, const Patch& other) {
-  constexpr double kLeastContrast = 7;  // Less is a bare wall, on which a lamp draws gradients.
-  constexpr double kLeastCorrelation = 0.5;
-  if (std::max(one.contrast, other.contrast) < kLeastContrast) return false;
+  constexpr double kMinContrast = 7;  // Less is a bare wall, on which a lamp draws gradients.
+  constexpr double kMinCorrelation = 0.5;
+  if (std::max(one.contrast, other.contrast) < kMinContrast) return false;
   const double covariance =
       std::inner_product(one.pattern.begin(), one.pattern.end(), other.pattern.begin(), 0.0) / kPatchCells;
-  return covariance <= kLeastCorrelation * one.contrast * other.contrast;
+  return covariance <= kMinCorrelation * one.contrast * other.contrast;
 }
 
 bool hue_differs(const Patch& one, const Patch& other) {
-  constexpr double kLeastBrightness = 25;
-  constexpr double kMostDrift = 0.3;  // More than lies between daylight and a warm lamp.
-  if (std::min(one.brightness(), other.brightness()) < kLeastBrightness) return false;
+  constexpr double kMinBrightness = 25;
+  constexpr double kMaxDrift = 0.3;  // More than lies between daylight and a warm lamp.
+  if (std::min(one.brightness(), other.brightness()) < kMinBrightness) return false;
   double drift = 0;
   for (int channel = 0; channel < 3; ++channel)
     drift +=
         std::abs(one.colour[channel] / one.brightness() - other.colour[channel] / other.brightness()) / 3;
-  return drift > kMostDrift;
+  return drift > kMaxDrift;
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ class Chat final : public ChatLoop {
     Lines lines{Line(), Line(words_(phrase::kResumed, conversation.title), kBold)};
     if (!settings_.in_place && uses_a_directory(settings_))
       lines.emplace_back(words_(phrase::kDirectory, short_path(conversation.folder)), kDim);
-    Recollection past;
+    ExchangeLog past;
     replay_conversation(conversation.id, [&](const Event& event) { past.observe(event); },
                         {.last = kExchangesRecalled});
     const auto left_out = count_exchanges(conversation.id) - std::ssize(past.exchanges());

@@ -36,11 +36,11 @@ Wording wording_of(Question::Kind kind) {
 }
 
 bool ask_plainly(const Question& question, const Words& words, const std::stop_token& stop) {
-  write_aside(question_lines(question, words));
+  write_to_stderr(question_lines(question, words));
   try {
     while (const auto typed = ask_for_line(question_prompt(question, words) + " ", words, stop)) {
       if (const std::optional<bool> answer = parse_yes_or_no(*typed)) return *answer;
-      write_aside({Line(words(phrase::kYesOrNo), kDim)});
+      write_to_stderr({Line(words(phrase::kYesOrNo), kDim)});
     }
   } catch (const Cancelled&) {
     if (!stop.stop_requested()) throw;  // With no token to tell the caller, the exception has to.
@@ -75,10 +75,10 @@ std::optional<std::string> ask_for_line(const std::string& prompt, const Words& 
   write_all(kStderr, prompt, "the prompt");
   try {
     std::optional<std::string> line = LineReader(terminal.get(), words).next(stop);
-    if (!line) write_aside({Line()});
+    if (!line) write_to_stderr({Line()});
     return line;
   } catch (const Cancelled&) {
-    write_aside({Line()});
+    write_to_stderr({Line()});
     throw;
   }
 }

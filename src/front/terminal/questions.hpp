@@ -29,7 +29,7 @@ std::optional<std::string> ask_for_line(const std::string& prompt, const Words& 
 /// Asks in plain lines, for when the editor is not running. Empty unless can_ask().
 Approver plain_approver(Display& display, Words words);
 
-/// The value for AgentOptions::resume, for which it may ask the person. Throws UsageError or Cancelled.
+/// The value for AgentOptions::resume, for which it may ask the user. Throws UsageError or Cancelled.
 std::string conversation_to_resume(const Settings& settings, const Resume& resume,
                                    const std::stop_token& stop);
 

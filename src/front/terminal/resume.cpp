@@ -25,7 +25,7 @@ std::string conversation_to_resume(const Settings& settings, const Resume& resum
              kDim);
     list.push_back(line.add(abridged(conversation.title, 200)));
   }
-  write_aside(list);
+  write_to_stderr(list);
   if (!can_pick) throw UsageError(words(phrase::kPickNeedsTerminal));
   while (const auto typed = ask_for_line(words(phrase::kPick, stored.size()), words, stop)) {
     if (const auto number = parse_choice(*typed, stored.size())) return stored[*number - 1].id;

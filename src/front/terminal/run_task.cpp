@@ -14,7 +14,7 @@ namespace automata::terminal {
 namespace {
 
 // Some programs that start us leave a pipe open and never write to it.
-constexpr Seconds kPatienceForInput{3};
+constexpr Seconds kInputTimeout{3};
 
 AttachLine read_task(const std::string& task, const Settings& settings, const std::stop_token& stop) {
   const Words words(settings.language);
@@ -26,8 +26,9 @@ AttachLine read_task(const std::string& task, const Settings& settings, const st
     if (line.attachments.empty()) throw UsageError(words(phrase::kAttachWhat));
   }
   if (is_terminal(kStdin)) return line;
-  std::optional<std::string> piped = read_attachment(kStdin, kPatienceForInput, words, stop);
-  if (!piped) write_aside(notice_lines({event::Notice::Level::warning, words(phrase::kInputSilent)}, words));
+  std::optional<std::string> piped = read_attachment(kStdin, kInputTimeout, words, stop);
+  if (!piped)
+    write_to_stderr(notice_lines({event::Notice::Level::warning, words(phrase::kInputSilent)}, words));
   if (piped && !trim(*piped).empty()) line.attachments.push_back({.bytes = std::move(piped)});
   return line;
 }
@@ -40,7 +41,7 @@ Approver for_downloads_only(const Approver& ask) {
 }
 
 void write_result(const std::string& text) {
-  write_all(kStdout, (is_terminal(kStdout) ? harmless(text) : text) + "\n", "the output");
+  write_all(kStdout, (is_terminal(kStdout) ? escape_controls(text) : text) + "\n", "the output");
 }
 
 int work_on(const AttachLine& task, const Settings& settings, const std::string& resumed_id, bool json,
@@ -50,11 +51,11 @@ int work_on(const AttachLine& task, const Settings& settings, const std::string&
   std::stop_source turn;
   const std::stop_callback pass_on(stop, [&] { turn.request_stop(); });
   std::optional<std::string> write_failure;
-  const auto on_event = [&](const Event& happened) {
+  const auto on_event = [&](const Event& event) {
     if (write_failure) return;
-    display.show(happened);
+    display.show(event);
     try {
-      if (json) write_result(dump(to_json(happened)));
+      if (json) write_result(dump(to_json(event)));
     } catch (const Error& error) {
       write_failure = error.what();
       turn.request_stop();  // Nobody is reading any more.

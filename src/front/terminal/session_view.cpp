@@ -77,7 +77,7 @@ void SessionView::show(const event::Snapshot& snapshot) {
   directory_ = snapshot.conversation.folder;
   set_state(snapshot.state);
 
-  Recollection past;
+  ExchangeLog past;
   std::int64_t last_turn = 0;
   auto last_begun = snapshot.events.end();
   tokens_used_ = 0;

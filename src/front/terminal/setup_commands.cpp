@@ -11,9 +11,9 @@ namespace automata::terminal {
 int serve(const Settings& settings, ServerOptions options, const std::stop_token& stop) {
   const Words words(settings.language);
   Display display(settings, {.descriptor = kStderr});
-  options.on_event = [&](const Event& happened) {
-    if (std::holds_alternative<event::Notice>(happened)) display.rest();  // Such as after a restart.
-    display.show(happened);
+  options.on_event = [&](const Event& event) {
+    if (std::holds_alternative<event::Notice>(event)) display.rest();  // Such as after a restart.
+    display.show(event);
   };
   if (!options.approve) options.approve = plain_approver(display, words);
   try {
@@ -40,7 +40,7 @@ int doctor(const Settings& settings, const std::stop_token& stop) {
     display.rest();
     display.print(finding_lines(finding));
   };
-  check_setup(settings, report, [&](const Event& happened) { display.show(happened); }, stop);
+  check_setup(settings, report, [&](const Event& event) { display.show(event); }, stop);
   display.rest();
   display.print({Line(), Line(problems + warnings == 0 ? words(phrase::kAllWell)
                                                        : words(phrase::kTally, problems, warnings))});

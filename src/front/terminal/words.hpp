@@ -20,7 +20,7 @@ struct Phrase {
   std::string_view ja;
 };
 
-/// Says phrases in the person's language.
+/// Says phrases in the user's language.
 class Words {
  public:
   explicit Words(std::string_view language = "en") : japanese_(language == "ja") {}

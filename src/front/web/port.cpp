@@ -11,7 +11,7 @@ namespace {
 
 HttpLimits limits_of(PortKind kind, decltype(HttpLimits::screen) screen) {
   if (kind == PortKind::web)
-    return {.body_bytes = kMostBodyBytes, .connections = 512, .screen = std::move(screen)};
+    return {.body_bytes = kMaxBodyBytes, .connections = 512, .screen = std::move(screen)};
   return {.body_bytes = 4096, .connections = 128, .screen = std::move(screen), .newest_wins = true};
 }
 

@@ -14,7 +14,7 @@ namespace automata::web {
 /// The web port has all routes. The edge port, which is the one to open to a network, has few.
 enum class PortKind { web, edge };
 
-/// One listening port: its guard, its routes, and a thread for each call under way.
+/// One listening port: its guard, its routes, and a thread for each call running.
 class Port {
  public:
   struct Options {

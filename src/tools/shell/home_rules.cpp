@@ -137,7 +137,7 @@ void close_homes(const Settings& settings, const Workspace& workspace, Environme
 
   add_what_the_project_uses(settings, workspace, toolchains, policy);
   for (const fs::path& path : git.named) toolchains.add(path);
-  for (const fs::path& file : git.harmless) {
+  for (const fs::path& file : git.escape_controls) {
     if (const auto real = toolchains.reach(file)) show_path(policy, *real);
   }
   for (const fs::path& path : toolchains.paths()) show_path(policy, path);

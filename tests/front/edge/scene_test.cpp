@@ -19,7 +19,7 @@ struct Shot {
   };
 };
 
-// A wall, a bookshelf, a media, and a person in front of them.
+// A wall, a bookshelf, a media, and a user in front of them.
 std::array<double, 3> room_colour(double x, double y, double person_at) {
   if (std::hypot(x - person_at, (y - 0.35) * 0.75) < 0.11) return {205, 160, 135};
   if (y > 0.5 && std::abs(x - person_at) < 0.2) return {50, 60, 95};

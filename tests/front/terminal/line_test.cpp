@@ -12,15 +12,15 @@ namespace {
 using testing::ElementsAre;
 
 TEST(Harmless, ShowsWhatATerminalWouldObey) {
-  EXPECT_EQ(harmless("\x1b]0;title\a"), "␛]0;title␇");
-  EXPECT_EQ(harmless("safe\rrm"), "safe␍rm");
-  EXPECT_EQ(harmless("\xC2\x9BJ\x7F"), "<U+009B>J<U+007F>");
-  EXPECT_EQ(harmless(encode_utf8(0x202E) + encode_utf8(0x2066)), "<U+202E><U+2066>");
-  EXPECT_EQ(harmless("\x9BJ"), "\\x9BJ");
+  EXPECT_EQ(escape_controls("\x1b]0;title\a"), "␛]0;title␇");
+  EXPECT_EQ(escape_controls("safe\rrm"), "safe␍rm");
+  EXPECT_EQ(escape_controls("\xC2\x9BJ\x7F"), "<U+009B>J<U+007F>");
+  EXPECT_EQ(escape_controls(encode_utf8(0x202E) + encode_utf8(0x2066)), "<U+202E><U+2066>");
+  EXPECT_EQ(escape_controls("\x9BJ"), "\\x9BJ");
 }
 
 TEST(Harmless, LeavesTextAlone) {
-  EXPECT_EQ(harmless("a\t日本語 👩‍💻\r\nb\n"), "a\t日本語 👩‍💻\nb\n");
+  EXPECT_EQ(escape_controls("a\t日本語 👩‍💻\r\nb\n"), "a\t日本語 👩‍💻\nb\n");
 }
 
 TEST(Line, HoldsOnlyOneHarmlessLine) { EXPECT_EQ(Line("a\nb\x1b[2J").painted(), "a␊b␛[2J"); }

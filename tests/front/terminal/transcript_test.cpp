@@ -14,7 +14,7 @@ using testing::IsEmpty;
 
 Lines shown_for(Transcript& transcript, const std::vector<Event>& events) {
   Lines lines;
-  for (const Event& happened : events) append(lines, transcript.observe(happened));
+  for (const Event& event : events) append(lines, transcript.observe(event));
   return lines;
 }
 

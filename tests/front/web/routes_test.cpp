@@ -28,7 +28,8 @@ TEST(Manual, NamesEachRoute) {
   Host host({.workdir = home.project()});
   std::set<std::string> served;
   for (const std::string& pattern : Site(host, {.port = 0}).routes()) served.insert(route_shape(pattern));
-  for (const Asset& asset : assets()) served.erase("GET " + std::string(asset.path));  // The pages' own files.
+  for (const Asset& asset : assets())
+    served.erase("GET " + std::string(asset.path));  // The pages' own files.
 
   EXPECT_THAT(documented, testing::UnorderedElementsAreArray(served));
 }

@@ -17,7 +17,11 @@ pytestmark = pytest.mark.package
 MANUAL = (CHECKOUT / "docs/library.md").read_text()
 FOUND, FETCHED = re.findall(r"```cmake\n(.*?)```", MANUAL, re.DOTALL)
 PROGRAMS = dict(
-    zip(("task", "tool", "cancel"), re.findall(r"```cpp\n(#include.*?)```", MANUAL, re.DOTALL), strict=True)
+    zip(
+        ("task", "tool", "cancel", "front"),
+        re.findall(r"```cpp\n(#include.*?)```", MANUAL, re.DOTALL),
+        strict=True,
+    )
 )
 
 
@@ -45,8 +49,9 @@ def outside(prefix, tmp_path_factory):
         find_package(local-automata REQUIRED) # A second part of a project may ask again.
         add_executable(task task.cpp)
         add_executable(cancel cancel.cpp)
+        add_executable(front front.cpp)
         add_library(plugin MODULE task.cpp)
-        foreach(target task cancel plugin)
+        foreach(target task cancel front plugin)
           target_link_libraries(${target} PRIVATE local-automata::automata)
         endforeach()
     """
@@ -85,6 +90,34 @@ def test_another_thread_cancels(outside, user, server):
     process = start(user, outside / "cancel")
     wait_for(lambda: server.requests)
     assert process.communicate("\n", timeout=30)[0] == "Interrupted."
+
+
+def test_the_front_end_streams_asks_stops_and_undoes(outside, user, server):
+    user.configure(ask=["write_file"])
+    server.script += [call("write_file", path="a.txt", content="a"), say("\x1b[2JWritten."), endless()]
+    with start(user, outside / "front") as chat:
+
+        def type_until(line, words):
+            chat.stdin.write(line + "\n")
+            chat.stdin.flush()
+            shown = ""
+            while words not in shown:
+                shown += (letter := chat.stdout.read(1))
+                assert letter, shown
+            return shown
+
+        assert "a.txt" in type_until("Write it.", "[y/n]")
+        assert not (user.directory / "a.txt").exists()
+        assert "\x1b" not in type_until("y", "Written.\n")
+        assert (user.directory / "a.txt").read_text() == "a"
+        type_until("Talk.", "word0")
+        assert "turn is running" in type_until("/undo", "stop it first.")
+        type_until("/stop", "Interrupted.")
+    with start(user, outside / "front") as chat:
+        assert (
+            chat.communicate("/undo\n/undo\n/undo\n", timeout=30)[0] == "Undone.\nUndone.\nNothing to undo.\n"
+        )
+    assert not (user.directory / "a.txt").exists()
 
 
 def test_each_header_stands_alone(prefix, tmp_path):

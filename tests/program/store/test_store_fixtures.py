@@ -60,7 +60,7 @@ def test_todays_format_has_a_fixture(user, store):
     ((version,),) = sql(file_of(user, store), "PRAGMA user_version")
     # The header's field, since to open a fixture would leave files beside it.
     kept = {int.from_bytes((FIXTURES / name / f"{store}.sqlite").read_bytes()[60:64]) for name in EDITIONS}
-    assert version in kept, "docs/stored-data.md says how to add one"
+    assert version in kept, "docs/development.md says how to add one"
 
 
 def test_a_fixture_uses_every_table_and_kind(user, then_shown):

@@ -52,7 +52,7 @@ class Editor {
   std::string draft_;
 };
 
-// What the person typed in earlier runs: one JSON object a line, in a file that only they can read.
+// What the user typed in earlier runs: one JSON object a line, in a file that only they can read.
 
 inline constexpr std::size_t kMaxHistoryEntries = 1000;
 inline constexpr std::size_t kMaxHistoryBytes = std::size_t{512} * 1024;

@@ -126,13 +126,13 @@ void EditorInput::press_in_answer(const Key& key) {
 }
 
 void EditorInput::complete() {
-  constexpr std::size_t kMostChoices = 100;
+  constexpr std::size_t kMaxChoices = 100;
   const std::string& text = editor_.text();
   if (!matching_commands(text).empty()) return editor_.replace(complete_command(text));
   PathCompletion completion = complete_path(text.substr(0, editor_.caret()), directories_);
   editor_.press({Key::Kind::paste, completion.text.substr(editor_.caret())}, display_.columns());
   choices_ = std::move(completion.choices);
-  choices_.resize(std::min(choices_.size(), kMostChoices));
+  choices_.resize(std::min(choices_.size(), kMaxChoices));
 }
 
 void EditorInput::interrupt() {

@@ -55,9 +55,9 @@ std::optional<std::string> LineReader::next(const std::stop_token& stop) {
   return as_message(line, words_);
 }
 
-std::optional<std::string> read_attachment(int descriptor, Seconds patience, const Words& words,
+std::optional<std::string> read_attachment(int descriptor, Seconds timeout, const Words& words,
                                            const std::stop_token& stop) {
-  std::optional<std::string> piece = read_when_ready(descriptor, patience, stop);
+  std::optional<std::string> piece = read_when_ready(descriptor, timeout, stop);
   if (!piece) return std::nullopt;
   std::string text;
   // Once something has come, a slow writer is waited for: half of its output would mislead the model.
@@ -77,7 +77,7 @@ std::optional<std::string> LineInput::next() {
   const bool typed = is_terminal(kStdin);
   if (typed) write_all(kStderr, "> ", "the prompt");
   std::optional<std::string> line = reader_.next(stop_);
-  if (typed && !line) write_aside({Line()});
+  if (typed && !line) write_to_stderr({Line()});
   const bool echoed = typed && is_terminal(kStdout);
   if (line && !echoed && !trim(*line).empty()) display_.print(request_lines(*line, words_));
   return line;

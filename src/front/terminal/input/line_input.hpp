@@ -26,9 +26,9 @@ class LineReader {
   bool ended_ = false;
 };
 
-/// All that is piped in: an image, a PDF, or text without its BOM. Nothing if it is silent for `patience`.
+/// All that is piped in: an image, a PDF, or text without its BOM. Nothing if it is silent for `timeout`.
 /// Throws as LineReader does.
-std::optional<std::string> read_attachment(int descriptor, Seconds patience, const Words& words,
+std::optional<std::string> read_attachment(int descriptor, Seconds timeout, const Words& words,
                                            const std::stop_token& stop);
 
 /// A request a line, from a pipe or from a terminal that cannot show the editor.

@@ -39,18 +39,18 @@ Display::~Display() {
   if (live_) write(region_.update({}, {}, columns()));
 }
 
-void Display::show(const Event& happened) {
-  const auto* notice = std::get_if<event::Notice>(&happened);
+void Display::show(const Event& event) {
+  const auto* notice = std::get_if<event::Notice>(&event);
   const bool is_debug = notice != nullptr && notice->level == event::Notice::Level::debug;
   if (is_debug && !debug_) return;
 
   const std::scoped_lock lock(mutex_);
-  const Lines lines = transcript_.observe(happened);
-  status_.observe(happened, clock_.elapsed());
+  const Lines lines = transcript_.observe(event);
+  status_.observe(event, clock_.elapsed());
   if (const std::optional<Line> milestone = status_.take_milestone(); milestone && !live_)
-    write_aside({*milestone});
+    write_to_stderr({*milestone});
   if (notice != nullptr && (!live_ || (is_debug && !is_terminal(kStderr)))) {
-    write_aside(lines);
+    write_to_stderr(lines);
   } else if (!lines.empty() || clock_.elapsed() - drawn_at_ >= kShortestFrame) {
     draw(lines);
   }

@@ -21,13 +21,13 @@ struct DisplayOptions {
   bool show_reply = true;
 };
 
-/// What the person is typing, with the lines round it.
+/// What the user is typing, with the lines around it.
 struct Entry {
   Lines above;
   std::string text;
   std::size_t caret = 0;
   Lines below;
-  bool is_answer = false;  ///< Nothing is under way while a question waits, so there is no status.
+  bool is_answer = false;  ///< Nothing is running while a question waits, so there is no status.
 };
 
 /// One stream of output: a scrollback, and on a terminal a live region below it.
@@ -39,7 +39,7 @@ class Display {
   Display(const Display&) = delete;
   Display& operator=(const Display&) = delete;
 
-  void show(const Event& happened);
+  void show(const Event& event);
   void print(const Lines& lines);
   /// A blank line, unless the last one is.
   void gap();
@@ -52,7 +52,7 @@ class Display {
   void stopping();
   void rest();
 
-  /// Changes the entry, and in the same image prints `lines`.
+  /// Changes the entry, and in the same frame prints `lines`.
   void set_entry(std::optional<Entry> entry, const Lines& lines = {});
   void clear_screen();
 

@@ -37,7 +37,7 @@ Layout::Layout(std::string_view text, int columns, Ruler ruler)
 
 int Layout::cell_width(std::string_view grapheme) const {
   if (grapheme == "\t") return static_cast<int>(kTabSpaces.size());
-  return ruler_.width(harmless(grapheme));
+  return ruler_.width(escape_controls(grapheme));
 }
 
 int Layout::row_of(std::size_t offset) const {

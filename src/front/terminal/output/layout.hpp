@@ -28,7 +28,7 @@ class Layout {
   /// The last place in the row that is not to the right of `column`.
   std::size_t offset_at(int row, int column) const;
 
-  /// At most `height` rows, round the caret. `prompt` is two columns wide.
+  /// At most `height` rows, around the caret. `prompt` is two columns wide.
   Frame frame(const Line& prompt, std::size_t caret, int height) const;
 
  private:

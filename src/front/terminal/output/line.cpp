@@ -28,7 +28,7 @@ std::string codes_of(const Style& style) {
 
 }  // namespace
 
-std::string harmless(std::string_view text) {
+std::string escape_controls(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const CodePoint next = first_code_point(text);
@@ -55,7 +55,7 @@ std::string abridged(std::string_view text, std::size_t bytes) {
 Line& Line::add(std::string_view text, Style style) {
   if (text.empty()) return *this;
   if (spans_.empty() || spans_.back().style != style) spans_.push_back({"", style});
-  spans_.back().text += replace_all(harmless(text), "\n", "␊");
+  spans_.back().text += replace_all(escape_controls(text), "\n", "␊");
   return *this;
 }
 
@@ -92,7 +92,7 @@ std::string Line::painted() const {
 
 Lines lines_of(std::string_view text, Style style, const Line& lead, std::string_view indent) {
   Lines lines;
-  const std::string safe = harmless(text);
+  const std::string safe = escape_controls(text);
   for (const std::string_view part : split(trim_end(safe), '\n')) {
     lines.push_back(lines.empty() ? lead : Line(indent));
     lines.back().add(part, style);

@@ -9,7 +9,7 @@ namespace automata::terminal {
 
 /// Writes visibly whatever a terminal would obey: controls (but not tab and newline), characters that
 /// reorder text, and bytes that are not UTF-8.
-std::string harmless(std::string_view text);
+std::string escape_controls(std::string_view text);
 
 /// The first line, with an ellipsis if that or the limit leaves something out.
 std::string abridged(std::string_view text, std::size_t bytes);

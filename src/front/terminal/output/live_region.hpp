@@ -8,7 +8,7 @@
 
 namespace automata::terminal {
 
-/// The rows at the bottom of the screen that are drawn again and again, below what has scrolled by for good.
+/// The rows at the bottom of the screen that are drawn again and again, below what has scrolled by.
 class LiveRegion {
  public:
   LiveRegion(Ruler ruler, bool colour) : ruler_(ruler), colour_(colour) {}

@@ -25,7 +25,7 @@ void write_lines(int descriptor, const Lines& lines) {
   write_all(descriptor, bytes, "the output");
 }
 
-void write_aside(const Lines& lines) {
+void write_to_stderr(const Lines& lines) {
   try {
     write_lines(kStderr, lines);
   } catch (const Error&) {
@@ -34,16 +34,16 @@ void write_aside(const Lines& lines) {
 }
 
 // The messages are the library's, and so in English.
-void print_error(const std::string& message) { write_aside(error_lines(message, Words())); }
+void print_error(const std::string& message) { write_to_stderr(error_lines(message, Words())); }
 
 void print_line(const std::string& text) { write_lines(kStdout, {Line(text)}); }
 
 void print_json(std::string_view text) {
-  write_all(kStdout, is_terminal(kStdout) ? harmless(text) : std::string(text), "the output");
+  write_all(kStdout, is_terminal(kStdout) ? escape_controls(text) : std::string(text), "the output");
 }
 
 void print_warning(const std::string& message) {
-  write_aside(notice_lines({event::Notice::Level::warning, message}, Words()));
+  write_to_stderr(notice_lines({event::Notice::Level::warning, message}, Words()));
 }
 
 }  // namespace automata::terminal

@@ -14,6 +14,6 @@ bool takes_colour(int descriptor);
 void write_lines(int descriptor, const Lines& lines);
 
 /// Does not throw, since there is nowhere left to report that stderr fails.
-void write_aside(const Lines& lines);
+void write_to_stderr(const Lines& lines);
 
 }  // namespace automata::terminal

@@ -9,21 +9,21 @@
 
 namespace automata::terminal {
 
-void Recollection::observe(const Event& happened) {
-  if (const auto* turn = std::get_if<event::TurnStarted>(&happened)) exchanges_.push_back({*turn});
-  if (const auto* said = std::get_if<event::Announcement>(&happened))
+void ExchangeLog::observe(const Event& event) {
+  if (const auto* turn = std::get_if<event::TurnStarted>(&event)) exchanges_.push_back({*turn});
+  if (const auto* said = std::get_if<event::Announcement>(&event))
     exchanges_.push_back({.is_finished = true, .announcement = *said});
-  if (const auto* request = std::get_if<event::RequestStarted>(&happened)) {
+  if (const auto* request = std::get_if<event::RequestStarted>(&event)) {
     is_step_ = request->purpose == event::RequestStarted::Purpose::step;
     is_new_reply_ = true;
   }
   if (exchanges_.empty()) return;
   PastExchange& last = exchanges_.back();
-  if (const auto* piece = std::get_if<event::Text>(&happened); piece != nullptr && is_step_) {
+  if (const auto* piece = std::get_if<event::Text>(&event); piece != nullptr && is_step_) {
     if (std::exchange(is_new_reply_, false)) last.answer.clear();
     last.answer += piece->text;
   }
-  if (std::holds_alternative<event::TurnFinished>(happened)) last.is_finished = true;
+  if (std::holds_alternative<event::TurnFinished>(event)) last.is_finished = true;
 }
 
 Lines recalled_lines(std::span<const PastExchange> exchanges, const Settings& settings, bool live) {

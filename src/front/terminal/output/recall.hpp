@@ -9,7 +9,7 @@
 #include "automata/settings.hpp"
 #include "front/terminal/output/line.hpp"
 
-// What was said before the person came.
+// What was said before the user came.
 namespace automata::terminal {
 
 /// A turn, or else what the assistant said unasked.
@@ -21,9 +21,9 @@ struct PastExchange {
 };
 
 /// Gathers a conversation's events into exchanges.
-class Recollection {
+class ExchangeLog {
  public:
-  void observe(const Event& happened);
+  void observe(const Event& event);
   const std::vector<PastExchange>& exchanges() const { return exchanges_; }
 
  private:

@@ -34,7 +34,7 @@ const Phrase& waiting_for(event::RequestStarted::Purpose purpose) {
 
 }  // namespace
 
-void Status::observe(const Event& happened, Seconds now) {
+void Status::observe(const Event& event, Seconds now) {
   std::visit(
       Overloaded{
           [&](const event::Preparing& preparing) { prepare(preparing, now); },
@@ -60,7 +60,7 @@ void Status::observe(const Event& happened, Seconds now) {
           [&](const event::TurnFinished&) { end(); },
           [](const auto&) {},
       },
-      happened);
+      event);
 }
 
 void Status::stopping() {

@@ -16,7 +16,7 @@ class Status {
  public:
   explicit Status(Words words) : words_(words) {}
 
-  void observe(const Event& happened, Seconds now);
+  void observe(const Event& event, Seconds now);
   void begin(const Phrase& doing, Seconds now) { set(words_(doing), now); }
   /// Says so until end(), whatever still happens.
   void stopping();

@@ -33,7 +33,7 @@ Lines indented(Lines lines) {
 
 Transcript::Transcript(const TranscriptOptions& options) : options_(options) {}
 
-Lines Transcript::observe(const Event& happened) {
+Lines Transcript::observe(const Event& event) {
   const Words& words = options_.words;
   std::visit(Overloaded{
                  [&](const event::ConversationStarted& started) {
@@ -70,7 +70,7 @@ Lines Transcript::observe(const Event& happened) {
                  },
                  [](const auto&) {},
              },
-             happened);
+             event);
   return std::exchange(ready_, {});
 }
 

@@ -26,7 +26,7 @@ class Transcript {
   explicit Transcript(const TranscriptOptions& options);
 
   /// The lines that the event makes final.
-  Lines observe(const Event& happened);
+  Lines observe(const Event& event);
 
   Lines unfinished() const;
 

@@ -7,7 +7,7 @@
 
 namespace automata::terminal {
 
-/// What a person sees as the first character: a letter with its marks, a flag, a family of emoji.
+/// What a user sees as the first character: a letter with its marks, a flag, a family of emoji.
 std::string_view first_grapheme(std::string_view text);
 
 /// Measures text in the terminal's columns.

@@ -1,6 +1,5 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "front/web/routes/markdown_export.hpp"
 #include "front/web/routes/site_routes.hpp"
 
 namespace automata::web {

@@ -37,7 +37,7 @@ HttpHeaders headers_for_file(const std::string& name, std::string_view head, boo
 void send_file(const SiteContext& site, Call& call) {
   constexpr std::int64_t kPiece = 256 << 10;
   const ConversationInfo info = stored_conversation(call);
-  const FileReader file = open_file(site.host.settings_of(info), info, call.part("path"));
+  const OpenedFile file = open_file(site.host.settings_of(info), info, call.part("path"));
   HttpHeaders headers = headers_for_file(file.name, file.read(0, 8192), !call.query("download").empty());
   const std::string range = call.request().header("range");
   std::string_view last_wanted = range;

@@ -37,7 +37,7 @@ void add_info_routes(Routes& routes, const SiteContext& site, PortKind port, boo
                      {"workdir", settings.workdir.string()},
                      {"in_place", settings.in_place},
                      {"memory", settings.memory.enabled},
-                     {"limits", {{"body_bytes", kMostBodyBytes}, {"attachments", kMaxAttachments}}}};
+                     {"limits", {{"body_bytes", kMaxBodyBytes}, {"attachments", kMaxAttachments}}}};
   routes.add("GET", "/api/info", [info](Call& call) { call.answer(info); });
   if (port != PortKind::web) return;
   routes.add("GET", "/api/model", [&](Call& call) {

@@ -45,7 +45,7 @@ std::string conversation_as_markdown(const ConversationInfo& info, const Setting
         if (!finished.outcome.reason.empty()) add(assistant, fenced("text", finished.outcome.reason));
       },
       [](const auto& /*other*/) {}};
-  replay_conversation(info.id, [&](const Event& happened) { std::visit(write, happened); });
+  replay_conversation(info.id, [&](const Event& event) { std::visit(write, event); });
   return text;
 }
 

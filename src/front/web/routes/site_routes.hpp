@@ -12,7 +12,7 @@
 // The routes of docs/http-api.md. What they are given must outlive them.
 namespace automata::web {
 
-inline constexpr std::size_t kMostBodyBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kMaxBodyBytes = std::size_t{64} << 20;
 
 /// What the routes share.
 struct SiteContext {
@@ -55,7 +55,7 @@ Json conversation_json(const ConversationInfo& conversation, bool is_busy);
 /// What a client gives as `before` to get the preceding page; null if there is none.
 inline Json earlier_json(std::int64_t earlier) { return earlier == 0 ? Json() : Json(earlier); }
 
-/// For a person to read: the messages and each tool call, in the settings' language and time zone.
+/// For a user to read: the messages and each tool call, in the settings' language and time zone.
 std::string conversation_as_markdown(const ConversationInfo& info, const Settings& settings);
 
 }  // namespace automata::web
