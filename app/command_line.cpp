@@ -6,7 +6,7 @@
 #include <span>
 
 #include "automata/version.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 
 namespace automata {
 namespace {

@@ -8,7 +8,7 @@
 #include "actions.hpp"
 #include "automata/server.hpp"
 #include "automata/settings.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 
 namespace CLI {
 class App;

@@ -7,7 +7,7 @@
 #include "agent/history/stored_conversations.hpp"
 #include "base/json.hpp"
 #include "config/files.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "host/unsent_messages.hpp"
 #include "memory/agent_memory.hpp"

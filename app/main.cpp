@@ -5,7 +5,7 @@
 #include "automata/daemon.hpp"
 #include "automata/error.hpp"
 #include "command_line.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "launcher/engine.hpp"
 #include "net/url.hpp"
 #include "os/environment.hpp"

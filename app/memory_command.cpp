@@ -4,7 +4,7 @@
 #include "automata/memory.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/output.hpp"
 #include "os/clock.hpp"
 #include "os/files.hpp"

@@ -6,7 +6,7 @@
 #include "actions.hpp"
 #include "automata/daemon.hpp"
 #include "base/json.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/web/pairing.hpp"
 #include "os/tty.hpp"

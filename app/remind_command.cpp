@@ -2,7 +2,7 @@
 
 #include "actions.hpp"
 #include "automata/schedule.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/line.hpp"
 
 namespace automata {

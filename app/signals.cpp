@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 
 namespace automata {
 

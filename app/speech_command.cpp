@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "actions.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/words.hpp"

@@ -13,7 +13,7 @@ function(automata_sources result)
   set(${result} ${all} PARENT_SCOPE)
 endfunction()
 
-# Fails the build of `target` when a file includes a layer above its own.
+# Fails the build of `target` when a file includes a later layer than its own.
 function(automata_check_layers target)
   set(script ${PROJECT_SOURCE_DIR}/scripts/check-layers)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS src/*.?pp app/*.?pp include/*.hpp)

@@ -36,7 +36,7 @@ std::optional<ConversationInfo> find_conversation(const std::string& id);
 /// A part of a conversation, counted from its end.
 struct Page {
   int last = 0;             ///< So many turns and announcements; 0 for all.
-  std::int64_t before = 0;  ///< The result of the call for the following page; 0 for the end.
+  std::int64_t before = 0;  ///< The last call's result, for older turns; 0 for the newest.
 };
 
 /// Emits the events of a stored conversation again, each streamed text in one piece, and without what was

@@ -13,7 +13,7 @@
 #include "automata/error.hpp"
 #include "automata/settings.hpp"
 
-// Reminders, scheduled tasks, lists and notifications, as docs/reminders.md describes them.
+// Reminders, scheduled tasks, lists and notifications, as docs/assistant.md describes them.
 namespace automata {
 
 struct Repeat {

@@ -83,13 +83,13 @@ struct Deleted {};
 /// From Host::subscribe: the result of Host::list may have changed.
 struct ListChanged {};
 
-/// From Host::subscribe, and from a daemon's session: show this now. It reaches the main conversation as an
+/// From Host::subscribe, and from a DaemonClient's session: show this now. It reaches the main conversation as an
 /// Announcement with the same key, after any running turn.
 struct Notification {
   Announcement announcement;
 };
 
-/// From a daemon's session: the connection is lost. A Snapshot follows when it is back.
+/// From a DaemonClient's session: the connection is lost. A Snapshot follows when it is back.
 struct Disconnected {};
 
 }  // namespace event

@@ -97,7 +97,7 @@ struct SpeechSettings {
 /// The patterns that `secret_files` has unless it is set.
 std::vector<std::string> default_secret_files();
 
-/// Everything that shapes an agent. Fields carry the names of the keys in docs/settings.md.
+/// Everything that shapes an agent. Most fields carry the names of the keys in docs/settings.md.
 struct Settings {
   std::string model;
   std::string base_url = "http://localhost:8080/v1";

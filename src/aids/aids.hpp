@@ -5,7 +5,7 @@
 #include "agent/extension.hpp"
 #include "config/names.hpp"
 
-// Extensions that help a weak model. Each but the clock has a switch in `aids_off`.
+// Extensions that help a weak model. Each checks its own switch with aid_is_on(); the two limits share `steer_grammar`, and the clock has none.
 namespace automata {
 
 /// Puts the time before a request.
@@ -17,16 +17,13 @@ std::unique_ptr<Extension> loop_guard();
 /// Shows the files that a request is about, and holds the grammar to the steps that it seems to call for.
 std::unique_ptr<Extension> planner();
 
-/// A weak model miscopies an address, or takes one from an example. So until a page has been read,
-/// `fetch_page` is held to those of the request; a sub-agent that stands in for it gets the request itself.
-/// If that asks only what the page says, the answer comes next.
-std::unique_ptr<Extension> address_hold();
+/// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the request, and a sub-agent in its place gets the whole request. If that only asks what the page says, the answer comes next.
+std::unique_ptr<Extension> address_limits();
 
 /// A weak model saves a question as a fact, and searches for what it has just been shown. So `remember` is
 /// barred for a bare question, `recall` when memories came with the request, and both right after their use.
-/// A question of fact changes no list, reminder or memory, and fetches no page whose address nobody gave.
-/// It gets two listings at most, and none at first if memories came with it and it speaks of no list.
-std::unique_ptr<Extension> memory_hold();
+/// For a factual question it also bars changes to lists, reminders and memories, and pages that nobody named. It allows two list calls then, and none at first if memories were attached and no list is mentioned.
+std::unique_ptr<Extension> memory_limits();
 
 /// Tells the model when the Python or JSON that it has written does not parse.
 std::unique_ptr<Extension> syntax_check();

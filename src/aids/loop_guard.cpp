@@ -8,7 +8,7 @@ namespace {
 class LoopGuard : public TurnHook {
  public:
   void before_step(const Turn& /*turn*/, StepGuide& guide) override {
-    guide.barred_tools = std::exchange(barred_, {});
+    std::ranges::move(std::exchange(barred_, {}), std::back_inserter(guide.barred_tools));
   }
 
   void after_step(const Turn& turn, const Reply& reply) override {

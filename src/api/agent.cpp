@@ -106,7 +106,7 @@ ContextReport Agent::context() const {
   return keeper == nullptr ? ContextReport() : keeper->report();
 }
 
-Agent::Impl::Connected::Connected(Impl& agent, Connection connection)
+Agent::Impl::Connected::Connected(Impl& agent, ModelConnection connection)
     : hold(std::move(connection.hold)),
       saved(std::move(connection.saved)),
       model(agent.settings_, std::move(connection.client), !agent.gather_tools(kAnyWindow).listed.empty(),
@@ -203,7 +203,7 @@ void Agent::Impl::close_last_turn() {
 
 ModelInfo Agent::Impl::connect(const std::stop_token& stop) {
   if (!connected_) {
-    Connection connection = connect_to_model(settings_, notify_, approve_, stop);
+    ModelConnection connection = connect_to_model(settings_, notify_, approve_, stop);
     refresh_extensions(stop);
     connected_.emplace(*this, std::move(connection));
     offer_tools();

@@ -5,7 +5,7 @@
 
 #include "agent/history/attached_copies.hpp"
 #include "automata/agent.hpp"
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "tools/tools.hpp"
 
 namespace automata {
@@ -59,7 +59,7 @@ class Agent::Impl {
 
  private:
   struct Connected {
-    Connected(Impl& agent, Connection connection);
+    Connected(Impl& agent, ModelConnection connection);
     Fd hold;
     SavedPrompt saved;
     ModelStack model;

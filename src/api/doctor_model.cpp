@@ -4,7 +4,7 @@
 #include "api/doctor_checks.hpp"
 #include "base/prompts.hpp"
 #include "config/names.hpp"
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "model/model_stack.hpp"
 #include "tools/tools.hpp"
 
@@ -83,7 +83,7 @@ void check_model(const Settings& settings, const Report& report, const Listener&
                  const std::stop_token& stop) {
   std::string topic = "server";
   try {
-    Connection connection = connect_to_model(settings, notify, {}, stop);
+    ModelConnection connection = connect_to_model(settings, notify, {}, stop);
     ModelStack model(settings, std::move(connection.client), /*has_tools=*/true, ignore_event);
     const ServerInfo& server = model.server();
     report({Finding::Level::ok, topic, fmt::format("{} at {}", server.dialect.name, settings.base_url)});

@@ -11,7 +11,7 @@ namespace automata {
 namespace {
 
 void add_aids(Extensions& list) {
-  for (const auto make : {loop_guard, planner, address_hold, memory_hold, syntax_check, nudger})
+  for (const auto make : {loop_guard, planner, address_limits, memory_limits, syntax_check, nudger})
     list.push_back(make());
 }
 

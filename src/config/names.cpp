@@ -48,12 +48,11 @@ bool has_tool(const Settings& settings, std::string_view tool) {
 }
 
 std::vector<std::string> aid_names() {
-  return {"recovery",     "repair",   "nudges",       "loop_guard",    "read_first",
-          "file_context", "examples", "syntax_check", "steer_grammar", "memory_context"};
+  return {kAidNames.begin(), kAidNames.end()};
 }
 
 bool aid_is_on(const Settings& settings, Aid aid) {
-  const std::string name = aid_names().at(static_cast<std::size_t>(aid));
+  const std::string_view name = kAidNames.at(static_cast<std::size_t>(aid));
   // It guards the user's files against a model of any size, so "all" does not switch it off.
   const bool is_in_all = aid != Aid::read_first;
   return std::ranges::none_of(

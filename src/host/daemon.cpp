@@ -7,7 +7,7 @@
 #include "automata/memory.hpp"
 #include "host/background_agent.hpp"
 #include "host/hosted_session.hpp"
-#include "host/scheduler.hpp"
+#include "host/heartbeat_runner.hpp"
 #include "host/transient_archive.hpp"
 
 namespace automata {
@@ -80,7 +80,7 @@ struct Daemon::Impl {
   const std::function<void(const event::Notice&)> log;
   const DaemonInstance instance{};
   std::optional<TransientArchive> archive;
-  std::optional<Scheduler> scheduler;
+  std::optional<HeartbeatRunner> heartbeat;
 };
 
 Daemon::Daemon(Host& host, std::function<void(const event::Notice&)> log)
@@ -105,12 +105,12 @@ void Daemon::start(std::vector<Tool> tools, std::vector<NotificationChannel> cha
   std::ranges::move(channels, std::back_inserter(context.channels));
   context.run_agent = std::bind_front(run_in_background, std::ref(impl_->host), std::move(tools));
   if (context.settings.memory.enabled) context.summarize = std::bind_front(&Impl::summarize, impl_.get());
-  impl_->scheduler.emplace(std::move(context));
+  impl_->heartbeat.emplace(std::move(context));
 }
 
 void Daemon::stop() {
   impl_->archive->stop();
-  impl_->scheduler.reset();
+  impl_->heartbeat.reset();
 }
 
 std::unique_ptr<TransientSession> Daemon::start_transient(SessionOptions options) {

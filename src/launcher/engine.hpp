@@ -61,7 +61,7 @@ struct EngineSpec {
   /// What scripts/provision calls it, and its directory in the cache.
   std::string_view provision;
   bool can_provision = true;  ///< On this platform.
-  std::string (*install_hint)() = nullptr;
+  std::string (*install_hint)() = [] { return std::string("Put its program on PATH."); };
   bool always_for_images = false;
   bool takes_parallel = false;
   bool can_exceed_memory = false;   ///< It pages weights in from the disk, where others exhaust the memory.

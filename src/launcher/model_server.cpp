@@ -7,7 +7,7 @@
 #include "automata/server.hpp"
 #include "base/text.hpp"
 #include "launcher/download/fetch.hpp"
-#include "launcher/router.hpp"
+#include "launcher/model_router.hpp"
 #include "launcher/server_slot.hpp"
 #include "net/http_client.hpp"
 #include "net/url.hpp"

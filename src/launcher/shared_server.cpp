@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "launcher/download/fetch.hpp"
 #include "net/url.hpp"
 #include "os/clock.hpp"

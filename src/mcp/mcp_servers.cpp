@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "config/names.hpp"
 #include "config/code_trust.hpp"
 #include "mcp/server.hpp"
 #include "mcp/tool_namer.hpp"
@@ -20,7 +21,7 @@ class McpTools : public Extension {
     has_directory_ = !settings.tools.empty() || fs::is_directory(directory_, ignored);
     const mcp::ServerContext server_context{directory_,
                                             directories_open_to_commands(settings),
-                                            {settings.api_key_env, settings.speech.api_key_env}};
+                                            key_variables(settings)};
     for (const McpServer& server : settings.mcp_servers) {
       servers_.push_back(std::make_unique<mcp::Server>(server, server_context, settings.mcp_call_timeout,
                                                        kit.notify, kit.approve));

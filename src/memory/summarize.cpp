@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/files.hpp"
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "memory/search/search.hpp"
 #include "model/client/priority_lock.hpp"
 #include "model/model_stack.hpp"
@@ -180,7 +180,7 @@ class Summarizer {
   const Settings& settings_;
   const Listener& notify_;
   const std::stop_token& stop_;
-  Connection connection_;
+  ModelConnection connection_;
   ModelStack model_;
   int batch_tokens_ = 2000;  // A small model cannot follow more, whatever its window.
 };

@@ -51,7 +51,7 @@ struct FileShape {
 };
 
 /// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
-/// It cannot take the answer away.
+/// The model may always answer instead of calling a tool.
 /// A subject or a thought that ends in a space is only a beginning.
 struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.

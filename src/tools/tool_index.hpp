@@ -21,12 +21,10 @@ std::string index_text(const std::vector<IndexItem>& items, int max_tokens);
 /// Those that hold most of the words of `query`.
 std::vector<IndexItem> search_index(const std::vector<IndexItem>& items, std::string_view query);
 
-/// Lists the indexed tools after all, unless their schemas would take over a fifth of the window. Then it
-/// adds the tools that describe and call them. A schema arrives as a result, so the prompt's prefix stays as
-/// it is.
+/// Offers the indexed tools in full if their schemas fit a fifth of the window. Otherwise it adds tools that describe and call them; a schema then arrives as a result, so the prompt's prefix does not change.
 void list_or_index(ToolOffer& offer);
 
-/// Does that to what the extensions before it gave.
+/// Applies list_or_index to the earlier extensions' tools.
 std::unique_ptr<Extension> tool_index();
 
 }  // namespace automata

@@ -77,7 +77,7 @@ std::unique_ptr<Extension> caller_tools(const ToolKit& kit, std::vector<Tool> to
       throw UsageError(
           fmt::format("The tool \"{}\" needs a function, and a name that no other tool has.", tool.name));
     }
-    // One that replaces ours, such as another web search, is trusted no more.
+    // One that replaces ours, such as another web search, is trusted no more than ours was.
     if (namesake != ours.end()) tool.taint = std::max(tool.taint, namesake->taint);
   }
   return std::make_unique<FixedTools>(std::move(tools));

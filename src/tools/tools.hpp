@@ -23,7 +23,7 @@ struct ToolKit {
 std::unique_ptr<Extension> built_in_tools(const ToolKit& kit);
 
 /// The caller's own tools. Throws UsageError if one has the name of another, or of one of built_in_tools().
-/// Any other extension's tool of such a name gives way, since the caller may have had it before we did.
+/// It replaces any other extension's tool of that name, so that a new built-in tool breaks no caller.
 std::unique_ptr<Extension> caller_tools(const ToolKit& kit, std::vector<Tool> tools);
 
 /// The instructions for `planning` and `workflow_file`.

@@ -2,7 +2,7 @@
 
 #include "automata/host.hpp"
 #include "front/terminal/chat_loop.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "front/terminal/questions.hpp"
 

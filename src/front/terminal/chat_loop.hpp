@@ -5,7 +5,7 @@
 #include <string>
 
 #include "front/terminal/commands.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/input/attach_line.hpp"
 #include "front/terminal/input/editor_input.hpp"
 #include "front/terminal/input/line_input.hpp"

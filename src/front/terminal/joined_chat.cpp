@@ -1,7 +1,7 @@
 #include "automata/daemon.hpp"
 #include "base/json.hpp"
 #include "front/terminal/chat_loop.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/reports.hpp"
 
 namespace automata::terminal {

@@ -2,7 +2,7 @@
 
 #include "automata/error.hpp"
 #include "front/terminal/commands.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/input/line_input.hpp"
 #include "front/terminal/output/output.hpp"
 #include "os/tty.hpp"

@@ -6,7 +6,7 @@
 
 #include "automata/events.hpp"
 #include "automata/settings.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/line.hpp"
 #include "front/terminal/words.hpp"

@@ -2,7 +2,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/input/attach_line.hpp"
 #include "front/terminal/input/line_input.hpp"
 #include "front/terminal/output/display.hpp"

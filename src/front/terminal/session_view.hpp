@@ -8,7 +8,7 @@
 
 #include "automata/session.hpp"
 #include "front/terminal/output/display.hpp"
-#include "front/terminal/output/recall.hpp"
+#include "front/terminal/output/past_exchanges.hpp"
 
 namespace automata::terminal {
 

@@ -1,6 +1,6 @@
 #include "automata/doctor.hpp"
 #include "automata/error.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/output/reports.hpp"

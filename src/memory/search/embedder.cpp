@@ -6,7 +6,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "model/client/probe.hpp"
 #include "model/client/server_errors.hpp"
 #include "net/url.hpp"

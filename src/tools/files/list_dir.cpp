@@ -34,7 +34,7 @@ ToolResult list_directory(const Workspace& workspace, const Json& arguments, con
   for (std::size_t at = 0; at < names.size(); ++at) {
     const std::string line = entry_line(workspace, *directory, std::filesystem::path(place.path) / names[at]);
     if (text.size() + line.size() > context.max_bytes) {
-      text += prompt("list.more", fmt::arg("count", names.size() - at));
+      text += prompt("list_dir.more", fmt::arg("count", names.size() - at));
       break;
     }
     text += line;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/names.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process/sandbox.hpp"
@@ -30,7 +31,7 @@ std::optional<fs::path> python_environment(const Settings& settings, const Works
 
 Environment command_environment(const Settings& settings, const Workspace& workspace) {
   Environment variables = current_environment();
-  for (const std::string& name : {settings.api_key_env, settings.speech.api_key_env}) {
+  for (const std::string& name : key_variables(settings)) {
     if (std::ranges::count(settings.sandbox_env, name) == 0) variables.erase(name);
   }
   // An editor that did nothing would let `git rebase -i` go ahead, so it fails instead.

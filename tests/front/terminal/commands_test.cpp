@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 
 namespace automata::terminal {
 namespace {

@@ -1,7 +1,7 @@
 #include "front/terminal/output/output.hpp"
 
 #include "automata/error.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/reports.hpp"
 #include "os/environment.hpp"
 #include "os/fd.hpp"

@@ -1,4 +1,4 @@
-#include "front/terminal/output/recall.hpp"
+#include "front/terminal/output/past_exchanges.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "launcher/router.hpp"
+#include "launcher/model_router.hpp"
 
 #include <fmt/format.h>
 

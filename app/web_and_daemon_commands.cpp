@@ -6,11 +6,11 @@
 #include "automata/daemon.hpp"
 #include "config/code_trust.hpp"
 #include "front/edge/hub.hpp"
-#include "front/terminal/front_end.hpp"
+#include "front/terminal/entry_points.hpp"
 #include "front/terminal/output/display.hpp"
 #include "front/terminal/output/output.hpp"
 #include "front/terminal/questions.hpp"
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 #include "net/url.hpp"
 #include "os/desktop.hpp"
 #include "os/machine.hpp"
@@ -41,12 +41,12 @@ void announce_site(web::Site& site, const Settings& settings, const web::SiteOpt
 }
 
 // Starts the model server, if that is ours to do, where the terminal can show it. The result keeps it alive.
-std::optional<Connection> start_model(const Settings& settings, const std::stop_token& stop) {
+std::optional<ModelConnection> start_model(const Settings& settings, const std::stop_token& stop) {
   if (!settings.auto_start) return std::nullopt;
   const terminal::Words words(settings.language);
   terminal::Display display(settings, {.descriptor = kStderr});
   try {
-    Connection connection = connect_to_model(
+    ModelConnection connection = connect_to_model(
         settings, [&](const Event& event) { display.show(event); }, terminal::plain_approver(display, words),
         stop);
     display.rest();
@@ -106,7 +106,7 @@ int serve_site(const Settings& settings, const SettingsRequest& request, const w
   if (options.is_daemon) return run_daemon(host, options, greeting, stop);
   web::Site site(host, options);
   announce_site(site, settings, options, greeting);
-  const std::optional<Connection> model = start_model(settings, stop);
+  const std::optional<ModelConnection> model = start_model(settings, stop);
   // A script has no pause to use, and a server that failed to start is not tried again unseen.
   if (is_terminal(kStdin) && (model || !settings.auto_start)) site.default_session()->warm_up();
   wait_until_stopped(stop);

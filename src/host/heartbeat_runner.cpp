@@ -1,4 +1,4 @@
-#include "host/scheduler.hpp"
+#include "host/heartbeat_runner.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace automata {
 
-void Scheduler::keep_time(const std::stop_token& stop) {
+void HeartbeatRunner::keep_time(const std::stop_token& stop) {
   // No timer runs through a suspend, follows the wall clock and sees another process's commit on every
   // system.
   constexpr std::chrono::milliseconds kMaxSleep(500);
@@ -19,7 +19,7 @@ void Scheduler::keep_time(const std::stop_token& stop) {
   for (auto& [queue, running] : running_) running.thread.request_stop();
 }
 
-assistant::Moment Scheduler::beat() {
+assistant::Moment HeartbeatRunner::beat() {
   try {
     // Before the store is read, or a task that ends meanwhile would be found due and be done twice.
     std::erase_if(running_, [](const auto& running) { return running.second.is_done.load(); });
@@ -34,7 +34,7 @@ assistant::Moment Scheduler::beat() {
   }
 }
 
-void Scheduler::start(const assistant::HeartbeatTask& task) {
+void HeartbeatRunner::start(const assistant::HeartbeatTask& task) {
   RunningTask& running = running_[task.queue];
   if (running.thread.joinable()) {
     if (running.task->name == task.preempts) running.thread.request_stop();

@@ -11,9 +11,9 @@ namespace automata {
 
 /// Gives a Heartbeat its threads. One keeps time and does nothing slow; each running task has its own, so
 /// none delays a reminder. The destructor stops them all.
-class Scheduler {
+class HeartbeatRunner {
  public:
-  explicit Scheduler(assistant::HeartbeatContext context)
+  explicit HeartbeatRunner(assistant::HeartbeatContext context)
       : log_(context.log), heartbeat_(std::move(context)) {}
 
  private:

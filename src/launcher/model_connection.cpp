@@ -1,4 +1,4 @@
-#include "launcher/connection.hpp"
+#include "launcher/model_connection.hpp"
 
 #include <fmt/format.h>
 
@@ -30,7 +30,7 @@ class Connector {
     url_ = *url;
   }
 
-  Connection connect() {
+  ModelConnection connect() {
     const ServerSlot slot(url_.port, /*shared=*/true);
     const bool local = can_serve(url_);
     bool may_start = settings_.auto_start;
@@ -144,7 +144,7 @@ class Connector {
 
 }  // namespace
 
-Connection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
+ModelConnection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
                             const std::stop_token& stop) {
   return Connector(settings, notify, approve, stop).connect();
 }

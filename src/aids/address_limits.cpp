@@ -42,7 +42,7 @@ bool wants_only_a_reading(const std::string& request) {
                               has);
 }
 
-class AddressHold : public TurnHook {
+class AddressLimits : public TurnHook {
  public:
   void before_step(const Turn& turn, StepGuide& guide) override {
     if (!std::exchange(has_begun_, true)) read_addresses(turn);
@@ -85,8 +85,8 @@ class AddressHold : public TurnHook {
 
 }  // namespace
 
-std::unique_ptr<Extension> address_hold() {
-  return hook_extension<AddressHold>(
+std::unique_ptr<Extension> address_limits() {
+  return hook_extension<AddressLimits>(
       [](const Turn& turn) { return aids_constrained_mode(turn, Aid::steer_grammar); });
 }
 

@@ -38,7 +38,7 @@ bool gives_an_address(const Entry& item) {
   return announcement != nullptr && holds_one(announcement->said.text);
 }
 
-class MemoryHold : public TurnHook {
+class MemoryLimits : public TurnHook {
  public:
   void before_step(const Turn& turn, StepGuide& guide) override {
     const std::span<const Entry> entries = turn.entries();
@@ -68,8 +68,8 @@ class MemoryHold : public TurnHook {
 
 }  // namespace
 
-std::unique_ptr<Extension> memory_hold() {
-  return hook_extension<MemoryHold>(
+std::unique_ptr<Extension> memory_limits() {
+  return hook_extension<MemoryLimits>(
       [](const Turn& turn) { return aids_constrained_mode(turn, Aid::steer_grammar); });
 }
 

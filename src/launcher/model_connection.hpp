@@ -12,7 +12,7 @@
 // Agents start servers on demand and share them. A server stops when the last hold on it is released.
 namespace automata {
 
-struct Connection {
+struct ModelConnection {
   ChatClient client;
   Fd hold;            ///< Keeps alive a server that an agent started.
   SavedPrompt saved;  ///< After the hold, so that it is destroyed first.
@@ -20,7 +20,7 @@ struct Connection {
 };
 
 /// Finds the server of the settings, or starts it, and waits until it can answer.
-Connection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
+ModelConnection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
                             const std::stop_token& stop);
 
 /// Gets the engine and the model, starts a server for agents to share, and returns the first hold on it.
