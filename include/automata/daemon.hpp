@@ -83,8 +83,8 @@ class DaemonClient {
   std::string url() const;
   Json get(const std::string& path, std::chrono::seconds timeout = std::chrono::seconds(20)) const;
 
-  /// One of the daemon's conversations. It reconnects after a restart of the daemon. Subscribe before
-  /// sending, and give attachments as bytes.
+  /// One of the daemon's conversations. It reconnects after a restart of the daemon. It also reconnects for
+  /// each new subscriber, so add them all before sending. Give attachments as bytes.
   std::shared_ptr<Session> open(const std::string& id) const;
 
  private:

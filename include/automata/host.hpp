@@ -77,8 +77,8 @@ class Host {
   /// Calls stop() on each. False if none was busy.
   bool stop_all();
 
-  /// A session with settings of its own, which holds its conversation and its agent until it is destroyed.
-  /// If it can ask, find() gives it to other front ends, so that they can answer.
+  /// A session with settings of its own, which holds its conversation and its agent until the returned
+  /// pointer is dropped. If it can ask, find() gives it to other front ends, so that they can answer.
   std::shared_ptr<LiveSession> start(SessionOptions options);
 
   /// The conversations of all profiles, the latest first. An empty `query` matches all.

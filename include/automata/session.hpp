@@ -83,8 +83,8 @@ struct Deleted {};
 /// From Host::subscribe: the result of Host::list may have changed.
 struct ListChanged {};
 
-/// From Host::subscribe, and from a DaemonClient's session: show this now. It reaches the main conversation as an
-/// Announcement with the same key, after any running turn.
+/// From Host::subscribe, and from a DaemonClient's session: show this now. It reaches the main conversation
+/// as an Announcement with the same key, after any running turn.
 struct Notification {
   Announcement announcement;
 };
@@ -112,7 +112,8 @@ struct SessionEvent {
 };
 
 /// Gets one event at a time, in order, on any thread. The session waits for it, and it must not throw.
-/// It may call send(), stop(), answer(), retry(), discard() and state() of the session that it listens to.
+/// It may call send(), stop(), answer(), retry(), discard() and state() of the session that it listens to,
+/// but must not destroy that.
 using SessionListener = std::function<void(const SessionEvent&)>;
 
 struct SubscribeOptions {

@@ -5,7 +5,8 @@
 #include "agent/extension.hpp"
 #include "config/names.hpp"
 
-// Extensions that help a weak model. Each checks its own switch with aid_is_on(); the two limits share `steer_grammar`, and the clock has none.
+// Extensions that help a weak model. Each checks its own switch with aid_is_on(); the two limits share
+// `steer_grammar`, and the clock has none.
 namespace automata {
 
 /// Puts the time before a request.
@@ -17,12 +18,15 @@ std::unique_ptr<Extension> loop_guard();
 /// Shows the files that a request is about, and holds the grammar to the steps that it seems to call for.
 std::unique_ptr<Extension> planner();
 
-/// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the request, and a sub-agent in its place gets the whole request. If that only asks what the page says, the answer comes next.
+/// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the
+/// request, and a sub-agent in its place gets the whole request. If that only asks what the page says, the
+/// answer comes next.
 std::unique_ptr<Extension> address_limits();
 
 /// A weak model saves a question as a fact, and searches for what it has just been shown. So `remember` is
 /// barred for a bare question, `recall` when memories came with the request, and both right after their use.
-/// For a factual question it also bars changes to lists, reminders and memories, and pages that nobody named. It allows two list calls then, and none at first if memories were attached and no list is mentioned.
+/// For a factual question it also bars changes to lists, reminders and memories, and pages that nobody named.
+/// It allows two list calls then, and none at first if memories were attached and no list is mentioned.
 std::unique_ptr<Extension> memory_limits();
 
 /// Tells the model when the Python or JSON that it has written does not parse.

@@ -47,9 +47,7 @@ bool has_tool(const Settings& settings, std::string_view tool) {
   return std::ranges::count(settings.tools, tool) > 0;
 }
 
-std::vector<std::string> aid_names() {
-  return {kAidNames.begin(), kAidNames.end()};
-}
+std::vector<std::string> aid_names() { return {kAidNames.begin(), kAidNames.end()}; }
 
 bool aid_is_on(const Settings& settings, Aid aid) {
   const std::string_view name = kAidNames.at(static_cast<std::size_t>(aid));

@@ -25,7 +25,9 @@ std::string canonical_tool_name(std::string_view name);
 bool has_tool(const Settings& settings, std::string_view tool);
 
 /// The variables that the settings name for our own keys. Commands and MCP servers do not inherit them.
-inline std::vector<std::string> key_variables(const Settings& settings) { return {settings.api_key_env, settings.speech.api_key_env}; }
+inline std::vector<std::string> key_variables(const Settings& settings) {
+  return {settings.api_key_env, settings.speech.api_key_env};
+}
 
 /// What the runtime does for a weak model, each of which `aids_off` can disable.
 enum class Aid {
@@ -43,7 +45,9 @@ enum class Aid {
 };
 
 /// The switch of each, as `aids_off` names it.
-inline constexpr auto kAidNames = std::to_array<std::string_view>({"recovery", "repair", "nudges", "loop_guard", "read_first", "file_context", "examples", "syntax_check", "steer_grammar", "memory_context"});
+inline constexpr auto kAidNames = std::to_array<std::string_view>(
+    {"recovery", "repair", "nudges", "loop_guard", "read_first", "file_context", "examples", "syntax_check",
+     "steer_grammar", "memory_context"});
 static_assert(kAidNames.size() == static_cast<std::size_t>(Aid::count), "Name each aid, in the same order.");
 
 std::vector<std::string> aid_names();

@@ -6,8 +6,8 @@
 #include "assistant/notify/reports.hpp"
 #include "automata/memory.hpp"
 #include "host/background_agent.hpp"
-#include "host/hosted_session.hpp"
 #include "host/heartbeat_runner.hpp"
+#include "host/hosted_session.hpp"
 #include "host/transient_archive.hpp"
 
 namespace automata {

@@ -30,10 +30,14 @@ HostedSession::HostedSession(std::shared_ptr<SessionContext> context, const std:
   post_state();
 }
 
-// The host's listeners may command any session, so they are never called from inside one of ours.
 HostedSession::Update::~Update() {
   session_.mutex_.unlock();
-  if (session_.subscribers_.deliver()) session_.context_->subscribers.deliver();
+  session_.deliver();
+}
+
+// The host's listeners may command any session, so they are never called from inside one of ours.
+void HostedSession::deliver() {
+  if (subscribers_.deliver()) context_->subscribers.deliver();
 }
 
 std::string HostedSession::id() const {
@@ -56,10 +60,9 @@ std::string HostedSession::send(UserMessage message, const std::string& key) {
   check_request(message.text, !message.attachments.empty());
   const Update update(*this);
   if (!key.empty() && std::ranges::count(seen_keys_, key) > 0) return "";
-  // It must not overtake one that waits, nor put words into a program's own request.
-  const bool steers = is_steerable_ && message.attachments.empty() && jobs_.front().kind != Job::Kind::run &&
-                      !jobs_.front().stop.stop_requested() &&
-                      std::ranges::count_if(jobs_, &Job::is_turn) == 1 && steering_.size() < kMaxWaiting;
+  // It must not overtake one that waits.
+  const bool may_steer = message.attachments.empty();
+  const bool steers = may_steer && takes_steering() && std::ranges::count_if(jobs_, &Job::is_turn) == 1;
   if (!steers) require_capacity();
   std::string id = random_id(8);
   message.id = id;
@@ -73,7 +76,7 @@ std::string HostedSession::send(UserMessage message, const std::string& key) {
     steering_.push_back(std::move(message));
     post_state();
   } else {
-    enqueue({Job::Kind::message, std::move(message)});
+    enqueue({.kind = Job::Kind::message, .message = std::move(message), .may_steer = may_steer});
   }
   seen_keys_.push_back(key);
   if (seen_keys_.size() > kKeysKept) seen_keys_.pop_front();
@@ -105,7 +108,7 @@ std::vector<UserMessage> HostedSession::stop() {
     stopped.push_back(outline_of(message));
     unsent_.add(std::move(message));
   };
-  const Update update(*this);
+  std::unique_lock lock(mutex_);
   if (jobs_.empty()) return stopped;
   if (is_steerable_) {
     for (std::string& text : agent_->take_unused_steering())
@@ -119,7 +122,11 @@ std::vector<UserMessage> HostedSession::stop() {
     return true;
   });
   post_state();
-  if (jobs_.front().is_interactive()) jobs_.front().stop.request_stop();
+  std::stop_source running = jobs_.front().is_interactive() ? jobs_.front().stop : std::stop_source();
+  lock.unlock();
+  running
+      .request_stop();  // Without the lock, for a tool's callbacks, and before a slow listener can delay it.
+  deliver();
   return stopped;
 }
 
@@ -186,7 +193,8 @@ void HostedSession::warm_up() {
                 give_way = context_->warm_ups.token()](const std::stop_token& stop) mutable {
     const std::stop_callback on_turn(give_way, [&] { source.request_stop(); });
     if (is_cached()) return;
-    connect_agent(closing_.get_token());  // The next turn needs the model, so loading it does not give way.
+    // The first turn needs the model, so loading it does not give way. A lost server is left to a turn.
+    if (!agent_ || !has_connected_) connect_agent(closing_.get_token());
     if (!stop.stop_requested()) agent_->warm_up(stop);
     if (!stop.stop_requested()) note_cached();
   };

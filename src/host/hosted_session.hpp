@@ -102,6 +102,7 @@ class HostedSession final : public LiveSession {
     UserMessage message;
     std::int64_t turn = 0;                               ///< That a retry names.
     std::function<void(const std::stop_token&)> action;  ///< Unless it is a turn.
+    bool may_steer = false;  ///< It joins the turn before it, once that has begun.
     std::stop_source stop;
     std::promise<Outcome> done;
 
@@ -126,6 +127,7 @@ class HostedSession final : public LiveSession {
   // The queue: hosted_session_jobs.cpp. These need the lock.
   std::future<Outcome> enqueue(Job job);
   bool is_busy() const;
+  bool takes_steering() const;
   void require_idle() const;
   void require_capacity() const;
   std::vector<const UserMessage*> waiting_messages(bool with_runs) const;
@@ -135,6 +137,7 @@ class HostedSession final : public LiveSession {
   // These take it.
   enum class When { in_turn, only_if_idle };
   Outcome perform(Job job, When when, const std::stop_token& stop = {});
+  void deliver();
   void cancel(std::stop_source job);
   std::optional<UndoReport> rewind(UndoSummary::Action action, std::int64_t turn);
 
@@ -149,6 +152,7 @@ class HostedSession final : public LiveSession {
   ModelInfo connect_agent(const std::stop_token& stop);
   bool is_cached() const;
   void note_cached();
+  void steer_with_waiting();
   void observe(const Event& event);
   bool ask(const Question& question, const std::stop_token& stop);
 
@@ -172,6 +176,7 @@ class HostedSession final : public LiveSession {
   Stopwatch idle_;
   std::optional<Stopwatch> since_turn_;
   std::unique_ptr<Agent> agent_;  ///< During a job, only the worker changes it.
+  bool has_connected_ = false;    ///< That agent, at any time. Only the worker uses it.
   JobQueue worker_;
 };
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "host/hosted_session.hpp"
 
@@ -14,6 +15,12 @@ void HostedSession::Job::abandon() {
 }
 
 bool HostedSession::is_busy() const { return std::ranges::any_of(jobs_, &Job::makes_busy); }
+
+// Nobody may put words into a program's own request.
+bool HostedSession::takes_steering() const {
+  return is_steerable_ && jobs_.front().kind != Job::Kind::run && !jobs_.front().stop.stop_requested() &&
+         steering_.size() < kMaxWaiting;
+}
 
 void HostedSession::require_idle() const {
   if (is_busy()) throw Conflict("A turn is running. Wait for it, or stop it first.");
@@ -66,11 +73,13 @@ void HostedSession::cancel(std::stop_source job) {
 }
 
 void HostedSession::close() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_.request_stop();
-    for (Job& job : jobs_) job.stop.request_stop();
-  }
+  closing_.request_stop();
+  std::vector<std::stop_source> sources;
+  std::unique_lock lock(mutex_);
+  std::ranges::transform(jobs_, std::back_inserter(sources), &Job::stop);
+  lock.unlock();
+  for (std::stop_source& source : std::views::reverse(sources))
+    source.request_stop();  // So that none starts.
   worker_.finish();
 }
 

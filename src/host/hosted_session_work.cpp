@@ -102,6 +102,7 @@ void HostedSession::after_turn(Job& job, const Outcome& outcome, bool no_server)
 
 Agent& HostedSession::agent(const std::stop_token& stop) {
   if (agent_) return *agent_;
+  has_connected_ = false;
   AgentOptions options = own_ ? own_->agent : AgentOptions();
   if (options.resume.empty()) options.id = id();
   options.on_event = std::bind_front(&HostedSession::observe, this);
@@ -124,7 +125,9 @@ Agent& HostedSession::agent(const std::stop_token& stop) {
 // After a failure a shared session reads its settings again, since the user may have corrected them.
 ModelInfo HostedSession::connect_agent(const std::stop_token& stop) {
   try {
-    return agent(stop).connect(stop);
+    ModelInfo model = agent(stop).connect(stop);
+    has_connected_ = true;
+    return model;
   } catch (const Error&) {
     std::unique_lock lock(mutex_);
     const std::unique_ptr<Agent> dropped = own_ ? nullptr : std::move(agent_);
@@ -145,12 +148,22 @@ void HostedSession::note_cached() {
   context_->cached_conversation = std::move(conversation);
 }
 
+// With the lock held. What was sent while the turn was starting may be a correction that cannot wait.
+void HostedSession::steer_with_waiting() {
+  for (auto next = std::next(jobs_.begin()); next != jobs_.end() && next->may_steer && takes_steering();
+       next = jobs_.erase(next)) {
+    agent_->steer(next->message.text);
+    steering_.push_back(std::move(next->message));
+  }
+}
+
 void HostedSession::observe(const Event& event) {
   if (context_->options.trace) context_->options.trace(event);
   const Update update(*this);
   if (const auto* started = std::get_if<event::TurnStarted>(&event)) {
     has_begun_ = true;
     is_steerable_ = true;
+    steer_with_waiting();
     if (jobs_.front().kind == Job::Kind::retry) feed_.restart_at(started->turn);
   } else if (const auto* steered = std::get_if<event::Steered>(&event)) {
     const auto heard = std::ranges::find(steering_, steered->text, &UserMessage::text);
@@ -168,6 +181,8 @@ void HostedSession::observe(const Event& event) {
 bool HostedSession::ask(const Question& question, const std::stop_token& stop) {
   {
     const Update update(*this);
+    // A no might stand for good, so the question is left to the first turn.
+    if (jobs_.front().kind == Job::Kind::warm_up) throw Cancelled();
     // A user who has closed the tab may come back. A program that waits for its answer has nobody to ask.
     const Job& job = jobs_.front();
     const bool has_caller = job.kind == Job::Kind::run || job.kind == Job::Kind::connect;

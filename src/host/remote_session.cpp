@@ -27,7 +27,7 @@ class RemoteSession final : public Session {
     return state_;
   }
 
-  // The stream is opened anew, since a subscriber starts from a snapshot.
+  // The stream is opened again, since a subscriber starts from a snapshot.
   Subscription subscribe(SessionListener listener, const SubscribeOptions& options) override {
     const std::scoped_lock restarting(restarting_);
     stream_ = {};
@@ -37,9 +37,7 @@ class RemoteSession final : public Session {
     is_connected_ = false;
     state_ = {};
     error_.clear();
-    stream_ = std::jthread([this, last = options.history ? options.last : 1](const std::stop_token& stop) {
-      follow(last, stop);
-    });
+    stream_ = std::jthread([this](const std::stop_token& stop) { follow(longest_history(), stop); });
     stream_thread_ = stream_.get_id();
     await(lock, DaemonApi::kTimeout, [&] { return is_connected_ || !error_.empty(); });
     require_connection();
@@ -125,7 +123,18 @@ class RemoteSession final : public Session {
   }
 
   void require_connection() const {
-    if (!is_connected_) throw Error(error_.empty() ? api_->no_daemon() : error_);
+    if (!is_connected_ && std::this_thread::get_id() != stream_thread_)
+      throw Error(error_.empty() ? api_->no_daemon() : error_);
+  }
+
+  int longest_history() const {
+    int last = 1;
+    for (const auto& subscriber : subscribers_.all()) {
+      const auto& [history, wanted] = subscriber->options;
+      if (history && wanted == 0) return 0;
+      if (history) last = std::max(last, wanted);
+    }
+    return last;
   }
 
   void follow(int last, const std::stop_token& stop) {

@@ -36,7 +36,11 @@ std::shared_ptr<HostedSession> SessionRegistry::start(SessionOptions options) {
   if (is_closed_) throw Cancelled();
   std::erase_if(started_, [](const Started& known) { return known.session.expired(); });
   started_.push_back({session, can_ask});
-  return session;
+  // Other front ends may hold it too, but it ends with its owner's pointer.
+  return {session.get(), [session](HostedSession* /*session*/) {
+            session->close();
+            session->take_agent().reset();
+          }};
 }
 
 std::shared_ptr<HostedSession> SessionRegistry::find(const std::string& id) {

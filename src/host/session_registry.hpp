@@ -43,7 +43,7 @@ class SessionRegistry {
 
   struct Started {
     std::weak_ptr<HostedSession> session;
-    bool can_ask = false;  ///< Any other is only ever held by its owner, who decides when it ends.
+    bool can_ask = false;
   };
 
   List started(bool only_if_asking) const;

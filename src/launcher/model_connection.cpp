@@ -145,7 +145,7 @@ class Connector {
 }  // namespace
 
 ModelConnection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
-                            const std::stop_token& stop) {
+                                 const std::stop_token& stop) {
   return Connector(settings, notify, approve, stop).connect();
 }
 

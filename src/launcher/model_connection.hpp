@@ -21,7 +21,7 @@ struct ModelConnection {
 
 /// Finds the server of the settings, or starts it, and waits until it can answer.
 ModelConnection connect_to_model(const Settings& settings, const Listener& notify, const Approver& approve,
-                            const std::stop_token& stop);
+                                 const std::stop_token& stop);
 
 /// Gets the engine and the model, starts a server for agents to share, and returns the first hold on it.
 /// A router may outlive this process, so it runs in a new process of `settings.program`.

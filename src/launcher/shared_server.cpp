@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "launcher/model_connection.hpp"
 #include "launcher/download/fetch.hpp"
+#include "launcher/model_connection.hpp"
 #include "net/url.hpp"
 #include "os/clock.hpp"
 #include "os/environment.hpp"

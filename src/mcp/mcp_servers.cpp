@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "config/names.hpp"
 #include "config/code_trust.hpp"
+#include "config/names.hpp"
 #include "mcp/server.hpp"
 #include "mcp/tool_namer.hpp"
 #include "os/files.hpp"
@@ -19,8 +19,7 @@ class McpTools : public Extension {
     const Settings& settings = kit.settings;
     std::error_code ignored;
     has_directory_ = !settings.tools.empty() || fs::is_directory(directory_, ignored);
-    const mcp::ServerContext server_context{directory_,
-                                            directories_open_to_commands(settings),
+    const mcp::ServerContext server_context{directory_, directories_open_to_commands(settings),
                                             key_variables(settings)};
     for (const McpServer& server : settings.mcp_servers) {
       servers_.push_back(std::make_unique<mcp::Server>(server, server_context, settings.mcp_call_timeout,

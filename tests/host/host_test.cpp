@@ -167,6 +167,69 @@ TEST_F(Hosting, AStartedSessionHoldsItsConversationUntilItIsReset) {
   EXPECT_THROW(host.find(first), NotFound);
 }
 
+TEST_F(Hosting, WhatIsSentWhileATurnStartsSteersIt) {
+  CannedServer server{says("Red."), says("Blue.")};
+  const auto host = host_for(server);
+  const auto session = host->create();
+  bool has_corrected = false;
+  const Subscription correcting = session->subscribe([&](const SessionEvent& event) {
+    const auto* changed = event.as<event::StateChanged>();
+    if (changed != nullptr && changed->state.busy && !std::exchange(has_corrected, true))
+      session->send({"No, blue."});
+  });
+  Recorder front(*session);
+  session->send({"Paint it."});
+  EXPECT_EQ(front.next<event::Steered>().text, "No, blue.");
+  EXPECT_EQ(front.next<event::TurnFinished>().outcome.answer, "Blue.");
+}
+
+TEST_F(Hosting, AToolsStopCallbackMayUseTheSession) {
+  const CannedServer server{calls_launch()};
+  Host host(settings_for(server));
+  std::shared_ptr<LiveSession> session;
+  std::promise<void> running;
+  bool saw_busy = false;
+  const Tool waiting{.name = "launch", .run = [&](const Json&, const ToolContext& call) {
+                       std::promise<void> stopped;
+                       const std::stop_callback on_stop(call.stop, [&] {
+                         saw_busy = session->state().busy;
+                         stopped.set_value();
+                       });
+                       running.set_value();
+                       stopped.get_future().wait();
+                       return ToolResult{};
+                     }};
+  Settings settings = settings_for(server);
+  settings.ask.clear();
+  session = host.start({settings, {.tools = {waiting}}});
+  session->send({"Launch."});
+  running.get_future().wait();
+  session->stop();
+  EXPECT_TRUE(saw_busy);
+  host.close();
+}
+
+TEST_F(Hosting, AWarmUpLeavesItsQuestionToTheFirstTurn) {
+  const CannedServer server{};
+  std::vector<bool> answers;
+  std::promise<void> warming;
+  const auto load = [&, is_first = true](const std::string&, const Approver& approve) mutable {
+    if (std::exchange(is_first, false)) warming.set_value();
+    answers.push_back(approve({Question::Kind::trust, "agent.toml"}, {}));
+    return settings_for(server);
+  };
+  Host host(settings_for(server), {.load_settings = load});
+  const auto session = host.create();
+  Recorder front(*session);
+  session->warm_up();
+  warming.get_future().wait();
+  session->send({"Hello."});
+  session->answer(front.next<event::Asked>().id, true);
+  front.next<event::Refused>();  // No tool is named as in `ask`.
+  host.close();
+  EXPECT_THAT(answers, ElementsAre(true));
+}
+
 TEST_F(Hosting, TakesNoCommandOnceItIsClosed) {
   const CannedServer server{};
   auto host = host_for(server);

@@ -81,7 +81,10 @@ void Dialogue::observe(const SessionEvent& event) {
   const auto* changed = event.as<event::StateChanged>();
   if (changed != nullptr && !changed->state.question && !open_question_.empty())
     link_.send({{"event", "question_closed"}, {"id", std::exchange(open_question_, "")}});
-  if (event.as<event::TurnStarted>() != nullptr && listener_) {
+  // A browser that has come to answer a question may start turns too.
+  const auto* started = event.as<event::TurnStarted>();
+  if (started != nullptr) is_own_turn_ = listener_ && trim(started->text) == trim(join(asking_, "\n"));
+  if (started != nullptr && is_own_turn_) {
     has_begun_ = true;
     for (const std::string& words : asking_) {
       if (const auto found = std::ranges::find(pending_, words); found != pending_.end())
@@ -94,7 +97,7 @@ void Dialogue::observe(const SessionEvent& event) {
     shared_.log(notice->text);
     link_.warn_once(notice->text);
   }
-  if (const auto* of_turn = event.as<Event>(); of_turn != nullptr && listener_) listener_(*of_turn);
+  if (const auto* of_turn = event.as<Event>(); of_turn != nullptr && is_own_turn_) listener_(*of_turn);
 }
 
 void Dialogue::keep_until_asked(const std::string& words) {
@@ -137,6 +140,7 @@ Outcome Dialogue::answer(const std::vector<std::string>& said, const std::string
     const std::scoped_lock lock(mutex_);
     if (to_turn) has_begun_ = false;
     listener_ = std::move(to_turn);
+    is_own_turn_ = false;
     asking_ = said;
   };
   listen(listener);

@@ -42,11 +42,12 @@ class Dialogue {
   DeviceLink& link_;
   const std::vector<Tool> tools_;
 
-  mutable std::mutex mutex_;  ///< For the next five.
+  mutable std::mutex mutex_;  ///< For this group.
   std::vector<std::string> pending_;
   std::vector<std::string> asking_;  ///< Those of them that the running turn brings.
   Listener listener_;
   bool has_begun_ = false;
+  bool is_own_turn_ = false;
   std::string open_question_;
 
   std::mutex starting_;

@@ -128,12 +128,13 @@ void ChatLoop::wait_for(const std::function<void(const std::stop_token&)>& comma
     task(stop);
     view_.wake();
   });
-  input().watch(
-      {.is_done =
-           [&](const auto& /*status*/) { return done.wait_for(Seconds(0)) == std::future_status::ready; },
-       .interrupt = [&] { of_daemon ? interrupt() : void(thread.request_stop()); },
-       .answer = std::bind_front(&ChatLoop::answer, this),
-       .outlives_us = of_daemon});
+  Work work{
+      .is_done =
+          [&](const auto& /*status*/) { return done.wait_for(Seconds(0)) == std::future_status::ready; },
+      .interrupt = [&] { of_daemon ? interrupt() : void(thread.request_stop()); },
+      .outlives_us = of_daemon};
+  if (has_user()) work.answer = std::bind_front(&ChatLoop::answer, this);
+  input().watch(work);
   thread = {};
   done.get();
 }

@@ -55,7 +55,9 @@ void SessionView::show(const Event& event) {
   }
   if (const auto* turn = std::get_if<event::TurnStarted>(&event)) {
     open_turn_ = turn->turn;
-    if (own_request_ && trim(*own_request_) == trim(turn->text)) {
+    // Attachments that are sent alone get a text of ours.
+    if (own_request_ && (trim(*own_request_) == trim(turn->text) ||
+                         (trim(*own_request_).empty() && !turn->attachments.empty()))) {
       own_request_.reset();
     } else {
       display_.gap();

@@ -18,7 +18,8 @@ struct SiteOptions {
   WebSocketAcceptor on_device;
 };
 
-/// The browser chat and the HTTP API, on threads of their own. The destructor closes the host, so declare it after any other front end.
+/// The browser chat and the HTTP API, on threads of their own. The destructor closes the host, so declare it
+/// after any other front end.
 class Site {
  public:
   /// Throws Error if it cannot listen.

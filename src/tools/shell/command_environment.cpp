@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "config/names.hpp"
 #include "base/text.hpp"
+#include "config/names.hpp"
 #include "os/files.hpp"
 #include "os/process/sandbox.hpp"
 #include "tools/shell/shell.hpp"

@@ -1,9 +1,12 @@
 """A device with the feature `questions` is asked what needs the user's permission."""
 
+import threading
+
 import pytest
 
 from bench.scripted_server import call, say
 from edge_helpers import ALL_FEATURES, rig_fixture  # noqa: F401
+from web_helpers import TIMEOUT
 
 
 @pytest.fixture
@@ -50,3 +53,19 @@ def test_the_browser_may_answer_for_it(rig, asked):
 
     device.send("session_end")
     watching.until("deleted")
+
+
+def test_a_turn_that_the_browser_starts_there_is_not_spoken(rig, asked):
+    device, question = asked
+    conversation = rig.site.stream().until("question_elsewhere")["conversation"]
+    device.send("answer", question=question["id"], yes=False)
+    device.until("agent_response")
+    go_on = threading.Event()
+    rig.server.script = [lambda _: go_on.wait(TIMEOUT) and say("For the browser."), say("For the device.")]
+    watching = rig.site.stream(conversation)
+    rig.site.do(conversation, "messages", text="Typed.")
+    watching.until("request_started")
+    device.send("text_input", text="Spoken.")
+    device.until("agent_state", state="thinking")
+    go_on.set()
+    assert device.until("agent_response")["text"] == "For the device."

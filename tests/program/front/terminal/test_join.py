@@ -126,6 +126,17 @@ def test_a_question_is_answered_here_or_withdrawn_once_it_is_elsewhere(screen, d
     assert [path.name for path in user.directory.iterdir()] == ["yes.txt"]
 
 
+@pytest.mark.parametrize("daemon", [{"ask": ["write_file"]}], indirect=True)
+@pytest.mark.parametrize("command", ["/undo", "/compact"])
+def test_a_scripts_command_leaves_another_clients_question_open(daemon, user, server, command):
+    server.script = [call("write_file", path="a.txt", content="x")]
+    stream = daemon.stream("main")
+    daemon.do("main", "messages", text="Write")
+    question = stream.until("state", lambda state: state["question"])["question"]
+    assert "turn is running" in user.run("join", input=command).stdout
+    assert daemon.snapshot()["state"]["question"] == question
+
+
 def test_commands_work_on_the_daemons_conversation(screen, daemon, user, server):
     server.script = [call("write_file", path="a.txt", content="x")]
     screen.open("join")

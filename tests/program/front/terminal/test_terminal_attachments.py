@@ -64,6 +64,13 @@ def test_help_and_a_bare_command_show_the_form(user, server, language, words):
     assert not server.received
 
 
+def test_a_file_without_text_is_shown_as_it_was_typed(user):
+    user.write("n.txt", "hello")
+    shown = user.run(input="/file n.txt\n").stdout
+    assert [line for line in shown.splitlines() if line.startswith(">")] == ["> /file n.txt"]
+    assert "Done." in shown
+
+
 def test_a_sub_agent_is_shown_under_its_call_and_in_the_status_line(screen, user, server):
     user.configure(tools=["read_file", "delegate"])
     user.write("a.txt", "one\n")
