@@ -49,7 +49,7 @@ std::future<Outcome> HostedSession::enqueue(Job job) {
 
 Outcome HostedSession::perform(Job job, When when, const std::stop_token& stop) {
   if (stop.stop_requested()) job.stop.request_stop();  // Before the worker can begin it.
-  const std::stop_source source = job.stop;
+  std::stop_source source = job.stop;
   std::future<Outcome> done;
   {
     const Update update(*this);
@@ -62,7 +62,7 @@ Outcome HostedSession::perform(Job job, When when, const std::stop_token& stop) 
 }
 
 // One that has not started is dropped, so that its caller does not wait for those before it.
-void HostedSession::cancel(std::stop_source job) {
+void HostedSession::cancel(std::stop_source& job) {
   job.request_stop();
   const Update update(*this);
   const auto found = std::ranges::find(jobs_, job, &Job::stop);

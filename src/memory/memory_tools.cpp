@@ -29,7 +29,7 @@ class MemoryCall {
   }
 
   ToolResult recall() const {
-    constexpr int kMaxFound = 8;
+    constexpr std::size_t kMaxFound = 8;
     const std::string query(trim(text_at(arguments_, "query")));
     const std::vector<Record> found = query.empty()
                                           ? memory_.store.list(Kind::fact, 2 * kMaxFound)

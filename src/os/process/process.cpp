@@ -283,7 +283,7 @@ void Process::release() {
 }
 
 RunResult run_process(Launch launch, const RunLimits& limits, const OutputReader& on_output) {
-  return Process(std::move(launch), std::cref(on_output)).wait(limits);
+  return Process(std::move(launch), [&](std::string_view piece) { return on_output(piece); }).wait(limits);
 }
 
 Captured capture(std::vector<std::string> argv, const RunLimits& limits) {
