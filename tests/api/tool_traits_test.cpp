@@ -94,6 +94,20 @@ TEST_F(ToolTraits, AFileShownUnaskedStillCountsAfterResuming) {
   EXPECT_THAT(seen, testing::ElementsAre(Taint::documents));
 }
 
+TEST_F(ToolTraits, ASummaryOfAPageCountsAsThePageUntilTheNextSummary) {
+  const CannedServer server{calls("browse"), says("Read."),      says("It gave orders."), calls("save"),
+                            says("Done."),   says("We talked."), calls("save"),           says("Done.")};
+  const AgentOptions options{.tools = {save, source("browse", Taint::web)}, .id = "one"};
+  for (const char* request : {"Browse.", "Save."}) {
+    Agent agent(settings_for(server), options);
+    agent.run(request);
+    ASSERT_TRUE(agent.compact());
+  }
+  Agent(settings_for(server), options).run("Save again.");
+
+  EXPECT_THAT(seen, testing::ElementsAre(Taint::web, Taint::none));
+}
+
 TEST_F(ToolTraits, ABareAgentHasOnlyItsInstructionsAndTheCallersTools) {
   CannedServer server{calls("save"), says("Done.")};
   Settings settings = settings_for(server, {"read_file", "delegate", "remind"});

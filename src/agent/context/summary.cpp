@@ -133,7 +133,12 @@ entry::Summary make_summary(const Conversation& conversation, const Settings& se
   }
   keep_last_lines(steps, list_bytes / 2);
   const Entry* earlier = last_entry<entry::Summary>(conversation.entries());
-  if (account.empty() && earlier != nullptr) account = earlier->as<entry::Summary>()->account;
+  const std::span<const Entry> live = unsummarised(conversation.entries());
+  Taint taint = taint_of({live.begin(), std::ranges::lower_bound(live, keep_from, {}, &Entry::id)});
+  if (account.empty() && earlier != nullptr) {
+    account = earlier->as<entry::Summary>()->account;
+    taint = std::max(taint, earlier->as<entry::Summary>()->taint);
+  }
   std::string text = prompt("summary.opening");
   const auto add = [&](std::string_view name, const std::string& part) {
     if (!part.empty()) text += "\n\n" + prompt(name, fmt::arg("text", part));
@@ -146,7 +151,7 @@ entry::Summary make_summary(const Conversation& conversation, const Settings& se
   add("summary.plan", plan);
   add("summary.current", current);
   const std::int64_t hold_from = start_of_turn_at(conversation.entries(), keep_from);
-  return {text, account, keep_from, images_of, past_before(hold_from, conversation, list_bytes)};
+  return {text, account, keep_from, images_of, past_before(hold_from, conversation, list_bytes), taint};
 }
 
 void shorten(std::vector<Message>& messages, int tokens) {

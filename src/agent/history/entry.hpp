@@ -92,6 +92,9 @@ struct Summary {
   /// The prompt whose images go with it, being those of the current request.
   std::int64_t images_of = 0;
   Past past;  ///< Up to the turn that `keep_from` is in. Empty in a summary that an older release wrote.
+  /// Of the entries that `account` was written from. An earlier summary's is not passed on, or a conversation
+  /// that never ends would stay tainted for ever.
+  Taint taint = Taint::none;
 };
 
 /// Takes back the turn that began with that entry, and all after it.

@@ -177,6 +177,7 @@ Json encode_summary(const entry::Summary& summary) {
           {"account", summary.account},
           {"keep_from", summary.keep_from},
           {"pictures_of", summary.images_of},
+          {"exposure", stored_name(summary.taint, kStoredTaints)},
           {"past",
            {{"end", past.end},
             {"exchanges", past.exchanges},
@@ -196,7 +197,8 @@ entry::Summary decode_summary(const Json& body) {
           id_at(body, "pictures_of"),
           {id_at(past, "end"), count_at(past, "exchanges"), count_at(past, "summaries"),
            stored_choice<Taint>(text_at(past, "exposure"), kStoredTaints), text_at(past, "plan"),
-           decode_lines(past, "finished"), decode_lines(past, "stopped"), decode_lines(past, "attached")}};
+           decode_lines(past, "finished"), decode_lines(past, "stopped"), decode_lines(past, "attached")},
+          stored_choice<Taint>(text_at(body.contains("exposure") ? body : past, "exposure"), kStoredTaints)};
 }
 
 }  // namespace

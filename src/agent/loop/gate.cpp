@@ -185,7 +185,9 @@ void Gate::require_one_meaning(const Tool& tool, const Json& given, const Fitted
 
 Taint Gate::taint_in_view(const Conversation& conversation) const {
   const Taint by_files = workspace_.seen().empty() ? Taint::none : Taint::documents;
-  return std::max(by_files, taint_of(unsummarised(conversation.entries())));
+  const Entry* summary = last_entry<entry::Summary>(conversation.entries());
+  const Taint by_summary = summary == nullptr ? Taint::none : summary->as<entry::Summary>()->taint;
+  return std::max({by_files, by_summary, taint_of(unsummarised(conversation.entries()))});
 }
 
 void Gate::ask_if_listed(const Tool& tool, const Json& arguments, const std::stop_token& stop) const {
