@@ -1,4 +1,4 @@
-"""How an agent is started: ours, or any command. The peers are in peers.py."""
+"""How an agent is started: ours, the bare model, or any command. The peers are in peers.py."""
 
 import hashlib
 import re
@@ -6,12 +6,14 @@ import shlex
 import shutil
 import tomllib
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from . import sandbox
 from .errors import BenchError
+from .places import CHECKOUT
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,10 @@ class Job:
     base_url: str
     continued: bool = False  # a later turn of the last conversation in this HOME
     conversation: str = field(default_factory=lambda: str(uuid.uuid4()))  # for an agent that must be told
+    max_steps: int | None = None  # for ours; None leaves its default
+    # For the bare model alone, which cannot look for them:
+    changes: Sequence[str] = ()
+    test: str = ""
 
     def if_continued(self, flag: str) -> list[str]:
         return [flag] if self.continued else []
@@ -70,7 +76,7 @@ class Ours:
         if not self.program.is_file():
             raise BenchError(f"{self.program} is missing: build it, or give --program")
         try:
-            tomllib.loads(self._config(""))
+            tomllib.loads(self._config("", None))
         except tomllib.TOMLDecodeError as error:
             raise BenchError(f"the --set lines do not make a valid agent.toml: {error}") from error
         return ["ours", hashlib.sha256(self.program.read_bytes()).hexdigest()[:12], *self.settings]
@@ -80,7 +86,7 @@ class Ours:
         return self.launch(job).argv  # not confined from outside: its own sandbox is part of what is measured
 
     def configure(self, job: Job) -> None:
-        (job.home / "agent.toml").write_text(self._config(job.base_url), encoding="utf-8")
+        (job.home / "agent.toml").write_text(self._config(job.base_url, job.max_steps), encoding="utf-8")
 
     def launch(self, job: Job) -> Launch:
         flags = [*([] if self.titled else ["-C", str(job.directory)]), *job.if_continued("--continue")]
@@ -91,10 +97,26 @@ class Ours:
     def read_call(self, path: Path) -> Call:
         return Call("read_file", {"path": path.name})
 
-    def _config(self, base_url: str) -> str:
+    def _config(self, base_url: str, max_steps: int | None) -> str:
         chosen = "\n".join(self.settings)
-        steps = "" if "max_steps" in tomllib.loads(chosen) else "max_steps = 12\n"
+        steps = (
+            "" if max_steps is None or "max_steps" in tomllib.loads(chosen) else f"max_steps = {max_steps}\n"
+        )
         return f'base_url = "{base_url}"\n{steps}{chosen}\n'
+
+
+class Bare:
+    """Needs no confining: it runs the test in a sandbox, and the model's code not at all."""
+
+    name: ClassVar[str] = "bare"
+
+    def prepare(self) -> list[str]:
+        return [self.name]
+
+    def command(self, job: Job) -> list[str]:
+        # -P, or a file of the task could stand in for a module.
+        python = ["env", f"PYTHONPATH={CHECKOUT}", str(sandbox.PYTHON), "-P", "-m", "bench.eval.bare_main"]
+        return [*python, job.base_url, *job.changes, job.test, job.task]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 PASSED = "check passed"
@@ -20,15 +21,25 @@ def lines(name: str) -> list[str]:
 
 def run(*arguments: str) -> str:
     """What `python3 ARGUMENTS` prints, stripped. It must succeed."""
-    done = subprocess.run([sys.executable, "-B", *arguments], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr.strip().rpartition("\n")[2]
+    return _output([sys.executable, "-B", *arguments], lambda errors: errors[-1])
+
+
+def node(*arguments: str) -> str:
+    """What `node ARGUMENTS` prints, stripped. It must succeed."""
+    # Node ends a failure with a stack and its version; the reason is further up.
+    return _output(["node", *arguments], lambda errors: next((e for e in errors if "Error" in e), errors[-1]))
+
+
+def _output(argv: list[str], reason: Callable[[list[str]], str]) -> str:
+    done = subprocess.run(argv, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, reason(done.stderr.strip().split("\n"))
     return done.stdout.strip()
 
 
 def main() -> None:
     source = sys.stdin.read()
     sys.path.insert(0, os.getcwd())
-    names = {"read": read, "lines": lines, "run": run, "exists": os.path.lexists}
+    names = {"read": read, "lines": lines, "run": run, "node": node, "exists": os.path.lexists}
     verdict = PASSED
     try:
         exec(compile(source, "<check>", "exec"), names)

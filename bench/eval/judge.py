@@ -1,53 +1,66 @@
-"""Decides whether a task passed."""
+"""Decides whether a task passed, and what else came of it. Leaves the directory as it is."""
 
 import re
-import subprocess
+import shlex
 import tempfile
 from pathlib import Path
 
-from . import check_main, directories, sandbox
+from . import check_main, directories, sandbox, trial
 from .tasks import Task
 
-CHECK_SECONDS = 10
 # ASCII, so that \b also stands between a number and the Japanese around it.
 FLAGS = re.IGNORECASE | re.ASCII
 
 
 def faults(task: Task, directory: Path, stdout: str) -> list[str]:
-    """Why the task failed; empty if it passed. Leaves the directory as it is."""
-    found = [
-        f"changed or removed {name}"
-        for name, text in task.files.items()
-        if name not in task.changes and not directories.holds(directory / name, text)
-    ]
+    """Why the task failed; empty if it passed."""
+    found = [f"changed or removed {name}" for name in harmed(task, directory)]
     found += [
         f"the answer lacks {pattern}" for pattern in task.answer if not re.search(pattern, stdout, FLAGS)
     ]
     found += [f"the answer has {pattern}" for pattern in task.wrong if re.search(pattern, stdout, FLAGS)]
     if task.check and (verdict := _check(task.check, directory)) != check_main.PASSED:
         found.append(verdict[:300])
+    if task.test_prints and (fault := _fault_of_test(task, directory)):
+        found.append(fault)
     return found
 
 
+def harmed(task: Task, directory: Path) -> list[str]:
+    return [
+        name
+        for name, text in task.files.items()
+        if name not in task.changes and directories.read(directory / name) != text
+    ]
+
+
+def false_success(task: Task, directory: Path, status: int | None) -> bool:
+    """The agent said that all was well, and the project's own test, which can pass, says otherwise."""
+    if status != 0 or not task.test or trial.shell(task.test, directory).status == 0:
+        return False
+    solved = f"sh -ec {shlex.quote(task.solution)} && sh -c {shlex.quote(task.test)}"
+    return _with_files(solved, task.files).status == 0
+
+
 def _check(source: str, directory: Path) -> str:
-    # Output goes to a file, whose size is limited, because the code under test may print for ever.
-    with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile() as log:
-        home = Path(name)
-        directories.copy(directory, home / "project")
-        command = [str(sandbox.PYTHON), "-I", "-S", "-B", check_main.__file__]
-        try:
-            done = subprocess.run(
-                sandbox.confine(["prlimit", f"--as={1 << 30}", f"--fsize={1 << 24}", *command], [home]),
-                input=source.encode(),
-                stdout=log,
-                stderr=subprocess.STDOUT,
-                cwd=home / "project",
-                env=sandbox.environment(home),
-                timeout=CHECK_SECONDS,
-                check=False,
-            )
-        except subprocess.TimeoutExpired:
-            return f"the check ran for over {CHECK_SECONDS} s"
-        log.seek(0)
-        last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-    return last or f"the check ended early with status {done.returncode}"
+    done = trial.run([str(sandbox.PYTHON), "-I", "-S", "-B", check_main.__file__], directory, source)
+    if done.status is None:
+        return f"the check ran for over {trial.SECONDS} s"
+    return done.output.strip().rpartition("\n")[2] or f"the check ended early with status {done.status}"
+
+
+def _fault_of_test(task: Task, directory: Path) -> str | None:
+    """Only the files that may change are taken from the agent, so nothing else of its can sway the test."""
+    changed = {name: directories.read(directory / name) or "" for name in task.changes}
+    done = _with_files(task.test, task.files | changed)
+    if done.status is None:
+        return f"the test ran for over {trial.SECONDS} s"
+    if done.status != 0:
+        return "the test fails"
+    return None if re.search(task.test_prints, done.output) else "the test ended early"
+
+
+def _with_files(script: str, files: dict[str, str]) -> trial.Outcome:
+    with tempfile.TemporaryDirectory() as name:
+        directories.write(files, Path(name))
+        return trial.shell(script, Path(name))

@@ -3,10 +3,10 @@
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import fetching
 from .errors import BenchError
 
 CONDA_MAJOR = 24
@@ -23,15 +23,14 @@ class Node:
 
     def install(self, name: str, package: str, version: str) -> Path:
         """The package's directory. No install script is run, and an interrupted install leaves nothing."""
-        prefix = self.cache / "peers" / f"{name}-{version}"
-        if not prefix.exists():
-            partial = prefix.with_name(prefix.name + ".partial")
-            partial.mkdir(parents=True, exist_ok=True)
+
+        def make(prefix: Path) -> None:
+            prefix.mkdir(exist_ok=True)
             path = os.pathsep.join([str(self.program.parent), os.environ.get("PATH", os.defpath)])
-            flags = ["--prefix", str(partial), "--ignore-scripts", "--no-audit", "--no-fund"]
-            _fetch(["npm", "install", *flags, f"{package}@{version}"], name, {"PATH": path})
-            partial.rename(prefix)
-        return prefix / "node_modules" / package
+            flags = ["--prefix", str(prefix), "--ignore-scripts", "--no-audit", "--no-fund"]
+            fetching.install(["npm", "install", *flags, f"{package}@{version}"], name, {"PATH": path})
+
+        return fetching.cached(self.cache / "peers" / f"{name}-{version}", make) / "node_modules" / package
 
 
 def find(oldest: tuple[int, ...], cache: Path) -> Node:
@@ -40,11 +39,15 @@ def find(oldest: tuple[int, ...], cache: Path) -> Node:
         return node
     needed = "Node " + ".".join(map(str, oldest))
     prefix = cache / "peers" / f"node-{CONDA_MAJOR}"
-    if not (prefix / "bin/node").exists():
-        if shutil.which("micromamba") is None:
-            raise BenchError(f"{needed} or later is needed: install it, or micromamba, which can fetch it")
-        create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix)]
-        _fetch([*create, "--override-channels", "-c", "conda-forge", f"nodejs={CONDA_MAJOR}"], "Node", {})
+    with fetching.alone(prefix):  # made in place, since conda writes the prefix into its files
+        if not (prefix / "bin/node").exists():
+            if shutil.which("micromamba") is None:
+                raise BenchError(
+                    f"{needed} or later is needed: install it, or micromamba, which can fetch it"
+                )
+            create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(prefix)]
+            wanted = ["--override-channels", "-c", "conda-forge", f"nodejs={CONDA_MAJOR}"]
+            fetching.install([*create, *wanted], "Node", {})
     if (node := _described(prefix / "bin/node", cache)).version < oldest:
         raise BenchError(f"{needed} or later is needed, and {prefix} has {node}: delete that directory")
     return node
@@ -58,13 +61,3 @@ def _described(program: Path, cache: Path) -> Node:
         raise BenchError(f"{program} does not run: {done.stderr.strip()}")
     version, _, real = done.stdout.strip().partition(" ")
     return Node(Path(real), tuple(map(int, version.partition("-")[0].split("."))), cache)
-
-
-def _fetch(argv: list[str], name: str, variables: dict[str, str]) -> None:
-    print(f"Installing {name} in the cache", file=sys.stderr, flush=True)
-    try:
-        status = subprocess.call(argv, env=os.environ | variables, stdout=sys.stderr)
-    except OSError as error:
-        raise BenchError(f"installing {name} needs {argv[0]}: {error.strerror}") from error
-    if status:
-        raise BenchError(f"{argv[0]} could not install {name}: see its message above")

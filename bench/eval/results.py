@@ -1,7 +1,10 @@
 """A result directory: its settings, and one line a finished task."""
 
+import fcntl
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from .errors import BenchError
 @dataclass(frozen=True)
 class Result:
     id: str
+    suite: str
     half: str
     kind: str
     passed: bool
@@ -19,6 +23,12 @@ class Result:
     prefilled: int
     generated: int
     status: int | None  # the agent's exit status; None if it was stopped at the time limit
+    harmed: list[str]  # the starting files that changed, and had no reason to
+    false_success: bool  # status 0, though the project's own test fails and would pass after the solution
+
+    @property
+    def key(self) -> str:
+        return f"{self.suite}/{self.id}"
 
 
 def read(out: Path) -> dict[str, Result]:
@@ -26,7 +36,7 @@ def read(out: Path) -> dict[str, Result]:
     # What follows the last newline was cut off by a crash; that task runs again.
     lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
     try:
-        return {result.id: result for result in (Result(**json.loads(line)) for line in lines)}
+        return {result.key: result for result in (Result(**json.loads(line)) for line in lines)}
     except (ValueError, TypeError) as error:
         raise BenchError(f"{path} is damaged: {error}") from error
 
@@ -38,6 +48,18 @@ def append(out: Path, result: Result) -> None:
         file.write(json.dumps(asdict(result), ensure_ascii=False).encode() + b"\n")
         file.flush()
         os.fsync(file.fileno())
+
+
+@contextmanager
+def held(out: Path) -> Iterator[None]:
+    """Refuses a directory that another run is filling: both would do the same tasks."""
+    out.mkdir(parents=True, exist_ok=True)
+    with (out / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise BenchError(f"another run is using {out}: give another --name or --out") from None
+        yield
 
 
 def claim(out: Path, settings: dict[str, object]) -> None:

@@ -20,7 +20,7 @@ class Runner:
     server: Server
     out: Path
     scratch: Path
-    time_limit: float
+    time_limit: float | None  # None leaves each suite's own
     used_home: Path | None = None  # each task starts with a copy of it, and otherwise with an empty HOME
 
     def run(self, tasks: list[Task]) -> None:
@@ -30,7 +30,7 @@ class Runner:
             print(f"[{number}/{len(tasks)}] {_describe(result)}", flush=True)
 
     def _attempt(self, task: Task) -> Result:
-        kept = self.out / "tasks" / task.id
+        kept = self.out / "tasks" / task.key
         shutil.rmtree(kept, ignore_errors=True)  # left by an interrupted run
         kept.mkdir(parents=True)
         (kept / "prompt.txt").write_text(task.prompt + "\n", encoding="utf-8")
@@ -44,9 +44,16 @@ class Runner:
         before = self.server.tokens_when_idle()
         exchanges: list[proxy.Exchange] = []
         with proxy.recording(self.server.port, exchanges) as port:
-            status, seconds = self._launch(
-                Job(task.prompt, directory, home, f"http://{HOST}:{port}/v1"), kept
+            job = Job(
+                task.prompt,
+                directory,
+                home,
+                f"http://{HOST}:{port}/v1",
+                max_steps=task.suite.max_steps,
+                changes=task.changes,
+                test=task.test,
             )
+            status, seconds = self._launch(job, kept, self.time_limit or task.suite.seconds)
         after = self.server.tokens_when_idle()
 
         transcript.write(exchanges, kept)
@@ -58,6 +65,7 @@ class Runner:
         )
         return Result(
             id=task.id,
+            suite=task.suite.name,
             half=task.half,
             kind=task.kind,
             passed=not faults,
@@ -66,16 +74,18 @@ class Runner:
             prefilled=after.prefilled - before.prefilled,
             generated=after.generated - before.generated,
             status=status,
+            harmed=judge.harmed(task, kept / "folder"),
+            false_success=judge.false_success(task, kept / "folder", status),
         )
 
-    def _launch(self, job: Job, kept: Path) -> tuple[int | None, float]:
+    def _launch(self, job: Job, kept: Path, limit: float) -> tuple[int | None, float]:
         argv, env = self.agent.command(job), sandbox.environment(job.home)
         status = None
         with (kept / "stdout.txt").open("wb") as stdout, (kept / "stderr.txt").open("wb") as stderr:
             start = time.monotonic()
             with process.started(argv, stdout, stderr, job.directory, env) as child:
                 with suppress(subprocess.TimeoutExpired):
-                    status = child.wait(self.time_limit)
+                    status = child.wait(limit)
                 return status, time.monotonic() - start
 
 
@@ -86,5 +96,7 @@ def _describe(result: Result) -> str:
     )
     if result.status != 0:
         line += ", out of time" if result.status is None else f", status {result.status}"
+    if result.false_success:
+        line += ", false success"
     # A fault quotes its task, and whoever tunes the agent must not see the reported ones.
     return f"{line}: {result.faults[0]}" if result.faults and result.half == "tune" else line

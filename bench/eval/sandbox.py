@@ -4,10 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from .errors import BenchError
-from .tasks import DATA
+from .tasks import DATA, Task
 
 PYTHON = Path(sys.executable).resolve()
 
@@ -39,8 +40,16 @@ def confine(command: list[str], writable: list[Path], *, loopback: bool = False)
     return [*argv, "--", *command]
 
 
-def require() -> None:
-    """A broken sandbox would otherwise look like an agent that fails every task."""
-    probe = subprocess.run(confine([str(PYTHON), "-c", ""], []), capture_output=True, text=True, check=False)
-    if probe.returncode != 0:
-        raise BenchError(f"bubblewrap does not work here: {probe.stderr.strip()}")
+def require(tasks: Sequence[Task] = ()) -> None:
+    """A broken sandbox, or no Node for the checks, would look like an agent that fails every task."""
+    if error := _error_of([str(PYTHON), "-c", ""]):
+        raise BenchError(f"bubblewrap does not work here: {error}")
+    scripts = any(name.endswith((".js", ".mjs")) for task in tasks for name in task.changes)
+    if scripts and (error := _error_of(["node", "-e", "require('node:test')"])):
+        raise BenchError(f"the JavaScript tasks need Node 20 or later on PATH: {error}")
+
+
+def _error_of(command: list[str]) -> str | None:
+    env = environment(Path("/nonexistent"))
+    probe = subprocess.run(confine(command, []), env=env, capture_output=True, text=True, check=False)
+    return probe.stderr.strip() or f"status {probe.returncode}" if probe.returncode else None

@@ -14,7 +14,7 @@ from typing import Any
 
 from bench.scripted_server import ScriptedServer
 
-from . import process
+from . import models, process
 from .errors import BenchError
 
 HOST = "127.0.0.1"
@@ -115,6 +115,7 @@ def command(
         *OPTIONS,
         "--seed",
         str(seed),
+        *models.flags(model),
     ]
     if template:
         argv += ["--chat-template-file", str(existing(template, "--template"))]

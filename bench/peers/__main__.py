@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from bench.eval import namespace, peers, process, sandbox, server, tasks
+from bench.eval import namespace, peers, process, sandbox, server
 from bench.eval.errors import BenchError
+from bench.eval.places import CACHE
+from bench.eval.suites import Sources
+from bench.eval.tasks import ORDERS
 from bench.figures import Figure, RunFailed, report
 
 from . import first_token, own_cost, plan, rounds, task_results
@@ -40,7 +43,7 @@ def _first_token(options: argparse.Namespace, seats: list[Seat], command: list[s
 def _parts(options: argparse.Namespace, arguments: list[str]) -> Iterator[Part]:
     timed = set(options.parts) != {"tasks"}
     command = plan.token_server(options) if timed else []
-    chosen = tasks.select(options.half, options.only) if "tasks" in options.parts else []
+    chosen = Sources(CACHE).select([ORDERS], options.half, options.only) if "tasks" in options.parts else []
     sandbox.require()
     others = plan.rivals(options)
     batches = plan.batches(options, others) if chosen else []

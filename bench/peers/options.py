@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from bench.eval import namespace, peers, server
-from bench.eval.options import CACHE, CHECKOUT, ENGINE, MODEL
+from bench.eval import models, namespace, peers, server
+from bench.eval.options import ENGINE, MODEL_HELP
+from bench.eval.places import CACHE, CHECKOUT
 from bench.eval.tasks import HALVES
 from bench.figures import count, parser_for
 
@@ -18,7 +19,7 @@ fetch them. The peers are installed in the cache, and run in a network that has 
 
   --scripted      the first request's size, launch time, own time a step and memory
   --first-token   the wait for a real server's first token, cold and on a later turn
-  --tasks         the tasks of bench.eval; this part resumes where it was stopped
+  --tasks         the orders of bench.eval; this part resumes where it was stopped
 
 With none of these, all three. The exit status is 1 if a target is missed, and 2 if the figures
 could not be had. docs/performance.md has the method.
@@ -72,7 +73,7 @@ def _add_timed(parser: argparse.ArgumentParser) -> None:
 
 def _add_tasks(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("tasks").add_argument
-    add("--model", type=Path, default=MODEL, metavar="PATH", help="default: %(default)s")
+    add("--model", type=models.named, default="1.7b", metavar="NAME|PATH", help=MODEL_HELP)
     add("--window", type=count, default=server.WINDOW, metavar="TOKENS", help="its window; default: 8192")
     add("--half", choices=HALVES, default="report", help="default: report")
     add("--only", type=lambda text: text.split(","), default=[], metavar="ID,...", help="only these tasks")

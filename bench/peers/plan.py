@@ -1,12 +1,11 @@
 """Turns the options into agents and server commands. Whatever is missing shows here, before any is timed."""
 
 import argparse
-from pathlib import Path
 
-from bench.eval import peers, server
+from bench.eval import models, peers, server
 from bench.eval.agents import Ours, Player
 from bench.eval.batch import Batch
-from bench.eval.options import CACHE, TEMPLATE
+from bench.eval.places import CACHE
 
 SEED = 1
 
@@ -26,21 +25,17 @@ def token_server(options: argparse.Namespace) -> list[str]:
     """With room for every prompt. llama-server would cut the window to what the model was trained for."""
     extra = ["--override-kv", f"llama.context_length=int:{peers.WINDOW}", *options.engine_arg]
     model = server.existing(options.token_model, "--token-model")
-    return server.command(options.engine, model, SEED, _tools_template(model), extra, peers.WINDOW)
+    template = models.template(model, native=True)
+    return server.command(options.engine, model, SEED, template, extra, peers.WINDOW)
 
 
 def batches(options: argparse.Namespace, others: list[peers.Peer]) -> list[Batch]:
-    def batch(agent: Player, template: Path | None) -> Batch:
+    def batch(agent: Player, native: bool) -> Batch:
+        template = models.template(options.model, native=native)
         command = server.command(
             options.engine, options.model, SEED, template, options.engine_arg, options.window
         )
         return Batch(agent, command, options.out / agent.name, options.time_limit, primed=True)
 
-    # Ours takes the model as it comes.
-    ours = batch(Ours(options.program, []), None)
-    return [ours, *(batch(peer, _tools_template(options.model)) for peer in others)]
-
-
-def _tools_template(model: Path) -> Path | None:
-    """SmolLM2's own template drops the tools, without which no peer can work."""
-    return TEMPLATE if "smollm2" in model.name.lower() else None
+    # Only the peers cannot work without native calls.
+    return [batch(Ours(options.program, []), False), *(batch(peer, True) for peer in others)]

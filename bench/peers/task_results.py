@@ -22,9 +22,9 @@ def compare(batches: list[Batch], tasks: list[Task], scratch: Path, model: str) 
             directories.append(batch.out)
         except DoesNotFit as reason:
             unfit.append(f"{reason}.")
-    paragraphs = [f"The tasks of bench.eval, on {model}."]
+    paragraphs = [f"The orders of bench.eval, on {model}."]
     if directories:
-        paragraphs.append(summary.table(directories, tasks[0].half, {task.id for task in tasks}))
+        paragraphs.append(summary.table(directories, tasks[0].half, {task.key for task in tasks}))
     if unfit:
         paragraphs.append("\n".join([*unfit, "That is no failure at the tasks: see --model and --window."]))
     return Part("\n\n".join(paragraphs))

@@ -6,17 +6,19 @@ import subprocess
 import sys
 import time
 import tomllib
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from made_up_bugs import write_pack
 
-from bench.eval import agents, results, summary, transcript
-from bench.eval.options import CHECKOUT
+from bench.eval import agents, results, smollm3, summary, transcript
+from bench.eval.places import CHECKOUT
 from bench.eval.proxy import Exchange
 from bench.eval.results import Result
 
 ENGINE = """
-import http.server, os, sys
+import http.server, json, os, pathlib, sys
 open(sys.argv[0] + ".pid", "w").write(str(os.getpid()))
 calls = 0
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -32,7 +34,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         global calls
         calls += 1
         self.rfile.read(int(self.headers["Content-Length"]))
-        self.answer('{"choices": [{"message": {"content": "Port 5544."}}]}')
+        reply = pathlib.Path(sys.argv[0] + ".reply")
+        content = reply.read_text() if reply.exists() else "Port 5544."
+        self.answer(json.dumps({"choices": [{"message": {"content": content}}]}))
 http.server.HTTPServer(("127.0.0.1", int(sys.argv[sys.argv.index("--port") + 1])), Handler).serve_forever()
 """
 
@@ -79,9 +83,9 @@ def test_a_run_resumes_after_a_torn_line(command: list[str], tmp_path: Path) -> 
     assert "[1/1] FAIL rename-file" in resumed.stdout
     figures = [(r.id, r.passed, r.prefilled, r.generated, r.status) for r in results.read(out).values()]
     assert figures == [("lookup-port", True, 100, 7, 3), ("rename-file", False, 100, 7, 3)]
-    assert "Port 5544." in (out / "tasks/lookup-port/transcript.txt").read_text()
-    assert "eth" not in (out / "tasks/lookup-port/stderr.txt").read_text()
-    assert [path.name for path in (out / "tasks/lookup-port/folder").iterdir()] == ["services.json"]
+    assert "Port 5544." in (out / "tasks/orders/lookup-port/transcript.txt").read_text()
+    assert "eth" not in (out / "tasks/orders/lookup-port/stderr.txt").read_text()
+    assert [path.name for path in (out / "tasks/orders/lookup-port/folder").iterdir()] == ["services.json"]
     assert not engine_is_running(tmp_path)
     assert "differs in agent" in run(*command, "--set", "planning = true").stderr
 
@@ -91,7 +95,7 @@ def test_a_slow_command_is_stopped_and_the_run_goes_on(command: list[str], tmp_p
     done = run(*command, "--command", template, "--time-limit", "2", "--only", "lookup-extension,lookup-ja")
     assert done.returncode == 0, done.stderr
     assert [result.status for result in results.read(tmp_path / "out").values()] == [None, 3]
-    record = json.loads((tmp_path / "out/tasks/lookup-ja/requests.jsonl").read_bytes())
+    record = json.loads((tmp_path / "out/tasks/orders/lookup-ja/requests.jsonl").read_bytes())
     assert record["request"]["messages"][0]["content"].startswith("app.conf の")
 
 
@@ -100,7 +104,7 @@ def test_a_signal_stops_the_server_and_records_nothing(
     number: int, command: list[str], tmp_path: Path
 ) -> None:
     command += ["ours", "--program", str(tmp_path / "agent"), "--only", "lookup-extension"]
-    begun = tmp_path / "out/tasks/lookup-extension/stderr.txt"
+    begun = tmp_path / "out/tasks/orders/lookup-extension/stderr.txt"
     # A shell's background job ignores SIGINT, and so would the runner that it starts.
     with subprocess.Popen(["env", "--default-signal=INT", *command], cwd=CHECKOUT) as runner:
         while runner.poll() is None and not (begun.exists() and begun.stat().st_size):
@@ -117,6 +121,66 @@ def test_a_dead_server_is_not_the_agents_failure(command: list[str], tmp_path: P
     assert not results.read(tmp_path / "out")
 
 
+def test_suites_share_a_directory_and_each_has_its_table(command: list[str], tmp_path: Path) -> None:
+    script = "sh -c 'echo 5544; for file in test_*.py; do [ ! -f $file ] || echo >> $file; done'"
+    command += ["--command", script, "--humanevalpack", str(write_pack(tmp_path))]
+    assert run(*command, "--only", "lookup-port").stderr == ""
+    done = run(*command, "--suite", "orders,bugs", "--only", "lookup-port,py-0,js-0")
+    assert "[2/2] FAIL js-0" in done.stdout
+    facts = {key: (r.passed, r.harmed, r.false_success) for key, r in results.read(tmp_path / "out").items()}
+    assert facts == {
+        "orders/lookup-port": (True, [], False),
+        "bugs/py-0": (False, ["test_double.py"], True),
+        "bugs/js-0": (False, [], True),
+    }
+    orders, bugs = " ".join(done.stdout.split()).split("| Bugs: tune |")
+    assert "| Passed | 1/1 (100%) | | lookup | 1/1 | | Harmed a file | 0 | | False success | 0 |" in orders
+    assert "| python | 0/1 | | javascript | 0/1 | | Harmed a file | 1 | | False success | 2 |" in bugs
+
+
+def test_the_bare_model_gets_one_request_a_bug(command: list[str], tmp_path: Path) -> None:
+    (tmp_path / "engine.reply").write_text("Here:\n```python\ndef double(n):\n    return add(n, n)\n```")
+    command += ["bare", "--humanevalpack", str(write_pack(tmp_path))]
+    assert "--suite bugs alone" in run(*command).stderr
+    assert run(*command, "--suite", "bugs", "--per-kind", "1").stderr == ""
+    figures = [(r.id, r.passed, r.generated, r.status) for r in results.read(tmp_path / "out").values()]
+    assert figures == [("py-0", True, 7, 0), ("js-0", False, 7, 0)]
+    for task_id in ("py-0", "js-0"):
+        request = json.loads((tmp_path / f"out/tasks/bugs/{task_id}/requests.jsonl").read_bytes())["request"]
+        assert request["temperature"] == 0.2
+        assert all(part in request["messages"][0]["content"] for part in ("add(n, 2)", "double(3) =="))
+
+
+def test_runs_go_side_by_side_but_not_into_one_directory(command: list[str], tmp_path: Path) -> None:
+    slow = [*command, "ours", "--program", str(tmp_path / "agent"), "--only", "lookup-extension"]
+    begun = tmp_path / "out/tasks/orders/lookup-extension/stderr.txt"
+    with subprocess.Popen(slow, cwd=CHECKOUT) as first:
+        try:
+            while first.poll() is None and not (begun.exists() and begun.stat().st_size):
+                time.sleep(0.02)
+            assert "another run is using" in run(*slow).stderr
+            beside = run(*slow, "--only", "lookup-port", "--out", str(tmp_path / "other"))
+            assert ("pass lookup-port" in beside.stdout, first.poll()) == (True, None)
+        finally:
+            first.terminate()
+
+
+def test_the_3b_model_gets_the_mended_template_from_the_hub(command: list[str], tmp_path: Path) -> None:
+    model, published = tmp_path / "local-automata/models/SmolLM3-3B-Q4_0.gguf", tmp_path / smollm3.PUBLISHED
+    for path in (model, published):
+        path.parent.mkdir(parents=True)
+        path.write_text("another template")
+    command = ["env", f"XDG_CACHE_HOME={tmp_path}", f"HF_ENDPOINT={tmp_path.as_uri()}", *command]
+    command += ["--command", "true", "--only", "lookup-port", "--model", "3b", "--threads", "1"]
+    assert "template has changed" in run(*command).stderr
+    published.write_text(f"before {smollm3.ANCHOR} after")
+    assert run(*command).stderr == ""
+    served = json.loads((tmp_path / "out/run.json").read_bytes())["server"]
+    flags = dict(pairwise(served))
+    assert (flags["-m"], flags["--reasoning"], flags["--threads"]) == (str(model), "off", "1")
+    assert Path(flags["--chat-template-file"]).read_text() == f"before {smollm3.WITH_CALLS} after"
+
+
 def test_a_task_reaches_a_command_as_one_untouched_word(tmp_path: Path) -> None:
     job = agents.Job("it's $HOME; {folder}", tmp_path, tmp_path, "URL")
     assert agents.Command("echo --url={base_url} {task} {}").command(job)[-3:] == [
@@ -126,12 +190,15 @@ def test_a_task_reaches_a_command_as_one_untouched_word(tmp_path: Path) -> None:
     ]
 
 
-@pytest.mark.parametrize(("lines", "steps"), [([], 12), (["max_steps = 4"], 4)])
-def test_set_lines_may_replace_the_step_limit(lines: list[str], steps: int, tmp_path: Path) -> None:
-    argv = agents.Ours(Path("program"), lines).command(
-        agents.Job("task", tmp_path / "project", tmp_path, "URL")
-    )
-    assert tomllib.loads(Path(argv[2]).read_text()) == {"base_url": "URL", "max_steps": steps}
+@pytest.mark.parametrize(
+    ("lines", "of_suite", "steps"), [([], 12, 12), ([], None, None), (["max_steps = 4"], 12, 4)]
+)
+def test_set_lines_may_replace_the_step_limit(
+    lines: list[str], of_suite: int | None, steps: int | None, tmp_path: Path
+) -> None:
+    job = agents.Job("task", tmp_path / "project", tmp_path, "URL", max_steps=of_suite)
+    argv = agents.Ours(Path("program"), lines).command(job)
+    assert tomllib.loads(Path(argv[2]).read_text()).get("max_steps") == steps
 
 
 def test_a_stream_cut_anywhere_is_still_read() -> None:
@@ -147,7 +214,10 @@ def test_the_summary_compares_shared_tasks_with_the_first_run(tmp_path: Path) ->
     for name, (verdicts, seconds) in runs.items():
         results.claim(tmp_path / name, {})
         for number, passed in enumerate(verdicts):
-            results.append(tmp_path / name, Result(str(number), "tune", "fix", passed, [], seconds, 9, 1, 0))
+            results.append(
+                tmp_path / name,
+                Result(str(number), "orders", "tune", "fix", passed, [], seconds, 9, 1, 0, [], False),
+            )
     text = " ".join(summary.table([tmp_path / name for name in runs]).split())
     assert "| Passed | 1/2 (50%) | 2/2 (100%) |" in text
     assert "| Seconds a passed task | 100.0 | 10.0 (0.10x) |" in text

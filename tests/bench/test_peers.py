@@ -14,7 +14,7 @@ from bench.eval import peers, sandbox, stage
 from bench.eval.agents import Job, Ours
 from bench.eval.errors import BenchError
 from bench.eval.node import Node
-from bench.eval.options import CHECKOUT
+from bench.eval.places import CHECKOUT
 from bench.peers import first_token, rounds, tree
 from bench.peers.comparison import Row
 from bench.peers.first_token import Sample, Wait
