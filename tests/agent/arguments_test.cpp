@@ -34,5 +34,29 @@ TEST(FitArguments, RefusesWhatDoesNotFit) {
   EXPECT_THROW(fitted_text(R"({"ignore_case":"true"})", /*repair=*/false), Error);
 }
 
+std::string content_written(const std::string& path, std::string_view content, bool repair = true,
+                            Tool::Kind kind = Tool::Kind::write) {
+  const Json schema =
+      Json::parse(R"({"properties": {"content": {"type": "string"}, "path": {"type": "string"}}})");
+  const Json given = {{"content", Json::parse(content)}, {"file_path", path}};
+  return text_at(fit_arguments({"tool", "", schema, false, kind}, given, repair).values, "content");
+}
+
+TEST(FitArguments, AValueForAJsonFileBecomesItsText) {
+  EXPECT_EQ(content_written("a.json", R"({"z":"あ","a":[1]})"),
+            "{\n  \"z\": \"あ\",\n  \"a\": [\n    1\n  ]\n}\n");
+  EXPECT_EQ(content_written("b/A.GeoJSON", R"(["a"])"), "[\n  \"a\"\n]\n");
+  EXPECT_EQ(content_written("a.ipynb", "[]"), "[]\n");
+  EXPECT_EQ(content_written("a.json", R"("{ }")"), "{ }");
+}
+
+TEST(FitArguments, AValueAsContentIsOtherwiseRefused) {
+  for (const char* path : {"a.txt", "a.jsonl", "json", "a.json/b", "a.", ""})
+    EXPECT_THROW(content_written(path, "{}"), Error) << path;
+  EXPECT_THROW(content_written("a.json", R"(["{", "\"a\": 1", "}"])"), Error);
+  EXPECT_THROW(content_written("a.json", "{}", /*repair=*/false), Error);
+  EXPECT_THROW(content_written("a.json", "{}", /*repair=*/true, Tool::Kind::other), Error);
+}
+
 }  // namespace
 }  // namespace automata

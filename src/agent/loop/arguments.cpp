@@ -97,6 +97,25 @@ std::optional<Json> fitted(const Json& given, const Json& schema, bool repair) {
   return std::optional<Json>(std::in_place, std::move(value));
 }
 
+bool names_json_file(const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  return dot != std::string::npos &&
+         is_among(ascii_lower(path.substr(dot + 1)),
+                  "json jsonc json5 jsonld ipynb geojson topojson webmanifest har gltf avsc code-workspace");
+}
+
+// As ["{", "  \"a\": 1", "}"], which may be the lines of the file just as well as its value.
+bool is_json_in_lines(const Json& value) {
+  if (!value.is_array() || !std::ranges::all_of(value, &Json::is_string)) return false;
+  return parse_json(join(value.get<std::vector<std::string>>(), "\n")).value_or(Json()).is_structured();
+}
+
+// Whether a file's content came as a value, which has one meaning if the file turns out to be JSON.
+bool is_content_as_value(const ToolSpec& tool, const SchemaField& parameter, const Json& value) {
+  return tool.kind == Tool::Kind::write && parameter.name == "content" && parameter.type == "string" &&
+         value.is_structured() && !is_json_in_lines(value);
+}
+
 std::string parameter_names(const Json& schema) {
   std::vector<std::string> names;
   for (const SchemaField& field : parameters_of(schema)) names.push_back(field.marked_name());
@@ -156,6 +175,7 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
   }
   const Json& others = member(tool.parameters, "additionalProperties");
   const bool is_open = others == true || others.is_object();
+  const SchemaField* json_content = nullptr;  // Its check waits for the path, which may come later.
   for (const SchemaField& parameter : parameters) {
     std::string key = parameter.name;
     const auto stands_for_it = [&](const std::string& name) { return could_mean(name, parameter.name); };
@@ -173,9 +193,15 @@ FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repa
       continue;
     }
     std::optional<Json> fit = fitted(value, parameter.schema, repair);
+    if (!fit && repair && is_content_as_value(tool, parameter, value)) {
+      json_content = &parameter;
+      fit.emplace(value.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n");
+    }
     if (!fit) throw argument_error(parameter, tool, "gate.wrong_type");
     result.values[parameter.name] = std::move(*fit);
   }
+  if (json_content != nullptr && !names_json_file(text_at(result.values, "path")))
+    throw argument_error(*json_content, tool, "gate.wrong_type");
   if (is_open) {
     for (const std::string& name : std::exchange(result.ignored, {})) result.values[name] = given[name];
   }

@@ -17,6 +17,7 @@ struct FittedArguments {
 
 /// Checks arguments against the tool's schema. With `repair`, what has only one meaning is fixed: a value of
 /// the wrong type, or a name that is slightly off. Otherwise throws Error, with one line for the model.
+/// An object or array as the `content` of a JSON file becomes that file's text.
 FittedArguments fit_arguments(const ToolSpec& tool, const Json& given, bool repair);
 
 /// Whether a tool of that kind changes nothing, so that a misread call does no harm.

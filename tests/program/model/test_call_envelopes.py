@@ -47,6 +47,15 @@ def test_mistakes_with_one_meaning_are_repaired(user, server, name, arguments):
     assert calls_made(user.events()) == [("read_file", {"path": "a", "limit": 5})]
 
 
+def test_an_object_as_content_is_written_to_a_json_file_only(user, server):
+    content = {"name": "太郎", "age": 3}
+    server.script = [call("write_file", path=path, content=content) for path in ("a.json", "a.txt")]
+    user.events()
+    assert (user.directory / "a.json").read_text() == '{\n  "name": "太郎",\n  "age": 3\n}\n'
+    assert not (user.directory / "a.txt").exists()
+    assert "string" in last_text(server.steps[2])
+
+
 @pytest.mark.parametrize(
     ("reply", "aids_off", "told"),
     [
