@@ -54,9 +54,29 @@ void expect_any_split_alike(const Wrapper& wrap, const std::function<std::string
 }
 
 std::string with_call_markup(RandomText& random) {
-  return random.join({"Look.", "so ", "\n", "\n", "`", "```", "```tool\n", "> ", "あ。", "{", "[",
-                      "<tool_call>", "</tool_call>", "<|tool_call", "call:read_file{path:a}",
-                      "[TOOL_CALLS]read_file[ARGS]{}", R"({"name":"read_file","arguments":{"path":"a"}})",
+  return random.join({"Look.",
+                      "so ",
+                      "\n",
+                      "\n",
+                      "`",
+                      "```",
+                      "```tool\n",
+                      "> ",
+                      "あ。",
+                      "{",
+                      "[",
+                      "<tool_call>",
+                      "</tool_call>",
+                      "<|tool_call",
+                      "call:read_file{path:a}",
+                      "read_file",
+                      "(path='a')]",
+                      "[read_file(path='a')]",
+                      "<|tool_call_start|>",
+                      "<|tool_call_end|>",
+                      "Action:\n```json",
+                      "[TOOL_CALLS]read_file[ARGS]{}",
+                      R"({"name":"read_file","arguments":{"path":"a"}})",
                       "<function=read_file><parameter=path>a</parameter></function>"});
 }
 

@@ -25,6 +25,9 @@ TEST(ReplyLimits, ArgumentsOfAWrittenCall) {
         fault_of_written("<function=a>" + numbered(count, "<parameter=k#>v</parameter>") + "</function>"),
         fault_of_written("<tool_call>a" + numbered(count, "<arg_key>k#</arg_key><arg_value>v</arg_value>") +
                          "</tool_call>"),
+        fault_of_written("[a(" + numbered(count, "k#=1,") + ")]"),
+        fault_of_written("<invoke name=\"a\">" + numbered(count, "<parameter name=\"k#\">v</parameter>") +
+                         "</invoke>"),
         fault_of_written("call:a{" + numbered(count, "k#:1,") + "}<tool_call|>")};
   };
   EXPECT_THAT(in_each_syntax(kMaxWrittenArguments), testing::Each(ToolCall::Fault::none));
@@ -35,11 +38,12 @@ TEST(ReplyLimits, DepthIsThatOfTheStoreInEverySyntax) {
   const auto faults = [](std::size_t depth) {
     const std::string lists = std::string(depth - 1, '[') + std::string(depth - 1, ']');
     return std::vector{call_from_text("a", "{\"k\":" + lists + ",}").fault,
-                       fault_of_written("call:a{k:" + lists + "}")};
+                       fault_of_written("call:a{k:" + lists + "}"), fault_of_written("[a(k=" + lists + ")]")};
   };
   EXPECT_THAT(faults(kMaxJsonDepth), testing::Each(ToolCall::Fault::none));
   EXPECT_THAT(faults(kMaxJsonDepth + 1), testing::Each(ToolCall::Fault::malformed));
   EXPECT_EQ(call_from_text("a", numbered(100'000, "{\"k\":")).fault, ToolCall::Fault::malformed);
+  EXPECT_EQ(fault_of_written("[a(k=" + numbered(100'000, "[")), ToolCall::Fault::malformed);
 }
 
 TEST(ReplyLimits, CallsThatAreRecoveredFromText) {

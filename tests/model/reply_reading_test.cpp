@@ -100,6 +100,12 @@ TEST_F(ReplyReading, ACallInAnyFamilysSyntaxIsFoundAndNotShown) {
       {"llama", llama},
       {"llama-tagged", "<|python_tag|>" + llama},
       {"llama-typed", R"({"type":"function",)" + llama.substr(1)},
+      {"python-list", "[read_file(path=\"a.txt\")]"},
+      {"python-dict", replace_all(json, "\"", "'")},
+      {"json-list-indented", "[\n  " + json + "\n]"},
+      {"lfm2-remark", "<|tool_call_start|>[read_file(path='a.txt')]<|tool_call_end|>Reading it now."},
+      {"nemotron-missing-bracket", "<TOOLCALL>[" + json + "</TOOLCALL>"},
+      {"minimax-unwrapped", R"(<invoke name="read_file"><parameter name="path">a.txt</parameter></invoke>)"},
       {"llama-function", R"(<function=read_file>{"path":"a.txt"}</function>)"},
   };
   for (const auto& [name, text] : syntaxes) {
@@ -112,6 +118,14 @@ TEST_F(ReplyReading, ACallInAnyFamilysSyntaxIsFoundAndNotShown) {
 
 TEST_F(ReplyReading, ArgumentsArriveAsTheyWereMeant) {
   const std::vector<std::pair<std::string, std::string>> cases = {
+      {"[list_dir(), grep(pattern='a)]', limit=-1,),]",
+       R"([["list_dir",{}],["grep",{"pattern":"a)]","limit":-1}]])"},
+      {"<seed:tool_call><function=grep><parameter=a>\nb\n</parameter></function></seed:tool_call>",
+       R"([["grep",{"a":"\nb\n"}]])"},
+      {R"(<｜DSML｜invoke name="grep"><｜DSML｜parameter name="a" string="false">[1]</｜DSML｜parameter>)"
+       R"(<｜DSML｜parameter name="b" string="true">[1]</｜DSML｜parameter></｜DSML｜invoke>)",
+       R"([["grep",{"a":[1],"b":"[1]"}]])"},
+      {"<|START_THINKING|>So<|END_THINKING|><|START_ACTION|>[" + json + "]<|END_ACTION|>", read_call},
       {"<tool_call>list_dir</tool_call>", R"([["list_dir",{}]])"},
       {R"(<|tool_call>call:read_file{path:<|"|>a, b:c.txt<|"|>,limit:5}<tool_call|>)",
        R"([["read_file",{"path":"a, b:c.txt","limit":5}]])"},
@@ -141,6 +155,16 @@ TEST_F(ReplyReading, WhatIsQuotedOrNotOfferedStaysText) {
       "A sample:\n" + xml + "\nThat is all.",
       json + " is the form.",
       R"({"name":"Taro"})",
+      "{'name': 'Taro'}",
+      "[read_file(path='a.txt')] is the form.",
+      "Like this:\n[read_file(path='a.txt')]",
+      "[read_file](docs/tools.md) reads a file.",
+      "[list(row) for row in rows]",
+      "[list() for row in rows]",
+      "[read_file(path='a.txt'), send_mail(to='b')]",
+      "<|tool_call_start|>[read_file(path='a.txt')]<|tool_call_end|> is the form.",
+      "<code>read_file(path='a.txt')</code>",
+      "functools.partial binds arguments.",
       replace_all(xml, "read_file", "send_mail"),
   };
   for (const std::string& text : texts) {
@@ -177,6 +201,13 @@ TEST_F(ReplyReading, ABrokenCallIsMarkedAndNotShown) {
       {"<function=write_file>\n<parameter=path>\nb\n</parameter>\n<param", cut_off},
       {R"(<|tool_call>call:write_file{path:<|"|>b<|"|>,content:<|"|>one)", cut_off},
       {R"(<tool_call>{"name":"write_file","arguments":{"path": b}}</tool_call>)", malformed},
+      {"[read_file(path='a'), write_file(path='b', content='one", cut_off},
+      {"[write_file(path='b', content='one')", cut_off},
+      {"{'name': 'write_file', 'arguments': {'path': 'b', 'content': 'one", cut_off},
+      {"[write_file(path='b', content='it's')]", malformed},
+      {"<|tool_call_start|>[write_file(path='b', content='f(')]')]<|tool_call_end|>", malformed},
+      {"<function_calls>write_file(path='b', content='f(')\n')</function_calls>", malformed},
+      {"<|tool_call_start|>[read_file('a')]<|tool_call_end|>", malformed},
       {fence + "one t", cut_off},
       {fence + "print(\"<b>\")\"}}\n```", malformed},
       {fence + "end = \"}}\" + x\"}}\n```", malformed},

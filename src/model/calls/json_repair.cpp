@@ -8,6 +8,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "model/calls/call_wrappers.hpp"
 #include "model/calls/markers.hpp"
 
 namespace automata {
@@ -23,9 +24,10 @@ bool is_json_escape(std::string_view after_backslash) {
 // Any other "<" or "`" outside a string comes of a quote that was not escaped, and the string goes on.
 bool begins_closing_markup(std::string_view text) {
   if (consume(text, "```")) return trim(first_line(text)).empty();
-  constexpr auto kEnds = std::to_array<std::string_view>(
-      {"</tool_call>", "</function>", "<tool_call|>", "<|call|>", "<|eom_id|>"});
-  return consume_marker(text, kEnds);
+  constexpr auto kEnds =
+      std::to_array<std::string_view>({"</function>", "<tool_call|>", "<|call|>", "<｜tool▁call▁end｜>"});
+  const auto closes = [&](const CallWrapper& wrapper) { return text.starts_with(wrapper.closer); };
+  return std::ranges::any_of(kCallWrappers, closes) || consume_marker(text, kEnds);
 }
 
 class JsonRepairer {

@@ -5,18 +5,32 @@
 #include "base/text.hpp"
 #include "model/calls/json_repair.hpp"
 #include "model/calls/markers.hpp"
+#include "model/calls/python_literal.hpp"
 #include "model/calls/text_form.hpp"
 
 namespace automata {
 namespace {
 
-constexpr auto kBareJsonOpeners = std::to_array<std::string_view>({"{", "[{"});
 constexpr auto kStrays = std::to_array<std::string_view>(
     {"<|tool_call>", "<|tool_call", "<tool_call|>", "</tool_call>", "<tool_call>"});
 
 bool ends_a_sentence(std::string_view text) {
+  // Command and Seed-OSS go from a thought straight on to the call.
+  constexpr auto kEnds =
+      std::to_array<std::string_view>({".", "!", "。", "！", "<|END_THINKING|>", "</seed:think>"});
   text = trim_end(text);
-  return text.ends_with('.') || text.ends_with('!') || text.ends_with("。") || text.ends_with("！");
+  return std::ranges::any_of(kEnds, [&](std::string_view end) { return text.ends_with(end); });
+}
+
+// Whether `text` begins as a call without markup does: "{", "[{" or "[NAME(". Empty if it ends too soon to
+// say.
+std::optional<bool> begins_bare_call(std::string_view text) {
+  if (!consume(text, "[")) return text.starts_with('{');
+  constexpr std::size_t kReach = 200;
+  const std::string_view inside = after_blanks(text.substr(0, kReach));
+  const std::size_t name = leading_name(inside).size();
+  if (name < inside.size()) return inside[name] == (name == 0 ? '{' : '(');
+  return text.size() < kReach ? std::nullopt : std::optional(false);
 }
 
 // Finds where in a growing text a call could begin: not in quoted text, and not in mid-sentence.
@@ -30,11 +44,9 @@ class CallSpotter {
   bool seek(std::string_view text, bool complete) {
     for (; position_ < text.size(); pass(text)) {
       std::string_view rest = text.substr(position_);
-      const Markers openers = blank_so_far_ && (rest.front() == '{' || rest.starts_with("[{") || rest == "[")
-                                  ? Markers(kBareJsonOpeners)
-                                  : call_openers();
-      const bool undecided = !complete && could_become_marker(rest, openers);
-      if (!undecided && !consume_marker(rest, openers)) continue;
+      const std::optional<bool> bare = blank_so_far_ ? begins_bare_call(rest) : false;
+      const bool undecided = !complete && (!bare.has_value() || could_become_marker(rest, call_openers()));
+      if (!undecided && bare != true && !consume_marker(rest, call_openers())) continue;
       const bool is_fence = text[position_] == '`';
       if (!(is_fence ? rules_->tool_fences : rules_->other_syntaxes) || code_.quoted()) continue;
       if (code_.at_line_start() || is_fence || ends_a_sentence(text.substr(0, position_))) return !undecided;
@@ -74,6 +86,12 @@ std::string_view without_doubtful_end(std::string_view text) {
   }
 }
 
+// LFM2 says what it is doing right after the call, in a new sentence.
+bool is_remark_on_call(std::string_view text, std::string_view rest) {
+  return text.substr(0, text.size() - rest.size()).ends_with("<|tool_call_end|>") && rest.front() >= 'A' &&
+         rest.front() <= 'Z';
+}
+
 struct FoundCalls {
   std::vector<ToolCall> calls;
   bool text_follows = false;
@@ -83,7 +101,7 @@ struct FoundCalls {
 FoundCalls calls_meant_at(std::string_view text, std::size_t start, const RecoveryRules& rules) {
   std::string_view rest = text.substr(start);
   const bool fenced = rest.starts_with(kToolFence);
-  const bool bare = rest.starts_with('{') || rest.starts_with("[{");
+  const bool bare = begins_bare_call(rest) == true;
   std::vector<ToolCall> calls;
   while (true) {
     std::vector<ToolCall> more = read_written_calls(rest, rules.tools);
@@ -100,7 +118,8 @@ FoundCalls calls_meant_at(std::string_view text, std::size_t start, const Recove
   const auto offered = [&](const ToolCall& call) { return find_tool(call.name, rules.tools) != nullptr; };
   // Words on both sides make it a quotation. Words only after it are a result that the model made up.
   const bool stands_alone =
-      !text_follows || (!bare && trim(text.substr(0, start)).empty() && trim(first_line(rest)).empty());
+      !text_follows || (!bare && trim(text.substr(0, start)).empty() &&
+                        (trim(first_line(rest)).empty() || is_remark_on_call(text, rest)));
   if (!stands_alone || !std::ranges::all_of(calls, offered)) return {};
   return {std::move(calls), text_follows};
 }

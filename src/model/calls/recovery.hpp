@@ -30,6 +30,11 @@ Markers call_openers();
 /// that is no call. The names are not checked; `tools` only helps to split one from what follows it.
 std::vector<ToolCall> read_written_calls(std::string_view& text, const std::vector<ToolSpec>& tools);
 
+/// Whether a reply without a real call holds one that was not run. An envelope, which is JSON or a Python
+/// dict with a name and arguments, counts anywhere if it names one of `tools`. A call in a family's markup
+/// counts whatever it names, and so does an envelope that is the whole reply, bare or in one fence.
+bool describes_call(std::string_view text, const std::vector<ToolSpec>& tools);
+
 /// Moves reasoning that a server left in the text, between any family's tags, to where it belongs.
 Model with_thoughts_apart(Model inner);
 

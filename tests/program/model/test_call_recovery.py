@@ -1,4 +1,4 @@
-"""Calls that a model leaves in its text. Each family's syntax is in tests/model/reply_reading_test.cpp."""
+"""Calls that a model leaves in its text. Each family's syntax is in the unit tests in tests/model/."""
 
 import json
 
@@ -18,6 +18,7 @@ READ = [("read_file", {"path": "a.txt"})]
 SYNTAXES = {
     "qwen-xml": f"<tool_call>\n{XML}\n</tool_call>",
     "harmony": HARMONY.format(" <|constrain|>json", "<|call|>"),
+    "lfm2": "<|tool_call_start|>[read_file(path='a.txt')]<|tool_call_end|>",
 }
 
 
