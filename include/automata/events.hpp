@@ -28,6 +28,22 @@ struct FileChange {
   bool operator==(const FileChange&) const = default;
 };
 
+/// What the command that tests the work said of the files as the turn left them.
+struct CheckReport {
+  enum class State {
+    not_due,  ///< No file was changed or was to be, or the turn was cut short.
+    none,     ///< There is no such command.
+    passed,
+    failed,
+    failed_before,  ///< As it did before the turn, and the request is about something else.
+    could_not_run,
+  };
+  State state = State::not_due;
+  std::string command;
+  std::string cause;  ///< Why it could not run.
+  int attempts = 1;
+};
+
 /// How a turn ended. All but `answer` is what the runtime saw, whatever the model claims.
 struct Outcome {
   enum class Status {
@@ -35,12 +51,14 @@ struct Outcome {
     failed,
     limited,  ///< Stopped by `max_steps`, or because the model went round in a loop.
     interrupted,
+    check_failed,
   };
   Status status = Status::done;
   std::string answer;
   std::string reason;  ///< Why it is not `done`, with the remedy.
   std::vector<FileChange> changes;
   std::string failed_command;  ///< The turn's last command, if that failed.
+  CheckReport check;
 };
 
 struct PlanItem {
@@ -111,6 +129,7 @@ struct ToolStarted {
   std::string name;
   std::string subject;  ///< The main argument: the path, the pattern or the command.
   Json arguments;
+  bool is_check = false;  ///< The runtime's own call, and not the model's.
 };
 
 /// The next piece of a running command's output.
@@ -137,6 +156,17 @@ struct Plan {
 /// A message that was given to Agent::steer has reached the model.
 struct Steered {
   std::string text;
+};
+
+/// The check kept failing, so the turn's changes have been taken back and the model starts afresh.
+struct AttemptStarted {
+  int number = 0;  ///< From 2.
+  int limit = 0;
+};
+
+/// No attempt passed the check, so the files are back as the best one left them.
+struct AttemptRestored {
+  int number = 0;
 };
 
 struct Notice {
@@ -187,7 +217,8 @@ using Event =
     std::variant<event::Preparing, event::ConversationStarted, event::RequestStarted, event::Prefill,
                  event::Reasoning, event::Text, event::CallDraft, event::ReplyDiscarded, event::ReplyFinished,
                  event::ToolStarted, event::ToolOutput, event::ToolFinished, event::Plan, event::Steered,
-                 event::Notice, event::TurnFinished, event::Nested, event::TurnStarted, event::Announcement>;
+                 event::Notice, event::TurnFinished, event::Nested, event::TurnStarted, event::Announcement,
+                 event::AttemptStarted, event::AttemptRestored>;
 
 /// Called on the thread that does the work, which waits for it. It must not throw.
 using Listener = std::function<void(const Event&)>;
@@ -205,6 +236,8 @@ struct Question {
     tool,            ///< `subject` is a tool listed in `ask`; `details` are its arguments.
     irreversible,    ///< `subject` is a directory; `details` are the files in it that undo cannot save.
     changed_server,  ///< `subject` is an MCP server; `details` are its files that have changed.
+    slow_check,      ///< `subject` is a check that ran out of time, and would be run again to its end.
+    set_aside,  ///< `subject` is a failing check; `details` are the files that a new attempt would reset.
   };
   Kind kind = Kind::tool;
   std::string subject;

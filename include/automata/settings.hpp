@@ -160,6 +160,9 @@ struct Settings {
   std::vector<std::string> profiles;  ///< The names of all that the files have.
   EdgeSettings edge;
   SpeechSettings speech;
+
+  std::optional<std::string> check;  ///< Unset, it is found from the project. "" is none.
+  int attempts = 8;
 };
 
 struct SettingsRequest {

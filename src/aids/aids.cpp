@@ -4,6 +4,9 @@
 
 #include "agent/context/request_builder.hpp"
 #include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "os/clock.hpp"
 
 namespace automata {
@@ -33,13 +36,41 @@ class ClockPreface : public Extension {
 
 std::unique_ptr<Extension> clock_preface() { return std::make_unique<ClockPreface>(); }
 
-bool is_file_tool(const ToolSpec& tool) { return has_tool(Settings(), tool.name); }
+bool is_final_answer(const Turn& turn, const Reply& reply) {
+  return turn.conversation.is_answered() && reply.stop == Reply::Stop::finished &&
+         !trim(reply.message.text).empty();
+}
 
-bool aids_file_work(const Turn& turn, Aid aid) {
-  const std::vector<ToolSpec>& tools = turn.gate.specs();
-  const auto is_behind_sub_agent = [](const ToolSpec& tool) { return tool.stands_in && is_file_tool(tool); };
-  return aids_constrained_mode(turn, aid) && std::ranges::any_of(tools, is_file_tool) &&
-         std::ranges::none_of(tools, is_behind_sub_agent);
+bool works_on_files(const Turn& turn) {
+  return std::ranges::any_of(turn.gate.specs(), [](const ToolSpec& tool) {
+    return tool.kind == Tool::Kind::read && !tool.stands_in;
+  });
+}
+
+bool can_run_commands(const Turn& turn) {
+  return std::ranges::any_of(
+      turn.gate.specs(), [](const ToolSpec& tool) { return tool.name == "run_command" && !tool.stands_in; });
+}
+
+std::string ask_about_request(const Turn& turn, std::string_view question, const std::string& before) {
+  constexpr std::size_t kMaxQuoted = 240;
+  std::vector<std::string> said = corrections_in(turn.entries());
+  said.insert(said.begin(), turn.request().text);
+  const std::string text = join(said, "\n");
+  const std::string quoted =
+      text.size() <= kMaxQuoted
+          ? text
+          : fmt::format("{} ... {}", utf8_head(text, kMaxQuoted / 2), utf8_tail(text, kMaxQuoted / 2));
+  const std::vector<std::string_view> lines = split(prompt_text(question), '\n');
+  std::vector<std::string> choices;
+  std::map<std::string, std::string> keys;
+  for (const std::string_view line : std::span(lines).subspan(2)) {
+    const std::size_t colon = line.find(": ");
+    keys[choices.emplace_back(line.substr(colon + 2))] = line.substr(0, colon);
+  }
+  const std::string asked =
+      fmt::format("{}{}\n{}", before, prompt("side.request", fmt::arg("request", quoted)), lines[0]);
+  return keys[ask_to_choose(turn.context, asked, std::string(lines[1]), choices, turn.stop)];
 }
 
 }  // namespace automata

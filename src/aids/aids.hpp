@@ -4,9 +4,10 @@
 
 #include "agent/extension.hpp"
 #include "config/names.hpp"
+#include "tools/tools.hpp"
 
-// Extensions that help a weak model. Each checks its own switch with aid_is_on(); the two limits share
-// `steer_grammar`, and the clock has none.
+// Extensions that help a weak model. Each checks its own switch with aid_is_on(); the limits and holds
+// share `steer_grammar`, and the clock and the check have none.
 namespace automata {
 
 /// Puts the time before a request.
@@ -15,8 +16,15 @@ std::unique_ptr<Extension> clock_preface();
 /// Warns of a call that keeps giving the same result, and then stops the turn.
 std::unique_ptr<Extension> loop_guard();
 
-/// Shows the files that a request is about, and holds the grammar to the steps that it seems to call for.
-std::unique_ptr<Extension> planner();
+/// Puts a map of the project, its test command and the files that a request is about before the request.
+std::unique_ptr<Extension> project_preface();
+
+/// Runs the check before a turn ends, feeds a failure back, and starts afresh when mending leads nowhere. It
+/// also asks a model that has done nothing whether something was wanted.
+std::unique_ptr<Extension> checked_work(const ToolKit& kit);
+
+/// Takes out of a held step what the files rule out. It comes after all that hold a step.
+std::unique_ptr<Extension> file_holds();
 
 /// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the
 /// request, and a sub-agent in its place gets the whole request. If that only asks what the page says, the
@@ -29,7 +37,7 @@ std::unique_ptr<Extension> address_limits();
 /// It allows two list calls then, and none at first if memories were attached and no list is mentioned.
 std::unique_ptr<Extension> memory_limits();
 
-/// Tells the model when the Python or JSON that it has written does not parse.
+/// Tells the model when a file that it has changed no longer parses.
 std::unique_ptr<Extension> syntax_check();
 
 /// Tells the model, a bounded number of times, what was wrong with a reply that did nothing. Then, or when it
@@ -40,10 +48,20 @@ inline bool aids_constrained_mode(const Turn& turn, Aid aid) {
   return turn.context.model().mode() == ToolMode::constrained && aid_is_on(turn.settings, aid);
 }
 
-/// Whether it is one of the default tools, which all work on the directory's files.
-bool is_file_tool(const ToolSpec& tool);
+/// Whether the reply is the model's last word so far, and not one that nudger() deals with.
+bool is_final_answer(const Turn& turn, const Reply& reply);
 
-/// As aids_constrained_mode, and the model works on the files itself, not through a sub-agent.
-bool aids_file_work(const Turn& turn, Aid aid);
+// Each asks whether the model does so itself, and not through a sub-agent.
+bool works_on_files(const Turn& turn);
+bool can_run_commands(const Turn& turn);
+
+inline bool shows_files(const Turn& turn) {
+  return aid_is_on(turn.settings, Aid::file_context) && works_on_files(turn) && !turn.context.is_spoken();
+}
+
+/// Asks the model the question of that name about the user's words, which it quotes: with those before its
+/// eyes, a weak model answers by them. The prompt's first line is the question, the second opens the reply,
+/// and each further one is "KEY: a way to go on". Returns the key, or nothing as ask_to_choose does.
+std::string ask_about_request(const Turn& turn, std::string_view question, const std::string& before = "");
 
 }  // namespace automata

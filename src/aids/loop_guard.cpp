@@ -7,7 +7,13 @@ namespace {
 
 class LoopGuard : public TurnHook {
  public:
-  void before_step(const Turn& /*turn*/, StepGuide& guide) override {
+  void before_step(const Turn& turn, StepGuide& guide) override {
+    // A fresh attempt does not know the calls of those before it.
+    const Entry* restart = last_entry<entry::Restart>(turn.entries());
+    if (restart != nullptr && std::exchange(restart_, restart->id) != restart->id) {
+      counts_.clear();
+      barred_.clear();
+    }
     std::ranges::move(std::exchange(barred_, {}), std::back_inserter(guide.barred_tools));
   }
 
@@ -41,6 +47,7 @@ class LoopGuard : public TurnHook {
  private:
   std::map<std::size_t, int> counts_;
   std::vector<std::string> barred_;
+  std::int64_t restart_ = 0;
 };
 
 }  // namespace

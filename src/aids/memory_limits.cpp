@@ -2,6 +2,7 @@
 
 #include "aids/aids.hpp"
 #include "aids/request_words.hpp"
+#include "base/key_words.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 
@@ -9,13 +10,13 @@ namespace automata {
 namespace {
 
 bool may_ask_of_a_list(const std::string& request) {
-  const auto is_sign = [](const std::string& word) {
+  const auto is_sign = [](std::string_view word) {
     return is_among(word,
                     "agenda buy due list lists need next note notes plan planned plans reminder reminders "
                     "schedule scheduled shopping task tasks to-do today todo tomorrow tonight");
   };
-  const std::string text = fold_width(request);
-  return std::ranges::any_of(words_of(text), is_sign) ||
+  const std::string text = ascii_lower(fold_width(request));
+  return std::ranges::any_of(runs_of(text, "-"), is_sign) ||
          std::ranges::any_of(
              split("リスト リマインダ タスク メモ 予定 用事 やること 買 次 今日 今夜 明日", ' '),
              [&](std::string_view sign) { return contains(text, sign); });

@@ -3,6 +3,7 @@
 #include "aids/aids.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "model/calls/recovery.hpp"
 
 namespace automata {
 namespace {
@@ -46,9 +47,17 @@ bool announces_work(std::string_view text) {
 
 class Nudger : public TurnHook {
  public:
+  void before_step(const Turn& /*turn*/, StepGuide& guide) override {
+    guide.is_held = std::exchange(must_hold_, false) || guide.is_held;
+    guide.must_call = std::exchange(must_call_, false) || guide.must_call;
+  }
+
   void after_step(const Turn& turn, const Reply& reply) override {
     const Message& message = reply.message;
     if (!message.calls.empty()) {
+      const auto is_invalid = [](const entry::Result& result) { return result.details.contains("invalid"); };
+      must_hold_ =
+          aid_is_on(turn.settings, Aid::nudges) && std::ranges::all_of(turn.last_results(), is_invalid);
       in_a_row_ = 0;
       return;
     }
@@ -71,9 +80,13 @@ class Nudger : public TurnHook {
       throw LimitReached(
           "The answer was cut off at the token limit. Ask it to go on, or raise `max_tokens`.");
     }
-    if (!turn.gate.specs().empty() && may_nudge(turn) && announces_work(message.text) &&
-        turn.ask_model(prompt("nudge.has_work_left")) == true)
+    if (turn.gate.specs().empty() || !may_nudge(turn) || !turn.conversation.is_answered()) return;
+    if (describes_call(message.text, turn.gate.specs())) {
+      // A call that it explains is no slip, and a second time it plainly does.
+      must_call_ = !std::exchange(has_described_, true) && nudge(turn, "nudge.described");
+    } else if (announces_work(message.text) && turn.ask_model(prompt("nudge.has_work_left")) == true) {
       nudge(turn, "nudge.announced");
+    }
   }
 
  private:
@@ -82,11 +95,15 @@ class Nudger : public TurnHook {
   bool nudge(const Turn& turn, std::string_view note) {
     if (!may_nudge(turn)) return false;
     ++in_a_row_;
+    must_hold_ = true;
     turn.conversation.append(entry::Note{prompt(note)});
     return true;
   }
 
   int in_a_row_ = 0;
+  bool must_hold_ = false;
+  bool must_call_ = false;
+  bool has_described_ = false;
 };
 
 }  // namespace

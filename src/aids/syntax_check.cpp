@@ -1,50 +1,144 @@
+#include <toml++/toml.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
 #include "aids/aids.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
-#include "os/process/sandbox.hpp"
+#include "os/process/process.hpp"
+#include "workspace/outline.hpp"
+#include "workspace/project_files.hpp"
 
 namespace automata {
 namespace {
 
-// Empty if it parses, or cannot be checked. Python only parses the text, so it needs no sandbox.
-std::string syntax_error(const Workspace& workspace, const Fd& file, bool is_json) {
-  constexpr auto kParser = R"(
+/// A program that only parses its input, and so needs no sandbox. It prints an error that holds `mark`.
+struct Parser {
+  std::string_view endings;
+  std::string_view program;
+  std::string_view arguments;  ///< With a "|" between them.
+  std::string_view mark;
+};
+
+constexpr std::string_view kParsePython = R"(-I|-S|-W|ignore|-c|
 import sys
-text = open(3, encoding="utf-8-sig").read()
 try:
-    __import__("json").loads(text) if sys.argv[1] == "json" else compile(text, "", "exec", 1024)
-except (SyntaxError, ValueError) as error:
-    sys.exit(print(f"line {error.lineno}: {error.msg}") or 3)
+    compile(sys.stdin.buffer.read(), "", "exec", 8192)
+except SyntaxError as error:
+    sys.exit(f"line {error.lineno}: {error.msg}\n{error.text or ''}")
 )";
-  const auto python = find_program_outside("python3", workspace.writable_directories());
-  if (!python || !file) return "";
-  std::string printed;
+
+// A file with two parsers is broken only if both say so.
+constexpr auto kParsers = std::to_array<Parser>({
+    {"py", "python3", kParsePython, "line "},
+    {"js mjs", "node", "--input-type=module|--check", "SyntaxError"},
+    {"js cjs", "node", "--input-type=commonjs|--check", "SyntaxError"},
+    {"sh bash", "bash", "-n|-O|extglob", "line "},
+    {"rb", "ruby", "--disable-gems|-c", "error"},
+    {"php", "php", "-n|-l", "error"},
+    {"go", "gofmt", "-e|-l", "<standard input>:"},
+    {"rs", "rustfmt", "--edition|2021|--emit|stdout", "--> <stdin>"},
+    {"lua", "luac", "-p|-", "stdin:"},
+});
+
+std::string error_from(const Parser& parser, std::string_view text, const Workspace& workspace) {
+  constexpr std::size_t kMaxLines = 5;
+  const auto program = find_program_outside(parser.program, workspace.writable_directories());
+  if (!program) return "";
   const OpenDirectory elsewhere("/");  // A version manager would read the project's own files.
-  const Launch launch{
-      .argv = {*python, "-I", "-S", "-W", "ignore", "-c", kParser, is_json ? "json" : "python"},
-      .directory = elsewhere.descriptor(),
-      .handed_over = {file.get()}};
-  const RunResult run = run_process(launch, {Seconds(5)}, [&](std::string_view piece) {
-    printed += piece;
-    return true;
+  Launch launch{.argv = {*program}, .directory = elsewhere.descriptor(), .input = kPipedInput};
+  for (const std::string_view argument : split(parser.arguments, '|')) launch.argv.emplace_back(argument);
+  std::string printed;
+  Process process(std::move(launch), [&](std::string_view piece) {
+    return printed.append(piece).size() < 4 * text.size() + 9999;
   });
-  return run.status == 3 ? escape_invalid_utf8(utf8_head(first_line(printed), 200)) : "";
+  process.write(text);
+  process.close_input();
+  const RunResult run = process.wait({Seconds(5)});
+  // JSX stands in .js files too.
+  if (run.end != RunResult::End::exited || run.status == 0 || !contains(printed, parser.mark) ||
+      contains(printed, "token '<'"))
+    return "";
+  std::vector<std::string_view> lines = split(printed, '\n');
+  std::erase_if(lines, [](std::string_view line) {
+    return trim(line).empty() || line.starts_with("    at ") || line.starts_with("Node.js ");
+  });
+  lines.resize(std::min(lines.size(), kMaxLines));
+  for (std::string_view& line : lines) line = utf8_head(line, 200);
+  return replace_all(join(lines, "\n"), "[stdin]:", "line ");
+}
+
+std::string error_in_data(std::string_view ending, const std::string& text) {
+  try {
+    if (is_among(ending, "json ipynb") && !trim(text).empty())
+      std::ignore = Json::parse(
+          text, [](int, Json::parse_event_t, Json&) { return false; }, true, /*ignore_comments=*/true);
+    if (ending == "toml") std::ignore = toml::parse(text);
+    if (is_among(ending, "yaml yml") && !contains(text, "{{")) YAML::LoadAll(text);
+    return "";
+  } catch (const toml::parse_error& error) {
+    return fmt::format("line {}: {}", error.source().begin.line, error.description());
+  } catch (const std::exception& error) {
+    const std::string_view message = error.what();
+    return std::string(utf8_head(message.substr(std::min(message.find("line "), message.size())), 300));
+  }
+}
+
+// Empty if it parses, or cannot be checked.
+std::string syntax_error(const Workspace& workspace, const std::string& path, const std::string& text) {
+  const std::string ending = path.substr(path.rfind('.') + 1);
+  std::string error = error_in_data(ending, text);
+  for (const Parser& parser : kParsers) {
+    if (!is_among(ending, parser.endings)) continue;
+    const std::string found = error_from(parser, text, workspace);
+    if (found.empty()) return "";
+    if (error.empty()) error = found;
+  }
+  return escape_invalid_utf8(error);
+}
+
+// Line numbers move with any edit.
+bool is_same_error(std::string left, std::string right) {
+  for (std::string* error : {&left, &right})
+    std::erase_if(*error, [](char byte) { return byte >= '0' && byte <= '9'; });
+  return left == right;
+}
+
+std::string note_on(const Turn& turn, const std::string& path) {
+  const std::optional<std::string> text = read_project_file(turn.workspace, path);
+  if (!text) return "";
+  const std::string error = syntax_error(turn.workspace, path, *text);
+  // After a comment's mark, such a line even parses.
+  const bool is_one_line = is_source_file(path) && !contains(trim(*text), "\n") && contains(*text, "\\n");
+  if (is_one_line && (!error.empty() || text->starts_with('#') || text->starts_with("//")))
+    return prompt("check.escaped_lines", fmt::arg("path", path));
+  if (error.empty()) return "";
+  const std::optional<std::string> before = turn.journal.content_before(turn.conversation.turn_id(), path);
+  if (before && is_same_error(syntax_error(turn.workspace, path, *before), error)) return "";
+  // A parser quotes parts of lines, in which a secret would not be known again.
+  const bool has_secrets = turn.workspace.secrets().mask_file(path, *text).has_masks();
+  return std::string(
+      trim_end(prompt("check.syntax", fmt::arg("path", path), fmt::arg("error", has_secrets ? "" : error))));
 }
 
 class SyntaxCheck : public TurnHook {
  public:
   void after_step(const Turn& turn, const Reply& /*reply*/) override {
-    std::string note;
+    constexpr std::size_t kMaxFiles = 8;  // More come from a tool such as git, and not from the model's hand.
+    std::set<std::string> paths;
     for (const entry::Result& result : turn.last_results()) {
-      const bool is_json = result.subject.ends_with(".json");
-      if (!result.wrote_a_file() || !(is_json || result.subject.ends_with(".py"))) continue;
-      const Location place = turn.workspace.locate(result.subject, Workspace::Intent::read);
-      const std::string error = syntax_error(turn.workspace, place.directory.open_file(place.name), is_json);
-      if (!error.empty())
-        note = prompt("check.syntax", fmt::arg("path", place.path), fmt::arg("error", error));
+      if (result.changes.size() > kMaxFiles) continue;
+      for (const FileChange& change : result.changes) paths.insert(change.path);
     }
-    if (!note.empty()) turn.conversation.append(entry::Note{note});
+    std::vector<std::string> notes;
+    for (const std::string& path : paths) {
+      if (std::string note = note_on(turn, path); !note.empty()) notes.push_back(std::move(note));
+    }
+    if (!notes.empty()) turn.conversation.append(entry::Note{join(notes, "\n")});
   }
 };
 
@@ -52,7 +146,7 @@ class SyntaxCheck : public TurnHook {
 
 std::unique_ptr<Extension> syntax_check() {
   return hook_extension<SyntaxCheck>(
-      [](const Turn& turn) { return aids_file_work(turn, Aid::syntax_check); });
+      [](const Turn& turn) { return aid_is_on(turn.settings, Aid::syntax_check); });
 }
 
 }  // namespace automata

@@ -196,9 +196,23 @@ void Agent::Impl::close_last_turn() {
                                        prompt(&call == open.data() ? "gate.outcome_unknown" : "gate.not_run"),
                                        false});
   }
+  clear_shelves();
   if (!conversation_.is_answered())
     conversation_.append(entry::Response{{.role = Message::Role::assistant, .text = partial_reply_}});
   partial_reply_.clear();
+}
+
+// Work that the turn had set aside comes back, unless other work has taken its place.
+void Agent::Impl::clear_shelves() {
+  if (conversation_.last_turn().empty()) return;
+  const std::int64_t turn = conversation_.turn_id();
+  for (const std::int64_t shelf : journal_.shelves_of(conversation_.info().id, turn)) {
+    if (fs::is_directory(conversation_.info().folder) && journal_.changes_of(turn).empty()) {
+      workspace_.open(conversation_.info().folder);
+      journal_.unshelve(shelf, turn);
+    }
+    journal_.drop_shelf(shelf);
+  }
 }
 
 ModelInfo Agent::Impl::connect(const std::stop_token& stop) {

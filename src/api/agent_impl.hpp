@@ -85,6 +85,7 @@ class Agent::Impl {
   void enter_conversation();
   void begin_conversation(const std::string& title);
   void close_last_turn();
+  void clear_shelves();
   void require_last_turn(std::int64_t turn) const;
   UndoReport undo_last_turn();
   Outcome take_turn(const std::function<void()>& check, const MakeInput& make_input,
@@ -92,7 +93,7 @@ class Agent::Impl {
   void store_request(const Turn& turn, const MakeInput& make_input);
   TurnInput take_back_request(const RetryOptions& options);
   void settle_directory(const std::stop_token& stop);
-  std::string work(const Turn& turn);
+  TurnHooks hooks_for(const Turn& turn);
   void end_turn(Outcome& outcome);
 
   Settings settings_;

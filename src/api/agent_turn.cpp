@@ -84,6 +84,7 @@ Outcome Agent::Impl::take_turn(const std::function<void()>& check, const MakeInp
   using Status = Outcome::Status;
   Outcome outcome;
   bool begun = false;
+  bool is_server_gone = false;
   const auto attempt = [&](const auto& part) {
     const auto record = [&](Status status, const std::exception& error) {
       if (outcome.status == Status::done)
@@ -97,7 +98,7 @@ Outcome Agent::Impl::take_turn(const std::function<void()>& check, const MakeInp
       record(Status::limited, error);
     } catch (const ServerGone& error) {
       record(Status::failed, error);
-      connected_.reset();  // The next turn looks for it again, or starts it.
+      is_server_gone = true;
     } catch (const std::exception& error) {
       record(Status::failed, error);
     }
@@ -117,8 +118,13 @@ Outcome Agent::Impl::take_turn(const std::function<void()>& check, const MakeInp
       notify_(event::Steered{std::move(text)});
     settle_directory(stop);
     copies_.write(workspace_, settings_.in_place ? &journal_ : nullptr, conversation_.turn_id());
-    outcome.answer = work(turn);
+    const TurnHooks hooks = hooks_for(turn);
+    attempt([&] { outcome.answer = run_turn(turn, hooks); });
+    if (outcome.status == Status::limited && conversation_.is_answered())
+      outcome.answer = last_entry<entry::Response>(turn.entries())->as<entry::Response>()->message.text;
+    for (const auto& hook : hooks) hook->conclude(turn, outcome);
   });
+  if (is_server_gone) connected_.reset();  // The next turn looks for it again, or starts it.
   if (begun) attempt([&] { end_turn(outcome); });
   notify_(event::TurnFinished{outcome});
   return outcome;
@@ -163,20 +169,20 @@ void Agent::Impl::settle_directory(const std::stop_token& stop) {
   notify_(event::ConversationStarted{info.id, info.title, info.folder});
 }
 
-std::string Agent::Impl::work(const Turn& turn) {
+TurnHooks Agent::Impl::hooks_for(const Turn& turn) {
   TurnHooks hooks;
   for (const auto& extension : extensions_) extension->begin_turn(turn, hooks);
   hooks.push_back(std::make_unique<OwnHook>(*this));
-  return run_turn(turn, hooks);
+  return hooks;
 }
 
 void Agent::Impl::end_turn(Outcome& outcome) {
-  const bool cut_short = outcome.status == Outcome::Status::limited && conversation_.is_answered();
   close_last_turn();
   const std::span<const Entry> turn = conversation_.last_turn();
-  if (cut_short) outcome.answer = last_entry<entry::Response>(turn)->as<entry::Response>()->message.text;
   outcome.changes = journal_.changes_of(turn.front().id);
-  outcome.failed_command = failed_command(turn);
+  // The check is the later word on the same command.
+  if (std::string failed = failed_command(turn); failed != outcome.check.command)
+    outcome.failed_command = std::move(failed);
   conversation_.record_outcome(outcome);
   history_changed();
   store_.execute("PRAGMA shrink_memory");  // The cache would fill with pages that are never read again.

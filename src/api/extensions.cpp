@@ -11,13 +11,14 @@ namespace automata {
 namespace {
 
 void add_aids(Extensions& list) {
-  for (const auto make : {loop_guard, planner, address_limits, memory_limits, syntax_check, nudger})
+  for (const auto make : {loop_guard, address_limits, memory_limits, syntax_check, nudger, file_holds})
     list.push_back(make());
 }
 
 // For a sub-agent, which is handed its tools, and for a bare agent.
 Extensions only_aids() {
   Extensions list;
+  list.push_back(project_preface());
   list.push_back(clock_preface());
   add_aids(list);
   return list;
@@ -33,12 +34,14 @@ Extensions make_extensions(const ToolKit& kit, std::vector<Tool> tools, bool bar
     list.push_back(caller_tools(kit, std::move(tools)));
     return list;
   }
+  list.push_back(project_preface());
   list.push_back(clock_preface());
   list.push_back(built_in_tools(kit));
   list.push_back(planning(kit.settings));
   list.push_back(long_term_memory(kit));
-  add_aids(list);
   list.push_back(assistant_tools(kit));
+  list.push_back(checked_work(kit));
+  add_aids(list);
   list.push_back(caller_tools(kit, std::move(tools)));
   list.push_back(skill_reader(kit.settings));
   list.push_back(mcp_tools(kit));

@@ -67,6 +67,14 @@ class Replay {
     emit_(result.as_event());
   }
 
+  void show(const entry::Aside& aside) {
+    const entry::Result& result = aside.result;
+    emit_(event::ToolStarted{result.call_id, result.tool, result.subject, Json::object(), /*is_check=*/true});
+    emit_(result.as_event());
+  }
+
+  void show(const entry::Restart& restart) { emit_(restart.as_event()); }
+
   // A turn that died has no outcome. Nor has one from before outcomes were stored, but that has its answer.
   void finish_turn() {
     const Message last = std::exchange(last_, {});
@@ -76,8 +84,8 @@ class Replay {
     const bool is_answered = !last.text.empty() && last.calls.empty();
     if (!is_stored && !is_answered) return;
     Outcome outcome = is_stored ? decode_outcome(rows.text(0)) : Outcome();
-    if (is_answered &&
-        (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::limited))
+    if (is_answered && outcome.status != Outcome::Status::failed &&
+        outcome.status != Outcome::Status::interrupted)
       outcome.answer = last.text;
     emit_(event::TurnFinished{std::move(outcome)});
   }

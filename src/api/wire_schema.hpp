@@ -10,7 +10,12 @@ namespace automata::wire {
 
 // In the order of the enumerators.
 constexpr auto names(FileChange::Kind) { return std::array{"created", "modified", "deleted"}; }
-constexpr auto names(Outcome::Status) { return std::array{"done", "failed", "limited", "interrupted"}; }
+constexpr auto names(Outcome::Status) {
+  return std::array{"done", "failed", "limited", "interrupted", "check_failed"};
+}
+constexpr auto names(CheckReport::State) {
+  return std::array{"not_due", "none", "passed", "failed", "failed_before", "could_not_run"};
+}
 constexpr auto names(PlanItem::State) { return std::array{"pending", "active", "done"}; }
 constexpr auto names(UndoSummary::Action) { return std::array{"undo", "redo", "retry"}; }
 constexpr auto names(event::Notice::Level) { return std::array{"debug", "info", "warning"}; }
@@ -20,8 +25,8 @@ constexpr auto names(RepositoryChange::Result) {
   return std::array{"reverted", "changed_since", "pushed", "not_saved"};
 }
 constexpr auto names(Question::Kind) {
-  return std::array{"trust", "start_server", "download",      "unsandboxed",
-                    "tool",  "irreversible", "changed_server"};
+  return std::array{"trust",        "start_server",   "download",   "unsandboxed", "tool",
+                    "irreversible", "changed_server", "slow_check", "set_aside"};
 }
 
 // A name from a later release must not read as a success.
@@ -40,6 +45,9 @@ concept Is = std::same_as<const Given, const Type>;
 
 // Each passes the name and the member of every field to `io`, which is a writer or a reader.
 void fields(auto& io, Is<FileChange> auto& x) { io("path", x.path)("kind", x.kind); }
+void fields(auto& io, Is<CheckReport> auto& x) {
+  io("state", x.state)("command", x.command)("cause", x.cause)("attempts", x.attempts);
+}
 void fields(auto& io, Is<PlanItem> auto& x) { io("text", x.text)("state", x.state); }
 void fields(auto& io, Is<event::TurnStarted::Attached> auto& x) {
   io("name", x.name)("path", x.path)("picture", x.picture);
@@ -64,6 +72,7 @@ void fields(auto& io, Is<event::ReplyFinished> auto& x) {
 }
 void fields(auto& io, Is<event::ToolStarted> auto& x) {
   io.type("tool_started")("id", x.id)("name", x.name)("subject", x.subject)("arguments", x.arguments);
+  io("is_check", x.is_check);
 }
 void fields(auto& io, Is<event::ToolOutput> auto& x) { io.type("tool_output")("id", x.id)("text", x.text); }
 void fields(auto& io, Is<event::ToolFinished> auto& x) {
@@ -72,6 +81,10 @@ void fields(auto& io, Is<event::ToolFinished> auto& x) {
 }
 void fields(auto& io, Is<event::Plan> auto& x) { io.type("plan")("items", x.items); }
 void fields(auto& io, Is<event::Steered> auto& x) { io.type("steered")("text", x.text); }
+void fields(auto& io, Is<event::AttemptStarted> auto& x) {
+  io.type("attempt_started")("number", x.number)("limit", x.limit);
+}
+void fields(auto& io, Is<event::AttemptRestored> auto& x) { io.type("attempt_restored")("number", x.number); }
 void fields(auto& io, Is<event::Notice> auto& x) { io.type("notice")("level", x.level)("text", x.text); }
 void fields(auto& io, Is<event::Nested> auto& x) { io.type("nested")("id", x.id)("event", x.event); }
 void fields(auto& io, Is<event::TurnStarted> auto& x) {
@@ -83,7 +96,7 @@ void fields(auto& io, Is<event::Announcement> auto& x) {
 void fields(auto& io, Is<event::TurnFinished> auto& x) {
   io.type("turn_finished")("status", x.outcome.status)("answer", x.outcome.answer)("reason",
                                                                                    x.outcome.reason);
-  io("changes", x.outcome.changes)("failed_command", x.outcome.failed_command);
+  io("changes", x.outcome.changes)("failed_command", x.outcome.failed_command)("check", x.outcome.check);
 }
 
 void fields(auto& io, Is<RepositoryChange> auto& x) {

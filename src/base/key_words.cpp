@@ -54,7 +54,6 @@ std::vector<std::string> key_words_of(std::string_view text) {
       word.remove_suffix(ending.size());
       break;
     }
-    if (word.starts_with("defin")) word = "def";
     if (std::ranges::count(keys, word) == 0) keys.emplace_back(word);
   }
   return keys;

@@ -328,6 +328,8 @@ std::map<std::string, KeyReader> top_level_keys() {
       {"temperature", key(&Settings::temperature, [](Value value) { return value.number(0, 2); })},
       {"max_tokens", key(&Settings::max_tokens, integer_from(1))},
       {"max_steps", key(&Settings::max_steps, integer_from(1))},
+      {"check", key(&Settings::check, [](Value value) { return std::string(trim(value.text())); })},
+      {"attempts", key(&Settings::attempts, integer_from(1, 100))},
       {"max_context_chars", key(&Settings::max_context_chars, integer_from(500))},
       {"enable_thinking", key(&Settings::enable_thinking, boolean)},
       {"stream", key(&Settings::stream, boolean)},

@@ -92,6 +92,8 @@ void add_model_permissions(const Settings& before, const Settings& after,
 
 void add_command_permissions(const Settings& before, const Settings& after,
                              std::vector<std::string>& permissions) {
+  if (after.check != before.check && !after.check.value_or("").empty())
+    permissions.push_back("check runs, after each change: " + dump(*after.check));
   if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::off)
     permissions.emplace_back("sandbox is off for commands");
   if (after.sandbox != before.sandbox && after.sandbox == SandboxMode::landlock)

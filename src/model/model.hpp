@@ -43,24 +43,25 @@ struct ToolSpec {
   Tool::Kind kind = Tool::Kind::other;
 };
 
-/// What the content of a file that is written whole must be like.
-struct FileShape {
-  bool is_json = false;
-  /// How its outermost lines begin, in order. An empty one stands for any lines.
-  std::vector<std::string> line_starts;
+/// In place of the settings' own.
+struct Sampling {
+  double temperature = 0;
+  std::optional<int> seed;
 };
 
-/// What the runtime knows of the next step. Only a grammar can use it, and it never changes the prompt.
-/// The model may always answer instead of calling a tool.
-/// A subject or a thought that ends in a space is only a beginning.
+/// What the runtime knows of the next step. It never changes the prompt.
 struct StepGuide {
-  std::map<std::string, std::vector<std::string>> subjects;  ///< By tool: all that its main argument may be.
-  std::map<std::string, FileShape>
-      shapes;  ///< By path, for those among the subjects of a tool that writes whole files.
+  /// Holds the server to a valid step, as `constrained` mode always does. What follows acts only then.
+  bool is_held = false;
+  bool must_call = false;  ///< Otherwise the model may answer.
+  /// By tool: all that its main argument may be.
+  std::map<std::string, std::vector<std::string>> subjects;
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
-  std::string answer_opening;
-  std::string thought;  ///< Put into the model's mouth, to set it on its way.
+  /// Put into the model's mouth, to set it on its way. One that ends in a space is only a beginning.
+  std::string thought;
+
+  std::optional<Sampling> sampling;  ///< Acts on any step.
 };
 
 struct Request {
@@ -72,6 +73,8 @@ struct Request {
   bool thinking = false;
   bool spoken = false;  ///< As in AgentOptions.
   StepGuide guide;
+  /// For a side request: the model's likeliest of these words, where the server can be held to them.
+  std::vector<std::string> choices;
   std::string grammar;
   Json schema;
   /// Asked when the request has had to wait. If so, it is not sent, and the reply is empty.

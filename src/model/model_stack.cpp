@@ -33,6 +33,15 @@ Model with_readable_drafts(Model inner) {
   };
 }
 
+Model held_to_choices(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    Request held = request;
+    held.grammar = choice_grammar(request.choices);
+    return inner(held, notify, stop);
+  };
+}
+
 }  // namespace
 
 ModelStack::ModelStack(const Settings& settings, ChatClient client, bool has_tools, const Listener& notify,
@@ -102,12 +111,21 @@ Model ModelStack::in_tool_mode(const Request& request) {
       return inner(with_worked_examples(asked), notify, stop);
     };
   };
-  if (constrained && server().dialect.constraint == Dialect::Constraint::grammar)
-    return taught(in_grammar_mode(std::move(model)));
+  const Dialect::Constraint constraint = server().dialect.constraint;
+  const bool has_grammar = constraint == Dialect::Constraint::grammar;
+  if (constrained && has_grammar) return taught(in_grammar_mode(std::move(model)));
+  if (has_grammar && !request.choices.empty()) model = held_to_choices(std::move(model));
   model = with_thoughts_apart(std::move(model));
   if (request.tools.empty()) return model;
   if (constrained) return taught(with_readable_drafts(in_schema_mode(std::move(model))));
   const bool recovery = aid_is_on(settings_, Aid::recovery);
+  const bool is_held = request.guide.is_held && constraint != Dialect::Constraint::none;
+  if (is_held) {
+    if (mode_ == ToolMode::prompt) model = on_fenced_prompt(std::move(model));
+    model = has_grammar ? held_by_grammar(std::move(model))
+                        : with_readable_drafts(held_by_schema(std::move(model)));
+    return recovery ? with_call_recovery(std::move(model)) : model;
+  }
   if (mode_ == ToolMode::prompt) return with_readable_drafts(in_prompt_mode(std::move(model), recovery));
   return with_readable_drafts(recovery ? with_call_recovery(std::move(model)) : std::move(model));
 }

@@ -114,19 +114,25 @@ UndoReport Journal::reverse(std::int64_t source, std::int64_t target) {
   record_.repair_loose_objects();
   const std::vector<StateChange> changes = TurnChanges(store_, source).read();
   if (changes.empty()) return {};
-  const auto record = [&](const std::vector<StateChange>& reversed) {
-    store_.transaction([&] {
-      record_.copies().flush();
-      for (const StateChange& change : reversed) {
-        if (target != 0) TurnChanges(store_, target).add(change);
-      }
-    });
-  };
-  UndoReport report = reverse_changes(changes, workspace_, record_, record,
-                                      set_aside_directory(turn) / (source > 0 ? "before" : "after"));
+  UndoReport report =
+      revert(changes, {target}, set_aside_directory(turn) / (source > 0 ? "before" : "after"));
   hold = {};
   keep_within_budget(store_, undo_budget(workspace_.settings()), workspace_.root(), turn);
   return report;
+}
+
+UndoReport Journal::revert(const std::vector<StateChange>& changes, const std::vector<std::int64_t>& targets,
+                           const fs::path& set_aside) {
+  const auto record = [&](const std::vector<StateChange>& reversed) {
+    store_.transaction([&] {
+      record_.copies().flush();
+      for (const std::int64_t target : targets) {
+        if (target == 0) continue;
+        for (const StateChange& change : reversed) TurnChanges(store_, target).add(change);
+      }
+    });
+  };
+  return reverse_changes(changes, workspace_, record_, record, set_aside);
 }
 
 UndoReport Journal::undo(std::int64_t turn) { return reverse(turn, -turn); }

@@ -48,6 +48,28 @@ class Journal {
   /// The turn's changes, first state against last.
   std::vector<FileChange> changes_of(std::int64_t turn);
 
+  /// Whether any file, directory or ref differs.
+  bool has_changes(std::int64_t turn);
+
+  /// As changes_of(), with directories too. Equal states of them give equal maps.
+  std::map<std::string, FileState> states_left_by(std::int64_t turn);
+
+  /// What a file held before the turn changed it. Empty if it was not there, or has no copy.
+  std::optional<std::string> content_before(std::int64_t turn, const std::string& path);
+
+  // A running turn can take its changes back and keep them on a shelf, which bears the id of one of its
+  // entries. To undo, all of this is the turn's own doing.
+
+  /// False if that would go over someone else's edit, a commit or a file that has no copy.
+  bool can_shelve(std::int64_t turn);
+  /// Of all files, or only of `paths`.
+  void shelve(std::int64_t turn, std::int64_t shelf, const std::vector<std::string>& paths = {});
+  void unshelve(std::int64_t shelf, std::int64_t turn);
+  bool has_shelf(std::int64_t shelf);
+  /// The latest first.
+  std::vector<std::int64_t> shelves_of(const std::string& conversation, std::int64_t turn);
+  void drop_shelf(std::int64_t shelf);
+
   UndoReport undo(std::int64_t turn);
 
   /// Reverts the turn's undo. If later turns have been made, that counts as a change of `last_turn`.
@@ -57,6 +79,8 @@ class Journal {
   std::set<std::int64_t> record_interrupted_calls();
   void record_interrupted(std::int64_t turn, bool is_marked);
   UndoReport reverse(std::int64_t source, std::int64_t target);
+  UndoReport revert(const std::vector<StateChange>& changes, const std::vector<std::int64_t>& targets,
+                    const std::filesystem::path& set_aside);
 
   Database& store_;
   const Workspace& workspace_;

@@ -11,6 +11,11 @@ bool SeenFiles::Part::matches(std::string_view text) const {
          sha256(text.substr(offset, size)) == digest;
 }
 
+void SeenFiles::forget_from(std::int64_t entry) {
+  for (auto& [path, parts] : parts_)
+    std::erase_if(parts, [&](const Part& part) { return part.entry >= entry || part.shown_after >= entry; });
+}
+
 void SeenFiles::note_shown(const std::string& path, std::size_t offset, std::string_view bytes,
                            bool reaches_end) {
   const Part shown{offset, bytes.size(), sha256(bytes), reaches_end, view_.reply, view_.reply};

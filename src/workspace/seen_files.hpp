@@ -30,6 +30,9 @@ class SeenFiles {
   bool empty() const { return parts_.empty(); }
   void clear() { parts_.clear(); }
 
+  /// The entries from this one on have left the model's view.
+  void forget_from(std::int64_t entry);
+
   /// The result of this call shows these bytes of the file.
   void note_shown(const std::string& path, std::size_t offset, std::string_view bytes, bool reaches_end);
   void note_written(const std::string& path, std::string_view text);

@@ -26,11 +26,19 @@ export interface Usage {
   window: number;
 }
 
+export interface CheckReport {
+  state: "not_due" | "none" | "passed" | "failed" | "failed_before" | "could_not_run";
+  command: string;
+  cause: string;
+  attempts: number;
+}
+
 export interface Outcome {
-  status: "done" | "failed" | "limited" | "interrupted";
+  status: "done" | "failed" | "limited" | "interrupted" | "check_failed";
   answer: string;
   reason: string;
   failed_command: string;
+  check: CheckReport;
   changes: Change[];
 }
 
@@ -75,10 +83,12 @@ export type AgentEvent =
   | { type: "call_draft"; name: string; text: string }
   | { type: "reply_discarded"; reason: string }
   | ({ type: "reply_finished" } & Usage)
-  | { type: "tool_started"; id: string; name: string; subject: string; arguments: unknown }
+  | { type: "tool_started"; id: string; name: string; subject: string; arguments: unknown; is_check: boolean }
   | { type: "tool_output"; id: string; text: string }
   | ({ type: "tool_finished"; id: string } & CallResult)
   | { type: "plan"; items: PlanItem[] }
+  | { type: "attempt_started"; number: number; limit: number }
+  | { type: "attempt_restored"; number: number }
   | { type: "notice"; level: "debug" | "info" | "warning"; text: string }
   | { type: "nested"; id: string; event: AgentEvent }
   | ({ type: "announcement" } & Announcement)
@@ -86,7 +96,7 @@ export type AgentEvent =
 
 export interface Question {
   id: string;
-  kind: "trust" | "start_server" | "download" | "unsandboxed" | "tool" | "irreversible" | "changed_server";
+  kind: "trust" | "start_server" | "download" | "unsandboxed" | "tool" | "irreversible" | "changed_server" | "slow_check" | "set_aside";
   subject: string;
   details: string[];
 }

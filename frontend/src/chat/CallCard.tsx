@@ -31,8 +31,8 @@ const ICONS = new Map<string, IconName>([
   ["fetch_page", "globe"],
 ]);
 
-function Title({ name, subject }: { name: string; subject: string }) {
-  const verb = Object.entries(t.tools).find(([tool]) => tool === name)?.[1];
+function Title({ name, subject, isCheck }: { name: string; subject: string; isCheck?: boolean }) {
+  const verb = isCheck ? t.check : Object.entries(t.tools).find(([tool]) => tool === name)?.[1];
   return (
     <>
       <Icon name={ICONS.get(name) ?? "tool"} />
@@ -92,7 +92,7 @@ export function CallCard({
   return (
     <section class={call.end?.ok === false ? "card failed" : "card"} data-tool={call.name}>
       <button class="card-title" aria-expanded={isOpen} onClick={() => setChoice(!isOpen)}>
-        <Title name={call.name} subject={call.subject} />
+        <Title name={call.name} subject={call.subject} isCheck={call.isCheck} />
         <Verdict call={call} isLive={isLive} />
         <Icon name="chevron" />
       </button>

@@ -1,6 +1,6 @@
 import { useContext, useState } from "preact/hooks";
 
-import type { Attached, Change, Outcome, Request } from "../api/events";
+import type { Attached, Change, CheckReport, Outcome, Request } from "../api/events";
 import { conversationUrl, withQuery } from "../api/urls";
 import { IconButton } from "../controls/Button";
 import { Callout } from "../controls/Callout";
@@ -71,10 +71,28 @@ function ChangedFile({ path, kind }: Change) {
   );
 }
 
+function CheckView({ check: { state, command, cause, attempts } }: { check: CheckReport }) {
+  switch (state) {
+    case "passed":
+      return <p class="aside">{t.checkPassed(command)}</p>;
+    case "failed":
+      return <Callout level="error">{t.checkFailed(command, attempts)}</Callout>;
+    case "failed_before":
+      return <Callout level="warning">{t.checkFailedBefore(command)}</Callout>;
+    case "could_not_run":
+      return <Callout level="warning">{t.checkNotRun(command, cause)}</Callout>;
+    default:
+      return null;
+  }
+}
+
 /** What the runtime saw, whatever the model claims. */
-function OutcomeView({ outcome: { status, reason, failed_command, changes } }: { outcome: Outcome }) {
+function OutcomeView({ outcome: { status, reason, failed_command, changes, check } }: { outcome: Outcome }) {
   return (
     <>
+      {check.state !== "not_due" && changes.length === 0 && <p class="aside">{t.noChange}</p>}
+      {check.state === "none" && changes.length > 0 && <p class="aside">{t.noCheck}</p>}
+      <CheckView check={check} />
       {failed_command && status === "done" && (
         <Callout level="warning">{t.commandFailed(failed_command)}</Callout>
       )}

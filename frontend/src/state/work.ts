@@ -12,6 +12,7 @@ export interface Call {
   name: string;
   subject: string;
   arguments: unknown;
+  isCheck: boolean;
   output: string;
   /** Those that it made or changed, through a sub-agent too. */
   images: string[];
@@ -22,6 +23,8 @@ export interface Call {
 export type Block =
   | Call
   | { kind: "text" | "reasoning" | "steered" | "info" | "warning" | "discarded"; text: string }
+  /** Without a limit, an earlier one is back. */
+  | { kind: "attempt"; number: number; limit?: number }
   | { kind: "plan"; items: PlanItem[] };
 
 export interface Draft {
@@ -106,6 +109,7 @@ export function advanceWork(work: Work, event: AgentEvent): Work {
         name,
         subject,
         arguments: event.arguments,
+        isCheck: event.is_check,
         output: "",
         images: [],
       };
@@ -133,6 +137,10 @@ export function advanceWork(work: Work, event: AgentEvent): Work {
     }
     case "steered":
       return add(work, { kind: "steered", text: event.text });
+    case "attempt_started":
+      return add(work, { kind: "attempt", number: event.number, limit: event.limit });
+    case "attempt_restored":
+      return add(work, { kind: "attempt", number: event.number });
     case "notice":
       return event.level === "debug" ? work : add(work, { kind: event.level, text: event.text });
     default:

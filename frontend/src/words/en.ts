@@ -174,6 +174,15 @@ export const en = {
   interrupted: "Stopped.",
   unfinished: "This turn has no end: it was cut off, or it still runs in a terminal.",
   commandFailed: (command: string) => `The last command failed: ${command}`,
+  check: "Check",
+  noChange: "No file was changed.",
+  noCheck: "Not checked: no tests were found.",
+  checkPassed: (command: string) => `The check passed: ${command}`,
+  checkFailed: (command: string, attempts: number) => `The check still fails${attempts > 1 ? ` after ${attempts} attempts` : ""}: ${command}`,
+  checkFailedBefore: (command: string) => `The check fails as it did before this turn: ${command}`,
+  checkNotRun: (command: string, cause: string) => `The check could not run: ${command} (${cause})`,
+  attemptStarted: (number: number, limit: number) => `The changes are set aside. Attempt ${number} of ${limit}.`,
+  attemptRestored: (number: number) => `No attempt passed. Attempt ${number} came nearest, and its changes are back.`,
   changes: { created: "New", modified: "Changed", deleted: "Deleted" },
   moreFiles: (files: number) => `and ${files} more`,
   undo: "Undo",
@@ -225,6 +234,14 @@ export const en = {
     irreversible: {
       ask: "Undo cannot save these files, so a change to them would be final. Let the model change them?",
       yes: "Allow",
+    },
+    slow_check: {
+      ask: "This check is slow, and was stopped. Run it to its end, now and after later changes?",
+      yes: "Run",
+    },
+    set_aside: {
+      ask: "This check still fails. Set aside the changes to these files, and start afresh? The best attempt is kept.",
+      yes: "Start afresh",
     },
     changed_server: {
       ask: "This MCP server runs outside the sandbox, and its files have changed. Start it as it is now?",

@@ -181,6 +181,15 @@ export const ja: typeof en = {
   interrupted: "停止しました。",
   unfinished: "このターンは終わっていません。中断されたか、ターミナルで実行中です。",
   commandFailed: (command) => `最後のコマンドが失敗しました: ${command}`,
+  check: "チェック",
+  noChange: "ファイルは変更されていません。",
+  noCheck: "テストが見つからないため、未確認です。",
+  checkPassed: (command) => `チェックに合格しました: ${command}`,
+  checkFailed: (command, attempts) => `${attempts > 1 ? `${attempts} 回試しましたが、` : ""}チェックはまだ失敗します: ${command}`,
+  checkFailedBefore: (command) => `チェックは、このターンの前と同じように失敗します: ${command}`,
+  checkNotRun: (command, cause) => `チェックを実行できませんでした: ${command} (${cause})`,
+  attemptStarted: (number, limit) => `変更を戻してやり直します (${number}/${limit} 回目)。`,
+  attemptRestored: (number) => `どの試行も合格しませんでした。最も良かった ${number} 回目の変更を残します。`,
   changes: { created: "新規", modified: "変更", deleted: "削除" },
   moreFiles: (files) => `ほか ${files} 件`,
   undo: "元に戻す",
@@ -233,6 +242,14 @@ export const ja: typeof en = {
     irreversible: {
       ask: "次のファイルは取り消し用に保存できず、変更すると元に戻せません。モデルによる変更を許可しますか？",
       yes: "許可する",
+    },
+    slow_check: {
+      ask: "このチェックは時間がかかるため、途中で止めました。今回も今後の変更後も、最後まで実行しますか？",
+      yes: "実行する",
+    },
+    set_aside: {
+      ask: "チェックがまだ失敗します。次のファイルへの変更を戻して、やり直しますか？ 最も良い試行が残ります。",
+      yes: "やり直す",
     },
     changed_server: {
       ask: "この MCP サーバーはサンドボックスの外で動きます。そのファイルが変更されています。現在の内容で起動しますか？",

@@ -108,12 +108,14 @@ void ContextKeeper::check_for_dropped_input(Reply& reply, int used) {
                   model_.server().dialect.window_remedy)});
 }
 
-std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens,
-                                     const std::stop_token& stop) {
+std::string ContextKeeper::ask_aside(const std::string& question, int max_tokens, const std::stop_token& stop,
+                                     const std::vector<std::string>& choices) {
   conversation_.refresh();
   std::string answer;
   do {
-    answer = complete_aside(with_side_question(request(), question, max_tokens), stop);
+    Request side = with_side_question(request(), question, max_tokens);
+    side.choices = choices;
+    answer = complete_aside(side, stop);
   } while (conversation_.refresh());
   return answer;
 }

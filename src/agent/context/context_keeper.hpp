@@ -19,8 +19,10 @@ class ContextKeeper {
   /// again if the server says that it is full.
   Reply ask(const StepGuide& guide, const std::stop_token& stop);
 
-  /// A short question beside the conversation, on the same prefix. Only progress is shown.
-  std::string ask_aside(const std::string& question, int max_tokens, const std::stop_token& stop);
+  /// A short question beside the conversation, on the same prefix. Only progress is shown. `choices` are as
+  /// in Request.
+  std::string ask_aside(const std::string& question, int max_tokens, const std::stop_token& stop,
+                        const std::vector<std::string>& choices = {});
 
   void warm_up(const std::stop_token& stop);
 
@@ -32,6 +34,7 @@ class ContextKeeper {
 
   ContextReport report() const;
   ModelStack& model() const { return model_; }
+  bool is_spoken() const { return frame_.spoken; }
   bool thinks() const { return frame_.thinking; }
 
   /// In tokens: the window, or what stands in for it.

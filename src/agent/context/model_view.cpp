@@ -23,6 +23,7 @@ bool shows_file(const Entry& item, const std::string& name, std::string_view tex
   return std::visit(Overloaded{[&](const entry::Prompt& asked) {
                                  return holds_it_fenced(asked.context + asked.with_attachments());
                                },
+                               [&](const entry::Note& note) { return holds_it_fenced(note.text); },
                                [&](const entry::Summary& summary) { return holds_it_fenced(summary.text); },
                                [&](const entry::Response& response) {
                                  return std::ranges::any_of(response.message.calls, writes_it);

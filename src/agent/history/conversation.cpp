@@ -129,6 +129,8 @@ void Conversation::hold(Entry added) {
     tail_.past = summary->past;
     std::erase_if(held, [&](const Entry& item) { return item.id < tail_.past.end; });
   }
+  if (const auto* restart = added.as<entry::Restart>())
+    std::erase_if(held, [&](const Entry& item) { return is_dropped_by(*restart, item); });
   held.push_back(std::move(added));
 }
 
@@ -154,8 +156,9 @@ std::vector<ToolCall> Conversation::open_calls() const {
 }
 
 bool Conversation::is_answered() const {
-  const auto last = std::find_if(entries().rbegin(), entries().rend(),
-                                 [](const Entry& item) { return item.as<entry::Summary>() == nullptr; });
+  const auto last = std::find_if(entries().rbegin(), entries().rend(), [](const Entry& item) {
+    return item.as<entry::Summary>() == nullptr && item.as<entry::Aside>() == nullptr;
+  });
   if (last == entries().rend() || last->as<entry::Announcement>() != nullptr) return true;
   const auto* response = last->as<entry::Response>();
   return response != nullptr && response->message.calls.empty();

@@ -47,7 +47,8 @@ class Conversation {
 
   const ConversationInfo& info() const { return info_; }
 
-  /// Without what was undone, and from the turn at which the last summary ends: past() stands for the rest.
+  /// Without what was undone or dropped by a restart, and from the turn at which the last summary ends:
+  /// past() stands for the rest.
   const std::vector<Entry>& entries() const { return tail_.entries; }
   const entry::Past& past() const { return tail_.past; }
 

@@ -10,6 +10,18 @@ bool is_undone_by(const entry::Undo& undo, const Entry& item) {
   return item.id >= undo.turn && item.as<entry::Announcement>() == nullptr;
 }
 
+bool is_dropped_by(const entry::Restart& restart, const Entry& item) {
+  const auto* note = item.as<entry::Note>();
+  return item.id >= restart.from &&
+         (item.as<entry::Response>() != nullptr || item.as<entry::Result>() != nullptr ||
+          (note != nullptr && !note->from_user));
+}
+
+Event entry::Restart::as_event() const {
+  if (limit == 0) return event::AttemptRestored{attempt};
+  return event::AttemptStarted{attempt, limit};
+}
+
 std::string entry::Prompt::with_attachments() const {
   std::string joined;
   for (const Attached& file : attached) joined += file.text;
@@ -30,6 +42,8 @@ Taint taint_of(std::span<const Entry> entries) {
   Taint worst = Taint::none;
   for (const Entry& item : entries) {
     if (const auto* result = item.as<entry::Result>()) worst = std::max(worst, result->taint);
+    if (const auto* aside = item.as<entry::Aside>()) worst = std::max(worst, aside->result.taint);
+    if (const auto* restart = item.as<entry::Restart>()) worst = std::max(worst, restart->taint);
     if (const auto* asked = item.as<entry::Prompt>())
       worst = std::max({worst, asked->taint, asked->attached.empty() ? Taint::none : Taint::documents});
   }

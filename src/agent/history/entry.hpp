@@ -65,6 +65,22 @@ struct Result {
   event::ToolFinished as_event() const { return {call_id, tool, ok, text, summary, diff, changes}; }
 };
 
+/// A call that the runtime made, which the model is not shown.
+struct Aside {
+  Result result;
+};
+
+/// Takes the model's steps from `from` on out of its sight, since their changes have been taken back. The
+/// user still sees them.
+struct Restart {
+  std::int64_t from = 0;
+  int attempt = 0;            ///< The one that begins, or that is restored.
+  int limit = 0;              ///< Of attempts. 0 if an earlier one is restored.
+  Taint taint = Taint::none;  ///< Of those steps, which what follows may quote.
+
+  Event as_event() const;
+};
+
 /// The assistant's own words, between turns. Undo leaves it, since the user has been told.
 struct Announcement {
   event::Announcement said;
@@ -113,7 +129,7 @@ struct Redo {
 
 struct Entry {
   using Body = std::variant<entry::Prompt, entry::Note, entry::Response, entry::Result, entry::Summary,
-                            entry::Undo, entry::Announcement, entry::Redo>;
+                            entry::Undo, entry::Announcement, entry::Redo, entry::Aside, entry::Restart>;
   std::int64_t id = 0;
   Body body;
   std::chrono::system_clock::time_point time;
@@ -137,6 +153,9 @@ bool begins_exchange(const Entry& item);
 
 /// `item` must be older than the undo.
 bool is_undone_by(const entry::Undo& undo, const Entry& item);
+
+/// `item` must be older than the restart.
+bool is_dropped_by(const entry::Restart& restart, const Entry& item);
 
 /// `first` must hold a prompt.
 event::TurnStarted turn_started_by(const Entry& first);

@@ -12,7 +12,9 @@ namespace automata {
 namespace {
 
 constexpr std::array kStoredChangeKinds = {"created", "modified", "deleted"};
-constexpr std::array kStoredStatuses = {"done", "failed", "limited", "interrupted"};
+constexpr std::array kStoredStatuses = {"done", "failed", "limited", "interrupted", "check_failed"};
+constexpr std::array kStoredCheckStates = {"not_due", "none",          "passed",
+                                           "failed",  "failed_before", "could_not_run"};
 constexpr std::array kStoredTaints = {"none", "documents", "web"};
 constexpr std::array kStoredToolKinds = {"other", "read",  "search",  "fetch", "instruct",
                                          "plan",  "write", "execute", "note"};
@@ -213,6 +215,13 @@ StoredEntry encode_entry(const Entry::Body& body) {
           },
           [&](const entry::Response& response) { return stored("response", encode_response(response)); },
           [&](const entry::Result& result) { return stored("result", encode_result(result)); },
+          [&](const entry::Aside& aside) { return stored("aside", encode_result(aside.result)); },
+          [&](const entry::Restart& restart) {
+            return stored("restart", with_provenance({{"from", restart.from},
+                                                      {"attempt", restart.attempt},
+                                                      {"limit", restart.limit}},
+                                                     restart.taint, {}));
+          },
           [&](const entry::Announcement& said) { return stored("announcement", encode_announcement(said)); },
           [&](const entry::Summary& summary) { return stored("summary", encode_summary(summary)); },
           [&](const entry::Undo& undo) {
@@ -232,6 +241,10 @@ Entry::Body decode_entry(const StoredEntry& stored) {
   if (kind == "note") return entry::Note{text_at(body, "text"), member(body, "from_person") == true};
   if (kind == "response") return decode_response(body);
   if (kind == "result") return decode_result(body);
+  if (kind == "aside") return entry::Aside{decode_result(body)};
+  if (kind == "restart")
+    return entry::Restart{id_at(body, "from"), count_at(body, "attempt"), count_at(body, "limit"),
+                          decode_taint(body)};
   if (kind == "announcement") return decode_announcement(body);
   if (kind == "summary") return decode_summary(body);
   if (kind == "undo") return entry::Undo{id_at(body, "turn"), member(body, "can_be_redone") == true};
@@ -240,18 +253,27 @@ Entry::Body decode_entry(const StoredEntry& stored) {
 }
 
 std::string encode_outcome(const Outcome& outcome) {
+  const Json check = {{"state", stored_name(outcome.check.state, kStoredCheckStates)},
+                      {"command", outcome.check.command},
+                      {"cause", outcome.check.cause},
+                      {"attempts", outcome.check.attempts}};
   return dump(with_changes({{"status", stored_name(outcome.status, kStoredStatuses)},
                             {"reason", outcome.reason},
-                            {"failed_command", outcome.failed_command}},
+                            {"failed_command", outcome.failed_command},
+                            {"check", check}},
                            outcome.changes));
 }
 
 Outcome decode_outcome(std::string_view stored) {
   const Json body = parse_json(stored).value_or(Json());
+  const Json& check = member(body, "check");
   return {.status = stored_choice<Outcome::Status>(text_at(body, "status"), kStoredStatuses),
           .reason = text_at(body, "reason"),
           .changes = decode_changes(body),
-          .failed_command = text_at(body, "failed_command")};
+          .failed_command = text_at(body, "failed_command"),
+          .check = {stored_choice<CheckReport::State>(text_at(check, "state"), kStoredCheckStates),
+                    text_at(check, "command"), text_at(check, "cause"),
+                    std::max(count_at(check, "attempts"), 1)}};
 }
 
 }  // namespace automata

@@ -37,7 +37,10 @@ constexpr auto kOwnEntries =
 
 void erase_undo_copies(Database& store, const ConversationInfo& info) {
   std::vector<std::int64_t> turns;
-  for (Rows rows = store.query("SELECT id FROM entries WHERE conversation = ? AND kind = 'prompt'", info.id);
+  // A turn that was killed may have left a shelf under any of its entries.
+  for (Rows rows = store.query("SELECT id FROM entries WHERE conversation = ? AND (kind = 'prompt' OR id IN "
+                               "(SELECT turn FROM file_changes))",
+                               info.id);
        rows.next();)
     turns.push_back(rows.integer(0));
   for (const std::int64_t turn : turns) forget_turn(store, turn);

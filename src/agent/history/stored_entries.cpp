@@ -88,7 +88,11 @@ EntryPage read_entries(Database& store, const std::string& id, const EntryRange&
 Tail read_tail(Database& store, const std::string& id, std::int64_t from) {
   Tail tail;
   LatestFirst reader(store, id, {}, kBodyForModel);
+  entry::Restart restarted{kAfterAllEntries};  // The one that reaches furthest back.
   while (std::optional<Entry> item = reader.next(tail.past.end)) {
+    if (is_dropped_by(restarted, *item)) continue;
+    if (const auto* restart = item->as<entry::Restart>())
+      restarted.from = std::min(restarted.from, restart->from);
     const auto* summary = item->as<entry::Summary>();
     if (summary != nullptr && tail.past.end == 0 && summary->past.end <= from) tail.past = summary->past;
     tail.entries.push_back(*std::move(item));

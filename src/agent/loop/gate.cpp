@@ -90,7 +90,23 @@ void Gate::offer(ToolOffer tools) {
 
 void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
                const std::stop_token& stop) {
-  event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments};
+  entry::Result result = execute(call, /*is_check=*/false, conversation, room, stop);
+  const event::ToolFinished finished = result.as_event();
+  conversation.append(std::move(result));
+  notify_(finished);
+}
+
+entry::Result Gate::run_aside(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
+                              const std::stop_token& stop) {
+  entry::Result result = execute(call, /*is_check=*/true, conversation, room, stop);
+  conversation.append(entry::Aside{result});
+  notify_(result.as_event());
+  return result;
+}
+
+entry::Result Gate::execute(const ToolCall& call, bool is_check, const Conversation& conversation,
+                            const ResultRoom& room, const std::stop_token& stop) {
+  event::ToolStarted started{call.id, call.name, subject_of(call.arguments), call.arguments, is_check};
   const Tool* tool = nullptr;
   bool is_valid = false;
   std::vector<std::string> ignored;
@@ -136,9 +152,8 @@ void Gate::run(const ToolCall& call, Conversation& conversation, const ResultRoo
     stored.kind = tool->kind;
     stored.taint = std::max(tool->taint, result.taint);
   }
-  const event::ToolFinished finished = stored.as_event();
-  conversation.append(std::move(stored));
-  notify_(finished);
+  if (!is_valid) stored.details["invalid"] = true;
+  return stored;
 }
 
 ToolCall Gate::unwrap(ToolCall call) const {

@@ -42,7 +42,13 @@ class Gate {
   void run(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
            const std::stop_token& stop);
 
+  /// As run(), for a check of the runtime's own. The result is stored as an entry::Aside.
+  entry::Result run_aside(const ToolCall& call, Conversation& conversation, const ResultRoom& room,
+                          const std::stop_token& stop);
+
  private:
+  entry::Result execute(const ToolCall& call, bool is_check, const Conversation& conversation,
+                        const ResultRoom& room, const std::stop_token& stop);
   ToolCall unwrap(ToolCall call) const;
   const ToolSpec& admit(const ToolCall& call) const;
   void require_one_meaning(const Tool& tool, const Json& given, const FittedArguments& fitted) const;

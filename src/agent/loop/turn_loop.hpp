@@ -41,6 +41,8 @@ class TurnHook {
   virtual void before_step(const Turn& /*turn*/, StepGuide& /*guide*/) {}
   /// Called when every call of the reply has its result.
   virtual void after_step(const Turn& /*turn*/, const Reply& /*reply*/) {}
+  /// Called when the loop has ended in any way, with the status that this gave.
+  virtual void conclude(const Turn& /*turn*/, Outcome& /*outcome*/) {}
 };
 
 using TurnHooks = std::vector<std::unique_ptr<TurnHook>>;

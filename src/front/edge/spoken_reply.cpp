@@ -114,7 +114,7 @@ void SpokenReply::say_unasked(std::string_view text, Emotion emotion) {
 
 Json SpokenReply::response_to(const Outcome& outcome) {
   using Status = Outcome::Status;
-  const bool has_failed = outcome.status == Status::failed || outcome.status == Status::limited;
+  const bool has_failed = outcome.status != Status::done && outcome.status != Status::interrupted;
   // An answer that the token limit has cut off is still worth hearing.
   if (has_failed && outcome.answer.empty()) start_over();
   queue_.finish();

@@ -16,6 +16,7 @@ inline constexpr int kExitDone = 0;
 inline constexpr int kExitFailed = 1;
 inline constexpr int kExitUsage = 2;
 inline constexpr int kExitLimited = 3;
+inline constexpr int kExitCheckFailed = 4;
 inline constexpr int kExitInterrupted = 130;
 
 constexpr int exit_status(Outcome::Status status) {
@@ -24,6 +25,8 @@ constexpr int exit_status(Outcome::Status status) {
       return kExitDone;
     case Outcome::Status::limited:
       return kExitLimited;
+    case Outcome::Status::check_failed:
+      return kExitCheckFailed;
     case Outcome::Status::interrupted:
       return kExitInterrupted;
     case Outcome::Status::failed:
@@ -32,9 +35,9 @@ constexpr int exit_status(Outcome::Status status) {
   return kExitFailed;
 }
 
-/// From best to worst: done, limited, failed, interrupted.
+/// From best to worst: done, limited, check failed, failed, interrupted.
 constexpr int worse_status(int left, int right) {
-  for (const int status : {kExitInterrupted, kExitFailed, kExitLimited}) {
+  for (const int status : {kExitInterrupted, kExitFailed, kExitCheckFailed, kExitLimited}) {
     if (left == status || right == status) return status;
   }
   return kExitDone;

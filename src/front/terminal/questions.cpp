@@ -29,6 +29,10 @@ Wording wording_of(Question::Kind kind) {
       return {phrase::kAskIrreversible, phrase::kConfirmIrreversible};
     case Question::Kind::changed_server:
       return {phrase::kAskChangedServer, phrase::kConfirmChangedServer};
+    case Question::Kind::slow_check:
+      return {phrase::kAskSlowCheck, phrase::kConfirmSlowCheck};
+    case Question::Kind::set_aside:
+      return {phrase::kAskSetAside, phrase::kConfirmSetAside};
     case Question::Kind::tool:
       break;
   }

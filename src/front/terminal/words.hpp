@@ -122,6 +122,22 @@ inline constexpr Phrase kModified{"changed {}", "変更: {}"};
 inline constexpr Phrase kDeleted{"deleted {}", "削除: {}"};
 inline constexpr Phrase kMoreFiles{"{} and {} more", "{} ほか {} 件"};
 inline constexpr Phrase kCommandFailed{"The last command failed: {}", "最後のコマンドは失敗しました: {}"};
+inline constexpr Phrase kCheck{"check", "チェック"};
+inline constexpr Phrase kNoChange{"no file changed", "ファイルの変更なし"};
+inline constexpr Phrase kNoCheck{"not checked: no tests", "未確認: テストなし"};
+inline constexpr Phrase kCheckPassed{"The check passed: {}", "チェックに合格しました: {}"};
+inline constexpr Phrase kCheckFailed{"The check still fails: {}", "チェックはまだ失敗します: {}"};
+inline constexpr Phrase kCheckFailedAfter{"The check still fails after {1} attempts: {0}",
+                                          "{1} 回試しましたが、チェックはまだ失敗します: {0}"};
+inline constexpr Phrase kCheckFailedBefore{"The check fails as it did before this turn: {}",
+                                           "チェックは、このターンの前と同じように失敗します: {}"};
+inline constexpr Phrase kCheckNotRun{"The check could not run: {} ({})",
+                                     "チェックを実行できませんでした: {} ({})"};
+inline constexpr Phrase kAttemptStarted{"The changes are set aside. Attempt {} of {}.",
+                                        "変更を戻してやり直します ({}/{} 回目)。"};
+inline constexpr Phrase kAttemptRestored{
+    "No attempt passed. Attempt {} came nearest, and its changes are back.",
+    "どの試行も合格しませんでした。最も良かった {} 回目の変更を残します。"};
 inline constexpr Phrase kInterrupted{"Interrupted.", "中断しました。"};
 inline constexpr Phrase kWarning{"warning: ", "警告: "};
 inline constexpr Phrase kError{"error: ", "エラー: "};
@@ -154,6 +170,15 @@ inline constexpr Phrase kAskIrreversible{"Undo cannot save these files, so a cha
 inline constexpr Phrase kAskChangedServer{
     "This MCP server runs outside the sandbox, and its files have changed:",
     "この MCP サーバーはサンドボックスの外で動きます。そのファイルが変更されています:"};
+inline constexpr Phrase kAskSlowCheck{"This check is slow, and was stopped:",
+                                      "このチェックは時間がかかるため、途中で止めました:"};
+inline constexpr Phrase kAskSetAside{
+    "This check still fails. A fresh attempt would set aside the changes to these files:",
+    "チェックがまだ失敗します。やり直すには、次のファイルへの変更をいったん戻します:"};
+inline constexpr Phrase kConfirmSlowCheck{"Run it to its end, now and after later changes? [y/N]",
+                                          "今回も今後の変更後も、最後まで実行しますか？ [y/N]"};
+inline constexpr Phrase kConfirmSetAside{"Start afresh? The best attempt is kept. [y/N]",
+                                         "やり直しますか？ 最も良い試行が残ります。 [y/N]"};
 inline constexpr Phrase kConfirmIrreversible{"Let the model change them? [y/N]",
                                              "モデルによる変更を許可しますか？ [y/N]"};
 inline constexpr Phrase kConfirmChangedServer{"Start it as it is now? [y/N]",

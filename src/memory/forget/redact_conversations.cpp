@@ -84,6 +84,8 @@ class EntryRedactor {
                                                         : redactor_.from_other(result.text);
   }
 
+  void redact(entry::Aside& aside) { redact(aside.result); }
+
   void redact(entry::Announcement& announcement) {
     announcement.said.text = redactor_.from_other(announcement.said.text);
   }

@@ -15,9 +15,7 @@ constexpr auto kStrays = std::to_array<std::string_view>(
     {"<|tool_call>", "<|tool_call", "<tool_call|>", "</tool_call>", "<tool_call>"});
 
 bool ends_a_sentence(std::string_view text) {
-  // Command and Seed-OSS go from a thought straight on to the call.
-  constexpr auto kEnds =
-      std::to_array<std::string_view>({".", "!", "。", "！", "<|END_THINKING|>", "</seed:think>"});
+  constexpr auto kEnds = std::to_array<std::string_view>({".", "!", "。", "！"});
   text = trim_end(text);
   return std::ranges::any_of(kEnds, [&](std::string_view end) { return text.ends_with(end); });
 }

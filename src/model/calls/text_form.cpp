@@ -22,12 +22,20 @@ std::string write_with_fences(const Message& message) {
   return std::string(trim(text));
 }
 
+TextForm fenced_form(const std::vector<ToolSpec>& tools) {
+  return {"fences", prompt("fences.instructions", fmt::arg("tools", list_tools(tools))), write_with_fences};
+}
+
 }  // namespace
 
 Request as_plain_text(const Request& request, const TextForm& form) {
   Request plain{.system = request.system + "\n\n" + form.instructions,
                 .max_tokens = request.max_tokens,
-                .thinking = request.thinking};
+                .thinking = request.thinking,
+                .guide = request.guide,
+                .choices = request.choices,
+                .grammar = request.grammar,
+                .schema = request.schema};
   for (const Message& message : request.messages) {
     Message& text = plain.messages.emplace_back(Message{.role = message.role, .text = message.text});
     if (message.role == Message::Role::tool) {
@@ -100,11 +108,17 @@ std::string snake_case(std::string_view name) {
   return ascii_lower(result);
 }
 
+Model on_fenced_prompt(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) {
+    return inner(as_plain_text(request, fenced_form(request.tools)), notify, stop);
+  };
+}
+
 Model in_prompt_mode(Model inner, bool other_syntaxes) {
   return [=, inner = std::move(inner)](const Request& request, const Listener& notify,
                                        const std::stop_token& stop) {
-    const TextForm form{"fences", prompt("fences.instructions", fmt::arg("tools", list_tools(request.tools))),
-                        write_with_fences};
+    const TextForm form = fenced_form(request.tools);
     const RecoveryRules rules{request.tools, /*tool_fences=*/true, other_syntaxes};
     Reply reply = complete_with_recovery(inner, as_plain_text(request, form), rules, notify, stop);
     // Neither a result that the model made up nor a call in another syntax must enter the history.

@@ -38,11 +38,19 @@ std::string list_tools(const std::vector<ToolSpec>& tools);
 /// Calls are fenced blocks, which the model is only asked to write.
 Model in_prompt_mode(Model inner, bool other_syntaxes);
 
+/// Only the prompt of that mode.
+Model on_fenced_prompt(Model inner);
+
 /// Each reply is a thought and then an action or the answer, held to that by a grammar.
 Model in_grammar_mode(Model inner);
 
 /// The same step as JSON, for servers that take only a schema.
 Model in_schema_mode(Model inner);
+
+// One step as in the last two modes, on the prompt of another mode. Its call enters the history in that
+// mode's own form.
+Model held_by_grammar(Model inner);
+Model held_by_schema(Model inner);
 
 /// The offered tool that `name` stands for, or null. With `repair`, a name that is slightly off is taken too,
 /// if it is near only one.

@@ -8,10 +8,11 @@
 namespace automata {
 namespace {
 
-constexpr auto kOpeners = std::to_array<std::string_view>(
-    {"<think>", "<thinking>", "[THINK]", "<|channel>thought", "<|channel|>analysis<|message|>"});
-constexpr auto kClosers =
-    std::to_array<std::string_view>({"</think>", "</thinking>", "[/THINK]", "<channel|>", "<|end|>"});
+constexpr auto kOpeners =
+    std::to_array<std::string_view>({"<think>", "<thinking>", "[THINK]", "<|channel>thought",
+                                     "<|channel|>analysis<|message|>", "<|START_THINKING|>", "<seed:think>"});
+constexpr auto kClosers = std::to_array<std::string_view>(
+    {"</think>", "</thinking>", "[/THINK]", "<channel|>", "<|end|>", "<|END_THINKING|>", "</seed:think>"});
 // A template may have opened the thought itself.
 constexpr auto kLoneClosers = std::to_array<std::string_view>({"</think>", "</thinking>"});
 // gpt-oss with its special tokens stripped: "analysis", the thought, and then this.
@@ -23,8 +24,6 @@ constexpr auto kPreambles =
     std::to_array<std::string_view>({" ", "\n", "\r", "<|start|>assistant", "<|channel|>final<|message|>",
                                      "<|channel|>commentary<|message|>"});
 constexpr auto kEndings = std::to_array<std::string_view>({"<|return|>", "<|end|>", "<|start|>assistant"});
-constexpr auto kCallStarts =
-    std::to_array<std::string_view>({"<tool_call>", "<function=", "<|tool_call>", "[TOOL_CALLS]"});
 
 class ThoughtSplitter {
  public:
@@ -64,19 +63,20 @@ class ThoughtSplitter {
       if (consume_marker(rest, kPreambles)) return true;
       if (undecided(kPreambles) || undecided(kOpeners)) return false;
       state_ = consume_marker(rest, kOpeners) ? State::thinking : State::answering;
-      if (state_ == State::answering && rest.starts_with('{')) begin_call();
+      if (state_ == State::answering && (rest.starts_with('{') || rest.starts_with('['))) begin_call();
       return true;
     }
     const Markers closers = current_closers();
     // Within a thought, a stray backtick must not hide a closer that stands on its own line.
     if (!code_.quoted() || (state_ == State::thinking && code_.at_line_start())) {
-      if (undecided(closers) || undecided(kEndings) || (!in_call_ && undecided(kCallStarts))) return false;
+      if (undecided(closers) || undecided(kEndings) || (!in_call_ && undecided(call_openers()))) return false;
       if (consume_marker(rest, closers)) {
         end_thought();
         return true;
       }
       if (!in_call_ && consume_marker(rest, kEndings)) return true;
-      if (std::string_view ahead = rest; state_ == State::answering && consume_marker(ahead, kCallStarts)) {
+      if (std::string_view ahead = rest;
+          state_ == State::answering && consume_marker(ahead, call_openers())) {
         begin_call();
       }
     }

@@ -104,7 +104,9 @@ Json request_body(const Request& request, const ServerInfo& server, const WireOp
   }
   // An ordered object copies its members whenever it grows, so the large one is filled in last.
   body["messages"] = nullptr;
-  body["temperature"] = options.temperature;
+  const Sampling sampling = request.guide.sampling.value_or(Sampling{options.temperature});
+  body["temperature"] = request.choices.empty() ? sampling.temperature : 0;
+  if (sampling.seed) body["seed"] = *sampling.seed;
   body["max_tokens"] = request.max_tokens;
   body["stream"] = options.stream;
   if (options.stream) body["stream_options"] = {{"include_usage", true}};

@@ -95,20 +95,33 @@ std::string describe_actions(const std::vector<ToolSpec>& tools) {
 
 }  // namespace
 
-Model in_grammar_mode(Model inner) {
+Model held_by_grammar(Model inner) {
   return [inner = std::move(inner)](const Request& request, const Listener& notify,
                                     const std::stop_token& stop) {
+    Request held = request;
+    held.grammar = step_grammar(request);
+    held.allow_calls = false;  // A server that looks for calls takes no grammar.
+    held.thinking = false;     // The grammar holds from the first token, and has a thought of its own.
+    StepStream stream(notify);
+    const Listener streamed = feeding(stream, [&] { return StepStream(notify); }, notify);
+    Reply reply = inner(held, streamed, stop);
+    stream.finish(reply, request.tools);
+    return reply;
+  };
+}
+
+Model in_grammar_mode(Model inner) {
+  const Model held = held_by_grammar([inner = std::move(inner)](const Request& request,
+                                                                const Listener& notify,
+                                                                const std::stop_token& stop) {
     const TextForm form{std::string(kStepsForm),
                         prompt("steps.instructions", fmt::arg("actions", describe_actions(request.tools))),
                         [&](const Message& message) { return write_step(message, request.tools); }};
-    Request plain = as_plain_text(request, form);
-    plain.grammar = step_grammar(request);
-    plain.thinking = false;  // The grammar holds from the first token, and has a thought of its own.
-    StepStream stream(notify);
-    const Listener streamed = feeding(stream, [&] { return StepStream(notify); }, notify);
-    Reply reply = inner(plain, streamed, stop);
-    stream.finish(reply, request.tools);
-    if (!reply.message.written.empty()) reply.message.written_form = form.name;
+    return inner(as_plain_text(request, form), notify, stop);
+  });
+  return [held](const Request& request, const Listener& notify, const std::stop_token& stop) {
+    Reply reply = held(request, notify, stop);
+    if (!reply.message.written.empty()) reply.message.written_form = kStepsForm;
     return reply;
   };
 }

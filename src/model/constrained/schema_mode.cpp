@@ -20,8 +20,7 @@ Json closed_object(Json properties) {
 
 Json step_schema(const Request& request) {
   const StepGuide& guide = request.guide;
-  // A schema can fix a whole text, but not its beginning. So what would open the answer is only thought.
-  const std::string& given = guide.answer_opening.empty() ? guide.thought : guide.answer_opening;
+  const std::string& given = guide.thought;  // A schema can fix a whole text, but not its beginning.
   const Json thought = given.empty() || given.ends_with(' ') ? Json{{"type", "string"}, {"maxLength", 300}}
                                                              : Json{{"enum", Json::array({given})}};
   Json choices = Json::array();
@@ -35,15 +34,15 @@ Json step_schema(const Request& request) {
     }
     if (const auto held = guide.subjects.find(tool.name); held != guide.subjects.end()) {
       if (held->second.empty()) continue;
-      // Servers differ in what they make of a pattern, so a mere beginning is not held to.
-      if (!held->second.front().ends_with(' ')) arguments["properties"].front()["enum"] = held->second;
+      arguments["properties"].front()["enum"] = held->second;
     }
     choices.push_back(closed_object(
         {{"thought", thought}, {"action", {{"enum", Json::array({tool.name})}}}, {"arguments", arguments}}));
   }
-  const Json answer = {{"type", "string"}};
+  const Json answer = request.choices.empty() ? Json{{"type", "string"}} : Json{{"enum", request.choices}};
   if (!request.allow_calls) return closed_object({{"answer", answer}});
-  choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
+  if (!guide.must_call || choices.empty())
+    choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
   return {{"anyOf", choices}};
 }
 
@@ -123,17 +122,16 @@ class JsonStepStream {
 
 }  // namespace
 
-Model in_schema_mode(Model inner) {
+Model held_by_schema(Model inner) {
   return [inner = std::move(inner)](const Request& request, const Listener& notify,
                                     const std::stop_token& stop) {
-    const TextForm form{"json", prompt("schema.instructions", fmt::arg("tools", list_tools(request.tools))),
-                        write_as_json};
-    Request plain = as_plain_text(request, form);
-    plain.schema = step_schema(request);
-    plain.thinking = false;  // Some servers would hold the reasoning to the schema instead.
+    Request held = request;
+    held.schema = step_schema(request);
+    held.allow_calls = false;
+    held.thinking = false;  // Some servers would hold the reasoning to the schema instead.
     JsonStepStream stream(notify);
     const Listener streamed = feeding(stream, [&] { return JsonStepStream(notify); }, notify);
-    Reply reply = inner(plain, streamed, stop);
+    Reply reply = inner(held, streamed, stop);
 
     Message& message = reply.message;
     const ToolCall whole = call_from_text(stream.action(), message.text);
@@ -142,7 +140,6 @@ Model in_schema_mode(Model inner) {
       return reply;
     }
     message.written = std::exchange(message.text, stream.answer());
-    message.written_form = form.name;
     message.reasoning = stream.thought();
     // The stream misses an action that a server has put after its arguments.
     const std::string action = whole.name.empty() ? text_at(whole.arguments, "action") : whole.name;
@@ -150,6 +147,21 @@ Model in_schema_mode(Model inner) {
       message.calls = {call_from_text(action, dump(member(whole.arguments, "arguments")))};
       if (whole.fault != ToolCall::Fault::none) message.calls.front().fault = whole.fault;
     }
+    return reply;
+  };
+}
+
+Model in_schema_mode(Model inner) {
+  constexpr auto kForm = "json";
+  const Model held = held_by_schema([inner = std::move(inner)](const Request& request, const Listener& notify,
+                                                               const std::stop_token& stop) {
+    const TextForm form{kForm, prompt("schema.instructions", fmt::arg("tools", list_tools(request.tools))),
+                        write_as_json};
+    return inner(as_plain_text(request, form), notify, stop);
+  });
+  return [held](const Request& request, const Listener& notify, const std::stop_token& stop) {
+    Reply reply = held(request, notify, stop);
+    if (!reply.message.written.empty()) reply.message.written_form = kForm;
     return reply;
   };
 }

@@ -84,7 +84,9 @@ ToolCall read_action(std::string_view text, const std::vector<ToolSpec>& tools) 
   const ToolSpec* tool = find_tool(call.name, tools);
   if (tool == nullptr) return call;
   const ActionLayout layout = layout_of(*tool);
-  const std::string_view head = trim(heading.substr(call.name.size()));
+  std::string_view head = trim(heading.substr(call.name.size()));
+  if (head.size() > 2 && head.starts_with('`') && head.find('`', 1) == head.size() - 1)
+    head = head.substr(1, head.size() - 2);
   if (layout.head && !head.empty()) call.arguments[layout.head->name] = head;
   for (const SchemaField& line : layout.lines) {
     if (!consume(text, line.name + ": ")) continue;

@@ -38,6 +38,8 @@ ToolCall read_action(std::string_view text, const std::vector<ToolSpec>& tools);
 /// GBNF that admits only the steps that the request allows.
 std::string step_grammar(const Request& request);
 
+std::string choice_grammar(const std::vector<std::string>& choices);
+
 /// The request with short finished tasks before its own messages: those that use only offered tools, or
 /// failing those one of a made-up tool. Each text form writes them in its own way.
 Request with_worked_examples(Request request);

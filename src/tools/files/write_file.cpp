@@ -6,9 +6,12 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
+#include "os/files.hpp"
 #include "tools/files/diff.hpp"
 #include "tools/files/text_files.hpp"
 #include "tools/tools.hpp"
+#include "workspace/outline.hpp"
+#include "workspace/project_files.hpp"
 
 namespace automata {
 namespace {
@@ -48,6 +51,31 @@ void require_complete(const std::string& path, const MaskedText& before, std::st
     throw Error(prompt("write.drops_secret", fmt::arg("path", path), fmt::arg("mask", mask)));
 }
 
+// Asked to change one part of a file, a weak model writes that part alone.
+void require_used_names(const ToolKit& kit, const std::string& path, std::string_view before,
+                        std::string_view written, const std::stop_token& stop) {
+  constexpr std::size_t kMaxSearched = 500;
+  if (!is_source_file(path) || !aid_is_on(kit.settings, Aid::read_first)) return;
+  const std::vector<Definition> kept = definitions_in(written);
+  std::vector<Definition> lost = definitions_in(before);
+  if (kept.size() >= lost.size()) return;  // A renaming loses none.
+  std::erase_if(lost, [&](const Definition& old) { return old.is_nested || mentions(written, old.name); });
+  if (lost.empty()) return;
+  std::vector<std::string> others = list_project(kit.workspace, stop);
+  std::erase_if(others, [&](const std::string& other) { return other == path || !is_source_file(other); });
+  others.resize(std::min(others.size(), kMaxSearched));
+  for (const std::string& other : others) {
+    const std::string text = read_project_file(kit.workspace, other).value_or("");
+    if (std::ranges::count(imported_names(text), fs::path(path).stem().string()) == 0) continue;
+    const std::vector<Definition> own = definitions_in(text);
+    for (const Definition& old : lost) {
+      if (mentions(text, old.name) && std::ranges::count(own, old.name, &Definition::name) == 0)
+        throw Error(prompt("write.drops_used", fmt::arg("path", path), fmt::arg("name", old.name),
+                           fmt::arg("user", other)));
+    }
+  }
+}
+
 ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
   const Location place = kit.workspace.locate(text_at(arguments, "path"), Workspace::Intent::write);
   const std::optional<MaskedText> old = place.status ? old_text(kit.workspace, place.path) : std::nullopt;
@@ -64,6 +92,7 @@ ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const Too
   }
   const std::string content = before.unmasked(written);
   require_complete(place.path, before, written, content);
+  require_used_names(kit, place.path, before.text(), written, context.stop);
 
   const MaskedText after = kit.workspace.secrets().mask_file(place.path, content);
   ToolResult result = save_text(place, before, after);

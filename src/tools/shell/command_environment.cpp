@@ -46,6 +46,8 @@ Environment command_environment(const Settings& settings, const Workspace& works
   variables["NO_COLOR"] = "1";
   variables["MPLBACKEND"] = "Agg";
   variables["PYTHONUNBUFFERED"] = "1";
+  // Python takes its bytecode as fresh after an edit of the same size within the same second.
+  variables["PYTHONDONTWRITEBYTECODE"] = "1";
   variables["PWD"] = workspace.root();
   if (const auto python = python_environment(settings, workspace)) {
     variables["VIRTUAL_ENV"] = *python;

@@ -42,6 +42,12 @@ class CommandRunner {
 
     ToolResult result{output.for_model(command, kit_.workspace.secrets()), run.succeeded(),
                       summary_of(run, timeout)};
+    if (run.end == RunResult::End::exited) result.details["status"] = run.status;
+    if (run.end == RunResult::End::timed_out) result.details["timed_out"] = true;
+    if (mode == SandboxMode::off || commands_have_network(kit_.settings) ||
+        !kit_.settings.sandbox_writable.empty())
+      result.details["reaches_outside"] = true;
+    if (mode != SandboxMode::off && is_offline(result.text)) result.details["offline"] = true;
     if (locked.explain(command, result, context.stop)) return result;
     if (result.ok) {
       const std::string hint = hint_on_what_is_closed(sandbox_, command, result.text, /*failed=*/false);
@@ -147,9 +153,16 @@ class CommandRunner {
                   contains(output,
                            mode == SandboxMode::landlock ? "Permission denied" : "Operation not permitted");
     if (write_refused) return prompt("command.read_only");
-    const bool offline = contains(output, "resolve host") || contains(output, "name resolution") ||
-                         contains(output, "Network is unreachable");
-    return offline && !commands_have_network(kit_.settings) ? prompt("command.offline") : "";
+    return is_offline(output) ? prompt("command.offline") : "";
+  }
+
+  bool is_offline(const std::string& output) const {
+    const auto says = [&](std::string_view sign) { return contains(output, sign); };
+    return !commands_have_network(kit_.settings) &&
+           std::ranges::any_of(
+               std::array{"resolve host", "name resolution", "Network is unreachable", "EAI_AGAIN",
+                          "ENOTFOUND", "UnknownHostException", "dial tcp: lookup"},
+               says);
   }
 
   ToolKit kit_;

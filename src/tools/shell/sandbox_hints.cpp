@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <cctype>
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
 #include "tools/shell/shell.hpp"
+#include "workspace/outline.hpp"
 
 namespace automata {
 namespace {
@@ -50,16 +50,6 @@ std::string first_hidden_path(const SandboxPolicy& policy, std::string_view text
   return "";
 }
 
-bool has_name(std::string_view text, std::string_view name) {
-  const auto continues = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
-  for (std::size_t at = 0; !name.empty() && (at = text.find(name, at)) != std::string_view::npos; ++at) {
-    if (!continues(at - 1) && !continues(at + name.size())) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string hint_on_what_is_closed(const CommandSandbox& sandbox, std::string_view command,
@@ -78,7 +68,7 @@ std::string hint_on_what_is_closed(const CommandSandbox& sandbox, std::string_vi
   std::vector<std::string> hints;
   if (!path.empty()) hints.push_back(prompt("command.closed", fmt::arg("path", escape_invalid_utf8(path))));
   const auto variable = std::ranges::find_if(sandbox.withheld, [&](const std::string& name) {
-    return has_name(command, name) || (failed && has_name(output, name));
+    return mentions(command, name) || (failed && mentions(output, name));
   });
   if (variable != sandbox.withheld.end())
     hints.push_back(prompt("command.withheld", fmt::arg("name", *variable)));

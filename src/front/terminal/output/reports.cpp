@@ -50,7 +50,28 @@ std::string turn_figures(const Outcome& outcome, const event::ReplyFinished& las
   add_files(FileChange::Kind::created, phrase::kCreated);
   add_files(FileChange::Kind::modified, phrase::kModified);
   add_files(FileChange::Kind::deleted, phrase::kDeleted);
+  if (outcome.check.state != CheckReport::State::not_due && outcome.changes.empty()) {
+    parts.push_back(words(phrase::kNoChange));
+  } else if (outcome.check.state == CheckReport::State::none) {
+    parts.push_back(words(phrase::kNoCheck));
+  }
   return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+Lines check_lines(const CheckReport& check, const Words& words) {
+  using enum CheckReport::State;
+  const std::string command = abridged(check.command, 200);
+  const auto line = [](const std::string& text, const Style& style) {
+    return Lines{Line(text, style).wrap_words()};
+  };
+  if (check.state == passed) return line(words(phrase::kCheckPassed, command), kGreen);
+  if (check.state == failed_before) return line(words(phrase::kCheckFailedBefore, command), kYellow);
+  if (check.state == could_not_run)
+    return line(words(phrase::kCheckNotRun, command, abridged(check.cause, 300)), kYellow);
+  if (check.state != failed) return {};
+  return line(check.attempts > 1 ? words(phrase::kCheckFailedAfter, command, check.attempts)
+                                 : words(phrase::kCheckFailed, command),
+              kRed);
 }
 
 }  // namespace
@@ -116,6 +137,7 @@ Lines outcome_lines(const Outcome& outcome, const event::ReplyFinished& last, co
   if (!outcome.failed_command.empty()) {
     lines.emplace_back(words(phrase::kCommandFailed, abridged(outcome.failed_command, 200)), kYellow);
   }
+  append(lines, check_lines(outcome.check, words));
   if (outcome.status == Outcome::Status::interrupted)
     lines.emplace_back(words(phrase::kInterrupted), kYellow);
   if (outcome.status == Outcome::Status::failed) append(lines, error_lines(outcome.reason, words));

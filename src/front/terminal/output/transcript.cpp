@@ -54,13 +54,21 @@ Lines Transcript::observe(const Event& event) {
                  },
                  [&](const event::ToolStarted& started) {
                    end_reply();
-                   tool_ = RunningTool{tool_title(started.name, started.subject)};
+                   tool_ = RunningTool{
+                       tool_title(started.is_check ? words(phrase::kCheck) : started.name, started.subject)};
                  },
                  [&](const event::ToolOutput& piece) { show_output(piece.text); },
                  [&](const event::ToolFinished& finished) { finish_tool(finished); },
                  [&](const event::Nested& nested) { show_nested(nested); },
                  [&](const event::Plan& plan) { add(Block::tools, plan_lines(plan.items)); },
                  [&](const event::Steered& steered) { add(Block::end, request_lines(steered.text, words)); },
+                 [&](const event::AttemptStarted& attempt) {
+                   add(Block::end,
+                       lines_of(words(phrase::kAttemptStarted, attempt.number, attempt.limit), kYellow));
+                 },
+                 [&](const event::AttemptRestored& attempt) {
+                   add(Block::end, lines_of(words(phrase::kAttemptRestored, attempt.number), kYellow));
+                 },
                  [&](const event::Notice& notice) { append(ready_, notice_lines(notice, words)); },
                  [&](const event::TurnFinished& turn) {
                    end_reply();

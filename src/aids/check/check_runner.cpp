@@ -1,0 +1,130 @@
+#include "aids/check/check_runner.hpp"
+
+#include <algorithm>
+
+#include "aids/check/test_command.hpp"
+#include "aids/check/turn_edits.hpp"
+#include "base/json.hpp"
+#include "base/prompts.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/project_files.hpp"
+
+namespace automata {
+namespace {
+
+constexpr int kQuickSeconds = 60;
+constexpr int kSlowSeconds = 1800;
+
+}  // namespace
+
+CheckRunner::CheckRunner(const Turn& turn, CheckMemory& memory, Approver approve)
+    : turn_(turn),
+      memory_(memory),
+      approve_(std::move(approve)),
+      given_(turn.settings.check ? *turn.settings.check : test_command_in(turn.request().text)) {}
+
+void CheckRunner::observe_step() {
+  const std::vector<entry::Result> results = turn_.last_results();
+  for (auto result = results.begin(); result != results.end(); ++result) {
+    if (result->kind != Tool::Kind::execute && result->kind != Tool::Kind::other) continue;
+    if (!is_test_command(result->subject) && (given_.empty() || trim(result->subject) != given_)) {
+      if (result->kind == Tool::Kind::other || result->details.contains("reaches_outside")) forget_runs();
+      continue;
+    }
+    const CheckRun run = judge(*result);
+    if (run.end == CheckRun::End::failed && failed_.empty()) failed_ = trim(result->subject);
+    const auto has_changed_files = [](const entry::Result& later) { return !later.changes.empty(); };
+    if (run.end != CheckRun::End::could_not_run && std::none_of(result + 1, results.end(), has_changed_files))
+      runs_[{command_identity(result->subject), fingerprint_of(turn_)}] = run;
+  }
+}
+
+std::string CheckRunner::command() {
+  if (turn_.settings.check || !given_.empty()) return given_;
+  if (!failed_.empty()) return failed_;
+  return project_test_command(turn_.workspace, list_project(turn_.workspace, turn_.stop));
+}
+
+CheckRun CheckRunner::run() {
+  const std::string chosen = command();
+  if (chosen.empty()) return {};
+  const std::string identity = command_identity(chosen);
+  if (const auto known = runs_.find({identity, fingerprint_of(turn_)}); known != runs_.end())
+    return known->second;
+  const auto answer = memory_.may_be_slow.find(identity);
+  const bool is_new = answer == memory_.may_be_slow.end();
+  if (!is_new && !answer->second) return {CheckRun::End::could_not_run, prompt("check.too_slow")};
+  CheckRun run = execute(chosen, turn_.settings.check || !is_new ? kSlowSeconds : kQuickSeconds);
+  // One that has finished in time before is not slow, but stuck.
+  const bool has_finished = std::ranges::any_of(runs_, [&](const auto& known) {
+    return known.first.first == identity && known.second.end != CheckRun::End::timed_out;
+  });
+  if (run.end == CheckRun::End::timed_out && is_new && !has_finished && !turn_.settings.check && approve_) {
+    const bool may_be_slow = approve_({Question::Kind::slow_check, chosen}, turn_.stop);
+    if (turn_.stop.stop_requested()) throw Cancelled();
+    memory_.may_be_slow[identity] = may_be_slow;
+    return this->run();
+  }
+  if (run.is_failure()) failed_ = chosen;
+  return runs_[{identity, fingerprint_of(turn_)}] = std::move(run);
+}
+
+std::optional<CheckRun> CheckRunner::run_at_start() {
+  const auto known = runs_.find({command_identity(command()), ""});
+  return known == runs_.end() ? std::nullopt : std::optional(known->second);
+}
+
+CheckRun CheckRunner::execute(const std::string& command, int seconds) {
+  constexpr std::size_t kMaxOutput = 64'000;  // Enough to name every failure.
+  const ToolCall call{new_call_id(), "run_command", {{"command", command}, {"timeout", seconds}}};
+  const entry::Result result = turn_.gate.run_aside(call, turn_.conversation, {kMaxOutput}, turn_.stop);
+  if (turn_.stop.stop_requested()) throw Cancelled();
+  return judge(result);
+}
+
+CheckRun CheckRunner::judge(const entry::Result& result) const {
+  using End = CheckRun::End;
+  constexpr std::size_t kMaxShown = 1500;
+  constexpr int kBadPytestUsage = 4;
+  constexpr int kNoPythonTests = 5;
+  constexpr int kNotExecutable = 126;
+  constexpr int kNotFound = 127;
+  const int status = count_at(result.details, "status");
+  const bool is_python = contains(result.subject, "pytest") || contains(result.subject, "unittest");
+  if (is_python && (status == kNoPythonTests || contains(result.text, "\nRan 0 tests")))
+    return {End::no_tests};
+  if (result.ok) return {End::passed};
+  const std::string text =
+      essence_of(result.text, turn_.workspace.root(), std::min(kMaxShown, turn_.context.result_bytes()));
+  if (result.details.contains("timed_out")) return {End::timed_out, text, {{"timed out"}}};
+  if (!result.details.contains("status")) return {End::could_not_run, result.summary};
+  if (result.details.contains("offline")) return {End::could_not_run, prompt("check.offline")};
+  const Failures failures = failures_in(result.text);
+  const std::string missing = missing_dependency(result.text);
+  if (!missing.empty() && !is_missing_by_this_turn(missing))
+    return {End::could_not_run, prompt("check.not_installed", fmt::arg("name", missing))};
+  if (status == kNotExecutable || status == kNotFound ||
+      (is_python && status == kBadPytestUsage && contains(result.text, "not found"))) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const auto cause =
+        std::ranges::find_if(lines, [](std::string_view line) { return contains(line, ": "); });
+    return {End::could_not_run, std::string(cause == lines.end() ? result.summary : *cause)};
+  }
+  return {End::failed, text, failures};
+}
+
+// A module of the project's own, or one that the turn has begun to import, is a fault of the code.
+bool CheckRunner::is_missing_by_this_turn(const std::string& dependency) const {
+  if (dependency.starts_with('.') || dependency.starts_with('/')) return true;
+  const std::string name = dependency.substr(0, dependency.find('.'));
+  const auto is_it = [&](const fs::path& path) { return path.stem() == name || *path.begin() == name; };
+  const auto names_it = [&](const std::string& line) { return contains(line, name); };
+  return std::ranges::any_of(list_project(turn_.workspace, turn_.stop), is_it) ||
+         std::ranges::any_of(edits_of(turn_), [&](const FileEdit& edit) {
+           return is_it(edit.change.path) ||
+                  (std::ranges::any_of(edit.added, names_it) && std::ranges::none_of(edit.removed, names_it));
+         });
+}
+
+}  // namespace automata

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "agent/loop/turn_loop.hpp"
+#include "aids/check/test_output.hpp"
+
+namespace automata {
+
+struct CheckRun {
+  enum class End { passed, failed, timed_out, could_not_run, no_tests };
+  End end = End::no_tests;
+  std::string text;  ///< What matters of the output, or why it could not run.
+  Failures failures;
+
+  bool is_failure() const { return end == End::failed || end == End::timed_out; }
+};
+
+/// What an agent remembers of its checks from turn to turn.
+struct CheckMemory {
+  std::map<std::string, bool> may_be_slow;       ///< The user's answers, by command.
+  std::map<std::string, Failures> old_failures;  ///< Those that have been excused, by command.
+};
+
+/// Chooses a turn's check, and runs it at most once on each state of the files.
+class CheckRunner {
+ public:
+  CheckRunner(const Turn& turn, CheckMemory& memory, Approver approve);
+
+  /// Takes note of the model's own commands in the last step.
+  void observe_step();
+  /// Something outside the files may have changed.
+  void forget_runs() { runs_.clear(); }
+
+  /// Empty if there is none. It stays the same once it has failed.
+  std::string command();
+  /// Whether the user chose it, in the settings or in the request.
+  bool is_users_choice() const { return !given_.empty(); }
+
+  CheckRun run();
+  /// On the files as the turn found them, if it has been run on those.
+  std::optional<CheckRun> run_at_start();
+
+ private:
+  CheckRun execute(const std::string& command, int seconds);
+  CheckRun judge(const entry::Result& result) const;
+  bool is_missing_by_this_turn(const std::string& dependency) const;
+
+  const Turn& turn_;
+  CheckMemory& memory_;
+  Approver approve_;
+  std::string given_;
+  std::string failed_;  ///< A test or build command that has failed in this turn.
+  std::map<std::pair<std::string, std::string>, CheckRun> runs_;  ///< By command and fingerprint.
+};
+
+}  // namespace automata

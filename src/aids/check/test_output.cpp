@@ -1,0 +1,130 @@
+#include "aids/check/test_output.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+
+namespace automata {
+namespace {
+
+using Marks = std::initializer_list<std::string_view>;
+
+bool begins_with_any(std::string_view line, Marks marks) {
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return line.starts_with(mark); });
+}
+
+bool holds_any(std::string_view line, Marks marks) {
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return contains(line, mark); });
+}
+
+// As pytest, unittest, TAP, node, Jest, Go, cargo and GoogleTest write it.
+std::string_view failed_test_in(std::string_view line) {
+  if (line.starts_with("test ") && line.ends_with(" ... FAILED")) return line;
+  if (consume(line, "not ok "))
+    return line.substr(std::min(line.find_first_not_of("0123456789 -"), line.size()));
+  for (const std::string_view mark :
+       {"FAILED ", "ERROR ", "FAIL: ", "ERROR: ", "✖ ", "● ", "× ", "--- FAIL: ", "[  FAILED  ] "}) {
+    if (!consume(line, mark) || line.starts_with('(') || line.starts_with("failing tests")) continue;
+    line = line.substr(0, line.find(" - "));
+    const bool ends_in_time =
+        line.ends_with("s)") && contains("0123456789m ", line.substr(line.size() - 3, 1));
+    return ends_in_time ? trim_end(line.substr(0, line.rfind('('))) : line;
+  }
+  return "";
+}
+
+bool reports_error(std::string_view line) {
+  return holds_any(ascii_lower(line), {"error", "fail", "panic", "exception", "not ok", "assert"});
+}
+
+bool is_library_frame(std::string_view line) {
+  return holds_any(line, {"node:internal", "node:async_hooks", "node:test", "/node_modules/",
+                          "/site-packages/", "/lib/python3", "<frozen "});
+}
+
+bool is_noise(std::string_view line) {
+  return line.find_first_not_of("=-_^~.* ") == std::string_view::npos || line.ends_with(" ... ok") ||
+         contains(line, " PASSED") || is_library_frame(line) ||
+         begins_with_any(
+             line,
+             {"ok ",          "✔ ",          "✓ ",          "PASS ",      "=== RUN",       "--- PASS",
+              "[ RUN ",       "[       OK ", "TAP version", "# Subtest:", "1..",           "duration_ms:",
+              "failureType:", "location:",   "operator:",   "stack:",     "code: '",       "type: '",
+              "# suites",     "# cancelled", "# skipped",   "# todo",     "# duration_ms", "Compiling ",
+              "Downloading "});
+}
+
+// "======= FAILURES =======" says no more than its word.
+std::string_view without_rules(std::string_view line) {
+  if (!begins_with_any(line, {"===", "___", "---", "!!!"})) return line;
+  const std::size_t start = line.find_first_not_of("=_-! ");
+  return start == std::string_view::npos ? ""
+                                         : line.substr(start, line.find_last_not_of("=_-! ") + 1 - start);
+}
+
+}  // namespace
+
+bool Failures::are_among(const Failures& others) const { return std::ranges::includes(others.items, items); }
+
+bool Failures::are_fewer_than(const Failures& others) const {
+  return are_tests != others.are_tests ? are_tests : items.size() < others.items.size();
+}
+
+Failures failures_in(std::string_view output) {
+  Failures tests{.are_tests = true};
+  Failures errors;
+  for (std::string_view line : split(output, '\n')) {
+    line = trim(line);
+    const std::string_view test = failed_test_in(line);
+    if (!test.empty()) tests.items.emplace(test);
+    std::string plain(line);
+    std::erase_if(plain, [](char byte) { return byte >= '0' && byte <= '9'; });
+    if (reports_error(line)) errors.items.insert(std::move(plain));
+  }
+  // Both runners report a file that they cannot load as one failed test.
+  const bool has_run = !holds_any(output, {"during collection", "_FailedTest", "SyntaxError"});
+  return tests.items.empty() || !has_run ? errors : tests;
+}
+
+std::string essence_of(std::string_view output, const std::string& root, std::size_t max_bytes) {
+  constexpr std::size_t kLongestLine = 240;
+  const std::string text = replace_all(replace_all(output, "file://" + root + "/", ""), root + "/", "");
+  std::vector<std::string_view> lines;
+  bool follows_frame = false;
+  for (const std::string_view line : split(text, '\n')) {
+    const bool is_its_source =
+        std::exchange(follows_frame, line.starts_with("  File ") && is_library_frame(line)) &&
+        line.starts_with("    ");
+    if (!is_its_source && !is_noise(trim(line)))
+      lines.push_back(utf8_head(without_rules(trim_end(line)), kLongestLine));
+  }
+  std::string kept = join(lines, "\n");
+  if (kept.size() <= max_bytes) return kept;
+  constexpr std::ptrdiff_t kLinesBefore = 2;
+  const auto first = std::ranges::find_if(lines, reports_error);
+  if (first != lines.end()) lines.erase(lines.begin(), first - std::min(kLinesBefore, first - lines.begin()));
+  kept = join(lines, "\n");
+  if (kept.size() <= max_bytes) return kept;
+  const std::string_view head = utf8_head(kept, max_bytes * 3 / 4);
+  const std::string_view tail = utf8_tail(kept, max_bytes / 4);
+  return fmt::format("{}\n...\n{}", head.substr(0, head.rfind('\n')), tail.substr(tail.find('\n') + 1));
+}
+
+std::string missing_dependency(std::string_view output) {
+  for (std::string_view line : split(output, '\n')) {
+    for (const std::string_view mark : {"No module named ", "Cannot find module ", "Cannot find package ",
+                                        "no matching package named ", "Could not find gem "}) {
+      if (!contains(line, mark)) continue;
+      std::string_view name = line.substr(line.find(mark) + mark.size());
+      name.remove_prefix(std::min(name.find_first_not_of("'\"`"), name.size()));
+      return std::string(name.substr(0, name.find_first_of("'\"`; \r")));
+    }
+  }
+  return "";
+}
+
+}  // namespace automata

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "agent/loop/turn_loop.hpp"
+
+namespace automata {
+
+/// What the user wanted of a turn that has changed nothing, by the model's own word.
+class Wish {
+ public:
+  enum class Kind { answer, change, command };
+
+  explicit Wish(bool may_ask) : may_ask_(may_ask) {}
+
+  /// Asks once for each message of the user's. It is `answer` without asking if the turn has used a tool that
+  /// does other work, or no tool could write or run.
+  Kind of(const Turn& turn);
+
+ private:
+  bool may_ask_;
+  std::optional<Kind> kind_;
+  std::size_t corrections_ = 0;
+};
+
+/// Once in a turn, tells a model that has only talked to do what was wanted. It may keep its answer.
+std::unique_ptr<TurnHook> follow_through(std::shared_ptr<Wish> wish);
+
+}  // namespace automata

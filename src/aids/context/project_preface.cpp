@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "agent/context/request_builder.hpp"
+#include "aids/aids.hpp"
+#include "aids/check/test_command.hpp"
+#include "aids/context/excerpts.hpp"
+#include "base/prompts.hpp"
+
+namespace automata {
+namespace {
+
+constexpr auto kHasMap = "project_map";
+
+class ProjectPreface : public Extension {
+ public:
+  void add_preface(const Turn& turn, entry::Prompt& request) override {
+    constexpr std::size_t kLongestQuery = 8000;
+    if (!shows_files(turn)) return;
+    const std::string query = clip_middle(request.text, kLongestQuery);
+    const auto has_map = [](const Entry& item) {
+      const auto* earlier = item.as<entry::Prompt>();
+      return earlier != nullptr && earlier->details.contains(kHasMap);
+    };
+    const bool needs_map = std::ranges::none_of(unsummarised(turn.conversation.entries()), has_map);
+    const std::vector<std::string> paths = list_project(turn.workspace, turn.stop);
+    std::vector<NamedFile> named = files_named_in(query, paths);
+    std::erase_if(named, [&](const NamedFile& file) {
+      return std::ranges::count(request.attached, file.path, &entry::Attached::path) > 0;
+    });
+    const std::string text =
+        needs_map ? first_preface(turn, request, query, paths, named) : named_files(turn, query, named);
+    if (needs_map) request.details[kHasMap] = true;
+    if (!text.empty()) request.context += text + "\n";
+    if (!text.empty() && !paths.empty()) request.taint = std::max(request.taint, Taint::documents);
+  }
+
+ private:
+  static std::string named_files(const Turn& turn, const std::string& query,
+                                 const std::vector<NamedFile>& named) {
+    std::vector<std::string> paths;
+    std::ranges::transform(named, std::back_inserter(paths), &NamedFile::path);
+    const std::vector<IndexedFile> files = index_files(turn.workspace, paths, query, turn.stop);
+    Excerpts excerpts(turn, files);
+    excerpts.add_named(named, turn.context.result_bytes());
+    return excerpts.text();
+  }
+
+  // A small project reads the same whatever is asked, so the server may have it cached from another
+  // conversation.
+  static std::string first_preface(const Turn& turn, const entry::Prompt& request, const std::string& query,
+                                   const std::vector<std::string>& paths,
+                                   const std::vector<NamedFile>& named) {
+    constexpr std::size_t kMaxGuessed = 5000;  // A wrong guess should cost little to read.
+    constexpr std::size_t kMaxMap = 3000;
+    const std::size_t room = turn.context.result_bytes();
+    const std::size_t room_for_guesses = request.attached.empty() ? std::min(room, kMaxGuessed) : 0;
+    const std::vector<IndexedFile> files = index_files(turn.workspace, paths, query, turn.stop);
+    Excerpts excerpts(turn, files);
+    excerpts.add_all_if_they_fit(room_for_guesses);
+    excerpts.add_named(named, room);
+    excerpts.add_likely(room_for_guesses);
+    std::string text = project_map(files, excerpts, std::min(room / 4, kMaxMap)) + "\n";
+    const std::string tests = turn.settings.check.value_or(project_test_command(turn.workspace, paths));
+    if (!tests.empty() && can_run_commands(turn))
+      text += prompt("preface.tests", fmt::arg("command", tests)) + "\n";
+    return text + excerpts.text();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Extension> project_preface() { return std::make_unique<ProjectPreface>(); }
+
+}  // namespace automata

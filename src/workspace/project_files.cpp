@@ -1,0 +1,119 @@
+#include "workspace/project_files.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "automata/error.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
+#include "os/files.hpp"
+
+namespace automata {
+namespace {
+
+constexpr std::size_t kMaxProjectFiles = 50'000;
+
+bool is_in_repository(const fs::path& root) {
+  std::error_code ignored;
+  for (fs::path place = root; place != place.root_path(); place = place.parent_path()) {
+    if (fs::exists(place / ".git", ignored)) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> listed_by_git(const Workspace& workspace, const std::stop_token& stop) {
+  const std::string listing =
+      workspace.git()
+          .output({.directory = workspace.root(),
+                   .arguments = {"ls-files", "-z", "--cached", "--others", "--exclude-standard"},
+                   .stop = stop})
+          .value_or("");
+  const auto is_left_out = [](std::string_view name) {
+    return name.empty() || name.starts_with('.') || is_generated_directory(name) ||
+           is_conversation_directory(name);
+  };
+  std::vector<std::pair<std::size_t, std::string_view>> by_depth;
+  for (const std::string_view path : split(listing, '\0')) {
+    const std::vector<std::string_view> names = split(path, '/');
+    if (is_utf8(path) && std::ranges::none_of(names, is_left_out)) by_depth.emplace_back(names.size(), path);
+  }
+  std::ranges::sort(by_depth);
+  std::vector<std::string> paths;
+  for (const auto& [depth, path] : by_depth) {
+    if (paths.size() < kMaxProjectFiles && (paths.empty() || paths.back() != path)) paths.emplace_back(path);
+  }
+  return paths;
+}
+
+// As a word of its own: "test_a.py" does not mention "a.py".
+std::size_t find_mention(std::string_view text, std::string_view name) {
+  const auto is_word = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.rfind(name); at != std::string_view::npos;
+       at = at == 0 ? std::string_view::npos : text.rfind(name, at - 1)) {
+    const std::size_t end = at + name.size();
+    const bool goes_on = is_word(end) || (text.substr(end).starts_with('.') && is_word(end + 1));
+    if (!is_word(at - 1) && !goes_on) return at;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+std::vector<std::string> list_project(const Workspace& workspace, const std::stop_token& stop) {
+  constexpr std::size_t kMaxWalked = 5'000;
+  // git lists nothing in a directory that it ignores as a whole.
+  std::vector<std::string> paths =
+      is_in_repository(workspace.root()) ? listed_by_git(workspace, stop) : std::vector<std::string>();
+  return paths.empty() ? workspace.list_files(kMaxWalked) : paths;
+}
+
+std::optional<std::string> read_project_file(const Workspace& workspace, const std::string& path,
+                                             std::size_t max_bytes) {
+  try {
+    const Location place = workspace.locate(path, Workspace::Intent::read);
+    if (!place.is(FileStatus::Kind::file) || std::cmp_greater(place.status->size, max_bytes))
+      return std::nullopt;
+    const Fd file = place.directory.open_file(place.name);
+    if (!file) return std::nullopt;
+    std::string bytes = read_at(file, 0, place.status->size);
+    return is_plain_text(bytes) ? std::optional(std::move(bytes)) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths) {
+  constexpr std::size_t kMaxNamesakes = 2;
+  std::map<std::string, std::vector<std::string>> by_name;
+  for (const std::string& path : paths) by_name[compose(path.substr(path.rfind('/') + 1))].push_back(path);
+  std::multimap<std::size_t, NamedFile> by_place;
+  const auto add = [&](const std::string& path, std::string_view spelling) {
+    const std::size_t at = find_mention(text, spelling);
+    if (at == std::string_view::npos) return false;
+    std::string_view after = text.substr(at + spelling.size());
+    const bool has_line = consume(after, "\", line ") || consume(after, ":");
+    by_place.emplace(
+        at,
+        NamedFile{path,
+                  has_line ? static_cast<std::size_t>(std::max<std::int64_t>(leading_number(after), 0)) : 0});
+    return true;
+  };
+  for (const auto& [name, namesakes] : by_name) {
+    if (find_mention(text, name) == std::string_view::npos) continue;
+    bool is_spelt_out = false;
+    for (const std::string& path : namesakes)
+      is_spelt_out = (contains(path, "/") && add(path, compose(path))) || is_spelt_out;
+    if (is_spelt_out) continue;
+    for (const std::string& path : namesakes) {
+      if (namesakes.size() <= kMaxNamesakes || !contains(path, "/")) add(path, name);
+    }
+  }
+  std::vector<NamedFile> named;
+  for (auto& [at, file] : by_place) named.push_back(std::move(file));
+  return named;
+}
+
+}  // namespace automata
