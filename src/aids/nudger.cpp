@@ -57,7 +57,7 @@ class Nudger : public TurnHook {
     if (!message.calls.empty()) {
       const auto is_invalid = [](const entry::Result& result) { return result.details.contains("invalid"); };
       must_hold_ =
-          aid_is_on(turn.settings, Aid::nudges) && std::ranges::all_of(turn.last_results(), is_invalid);
+          aid_is_on(turn.settings, Aid::nudges) && std::ranges::any_of(turn.last_results(), is_invalid);
       in_a_row_ = 0;
       return;
     }

@@ -10,9 +10,14 @@
 namespace automata {
 namespace {
 
-void add_aids(Extensions& list) {
-  for (const auto make : {loop_guard, address_limits, memory_limits, syntax_check, nudger, file_holds})
-    list.push_back(make());
+// Those that watch each step. They come before the check, which may drop the step.
+void add_guards(Extensions& list) {
+  for (const auto make : {loop_guard, address_limits, memory_limits, syntax_check}) list.push_back(make());
+}
+
+// The check has more to say than the nudger of an answer that did nothing, so it comes before these.
+void add_holds(Extensions& list) {
+  for (const auto make : {nudger, file_holds}) list.push_back(make());
 }
 
 // For a sub-agent, which is handed its tools, and for a bare agent.
@@ -20,7 +25,8 @@ Extensions only_aids() {
   Extensions list;
   list.push_back(project_preface());
   list.push_back(clock_preface());
-  add_aids(list);
+  add_guards(list);
+  add_holds(list);
   return list;
 }
 
@@ -39,9 +45,10 @@ Extensions make_extensions(const ToolKit& kit, std::vector<Tool> tools, bool bar
   list.push_back(built_in_tools(kit));
   list.push_back(planning(kit.settings));
   list.push_back(long_term_memory(kit));
+  add_guards(list);
   list.push_back(assistant_tools(kit));
   list.push_back(checked_work(kit));
-  add_aids(list);
+  add_holds(list);
   list.push_back(caller_tools(kit, std::move(tools)));
   list.push_back(skill_reader(kit.settings));
   list.push_back(mcp_tools(kit));

@@ -41,6 +41,7 @@ std::string_view name_before_parameters(std::string_view line) {
 }
 
 std::string_view name_defined_by(std::string_view line, bool is_nested) {
+  if (line.starts_with(kExports)) return kExports;
   while (take_one_of(line, kModifiers)) {
   }
   if (take_one_of(line, kDefiningWords)) {

@@ -7,6 +7,9 @@
 // Reads source code by the look of its lines, which is near enough in any language to rank and to list by.
 namespace automata {
 
+/// Counts as a definition, which every importer uses.
+inline constexpr std::string_view kExports = "module.exports";
+
 struct Definition {
   std::string name;
   std::size_t line = 0;  ///< From 0.

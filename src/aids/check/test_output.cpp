@@ -48,7 +48,7 @@ bool is_library_frame(std::string_view line) {
 
 bool is_noise(std::string_view line) {
   return line.find_first_not_of("=-_^~.* ") == std::string_view::npos || line.ends_with(" ... ok") ||
-         contains(line, " PASSED") || is_library_frame(line) ||
+         line.ends_with("%]") || contains(line, " PASSED") || is_library_frame(line) ||
          begins_with_any(
              line,
              {"ok ",          "✔ ",          "✓ ",          "PASS ",      "=== RUN",       "--- PASS",

@@ -32,7 +32,8 @@ std::string map_entry(const IndexedFile& file, bool with_names) {
   }
   if (with_names && names.empty() && !is_test_file(file.path)) {
     for (const Definition& definition : file.definitions) {
-      if (!definition.is_nested && names.size() < kMaxNames) names.push_back(definition.name);
+      if (!definition.is_nested && definition.name != kExports && names.size() < kMaxNames)
+        names.push_back(definition.name);
     }
   }
   return names.empty() ? file.path : fmt::format("{} ({})", file.path, join(names, " "));

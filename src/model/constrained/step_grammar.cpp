@@ -6,13 +6,14 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "model/constrained/step_text.hpp"
+#include "os/files.hpp"
 
 namespace automata {
 namespace {
 
 constexpr std::string_view kSharedRules = R"(
 thought ::= ([^D\n] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) [^\n]{0,160}
-sentence ::= " " ([^\n.] | "." [^ \n]){1,300} "."?
+sentence ::= " " [^\n]{1,140} [^\n.]{0,160} "."?
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
 code-span ::= "`" [^`\n]+ "`"
@@ -57,10 +58,31 @@ std::string value_rule(const SchemaField& parameter) {
   return "value";
 }
 
+// The fence names the file's language. Otherwise a model that has not been shown the form may open a `json`
+// one, and write a call into the file.
+std::string whole_file_rule(const std::string& tool, const std::vector<std::string>& paths) {
+  std::vector<std::string> choices;
+  for (const std::string& path : paths) {
+    const std::string ending = fs::path(path).extension();
+    const std::string language = ending == ".py"   ? "python"
+                                 : ending == ".js" ? "javascript"
+                                 : ending.empty()  ? ""
+                                                   : ending.substr(1);
+    choices.push_back(fmt::format(R"({0} {1} code-line* "```" | {0} "`" {1} long-code-line* "````")",
+                                  literal(path + "\n```"), literal(language + "\n")));
+  }
+  return choices.empty()
+             ? ""
+             : fmt::format(R"({} (" " ({})) after-block)", literal(tool), fmt::join(choices, " | "));
+}
+
 // Empty when the tool has nothing to work on. Line ends may follow its last block, since many vocabularies
 // have one token for a fence's last backtick and those: a model that is denied it cannot close the block.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   const ActionLayout layout = layout_of(tool);
+  if (guide.is_held && tool.kind == Tool::Kind::write && layout.blocks.size() == 1 &&
+      guide.subjects.contains(tool.name))
+    return whole_file_rule(tool.name, guide.subjects.at(tool.name));
   std::string rule = literal(tool.name);
   if (layout.head) {
     const auto subjects = guide.subjects.find(tool.name);

@@ -69,7 +69,9 @@ void require_used_names(const ToolKit& kit, const std::string& path, std::string
     if (std::ranges::count(imported_names(text), fs::path(path).stem().string()) == 0) continue;
     const std::vector<Definition> own = definitions_in(text);
     for (const Definition& old : lost) {
-      if (mentions(text, old.name) && std::ranges::count(own, old.name, &Definition::name) == 0)
+      if (old.name == kExports
+              ? !contains(written, "export")
+              : mentions(text, old.name) && std::ranges::count(own, old.name, &Definition::name) == 0)
         throw Error(prompt("write.drops_used", fmt::arg("path", path), fmt::arg("name", old.name),
                            fmt::arg("user", other)));
     }

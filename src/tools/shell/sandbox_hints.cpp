@@ -58,7 +58,8 @@ std::string hint_on_what_is_closed(const CommandSandbox& sandbox, std::string_vi
   if (policy.rules.empty()) return "";
   std::error_code ignored;
   // Tools print the directories above the project in passing, and a command that went well may list any.
-  std::string path = first_hidden_path(policy, output, [&](const fs::path& real) {
+  // In YAML, as in the reports of test runners, a lone "~" is null.
+  std::string path = first_hidden_path(policy, replace_all(output, ": ~\n", "\n"), [&](const fs::path& real) {
     return failed ? fs::exists(real, ignored) && !is_within(policy.directory, real)
                   : fs::is_regular_file(real, ignored);
   });
