@@ -12,23 +12,24 @@
 namespace automata {
 namespace {
 
-// The line is as long as a short request. So it is left out for an agent that can run `date`, sets no
-// reminders, and has been told the time within this hour.
+// A weak model works the time into its task. So an agent that can run `date` and sets no reminders is told
+// only the day, once. That also lets the server reuse what follows in another conversation.
 class ClockPreface : public Extension {
  public:
   void add_preface(const Turn& turn, entry::Prompt& request) override {
     const Settings& settings = turn.settings;
-    const auto now = std::chrono::system_clock::now();
-    const std::string hour = format_time("%Y-%m-%d %H", now, settings.timezone);
-    const auto has_this_hour = [&](const Entry& item) {
-      const auto* earlier = item.as<entry::Prompt>();
-      return earlier != nullptr && text_at(earlier->details, "hour") == hour;
-    };
-    const bool can_do_without = has_tool(settings, "run_command") && !has_tool(settings, "remind");
-    if (can_do_without && std::ranges::any_of(unsummarised(turn.conversation.entries()), has_this_hour))
+    if (!has_tool(settings, "run_command") || has_tool(settings, "remind")) {
+      request.context += time_preface(settings);
       return;
-    request.context += time_preface(settings, now);
-    request.details["hour"] = hour;
+    }
+    const std::string day = format_time("%a %Y-%m-%d", std::chrono::system_clock::now(), settings.timezone);
+    const auto has_this_day = [&](const Entry& item) {
+      const auto* earlier = item.as<entry::Prompt>();
+      return earlier != nullptr && text_at(earlier->details, "day") == day;
+    };
+    if (std::ranges::any_of(unsummarised(turn.conversation.entries()), has_this_day)) return;
+    request.context += prompt("preface.time", fmt::arg("time", day)) + "\n";
+    request.details["day"] = day;
   }
 };
 

@@ -125,19 +125,44 @@ std::string note_on(const Turn& turn, const std::string& path) {
       trim_end(prompt("check.syntax", fmt::arg("path", path), fmt::arg("error", has_secrets ? "" : error))));
 }
 
+bool only_defines(std::string_view text) {
+  const std::vector<Definition> definitions = definitions_in(text);
+  const std::vector<std::string_view> lines = split(text, '\n');
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const std::string_view line = lines[at];
+    if (line.empty() || contains(" \t\r#/@})", line.substr(0, 1)) || !imported_names(line).empty()) continue;
+    if (std::ranges::count(definitions, at, &Definition::line) == 0 ||
+        (contains(line, " = ") && !contains(line, "=>")))
+      return false;
+  }
+  return !definitions.empty();
+}
+
+// For a script that the turn has made, and that has just been run with no output.
+std::string note_on_silence(const Turn& turn, const entry::Result& result) {
+  const std::vector<std::string_view> words = split(trim(result.subject), ' ');
+  if (!result.details.contains("silent") || words.size() != 2 || !is_among(words[0], "python python3 node"))
+    return "";
+  const std::string path(words[1]);
+  const FileChange made{path, FileChange::Kind::created};
+  const bool is_idle = std::ranges::count(turn.journal.changes_of(turn.conversation.turn_id()), made) > 0 &&
+                       only_defines(read_project_file(turn.workspace, path).value_or(""));
+  return is_idle ? prompt("check.only_defines", fmt::arg("path", path)) : "";
+}
+
 class SyntaxCheck : public TurnHook {
  public:
   void after_step(const Turn& turn, const Reply& /*reply*/) override {
     constexpr std::size_t kMaxFiles = 8;  // More come from a tool such as git, and not from the model's hand.
     std::set<std::string> paths;
+    std::vector<std::string> notes;
     for (const entry::Result& result : turn.last_results()) {
+      notes.push_back(note_on_silence(turn, result));
       if (result.changes.size() > kMaxFiles) continue;
       for (const FileChange& change : result.changes) paths.insert(change.path);
     }
-    std::vector<std::string> notes;
-    for (const std::string& path : paths) {
-      if (std::string note = note_on(turn, path); !note.empty()) notes.push_back(std::move(note));
-    }
+    for (const std::string& path : paths) notes.push_back(note_on(turn, path));
+    std::erase(notes, "");
     if (!notes.empty()) turn.conversation.append(entry::Note{join(notes, "\n")});
   }
 };

@@ -23,8 +23,8 @@ void add_holds(Extensions& list) {
 // For a sub-agent, which is handed its tools, and for a bare agent.
 Extensions only_aids() {
   Extensions list;
-  list.push_back(project_preface());
   list.push_back(clock_preface());
+  list.push_back(project_preface());
   add_guards(list);
   add_holds(list);
   return list;
@@ -40,8 +40,8 @@ Extensions make_extensions(const ToolKit& kit, std::vector<Tool> tools, bool bar
     list.push_back(caller_tools(kit, std::move(tools)));
     return list;
   }
-  list.push_back(project_preface());
   list.push_back(clock_preface());
+  list.push_back(project_preface());
   list.push_back(built_in_tools(kit));
   list.push_back(planning(kit.settings));
   list.push_back(long_term_memory(kit));

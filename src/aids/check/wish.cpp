@@ -29,12 +29,9 @@ class FollowThrough : public TurnHook {
   void after_step(const Turn& turn, const Reply& reply) override {
     const auto acts = [](const entry::Result& result) { return !is_read_only(result.kind); };
     if (std::ranges::any_of(turn.last_results(), acts)) kept_.clear();
-    if (has_told_ || !is_final_answer(turn, reply) || turn.journal.has_changes(turn.conversation.turn_id()))
-      return;
-    const Wish::Kind wish = wish_->of(turn);
-    const bool has_run =
-        has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
-    if (wish == Wish::Kind::answer || (wish == Wish::Kind::command && has_run)) return;
+    if (has_told_ || !is_final_answer(turn, reply)) return;
+    const Wish::Kind wish = wish_->unmet(turn);
+    if (wish == Wish::Kind::answer) return;
     has_told_ = true;
     kept_ = reply.message.text;
     const std::string kind = wish == Wish::Kind::change ? "change" : "command";
@@ -72,6 +69,18 @@ Wish::Kind Wish::of(const Turn& turn) {
   if (key == "change" || (key == "fact" && !turn.workspace.list_files(1).empty()))
     return kind_.emplace(Kind::change);
   return kind_.emplace(key == "command" ? Kind::command : Kind::answer);
+}
+
+Wish::Kind Wish::unmet(const Turn& turn) {
+  const bool has_run =
+      has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
+  if (!turn.journal.has_changes(turn.conversation.turn_id()))
+    return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
+  // Having written a program, a weak model makes up its output.
+  const bool is_untried =
+      !has_run && last_entry<entry::Aside>(turn.entries()) == nullptr && can_run_commands(turn);
+  return may_ask_ && is_untried && ask_about_request(turn, "wish.to_run") == "yes" ? Kind::command
+                                                                                   : Kind::answer;
 }
 
 std::unique_ptr<TurnHook> follow_through(std::shared_ptr<Wish> wish) {

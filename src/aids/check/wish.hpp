@@ -18,6 +18,9 @@ class Wish {
   /// does other work, or no tool could write or run.
   Kind of(const Turn& turn);
 
+  /// What was wanted and has not been begun; `answer` for nothing.
+  Kind unmet(const Turn& turn);
+
  private:
   bool may_ask_;
   std::optional<Kind> kind_;
