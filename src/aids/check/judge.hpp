@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "aids/check/check_runner.hpp"
+
+namespace automata {
+
+/// Says whether the turn's work stands. It excuses a failure that is old and beside the point, and refuses a
+/// pass that came from weakening the tests.
+class Judge {
+ public:
+  Judge(const Turn& turn, CheckRunner& runner, CheckMemory& memory, Listener notify)
+      : turn_(turn), runner_(runner), memory_(memory), notify_(std::move(notify)) {}
+
+  /// Of the files as they are now. The run is a failure only if it counts as one.
+  CheckRun verdict();
+  /// Of the last verdict.
+  const CheckReport& report() const { return report_; }
+  /// For the model: the command and its output.
+  std::string failure_text(const CheckRun& run);
+
+  /// By the model's word on the request.
+  bool may_change_tests(bool to_test_less);
+  /// The model is asked again, since the user has said more.
+  void forget_wishes();
+
+  /// Undoes the changes to tests that were not asked for, before work that fails is kept.
+  void restore_tests();
+  /// For the model, and only once: which tests have been restored.
+  std::string take_note() { return std::exchange(restored_, ""); }
+
+ private:
+  bool is_excused(const CheckRun& run);
+  std::vector<std::string> unwanted_test_edits();
+  CheckRun with_old_tests(CheckRun passed);
+  void tell_of_restored(const std::vector<std::string>& paths);
+
+  const Turn& turn_;
+  CheckRunner& runner_;
+  CheckMemory& memory_;
+  Listener notify_;
+  CheckReport report_;
+  std::string restored_;
+  // The model's word.
+  std::optional<bool> is_about_failure_;
+  std::optional<std::string> wish_for_tests_;
+};
+
+}  // namespace automata
