@@ -5,6 +5,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "workspace/outline.hpp"
 #include "workspace/project_files.hpp"
 
 namespace automata {
@@ -18,6 +19,11 @@ class FileHolds : public TurnHook {
     const bool is_constrained = turn.context.model().mode() == ToolMode::constrained;
     if ((!guide.is_held && !is_constrained) || !aid_is_on(turn.settings, Aid::steer_grammar)) return;
     hold_to_files(turn, guide);
+    // It would say that there was an output, and not what it was.
+    const auto* result = turn.entries().back().as<entry::Result>();
+    if (result != nullptr && result->kind == Tool::Kind::execute && result->ok &&
+        !result->details.contains("silent") && guide.thought.empty())
+      guide.thought = prompt("thought.has_output");
     // A weak model fills these with anything. A result names the one that has become of use.
     const Entry* last = last_entry<entry::Result>(turn.entries());
     for (const char* name : {"timeout", "offset", "limit", "replace_all"}) {
@@ -32,18 +38,39 @@ class FileHolds : public TurnHook {
     if (!works_on_files(turn)) return;
     const std::vector<std::string> files = turn.workspace.list_files(kMaxFiles, /*hidden=*/true);
     if (files.size() == kMaxFiles) return;
-    guide.subjects["read_file"] = files;
     guide.subjects.emplace("edit_file", files);
-    // There is nothing to gain from looking again at what is in view.
     std::string in_view;
     for (const Message& message : messages_of(turn.conversation.entries())) in_view += message.text;
-    std::erase_if(guide.subjects["read_file"], [&](const std::string& path) {
+    // There is nothing to gain from looking again at what is in view.
+    std::vector<std::string>& unseen = guide.subjects["read_file"];
+    for (const std::string& path : files) {
       const std::optional<std::string> text =
-          read_project_file(turn.workspace, path, turn.context.result_bytes());
-      return text && contains(in_view, path) && contains(in_view, trim_end(as_plain_lines(*text)));
-    });
-    if (guide.subjects["read_file"].empty())
-      guide.barred_tools.insert(guide.barred_tools.end(), {"list_dir", "glob", "grep"});
+          contains(in_view, path) ? read_project_file(turn.workspace, path, turn.context.result_bytes())
+                                  : std::nullopt;
+      if (text && contains(in_view, trim_end(as_plain_lines(*text)))) {
+        keep_definitions(turn, path, *text, guide);
+      } else {
+        unseen.push_back(path);
+      }
+    }
+    if (unseen.empty()) guide.barred_tools.insert(guide.barred_tools.end(), {"list_dir", "glob"});
+  }
+
+  // Asked to change one part of a file, a weak model writes that part alone. One that the user has named may
+  // be meant to go, and edit_file can remove any.
+  static void keep_definitions(const Turn& turn, const std::string& path, const std::string& text,
+                               StepGuide& guide) {
+    constexpr std::size_t kMaxLines = 80;
+    const std::vector<std::string_view> lines = split(text, '\n');
+    if (!is_source_file(path) || lines.size() > kMaxLines || contains(text, "```") ||
+        is_steered(turn.entries()))
+      return;
+    for (const Definition& definition : definitions_in(text)) {
+      if (definition.is_nested || mentions(turn.request().text, definition.name)) continue;
+      const std::string_view line = lines[definition.line];
+      guide.kept_lines[path].emplace_back(
+          line.substr(0, line.find(definition.name) + definition.name.size()));
+    }
   }
 };
 

@@ -5,9 +5,11 @@
 #include <map>
 
 #include "automata/error.hpp"
+#include "base/key_words.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
+#include "workspace/outline.hpp"
 
 namespace automata {
 namespace {
@@ -83,6 +85,18 @@ std::optional<std::string> read_project_file(const Workspace& workspace, const s
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+bool names_new_file(std::string_view text, const std::vector<std::string>& paths) {
+  return std::ranges::any_of(runs_of(text, "_-./"), [&](std::string_view word) {
+    const std::string_view name = word.substr(word.rfind('/') + 1);
+    const bool has_ending =
+        contains(name, ".") &&
+        (is_source_file(name) ||
+         is_among(name.substr(name.rfind('.') + 1), "css csv html ini json md toml txt xml yaml yml"));
+    return has_ending && !word.starts_with('/') &&
+           std::ranges::none_of(paths, [&](const std::string& path) { return path.ends_with(name); });
+  });
 }
 
 std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths) {

@@ -21,6 +21,10 @@ struct NamedFile {
   std::size_t line = 0;  ///< From 1, if a stack trace or a compiler gave one.
 };
 
+/// Whether the text has what looks like the name of a file to be made: a relative one that none of `paths`
+/// has.
+bool names_new_file(std::string_view text, const std::vector<std::string>& paths);
+
 /// Those of `paths` that the text names, by path or by a name that few files have, in its order.
 std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths);
 

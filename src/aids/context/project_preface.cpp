@@ -56,7 +56,8 @@ class ProjectPreface : public Extension {
     const std::size_t room_for_guesses = request.attached.empty() ? std::min(room, kMaxGuessed) : 0;
     const std::vector<IndexedFile> files = index_files(turn.workspace, paths, query, turn.stop);
     Excerpts excerpts(turn, files);
-    excerpts.add_all_if_they_fit(room_for_guesses);
+    // Told which file to change or to make, a weak model may yet turn to any other that it is shown.
+    if (named.empty() && !names_new_file(query, paths)) excerpts.add_all_if_they_fit(room_for_guesses);
     excerpts.add_named(named, room);
     excerpts.add_likely(room_for_guesses);
     std::string text = project_map(files, excerpts, std::min(room / 4, kMaxMap)) + "\n";

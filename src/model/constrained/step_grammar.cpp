@@ -5,6 +5,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "model/constrained/step_text.hpp"
 #include "os/files.hpp"
 
@@ -17,7 +18,8 @@ sentence ::= " " [^\n]{1,140} [^\n.]{0,160} "."?
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
 code-span ::= "`" [^`\n]+ "`"
-path ::= [^ \n`"'/~] [^\n`"]{0,120}
+path ::= [^ \n`"'/~] path-rest
+path-rest ::= [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
 after-block ::= "\n"{0,2}
 language ::= [a-zA-Z0-9+#]*
@@ -60,17 +62,53 @@ std::string value_rule(const SchemaField& parameter) {
 
 // The fence names the file's language. Otherwise a model that has not been shown the form may open a `json`
 // one, and write a call into the file.
-std::string whole_file_rule(const std::string& tool, const std::vector<std::string>& paths) {
-  std::vector<std::string> choices;
-  for (const std::string& path : paths) {
-    const std::string ending = fs::path(path).extension();
-    const std::string language = ending == ".py"   ? "python"
-                                 : ending == ".js" ? "javascript"
-                                 : ending.empty()  ? ""
-                                                   : ending.substr(1);
-    choices.push_back(fmt::format(R"({0} {1} code-line* "```" | {0} "`" {1} long-code-line* "````")",
-                                  literal(path + "\n```"), literal(language + "\n")));
+std::string content_rule(const std::string& path, const StepGuide& guide) {
+  const std::string ending = fs::path(path).extension();
+  const std::string name = ending == ".py"   ? "python"
+                           : ending == ".js" ? "javascript"
+                           : ending.empty()  ? ""
+                                             : ending.substr(1);
+  const std::string language = guide.is_held ? literal(name + "\n") : R"(language "\n")";
+  const auto kept = guide.kept_lines.find(path);
+  if (kept == guide.kept_lines.end())
+    return fmt::format(R"(("```" {0} code-line* "```" | "````" {0} long-code-line* "````"))", language);
+  std::string rule = R"("```" )" + language;
+  // Bounded while a line is owed, since a model that would rather stop writes on until it meets that.
+  for (const std::string& start : kept->second)
+    rule += fmt::format(R"( code-line{{0,80}} {} [^\n]* "\n")", literal(start));
+  return rule + R"( code-line* "```")";
+}
+
+// Any rest of a line but these.
+std::string none_of(const std::vector<std::string_view>& texts) {
+  std::map<std::string_view, std::vector<std::string_view>> by_start;
+  for (const std::string_view text : texts) {
+    const std::size_t size = text.empty() ? 0 : first_code_point(text).size;
+    by_start[text.substr(0, size)].push_back(text.substr(size));
   }
+  std::vector<std::string> choices;
+  if (by_start.erase("") == 0) choices.emplace_back(R"("")");
+  std::string starts;
+  for (const auto& [start, rests] : by_start) {
+    starts += fmt::format("\\U{:08X}", static_cast<std::uint32_t>(first_code_point(start).value));
+    choices.push_back(literal(start) + " " + none_of(rests));
+  }
+  choices.push_back(fmt::format(R"([^\n`"{}] path-rest)", starts));
+  return fmt::format("({})", fmt::join(choices, " | "));
+}
+
+std::string whole_file_rule(const std::string& tool, const StepGuide& guide) {
+  const auto subjects = guide.subjects.find(tool);
+  std::vector<std::string> paths;
+  for (const auto& [path, starts] : guide.kept_lines) paths.push_back(path);
+  std::vector<std::string> choices;
+  if (subjects == guide.subjects.end()) {
+    choices.push_back(none_of({paths.begin(), paths.end()}) + R"( "\n" block)");
+  } else {
+    paths = subjects->second;
+  }
+  for (const std::string& path : paths)
+    choices.push_back(literal(path + "\n") + " " + content_rule(path, guide));
   return choices.empty()
              ? ""
              : fmt::format(R"({} (" " ({})) after-block)", literal(tool), fmt::join(choices, " | "));
@@ -80,9 +118,10 @@ std::string whole_file_rule(const std::string& tool, const std::vector<std::stri
 // have one token for a fence's last backtick and those: a model that is denied it cannot close the block.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   const ActionLayout layout = layout_of(tool);
-  if (guide.is_held && tool.kind == Tool::Kind::write && layout.blocks.size() == 1 &&
-      guide.subjects.contains(tool.name))
-    return whole_file_rule(tool.name, guide.subjects.at(tool.name));
+  const bool writes_whole_file =
+      tool.kind == Tool::Kind::write && layout.blocks.size() == 1 && layout.lines.empty();
+  if (writes_whole_file && (guide.subjects.contains(tool.name) || !guide.kept_lines.empty()))
+    return whole_file_rule(tool.name, guide);
   std::string rule = literal(tool.name);
   if (layout.head) {
     const auto subjects = guide.subjects.find(tool.name);
