@@ -5,6 +5,7 @@
 #include "config/names.hpp"
 #include "model/calls/recovery.hpp"
 #include "model/calls/text_form.hpp"
+#include "model/calls/time_line.hpp"
 #include "model/client/priority_lock.hpp"
 #include "model/constrained/step_text.hpp"
 
@@ -95,6 +96,8 @@ int ModelStack::example_tokens(const Request& request) const {
 
 Model ModelStack::model_for(const Request& request) {
   Model model = in_tool_mode(request);
+  // A held answer stands inside its step.
+  if (mode_ == ToolMode::constrained || request.guide.is_held) model = without_time_line(std::move(model));
   // On the outside, where reasoning, words and calls have been told apart, since each has its own limit.
   if (aid_is_on(settings_, Aid::loop_guard)) model = with_runaway_guard(std::move(model));
   if (server().dialect.one_at_a_time) model = one_at_a_time(std::move(model), settings_.base_url);
@@ -115,7 +118,7 @@ Model ModelStack::in_tool_mode(const Request& request) {
   const bool has_grammar = constraint == Dialect::Constraint::grammar;
   if (constrained && has_grammar) return taught(in_grammar_mode(std::move(model)));
   if (has_grammar && !request.choices.empty()) model = held_to_choices(std::move(model));
-  model = with_thoughts_apart(std::move(model));
+  model = without_time_line(with_thoughts_apart(std::move(model)));
   if (request.tools.empty()) return model;
   if (constrained) return taught(with_readable_drafts(in_schema_mode(std::move(model))));
   const bool recovery = aid_is_on(settings_, Aid::recovery);
