@@ -5,6 +5,7 @@
 
 #include "base/key_words.hpp"
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace automata {
 namespace {
@@ -63,6 +64,7 @@ std::vector<Definition> definitions_in(std::string_view text) {
   constexpr std::size_t kDeepestIndent = 4;
   constexpr std::size_t kLongestLine = 300;
   std::vector<Definition> definitions;
+  consume(text, kByteOrderMark);
   const std::vector<std::string_view> lines = split(text, '\n');
   for (std::size_t at = 0; at < lines.size(); ++at) {
     const std::size_t indent = lines[at].find_first_not_of(" \t");

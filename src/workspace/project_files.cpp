@@ -48,6 +48,18 @@ std::vector<std::string> listed_by_git(const Workspace& workspace, const std::st
   return paths;
 }
 
+// Such as cargo's target/, where git does not ignore it.
+std::vector<std::string> without_tagged_caches(std::vector<std::string> paths) {
+  std::vector<std::string> caches;
+  for (const std::string& path : paths) {
+    if (path.ends_with("/CACHEDIR.TAG")) caches.push_back(path.substr(0, path.rfind('/') + 1));
+  }
+  std::erase_if(paths, [&](const std::string& path) {
+    return std::ranges::any_of(caches, [&](const std::string& cache) { return path.starts_with(cache); });
+  });
+  return paths;
+}
+
 // As a word of its own: "test_a.py" does not mention "a.py".
 std::size_t find_mention(std::string_view text, std::string_view name) {
   const auto is_word = [&](std::size_t at) {
@@ -69,14 +81,16 @@ std::vector<std::string> list_project(const Workspace& workspace, const std::sto
   // git lists nothing in a directory that it ignores as a whole.
   std::vector<std::string> paths =
       is_in_repository(workspace.root()) ? listed_by_git(workspace, stop) : std::vector<std::string>();
-  return paths.empty() ? workspace.list_files(kMaxWalked) : paths;
+  return without_tagged_caches(paths.empty() ? workspace.list_files(kMaxWalked) : std::move(paths));
 }
 
 std::optional<std::string> read_project_file(const Workspace& workspace, const std::string& path,
                                              std::size_t max_bytes) {
   try {
     const Location place = workspace.locate(path, Workspace::Intent::read);
-    if (!place.is(FileStatus::Kind::file) || std::cmp_greater(place.status->size, max_bytes))
+    // Secrets are masked by a file's own path, so one is not read through a link.
+    if ((place.path != path && !place.respelled) || !place.is(FileStatus::Kind::file) ||
+        std::cmp_greater(place.status->size, max_bytes))
       return std::nullopt;
     const Fd file = place.directory.open_file(place.name);
     if (!file) return std::nullopt;
@@ -100,6 +114,8 @@ bool names_new_file(std::string_view text, const std::vector<std::string>& paths
 }
 
 std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths) {
+  const std::string composed = compose(text);
+  text = composed;
   constexpr std::size_t kMaxNamesakes = 2;
   std::map<std::string, std::vector<std::string>> by_name;
   for (const std::string& path : paths) by_name[compose(path.substr(path.rfind('/') + 1))].push_back(path);
@@ -116,7 +132,7 @@ std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<s
     return true;
   };
   for (const auto& [name, namesakes] : by_name) {
-    if (find_mention(text, name) == std::string_view::npos) continue;
+    if (!contains(text, name)) continue;
     bool is_spelt_out = false;
     for (const std::string& path : namesakes)
       is_spelt_out = (contains(path, "/") && add(path, compose(path))) || is_spelt_out;

@@ -12,7 +12,8 @@ namespace automata {
 /// Up to 50,000 paths, the shallow ones first, without those that are hidden, generated or ignored by git.
 std::vector<std::string> list_project(const Workspace& workspace, const std::stop_token& stop);
 
-/// With its secrets unmasked. Empty if it is no text, is larger than `max_bytes` or may not be read.
+/// With its secrets unmasked. Empty if it is no text, is a link, is larger than `max_bytes` or may not be
+/// read.
 std::optional<std::string> read_project_file(const Workspace& workspace, const std::string& path,
                                              std::size_t max_bytes = std::size_t{1} << 20);
 
