@@ -115,8 +115,11 @@ void Conversation::append(Entry::Body body) {
 
 bool Conversation::undoes_summary(const Entry::Body& body) const {
   const auto* undo = std::get_if<entry::Undo>(&body);
-  const Entry* summary = undo == nullptr ? nullptr : last_entry<entry::Summary>(entries());
-  return summary != nullptr && is_undone_by(*undo, *summary);
+  const auto* restart = std::get_if<entry::Restart>(&body);
+  const Entry* summary =
+      undo == nullptr && restart == nullptr ? nullptr : last_entry<entry::Summary>(entries());
+  return summary != nullptr &&
+         (undo != nullptr ? is_undone_by(*undo, *summary) : is_dropped_by(*restart, *summary));
 }
 
 void Conversation::hold(Entry added) {

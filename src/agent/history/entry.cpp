@@ -14,7 +14,7 @@ bool is_dropped_by(const entry::Restart& restart, const Entry& item) {
   const auto* note = item.as<entry::Note>();
   return item.id >= restart.from &&
          (item.as<entry::Response>() != nullptr || item.as<entry::Result>() != nullptr ||
-          (note != nullptr && !note->from_user));
+          item.as<entry::Summary>() != nullptr || (note != nullptr && !note->from_user));
 }
 
 Event entry::Restart::as_event() const {
