@@ -4,6 +4,7 @@
 
 #include "agent/context/request_builder.hpp"
 #include "agent/history/title.hpp"
+#include "aids/check/attempts.hpp"
 #include "api/agent_impl.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -202,16 +203,23 @@ void Agent::Impl::close_last_turn() {
   partial_reply_.clear();
 }
 
-// Work that the turn had set aside comes back, unless other work has taken its place.
+// Work that the turn had set aside comes back. If the model has done other work since, the user gets a copy.
 void Agent::Impl::clear_shelves() {
   if (conversation_.last_turn().empty()) return;
   const std::int64_t turn = conversation_.turn_id();
+  bool is_replaced = !fs::is_directory(conversation_.info().folder);
   for (const std::int64_t shelf : journal_.shelves_of(conversation_.info().id, turn)) {
-    if (fs::is_directory(conversation_.info().folder) && journal_.changes_of(turn).empty()) {
-      workspace_.open(conversation_.info().folder);
-      journal_.unshelve(shelf, turn);
-    }
+    const auto is_later_work = [&](const Entry& item) {
+      const auto* result = item.as<entry::Result>();
+      return item.id > shelf && result != nullptr && (result->wrote_a_file() || !result->changes.empty());
+    };
+    is_replaced = is_replaced || std::ranges::any_of(conversation_.last_turn(), is_later_work);
+    if (!is_replaced) workspace_.open(conversation_.info().folder);
+    const fs::path copies =
+        is_replaced ? journal_.export_shelf(shelf, turn) : journal_.unshelve(shelf, turn).set_aside;
     journal_.drop_shelf(shelf);
+    if (!copies.empty()) notify_(notice_of_copies(copies));
+    is_replaced = true;
   }
 }
 

@@ -28,8 +28,12 @@ bool drop_oldest(Database& store, const std::string& root, std::int64_t turn) {
     forget_record(store, idle);
     return true;
   }
+  // A shelf, which is under a later entry of its turn, may hold the only copy of that turn's work.
   const std::int64_t oldest = number_in(
-      store.query("SELECT abs(turn) FROM file_changes WHERE abs(turn) != ? ORDER BY id LIMIT 1", turn));
+      store.query("SELECT abs(turn) FROM file_changes WHERE abs(turn) != ? AND NOT EXISTS"
+                  " (SELECT 1 FROM entries WHERE entries.id = file_changes.turn AND kind != 'prompt')"
+                  " ORDER BY id LIMIT 1",
+                  turn));
   if (oldest == 0) return false;
   forget_turn(store, oldest);
   store.execute("INSERT INTO expired_turns VALUES (?)", oldest);

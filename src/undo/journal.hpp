@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,8 +50,8 @@ class Journal {
   /// The turn's changes, first state against last.
   std::vector<FileChange> changes_of(std::int64_t turn);
 
-  /// Whether any file, directory or ref differs.
-  bool has_changes(std::int64_t turn);
+  /// Whether it has moved a ref or stored an object.
+  bool has_changed_repository(std::int64_t turn);
 
   /// As changes_of(), with directories too. Equal states of them give equal maps.
   std::map<std::string, FileState> states_left_by(std::int64_t turn);
@@ -60,11 +62,13 @@ class Journal {
   // A running turn can take its changes back and keep them on a shelf, which bears the id of one of its
   // entries. To undo, all of this is the turn's own doing.
 
-  /// False if that would go over someone else's edit, a commit or a file that has no copy.
-  bool can_shelve(std::int64_t turn);
-  /// Of all files, or only of `paths`.
-  void shelve(std::int64_t turn, std::int64_t shelf, const std::vector<std::string>& paths = {});
-  void unshelve(std::int64_t shelf, std::int64_t turn);
+  /// False if that would go over someone else's edit or a file that has no copy.
+  bool can_shelve(std::int64_t turn, const std::set<std::string>& paths);
+  void shelve(std::int64_t turn, std::int64_t shelf, const std::set<std::string>& paths);
+  /// A file that has been changed meanwhile is kept, and the shelf's version set aside.
+  UndoReport unshelve(std::int64_t shelf, std::int64_t turn);
+  /// Copies its files to a directory for the user, and returns that. Empty if it holds none.
+  std::filesystem::path export_shelf(std::int64_t shelf, std::int64_t turn);
   bool has_shelf(std::int64_t shelf);
   /// The latest first.
   std::vector<std::int64_t> shelves_of(const std::string& conversation, std::int64_t turn);

@@ -1,6 +1,7 @@
 // The part of Journal that lets a running turn compare its changes, and set them aside.
 #include <algorithm>
 
+#include "os/files.hpp"
 #include "undo/budget.hpp"
 #include "undo/directory_editor.hpp"
 #include "undo/git/objects.hpp"
@@ -12,14 +13,17 @@ namespace {
 // A table of refs has a path that ends in a slash.
 bool is_of_repository(const std::string& path) { return path.ends_with('/') || is_inside_git(path); }
 
+fs::path shelf_directory(std::int64_t shelf, std::int64_t turn) {
+  return set_aside_directory(turn) / ("work-" + std::to_string(shelf));
+}
+
 }  // namespace
 
-bool Journal::has_changes(std::int64_t turn) {
+// Even `git status` rewrites the index, so only refs and objects count.
+bool Journal::has_changed_repository(std::int64_t turn) {
   return std::ranges::any_of(net_changes(TurnChanges(store_, turn).read()), [](const auto& item) {
     const auto& [path, net] = item;
-    const bool is_by_product = net.after.is_opaque() || (is_inside_git(path) && !path.ends_with('/') &&
-                                                         git_directory_of_object(path).empty());
-    return net.before != net.after && !is_by_product;
+    return net.before != net.after && (path.ends_with('/') || !git_directory_of_object(path).empty());
   });
 }
 
@@ -40,18 +44,14 @@ std::optional<std::string> Journal::content_before(std::int64_t turn, const std:
   return before.kind == FileState::Kind::file ? record_.copies().read(before.digest) : std::nullopt;
 }
 
-bool Journal::can_shelve(std::int64_t turn) {
+bool Journal::can_shelve(std::int64_t turn, const std::set<std::string>& paths) {
   std::map<std::string, Net<FileState>> files;
   for (const auto& [path, net] : net_changes(TurnChanges(store_, turn).read())) {
-    if (net.before == net.after) continue;
-    // Even `git status` rewrites the index, so only new refs and objects count.
-    if (path.ends_with('/') || !git_directory_of_object(path).empty()) return false;
-    if (!is_of_repository(path) && (net.before.has_content() || net.after.has_content()))
+    if (net.before.is_opaque() && !net.after.is_directory()) return false;  // It may hold anything.
+    if (paths.contains(path) && (net.before.has_content() || net.after.has_content()))
       files.emplace(path, net);
   }
-  std::vector<std::string> paths;
-  for (const auto& [path, net] : files) paths.push_back(path);
-  const DirectoryEditor directory(workspace_, record_, paths);
+  const DirectoryEditor directory(workspace_, record_, {paths.begin(), paths.end()});
   return std::ranges::all_of(files, [&](const auto& file) {
     const auto& [path, net] = file;
     return !net.is_interleaved && directory.is(path, net.after) &&
@@ -59,19 +59,31 @@ bool Journal::can_shelve(std::int64_t turn) {
   });
 }
 
-void Journal::shelve(std::int64_t turn, std::int64_t shelf, const std::vector<std::string>& paths) {
+void Journal::shelve(std::int64_t turn, std::int64_t shelf, const std::set<std::string>& paths) {
   const Fd hold = hold_copies();
   std::vector<StateChange> changes = TurnChanges(store_, turn).read();
-  std::erase_if(changes, [&](const StateChange& change) {
-    return is_of_repository(change.path) || (!paths.empty() && std::ranges::count(paths, change.path) == 0);
-  });
+  std::erase_if(changes, [&](const StateChange& change) { return !paths.contains(change.path); });
   revert(changes, {turn, shelf}, set_aside_directory(turn) / "before");
 }
 
-void Journal::unshelve(std::int64_t shelf, std::int64_t turn) {
+UndoReport Journal::unshelve(std::int64_t shelf, std::int64_t turn) {
   const Fd hold = hold_copies();
-  revert(TurnChanges(store_, shelf).read(), {turn}, set_aside_directory(turn) / "after");
+  UndoReport report = revert(TurnChanges(store_, shelf).read(), {turn}, shelf_directory(shelf, turn));
   drop_shelf(shelf);
+  return report;
+}
+
+fs::path Journal::export_shelf(std::int64_t shelf, std::int64_t turn) {
+  const Fd hold = hold_copies();
+  const fs::path place = shelf_directory(shelf, turn);
+  bool has_written = false;
+  for (const auto& [path, shelved, unused] : TurnChanges(store_, shelf).read()) {
+    if (!shelved.has_content() || !record_.copies().has(shelved.digest)) continue;
+    const auto parent =
+        OpenDirectory(private_directory(place)).descend(fs::path(path).parent_path(), /*make=*/true);
+    has_written = (parent && record_.copies().write(shelved, *parent, name_in(path))) || has_written;
+  }
+  return has_written ? place : fs::path();
 }
 
 bool Journal::has_shelf(std::int64_t shelf) {

@@ -27,9 +27,9 @@ std::string line_on(const std::vector<FileEdit>& edits) {
                 fmt::arg("line", utf8_head(trim(edit.removed.front()), kMaxQuoted)));
 }
 
-// Any entry of the turn that has none yet.
+// The latest entry that has none yet. The prompt's id is the turn's own.
 std::int64_t free_shelf(const Turn& turn) {
-  for (const Entry& item : turn.entries() | std::views::reverse) {
+  for (const Entry& item : turn.entries().subspan(1) | std::views::reverse) {
     if (!turn.journal.has_shelf(item.id)) return item.id;
   }
   throw Error("The turn has no entry to set its changes aside under.");
@@ -41,20 +41,35 @@ std::string last_answer(const Turn& turn) {
              : "";
 }
 
+void bring_back(const Turn& turn, std::int64_t shelf, const Listener& notify) {
+  const UndoReport report = turn.journal.unshelve(shelf, turn.conversation.turn_id());
+  if (!report.set_aside.empty()) notify(notice_of_copies(report.set_aside));
+}
+
 }  // namespace
 
-void without_changes(const Turn& turn, const std::vector<std::string>& paths,
+void without_changes(const Turn& turn, const std::set<std::string>& paths, const Listener& notify,
                      const std::function<bool()>& work) {
-  const std::int64_t id = turn.conversation.turn_id();
   const std::int64_t shelf = free_shelf(turn);
-  turn.journal.shelve(id, shelf, paths);
+  turn.journal.shelve(turn.conversation.turn_id(), shelf, paths);
   try {
     if (!work()) return turn.journal.drop_shelf(shelf);
   } catch (const std::exception&) {
-    turn.journal.unshelve(shelf, id);
+    bring_back(turn, shelf, notify);
     throw;
   }
-  turn.journal.unshelve(shelf, id);
+  bring_back(turn, shelf, notify);
+}
+
+bool can_start_over(const Turn& turn) {
+  return !turn.journal.has_changed_repository(turn.conversation.turn_id()) &&
+         can_take_back(turn, paths_changed_in(turn));
+}
+
+event::Notice notice_of_copies(const std::filesystem::path& directory) {
+  return {event::Notice::Level::warning,
+          fmt::format("Other changes have taken the place of work that was set aside. Its files are in {}",
+                      escape_invalid_utf8(directory.string()))};
 }
 
 // A server that was started with a seed would otherwise sample the same attempt again.
@@ -103,6 +118,10 @@ bool Attempts::has_reached_outside() const {
   });
 }
 
+bool Attempts::is_steered_since(const Best& best) const {
+  return corrections_in(turn_.entries()).size() != best.corrections;
+}
+
 bool Attempts::may_set_aside(const std::string& command) {
   constexpr std::size_t kFewFiles = 3;
   constexpr std::size_t kFewLines = 80;
@@ -114,8 +133,13 @@ bool Attempts::may_set_aside(const std::string& command) {
     question.details.push_back(
         fmt::format("{} (+{} -{})", edit.change.path, edit.added.size(), edit.removed.size()));
   }
-  if (edits.size() <= kFewFiles && lines <= kFewLines) return true;
-  if (!may_set_much_aside_) may_set_much_aside_ = approve_ && approve_(question, turn_.stop);
+  // A file that changed under a command which does not name it may be one that the user saved.
+  const std::set<std::string> aimed_at = paths_aimed_at(turn_);
+  const bool is_certain =
+      std::ranges::all_of(edits, [&](const FileEdit& edit) { return aimed_at.contains(edit.change.path); });
+  if (is_certain && edits.size() <= kFewFiles && lines <= kFewLines) return true;
+  if (!may_set_much_aside_ || (*may_set_much_aside_ && !is_certain))
+    may_set_much_aside_ = approve_ && approve_(question, turn_.stop);
   if (turn_.stop.stop_requested()) throw Cancelled();
   return *may_set_much_aside_;
 }
@@ -127,7 +151,7 @@ bool Attempts::restart(const CheckRun& failed, const std::string& command) {
   idle_ = edits.empty() ? idle_ + 1 : 0;
   // The user may edit while they are asked, so the files are looked at again.
   if (number_ >= turn_.settings.attempts || idle_ >= kMaxIdle || has_reached_outside() ||
-      !turn_.journal.can_shelve(id) || !may_set_aside(command) || !turn_.journal.can_shelve(id))
+      !can_start_over(turn_) || !may_set_aside(command) || !can_start_over(turn_))
     return false;
   const std::string diff = as_short_diff(edits, kMaxDiff);
   failed_change_ = line_on(edits);
@@ -135,11 +159,13 @@ bool Attempts::restart(const CheckRun& failed, const std::string& command) {
     return read_project_file(turn_.workspace, edit.change.path, kLargestRewritten).has_value();
   });
   const std::int64_t shelf = free_shelf(turn_);
-  turn_.journal.shelve(id, shelf);
+  turn_.journal.shelve(id, shelf, paths_changed_in(turn_));
   std::int64_t unneeded = shelf;
-  if (!edits.empty() && (!best_ || failed.failures.are_fewer_than(best_->failures))) {
+  if (!edits.empty() &&
+      (!best_ || is_steered_since(*best_) || failed.failures.are_fewer_than(best_->failures))) {
     unneeded = best_ ? best_->shelf : 0;
-    best_ = {number_, shelf, failed.failures, last_answer(turn_), diff};
+    best_ = {
+        number_, shelf, failed.failures, last_answer(turn_), diff, corrections_in(turn_.entries()).size()};
   }
   turn_.journal.drop_shelf(unneeded);
   tried_.merge(trying_);
@@ -155,18 +181,26 @@ void Attempts::drop_steps(int attempt, int limit) {
   notify_(restart.as_event());
 }
 
-std::optional<std::string> Attempts::keep_best(const CheckRun& last) {
+std::optional<std::string> Attempts::keep_best(const CheckRun& last, const std::string& command) {
   const std::optional<Best> best = std::exchange(best_, std::nullopt);
   if (!best) return std::nullopt;
-  const std::int64_t id = turn_.conversation.turn_id();
-  const bool is_better =
-      last.is_failure() && (edits_of(turn_).empty() || !last.failures.are_fewer_than(best->failures));
-  if (!is_better || has_reached_outside() || !turn_.journal.can_shelve(id)) {
+  // To change nothing is no way to pass, unless the user has since called the task off.
+  const bool is_better = edits_of(turn_).empty() ? last.is_failure() || !is_steered_since(*best)
+                                                 : last.is_failure() && !is_steered_since(*best) &&
+                                                       !last.failures.are_fewer_than(best->failures);
+  if (!is_better) {
     turn_.journal.drop_shelf(best->shelf);
     return std::nullopt;
   }
-  without_changes(turn_, {}, [] { return false; });
-  turn_.journal.unshelve(best->shelf, id);
+  if (has_reached_outside() || !can_start_over(turn_) || !may_set_aside(command) || !can_start_over(turn_)) {
+    if (const auto copies = turn_.journal.export_shelf(best->shelf, turn_.conversation.turn_id());
+        !copies.empty())
+      notify_(notice_of_copies(copies));
+    turn_.journal.drop_shelf(best->shelf);
+    return std::nullopt;
+  }
+  without_changes(turn_, paths_changed_in(turn_), notify_, [] { return false; });
+  bring_back(turn_, best->shelf, notify_);
   drop_steps(best->number, 0);
   turn_.conversation.append(entry::Note{
       prompt("check.kept", fmt::arg("fence", fence_for(best->diff)), fmt::arg("diff", best->diff))});

@@ -9,10 +9,16 @@
 
 namespace automata {
 
-/// Takes back the turn's changes to `paths`, or all of them, and runs `work`. They then come back, whatever
-/// it throws, unless it returns false. Journal::can_shelve must hold.
-void without_changes(const Turn& turn, const std::vector<std::string>& paths,
+/// Takes back the turn's changes to `paths`, and runs `work`. They then come back, whatever it throws, unless
+/// it returns false. can_take_back() must hold.
+void without_changes(const Turn& turn, const std::set<std::string>& paths, const Listener& notify,
                      const std::function<bool()>& work);
+
+/// Whether all of the turn's work can be taken back. A commit cannot.
+bool can_start_over(const Turn& turn);
+
+/// Tells the user where the model's work is that could not come back.
+event::Notice notice_of_copies(const std::filesystem::path& directory);
 
 /// The fresh starts of one turn, and the best that they have left.
 class Attempts {
@@ -37,7 +43,7 @@ class Attempts {
   bool should_rewrite() const { return number_ % 2 == 0 && are_files_small_; }
 
   /// Leaves the files as the best attempt did. If that was an earlier one, returns its answer.
-  std::optional<std::string> keep_best(const CheckRun& last);
+  std::optional<std::string> keep_best(const CheckRun& last, const std::string& command);
 
  private:
   struct Best {
@@ -46,10 +52,12 @@ class Attempts {
     Failures failures;
     std::string answer;
     std::string diff;
+    std::size_t corrections = 0;  ///< How often the user had steered the turn.
   };
 
   std::int64_t first_to_drop() const;
   bool has_reached_outside() const;
+  bool is_steered_since(const Best& best) const;
   bool may_set_aside(const std::string& command);
   void drop_steps(int attempt, int limit);
 

@@ -35,6 +35,7 @@ class CheckHook : public TurnHook {
   void after_step(const Turn& /*turn*/, const Reply& reply) override {
     runner_.observe_step();
     if (is_final_answer(turn_, reply)) {
+      if (first_answer_.empty() && !has_changed_anything(turn_)) first_answer_ = reply.message.text;
       if (is_due()) respond_to(judge_.verdict(), /*was_idle=*/fingerprint_of(turn_) == judged_);
       return;
     }
@@ -52,21 +53,30 @@ class CheckHook : public TurnHook {
   void conclude(const Turn& /*turn*/, Outcome& outcome) override {
     using Status = Outcome::Status;
     if (outcome.status != Status::done && outcome.status != Status::limited) return;
-    if (judge_.report().state == CheckState::not_due && edits_of(turn_).empty()) return;
+    if (judge_.report().state == CheckState::not_due && edits_of(turn_).empty() &&
+        !(outcome.status == Status::limited && runner_.has_seen_failure() && is_due()))
+      return;
     const CheckRun last = judge_.verdict();
     if (last.is_failure()) judge_.restore_tests();
-    if (const std::optional<std::string> answer = attempts_.keep_best(last)) outcome.answer = *answer;
     outcome.check = judge_.report();
+    if (const std::optional<std::string> answer = attempts_.keep_best(last, runner_.command())) {
+      outcome.answer = *answer;
+      outcome.check = {CheckState::failed, runner_.command()};
+    }
     outcome.check.attempts = attempts_.number();
-    if (judge_.report().state != CheckState::failed) return;
+    if (outcome.check.state != CheckState::failed) return;
+    // It may be a question, which the user must still get.
+    if (edits_of(turn_).empty() && !contains(outcome.answer, first_answer_))
+      outcome.answer = trim_end(first_answer_ + "\n\n" + outcome.answer);
     outcome.status = Status::check_failed;
-    outcome.reason = prompt("check.reason", fmt::arg("command", judge_.report().command));
+    outcome.reason = prompt("check.reason", fmt::arg("command", outcome.check.command));
   }
 
  private:
   // What the user has typed may change what is wanted, or mend what was missing.
   void start_listening() {
     runner_.forget_runs();
+    runner_.take_named_command();
     judge_.forget_wishes();
     stalls_ = 0;
     thought_.clear();
@@ -90,8 +100,7 @@ class CheckHook : public TurnHook {
 
   bool is_due() {
     return judge_.report().state != CheckState::not_due || !edits_of(turn_).empty() ||
-           (!turn_.journal.has_changes(turn_.conversation.turn_id()) &&
-            wish_->of(turn_) == Wish::Kind::change);
+           (!has_changed_anything(turn_) && wish_->of(turn_) == Wish::Kind::change);
   }
 
   void respond_to(const CheckRun& run, bool was_idle) {
@@ -143,6 +152,7 @@ class CheckHook : public TurnHook {
   Judge judge_;
   Attempts attempts_;
   std::size_t corrections_ = 0;
+  std::string first_answer_;  ///< Of those given with nothing changed.
   // How this attempt is going.
   std::string judged_;  ///< The fingerprint at the last verdict.
   std::optional<Failures> fewest_;

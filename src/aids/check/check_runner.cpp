@@ -8,6 +8,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "workspace/outline.hpp"
 #include "workspace/project_files.hpp"
 
 namespace automata {
@@ -15,6 +16,18 @@ namespace {
 
 constexpr int kQuickSeconds = 60;
 constexpr int kSlowSeconds = 1800;
+constexpr int kSlack = 4;  // How many times as long as before a check may take.
+
+// The model may have run a test of its own, which it or a restart has deleted since.
+bool names_missing_script(const std::string& command, const Workspace& workspace) {
+  const auto is_missing = [&](std::string_view word) {
+    const std::string_view path = word.substr(0, word.find("::"));
+    std::error_code ignored;
+    return contains(path, ".") && is_source_file(path) && path.find_first_of("*='\"") == std::string::npos &&
+           !fs::exists(workspace.root() / path, ignored);
+  };
+  return !contains(command, "cd ") && std::ranges::any_of(split(command, ' '), is_missing);
+}
 
 }  // namespace
 
@@ -23,6 +36,11 @@ CheckRunner::CheckRunner(const Turn& turn, CheckMemory& memory, Approver approve
       memory_(memory),
       approve_(std::move(approve)),
       given_(turn.settings.check ? *turn.settings.check : test_command_in(turn.request().text)) {}
+
+void CheckRunner::take_named_command() {
+  const std::string named = test_command_in(join(corrections_in(turn_.entries()), "\n"));
+  if (!turn_.settings.check && !named.empty()) given_ = named;
+}
 
 void CheckRunner::observe_step() {
   const std::vector<entry::Result> results = turn_.last_results();
@@ -33,6 +51,8 @@ void CheckRunner::observe_step() {
       continue;
     }
     const CheckRun run = judge(*result);
+    if (run.end == CheckRun::End::timed_out) continue;  // The model chose that limit.
+    note_time(result->subject, run, last_entry<entry::Response>(turn_.entries())->time);
     if (run.end == CheckRun::End::failed && failed_.empty()) failed_ = trim(result->subject);
     const auto has_changed_files = [](const entry::Result& later) { return !later.changes.empty(); };
     if (run.end != CheckRun::End::could_not_run && std::none_of(result + 1, results.end(), has_changed_files))
@@ -42,6 +62,7 @@ void CheckRunner::observe_step() {
 
 std::string CheckRunner::command() {
   if (turn_.settings.check || !given_.empty()) return given_;
+  if (names_missing_script(failed_, turn_.workspace)) failed_.clear();
   if (!failed_.empty()) return failed_;
   return project_test_command(turn_.workspace, list_project(turn_.workspace, turn_.stop));
 }
@@ -55,11 +76,13 @@ CheckRun CheckRunner::run() {
   const auto answer = memory_.may_be_slow.find(identity);
   const bool is_new = answer == memory_.may_be_slow.end();
   if (!is_new && !answer->second) return {CheckRun::End::could_not_run, prompt("check.too_slow")};
-  CheckRun run = execute(chosen, turn_.settings.check || !is_new ? kSlowSeconds : kQuickSeconds);
-  // One that has finished in time before is not slow, but stuck.
-  const bool has_finished = std::ranges::any_of(runs_, [&](const auto& known) {
-    return known.first.first == identity && known.second.end != CheckRun::End::timed_out;
-  });
+  // One that has come to its end before is not slow, but stuck.
+  const auto longest = memory_.longest_seconds.find(identity);
+  const bool has_finished = longest != memory_.longest_seconds.end();
+  const int seconds = has_finished                      ? std::max(kQuickSeconds, kSlack * longest->second)
+                      : turn_.settings.check || !is_new ? kSlowSeconds
+                                                        : kQuickSeconds;
+  CheckRun run = execute(chosen, seconds);
   if (run.end == CheckRun::End::timed_out && is_new && !has_finished && !turn_.settings.check && approve_) {
     const bool may_be_slow = approve_({Question::Kind::slow_check, chosen}, turn_.stop);
     if (turn_.stop.stop_requested()) throw Cancelled();
@@ -78,9 +101,21 @@ std::optional<CheckRun> CheckRunner::run_at_start() {
 CheckRun CheckRunner::execute(const std::string& command, int seconds) {
   constexpr std::size_t kMaxOutput = 64'000;  // Enough to name every failure.
   const ToolCall call{new_call_id(), "run_command", {{"command", command}, {"timeout", seconds}}};
+  const auto start = std::chrono::system_clock::now();
   const entry::Result result = turn_.gate.run_aside(call, turn_.conversation, {kMaxOutput}, turn_.stop);
   if (turn_.stop.stop_requested()) throw Cancelled();
-  return judge(result);
+  CheckRun run = judge(result);
+  note_time(command, run, start);
+  return run;
+}
+
+// A build that fails, or a test file that cannot be loaded, says nothing of how long the tests take.
+void CheckRunner::note_time(const std::string& command, const CheckRun& run,
+                            std::chrono::system_clock::time_point start) {
+  if (run.end != CheckRun::End::passed && !run.failures.are_tests) return;
+  const auto took = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now() - start);
+  int& longest = memory_.longest_seconds[command_identity(command)];
+  longest = std::max(longest, static_cast<int>(took.count()));
 }
 
 CheckRun CheckRunner::judge(const entry::Result& result) const {
@@ -102,10 +137,12 @@ CheckRun CheckRunner::judge(const entry::Result& result) const {
   if (result.details.contains("offline")) return {End::could_not_run, prompt("check.offline")};
   const Failures failures = failures_in(result.text);
   const std::string missing = missing_dependency(result.text);
-  if (!missing.empty() && !is_missing_by_this_turn(missing))
-    return {End::could_not_run, prompt("check.not_installed", fmt::arg("name", missing))};
-  if (status == kNotExecutable || status == kNotFound ||
-      (is_python && status == kBadPytestUsage && contains(result.text, "not found"))) {
+  if (!missing.empty() && is_missing_by_this_turn(missing)) return {End::failed, text, failures};
+  if (!missing.empty()) return {End::could_not_run, prompt("check.not_installed", fmt::arg("name", missing))};
+  const auto is_blamed = [&](const FileEdit& edit) { return mentions(text, name_in(edit.change.path)); };
+  if ((status == kNotExecutable || status == kNotFound || lacks_its_target(result.text) ||
+       (is_python && status == kBadPytestUsage && contains(result.text, "not found"))) &&
+      std::ranges::none_of(edits_of(turn_), is_blamed)) {
     const std::vector<std::string_view> lines = split(text, '\n');
     const auto cause =
         std::ranges::find_if(lines, [](std::string_view line) { return contains(line, ": "); });
@@ -117,9 +154,15 @@ CheckRun CheckRunner::judge(const entry::Result& result) const {
 // A module of the project's own, or one that the turn has begun to import, is a fault of the code.
 bool CheckRunner::is_missing_by_this_turn(const std::string& dependency) const {
   if (dependency.starts_with('.') || dependency.starts_with('/')) return true;
-  const std::string name = dependency.substr(0, dependency.find('.'));
-  const auto is_it = [&](const fs::path& path) { return path.stem() == name || *path.begin() == name; };
-  const auto names_it = [&](const std::string& line) { return contains(line, name); };
+  // A path, such as Go's and npm's, has dots for other reasons.
+  const std::string name =
+      contains(dependency, "/") ? dependency : dependency.substr(0, dependency.find('.'));
+  const bool is_part = name != dependency;  // The package itself has been found, wherever it is.
+  const auto is_it = [&](const fs::path& path) {
+    return path.stem() == name || *path.begin() == name ||
+           (is_part && std::count(path.begin(), path.end(), name) > 0);
+  };
+  const auto names_it = [&](const std::string& line) { return mentions(line, name); };
   return std::ranges::any_of(list_project(turn_.workspace, turn_.stop), is_it) ||
          std::ranges::any_of(edits_of(turn_), [&](const FileEdit& edit) {
            return is_it(edit.change.path) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ struct CheckRun {
 /// What an agent remembers of its checks from turn to turn.
 struct CheckMemory {
   std::map<std::string, bool> may_be_slow;       ///< The user's answers, by command.
+  std::map<std::string, int> longest_seconds;    ///< Of the runs that came to their end, by command.
   std::map<std::string, Failures> old_failures;  ///< Those that have been excused, by command.
 };
 
@@ -36,8 +38,9 @@ class CheckRunner {
 
   /// Empty if there is none. It stays the same once it has failed.
   std::string command();
-  /// Whether the user chose it, in the settings or in the request.
-  bool is_users_choice() const { return !given_.empty(); }
+  /// The last one that the user has named in this turn becomes the check, unless the settings have one.
+  void take_named_command();
+  bool has_seen_failure() const { return !failed_.empty(); }
 
   CheckRun run();
   /// On the files as the turn found them, if it has been run on those.
@@ -45,6 +48,8 @@ class CheckRunner {
 
  private:
   CheckRun execute(const std::string& command, int seconds);
+  void note_time(const std::string& command, const CheckRun& run,
+                 std::chrono::system_clock::time_point start);
   CheckRun judge(const entry::Result& result) const;
   bool is_missing_by_this_turn(const std::string& dependency) const;
 

@@ -21,7 +21,8 @@ void Judge::forget_wishes() {
 
 CheckRun Judge::verdict() {
   CheckRun run = can_run_commands(turn_) ? runner_.run() : CheckRun();
-  if (run.end == CheckEnd::passed || run.end == CheckEnd::no_tests) run = with_old_tests(std::move(run));
+  if (!run.is_failure()) run = with_old_tests(std::move(run));
+  forget_mended(run);
   report_ = {CheckReport::State::failed, run.end == CheckEnd::no_tests ? "" : runner_.command()};
   if (run.end == CheckEnd::passed) report_.state = CheckReport::State::passed;
   if (run.end == CheckEnd::no_tests) report_.state = CheckReport::State::none;
@@ -48,17 +49,24 @@ bool Judge::is_excused(const CheckRun& run) {
     is_about_failure_ = ask_about_request(turn_, "check.is_about_it", failure_text(run)) != "no";
   if (*is_about_failure_) return false;
   Failures& old = memory_.old_failures[command_identity(runner_.command())];
-  if (run.end == CheckEnd::timed_out || (!old.items.empty() && run.failures.are_among(old))) return true;
-  if (!before && turn_.journal.can_shelve(turn_.conversation.turn_id())) {
-    without_changes(turn_, {}, [&] {
+  if (!old.items.empty() && run.failures.are_among(old)) return true;
+  if (!before && can_take_back(turn_, paths_changed_in(turn_))) {
+    without_changes(turn_, paths_changed_in(turn_), notify_, [&] {
       notify_(event::Notice{.text = prompt("check.without_changes")});
       before = runner_.run();
       return true;
     });
   }
   if (!before || !before->is_failure() || !run.failures.are_among(before->failures)) return false;
-  old = before->failures;
+  old = run.failures;
   return true;
+}
+
+// A test that has passed since it was excused is no old failure when it breaks again.
+void Judge::forget_mended(const CheckRun& run) {
+  if (run.end != CheckEnd::passed && !run.failures.are_tests) return;
+  std::erase_if(memory_.old_failures[command_identity(runner_.command())].items,
+                [&](const std::string& item) { return !run.failures.items.contains(item); });
 }
 
 bool Judge::may_change_tests(bool to_test_less) {
@@ -67,23 +75,29 @@ bool Judge::may_change_tests(bool to_test_less) {
 }
 
 // Empty unless the turn has changed tests in a way that the user, by the model's word, did not ask for.
-std::vector<std::string> Judge::unwanted_test_edits() {
-  TestEdits edits = test_edits_in(edits_of(turn_));
-  return edits.paths.empty() || may_change_tests(edits.tests_less) ? std::vector<std::string>()
+std::set<std::string> Judge::unwanted_test_edits() {
+  std::vector<FileEdit> all = edits_of(turn_);
+  // A checkout or a merge brings tests of its own.
+  if (turn_.journal.has_changed_repository(turn_.conversation.turn_id())) {
+    const std::set<std::string> aimed_at = paths_aimed_at(turn_);
+    std::erase_if(all, [&](const FileEdit& edit) { return !aimed_at.contains(edit.change.path); });
+  }
+  TestEdits edits = test_edits_in(all);
+  return edits.paths.empty() || may_change_tests(edits.tests_less) ? std::set<std::string>()
                                                                    : std::move(edits.paths);
 }
 
 // A pass counts if the tests as they were pass too. If they do not, they stay as they were.
 CheckRun Judge::with_old_tests(CheckRun passed) {
   if (!can_run_commands(turn_) || turn_.settings.check == "") return passed;
-  const std::vector<std::string> paths = unwanted_test_edits();
+  const std::set<std::string> paths = unwanted_test_edits();
   if (paths.empty()) return passed;
-  if (!turn_.journal.can_shelve(turn_.conversation.turn_id()))
+  if (!can_take_back(turn_, paths))
     return {CheckEnd::failed,
             prompt("check.tests_changed", fmt::arg("paths", join(paths, ", "))),
             {{"changed tests"}}};
   CheckRun run;
-  without_changes(turn_, paths, [&] {
+  without_changes(turn_, paths, notify_, [&] {
     run = runner_.run();
     return !run.is_failure();
   });
@@ -93,13 +107,13 @@ CheckRun Judge::with_old_tests(CheckRun passed) {
 }
 
 void Judge::restore_tests() {
-  const std::vector<std::string> paths = unwanted_test_edits();
-  if (paths.empty() || !turn_.journal.can_shelve(turn_.conversation.turn_id())) return;
-  without_changes(turn_, paths, [] { return false; });
+  const std::set<std::string> paths = unwanted_test_edits();
+  if (paths.empty() || !can_take_back(turn_, paths)) return;
+  without_changes(turn_, paths, notify_, [] { return false; });
   tell_of_restored(paths);
 }
 
-void Judge::tell_of_restored(const std::vector<std::string>& paths) {
+void Judge::tell_of_restored(const std::set<std::string>& paths) {
   restored_ = prompt("check.tests_restored", fmt::arg("paths", join(paths, ", ")));
   notify_(event::Notice{event::Notice::Level::warning, restored_});
 }

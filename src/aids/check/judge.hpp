@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "aids/check/check_runner.hpp"
 
@@ -35,9 +35,10 @@ class Judge {
 
  private:
   bool is_excused(const CheckRun& run);
-  std::vector<std::string> unwanted_test_edits();
+  std::set<std::string> unwanted_test_edits();
+  void forget_mended(const CheckRun& run);
   CheckRun with_old_tests(CheckRun passed);
-  void tell_of_restored(const std::vector<std::string>& paths);
+  void tell_of_restored(const std::set<std::string>& paths);
 
   const Turn& turn_;
   CheckRunner& runner_;

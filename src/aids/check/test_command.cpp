@@ -64,6 +64,10 @@ Words runner_words(Words words) {
 bool starts_a_runner(const Words& given) {
   const Words words = runner_words(given);
   if (words.empty()) return false;
+  const auto rewrites_files = [](const std::string& word) {
+    return is_among(word, "--fix -u --updateSnapshot --snapshot-update --update -update");
+  };
+  if (std::ranges::any_of(words, rewrites_files)) return false;
   const std::string second = words.size() > 1 ? words[1] : "";
   if (is_among(words[0], "python node ruby bash sh")) return second == "--test" || is_test_file(second);
   if (words[0] == "cmake") return second == "--build" && std::ranges::count(words, "install") == 0;
@@ -98,11 +102,16 @@ std::string package_test_command(const Workspace& workspace) {
 }
 
 std::string python_test_command(const Workspace& workspace, const std::vector<std::string>& paths) {
-  const auto test = std::ranges::find_if(paths, [](const std::string& path) {
-    const std::string name = fs::path(path).filename();
-    return name.ends_with(".py") &&
-           (name.starts_with("test_") || name.ends_with("_test.py") || name == "tests.py");
-  });
+  const auto is_for_pytest = [](const fs::path& path) {
+    const std::string name = path.filename();
+    return (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py");
+  };
+  const auto is_for_unittest = [](const fs::path& path) {
+    return is_among(path.filename().string(), "test.py tests.py");
+  };
+  auto test = std::ranges::find_if(paths, is_for_pytest);
+  const bool suits_pytest = test != paths.end();
+  if (!suits_pytest) test = std::ranges::find_if(paths, is_for_unittest);
   if (test == paths.end()) return "";
   if (has_file(workspace, "manage.py") && !has_file(workspace, "pytest.ini") &&
       !has_file(workspace, "conftest.py"))
@@ -110,8 +119,9 @@ std::string python_test_command(const Workspace& workspace, const std::vector<st
   const std::optional<fs::path> environment = python_environment(workspace.settings(), workspace);
   const fs::path python = environment ? *environment / "bin/python3" : find_program("python3").value_or("");
   std::error_code ignored;
-  if (fs::exists(python.parent_path() / "pytest", ignored)) return "python3 -m pytest -q --tb=short";
-  if (!environment && find_program("pytest")) return "pytest -q --tb=short";
+  if (suits_pytest && fs::exists(python.parent_path() / "pytest", ignored))
+    return "python3 -m pytest -q --tb=short";
+  if (suits_pytest && !environment && find_program("pytest")) return "pytest -q --tb=short";
   // unittest looks only inside packages.
   const fs::path directory = fs::path(*test).parent_path();
   const bool is_plain = is_among(directory.string(), "test tests") &&

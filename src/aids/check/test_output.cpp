@@ -1,9 +1,8 @@
 #include "aids/check/test_output.hpp"
 
 #include <algorithm>
-#include <vector>
-
 #include <utility>
+#include <vector>
 
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -24,14 +23,16 @@ bool holds_any(std::string_view line, Marks marks) {
 // As pytest, unittest, TAP, node, Jest, Go, cargo and GoogleTest write it.
 std::string_view failed_test_in(std::string_view line) {
   if (line.starts_with("test ") && line.ends_with(" ... FAILED")) return line;
+  if (holds_any(line, {" # TODO", ", listed below:"})) return "";
   if (consume(line, "not ok "))
     return line.substr(std::min(line.find_first_not_of("0123456789 -"), line.size()));
   for (const std::string_view mark :
        {"FAILED ", "ERROR ", "FAIL: ", "ERROR: ", "✖ ", "● ", "× ", "--- FAIL: ", "[  FAILED  ] "}) {
-    if (!consume(line, mark) || line.starts_with('(') || line.starts_with("failing tests")) continue;
+    // pytest pads the level of a line that was logged.
+    if (!consume(line, mark) || begins_with_any(line, {"(", " ", "failing tests"})) continue;
     line = line.substr(0, line.find(" - "));
     const bool ends_in_time =
-        line.ends_with("s)") && contains("0123456789m ", line.substr(line.size() - 3, 1));
+        line.size() > 2 && line.ends_with("s)") && contains("0123456789m ", line.substr(line.size() - 3, 1));
     return ends_in_time ? trim_end(line.substr(0, line.rfind('('))) : line;
   }
   return "";
@@ -42,8 +43,9 @@ bool reports_error(std::string_view line) {
 }
 
 bool is_library_frame(std::string_view line) {
-  return holds_any(line, {"node:internal", "node:async_hooks", "node:test", "/node_modules/",
-                          "/site-packages/", "/lib/python3", "<frozen "});
+  return holds_any(line,
+                   {"node:internal", "node:async_hooks", "node:test", "/node_modules/", "/site-packages/",
+                    "/lib/python3", "<frozen ", "at /rustc/", ": core::", "__rustc::"});
 }
 
 bool is_noise(std::string_view line) {
@@ -66,9 +68,25 @@ std::string_view without_rules(std::string_view line) {
                                          : line.substr(start, line.find_last_not_of("=_-! ") + 1 - start);
 }
 
+// As sh, bash and make say it. One that is given by its path is the project's own.
+std::string_view missing_program(std::string_view line) {
+  const bool is_from_make = begins_with_any(line, {"make: ", "make[", "gmake: "});
+  if (!is_from_make && !line.substr(0, line.find(':')).ends_with("sh")) return "";
+  for (const std::string_view end : {": not found", ": command not found", ": No such file or directory"}) {
+    if (!line.ends_with(end) || (!is_from_make && contains(end, "file"))) continue;
+    line.remove_suffix(end.size());
+    line.remove_prefix(line.rfind(' ') + 1);
+    return contains(line, "/") ? "" : line;
+  }
+  return "";
+}
+
 }  // namespace
 
-bool Failures::are_among(const Failures& others) const { return std::ranges::includes(others.items, items); }
+bool Failures::are_among(const Failures& others) const {
+  // A crash that prints nothing is no part of what failed before.
+  return items.empty() == others.items.empty() && std::ranges::includes(others.items, items);
+}
 
 bool Failures::are_fewer_than(const Failures& others) const {
   return are_tests != others.are_tests ? are_tests : items.size() < others.items.size();
@@ -85,8 +103,9 @@ Failures failures_in(std::string_view output) {
     std::erase_if(plain, [](char byte) { return byte >= '0' && byte <= '9'; });
     if (reports_error(line)) errors.items.insert(std::move(plain));
   }
-  // Both runners report a file that they cannot load as one failed test.
-  const bool has_run = !holds_any(output, {"during collection", "_FailedTest", "SyntaxError"});
+  // These runners report a file that they cannot load as one failed test.
+  const bool has_run =
+      !holds_any(output, {"during collection", "_FailedTest", "SyntaxError", "  exitCode: "});
   return tests.items.empty() || !has_run ? errors : tests;
 }
 
@@ -116,8 +135,13 @@ std::string essence_of(std::string_view output, const std::string& root, std::si
 
 std::string missing_dependency(std::string_view output) {
   for (std::string_view line : split(output, '\n')) {
-    for (const std::string_view mark : {"No module named ", "Cannot find module ", "Cannot find package ",
-                                        "no matching package named ", "Could not find gem "}) {
+    if (const std::string_view program = missing_program(trim(line)); !program.empty())
+      return std::string(program);
+    // A program may only remark that it does without one, and a test may expect that.
+    if (holds_any(ascii_lower(line), {"warning", "assert", "skip"})) continue;
+    for (const std::string_view mark :
+         {"No module named ", "Cannot find module ", "Cannot find package ", "no matching package named ",
+          "no required module provides package ", "Could not find gem "}) {
       if (!contains(line, mark)) continue;
       std::string_view name = line.substr(line.find(mark) + mark.size());
       name.remove_prefix(std::min(name.find_first_not_of("'\"`"), name.size()));
@@ -125,6 +149,12 @@ std::string missing_dependency(std::string_view output) {
     }
   }
   return "";
+}
+
+bool lacks_its_target(std::string_view output) {
+  return holds_any(output, {"no makefile found", "Missing script: ", "Could not read package.json",
+                            "could not find `Cargo.toml`", "go.mod file not found", ": can't open file '"}) ||
+         (contains(output, "No rule to make target") && !contains(output, "needed by"));
 }
 
 }  // namespace automata

@@ -26,4 +26,7 @@ std::string essence_of(std::string_view output, const std::string& root, std::si
 /// The module or program that the output says is not installed, if any.
 std::string missing_dependency(std::string_view output);
 
+/// Whether the runner says that the project has no such script, target or manifest.
+bool lacks_its_target(std::string_view output);
+
 }  // namespace automata

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "aids/aids.hpp"
+#include "aids/check/turn_edits.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 
@@ -74,8 +75,7 @@ Wish::Kind Wish::of(const Turn& turn) {
 Wish::Kind Wish::unmet(const Turn& turn) {
   const bool has_run =
       has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
-  if (!turn.journal.has_changes(turn.conversation.turn_id()))
-    return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
+  if (!has_changed_anything(turn)) return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
   // Having written a program, a weak model makes up its output.
   const bool is_untried =
       !has_run && last_entry<entry::Aside>(turn.entries()) == nullptr && can_run_commands(turn);
