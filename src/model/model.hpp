@@ -54,6 +54,7 @@ struct StepGuide {
   /// Holds the server to a valid step, as `constrained` mode always does. What follows acts only then.
   bool is_held = false;
   bool must_call = false;  ///< Otherwise the model may answer.
+  std::string way_out;     ///< With `must_call`: the one answer that it may still give, if any.
   /// By tool: all that its main argument may be.
   std::map<std::string, std::vector<std::string>> subjects;
   /// By path: how lines must begin, in this order, in a file that is written whole.

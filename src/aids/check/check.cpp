@@ -30,12 +30,15 @@ class CheckHook : public TurnHook {
     guide.sampling = attempts_.sampling();
     if (!thought_.empty()) guide.thought = std::exchange(thought_, "");
     if (has_only_talked_ && judge_.report().state == CheckState::failed) hold_to_mending(guide);
+    if (std::exchange(has_way_out_, false)) open_way_out(guide);
   }
 
   void after_step(const Turn& /*turn*/, const Reply& reply) override {
     runner_.observe_step();
     if (is_final_answer(turn_, reply)) {
-      if (first_answer_.empty() && !has_changed_anything(turn_)) first_answer_ = reply.message.text;
+      is_waiting_ = takes_way_out(reply);
+      if (is_waiting_) return;
+      if (!has_only_talked_) first_answer_ = reply.message.text;
       if (is_due()) respond_to(judge_.verdict(), /*was_idle=*/fingerprint_of(turn_) == judged_);
       return;
     }
@@ -66,7 +69,7 @@ class CheckHook : public TurnHook {
     outcome.check.attempts = attempts_.number();
     if (outcome.check.state != CheckState::failed) return;
     // It may be a question, which the user must still get.
-    if (edits_of(turn_).empty() && !contains(outcome.answer, first_answer_))
+    if ((is_waiting_ || edits_of(turn_).empty()) && !contains(outcome.answer, first_answer_))
       outcome.answer = trim_end(first_answer_ + "\n\n" + outcome.answer);
     outcome.status = Status::check_failed;
     outcome.reason = prompt("check.reason", fmt::arg("command", outcome.check.command));
@@ -107,8 +110,11 @@ class CheckHook : public TurnHook {
     constexpr int kMaxStallsInLastAttempt = 3;
     judged_ = fingerprint_of(turn_);
     idle_steps_ = 0;
-    has_only_talked_ =
-        has_only_talked_ || (was_idle && run.is_failure() && aid_is_on(turn_.settings, Aid::nudges));
+    if (!has_only_talked_ && was_idle && run.is_failure() && aid_is_on(turn_.settings, Aid::nudges)) {
+      has_only_talked_ = has_way_out_ = true;
+      fewest_ = run.failures;
+      return tell_of(run, "");
+    }
     if (!run.is_failure()) {
       if (judge_.report().state == CheckState::passed && !turn_.conversation.is_answered()) {
         turn_.conversation.append(entry::Note{prompt("check.passes")});
@@ -142,7 +148,8 @@ class CheckHook : public TurnHook {
     std::string note = judge_.failure_text(run);
     if (shows_files(turn_)) note += excerpts_for(turn_, run.text);
     for (const std::string& part : {tried, judge_.take_note()}) note += part.empty() ? "" : part + "\n";
-    turn_.conversation.append(entry::Note{note + prompt("check.mend")});
+    turn_.conversation.append(
+        entry::Note{note + prompt("check.mend") + (has_way_out_ ? " " + offer_of_way_out() : "")});
     thought_ = prompt("thought.fault") + " ";
   }
 
@@ -152,14 +159,17 @@ class CheckHook : public TurnHook {
   Judge judge_;
   Attempts attempts_;
   std::size_t corrections_ = 0;
-  std::string first_answer_;  ///< Of those given with nothing changed.
+  std::string first_answer_;  ///< The last before the model was held to mending.
   // How this attempt is going.
   std::string judged_;  ///< The fingerprint at the last verdict.
   std::optional<Failures> fewest_;
   int stalls_ = 0;
   int idle_steps_ = 0;
   bool has_only_talked_ = false;
-  std::string thought_;  ///< For the next step.
+  bool is_waiting_ = false;  ///< For the user's decision.
+  // For the next step.
+  std::string thought_;
+  bool has_way_out_ = false;
 };
 
 class Check : public Extension {

@@ -83,11 +83,15 @@ CheckRun CheckRunner::run() {
                       : turn_.settings.check || !is_new ? kSlowSeconds
                                                         : kQuickSeconds;
   CheckRun run = execute(chosen, seconds);
-  if (run.end == CheckRun::End::timed_out && is_new && !has_finished && !turn_.settings.check && approve_) {
-    const bool may_be_slow = approve_({Question::Kind::slow_check, chosen}, turn_.stop);
+  if (run.end == CheckRun::End::timed_out && is_new && !has_finished && !turn_.settings.check) {
+    const bool may_be_slow = !std::exchange(has_asked_to_wait_, true) && approve_ &&
+                             approve_({Question::Kind::slow_check, chosen}, turn_.stop);
     if (turn_.stop.stop_requested()) throw Cancelled();
-    memory_.may_be_slow[identity] = may_be_slow;
-    return this->run();
+    // One that has fallen silent is taken to be stuck.
+    if (may_be_slow || run.was_busy) {
+      memory_.may_be_slow[identity] = may_be_slow;
+      return this->run();
+    }
   }
   if (run.is_failure()) failed_ = chosen;
   return runs_[{identity, fingerprint_of(turn_)}] = std::move(run);
@@ -132,7 +136,8 @@ CheckRun CheckRunner::judge(const entry::Result& result) const {
   if (result.ok) return {End::passed};
   const std::string text =
       essence_of(result.text, turn_.workspace.root(), std::min(kMaxShown, turn_.context.result_bytes()));
-  if (result.details.contains("timed_out")) return {End::timed_out, text, {{"timed out"}}};
+  if (result.details.contains("timed_out"))
+    return {End::timed_out, text, {{"timed out"}}, text_at(result.details, "timed_out") == "busy"};
   if (!result.details.contains("status")) return {End::could_not_run, result.summary};
   if (result.details.contains("offline")) return {End::could_not_run, prompt("check.offline")};
   const Failures failures = failures_in(result.text);

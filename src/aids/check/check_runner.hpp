@@ -15,6 +15,7 @@ struct CheckRun {
   End end = End::no_tests;
   std::string text;  ///< What matters of the output, or why it could not run.
   Failures failures;
+  bool was_busy = false;  ///< It was still printing when it timed out.
 
   bool is_failure() const { return end == End::failed || end == End::timed_out; }
 };
@@ -56,6 +57,7 @@ class CheckRunner {
   const Turn& turn_;
   CheckMemory& memory_;
   Approver approve_;
+  bool has_asked_to_wait_ = false;
   std::string given_;
   std::string failed_;  ///< A test or build command that has failed in this turn.
   std::map<std::pair<std::string, std::string>, CheckRun> runs_;  ///< By command and fingerprint.

@@ -25,18 +25,19 @@ class FollowThrough : public TurnHook {
     if (thought_.empty()) return;
     guide.is_held = guide.must_call = true;
     guide.thought = std::exchange(thought_, "");
+    open_way_out(guide);
   }
 
   void after_step(const Turn& turn, const Reply& reply) override {
     const auto acts = [](const entry::Result& result) { return !is_read_only(result.kind); };
     if (std::ranges::any_of(turn.last_results(), acts)) kept_.clear();
-    if (has_told_ || !is_final_answer(turn, reply)) return;
+    if (has_told_ || !is_final_answer(turn, reply) || takes_way_out(reply)) return;
     const Wish::Kind wish = wish_->unmet(turn);
     if (wish == Wish::Kind::answer) return;
     has_told_ = true;
     kept_ = reply.message.text;
     const std::string kind = wish == Wish::Kind::change ? "change" : "command";
-    turn.conversation.append(entry::Note{prompt("nudge.no_" + kind)});
+    turn.conversation.append(entry::Note{prompt("nudge.no_" + kind) + " " + offer_of_way_out()});
     thought_ = prompt("thought." + kind) + " ";
   }
 
@@ -53,6 +54,12 @@ class FollowThrough : public TurnHook {
 };
 
 }  // namespace
+
+std::string offer_of_way_out() { return prompt("wish.way_out", fmt::arg("answer", prompt("wish.stands"))); }
+
+void open_way_out(StepGuide& guide) { guide.way_out = prompt("wish.stands"); }
+
+bool takes_way_out(const Reply& reply) { return trim(reply.message.text) == prompt_text("wish.stands"); }
 
 Wish::Kind Wish::of(const Turn& turn) {
   using enum Tool::Kind;

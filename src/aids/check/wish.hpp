@@ -27,6 +27,12 @@ class Wish {
   std::size_t corrections_ = 0;
 };
 
+/// A step that must make a call has one way out, so that a model which has rightly stopped to ask is not
+/// driven on. This tells the model of it.
+std::string offer_of_way_out();
+void open_way_out(StepGuide& guide);
+bool takes_way_out(const Reply& reply);
+
 /// Once in a turn, tells a model that has only talked to do what was wanted. It may keep its answer.
 std::unique_ptr<TurnHook> follow_through(std::shared_ptr<Wish> wish);
 

@@ -43,6 +43,8 @@ Json step_schema(const Request& request) {
   if (!request.allow_calls) return closed_object({{"answer", answer}});
   if (!guide.must_call || choices.empty())
     choices.push_back(closed_object({{"thought", thought}, {"answer", answer}}));
+  if (guide.must_call && !guide.way_out.empty())
+    choices.push_back(closed_object({{"answer", {{"enum", Json::array({guide.way_out})}}}}));
   return {{"anyOf", choices}};
 }
 

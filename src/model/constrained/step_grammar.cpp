@@ -165,7 +165,9 @@ std::string step_grammar(const Request& request) {
   const bool must_call = request.guide.must_call && choices.size() > 1;
   if (must_call) choices.erase(choices.begin());
   // A weak model will think "Done." and then act again, so that thought leads only to the answer.
-  return fmt::format(R"(root ::= {} ({}{} "\n" ({})){})", literal(kThoughtLabel),
+  const bool has_way_out = must_call && !request.guide.way_out.empty();
+  return fmt::format(R"(root ::= {}{} ({}{} "\n" ({})){})",
+                     has_way_out ? literal(request.guide.way_out) + " | " : "", literal(kThoughtLabel),
                      request.guide.thought.empty() && !must_call ? R"("Done.\n" )" + answer + " | " : "",
                      request.guide.thought.empty() ? "thought" : given_text(request.guide.thought),
                      fmt::join(choices, " | "), kSharedRules);

@@ -16,6 +16,7 @@ bool CommandOutput::add(std::string_view piece) {
     unshown_.erase(0, whole);
   }
   total_ += piece.size();
+  last_piece_ = {};
 
   const std::size_t max_kept = context_.max_bytes + kCutMargin;
   head_ += piece.substr(0, max_kept - head_.size());

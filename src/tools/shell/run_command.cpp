@@ -43,7 +43,8 @@ class CommandRunner {
     ToolResult result{output.for_model(command, kit_.workspace.secrets()), run.succeeded(),
                       summary_of(run, timeout)};
     if (run.end == RunResult::End::exited) result.details["status"] = run.status;
-    if (run.end == RunResult::End::timed_out) result.details["timed_out"] = true;
+    if (run.end == RunResult::End::timed_out)
+      result.details["timed_out"] = output.silence() < Seconds(timeout) / 2 ? "busy" : "silent";
     if (mode == SandboxMode::off || commands_have_network(kit_.settings) ||
         !kit_.settings.sandbox_writable.empty())
       result.details["reaches_outside"] = true;

@@ -78,6 +78,9 @@ class CommandOutput {
   /// False once the command has written so much that it should be stopped.
   bool add(std::string_view piece);
 
+  /// Since the last piece, or the start.
+  Seconds silence() const { return last_piece_.elapsed(); }
+
   /// A secret that a cut would split is masked here, and all others in the gate.
   std::string for_model(std::string_view command, SecretMasker& secrets) const;
 
@@ -89,6 +92,7 @@ class CommandOutput {
   std::string unshown_;  ///< A character that the last piece cut short.
   std::size_t total_ = 0;
   bool binary_ = false;
+  Stopwatch last_piece_;
 };
 
 }  // namespace automata
