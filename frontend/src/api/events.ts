@@ -96,7 +96,16 @@ export type AgentEvent =
 
 export interface Question {
   id: string;
-  kind: "trust" | "start_server" | "download" | "unsandboxed" | "tool" | "irreversible" | "changed_server" | "slow_check" | "set_aside";
+  kind:
+    | "trust"
+    | "start_server"
+    | "download"
+    | "unsandboxed"
+    | "tool"
+    | "irreversible"
+    | "changed_server"
+    | "slow_check"
+    | "set_aside";
   subject: string;
   details: string[];
 }

@@ -84,7 +84,11 @@ const BlockView = pure(({ block, isLive }: { block: Block; isLive: boolean }) =>
     case "discarded":
       return <p class="aside">{t.discarded(block.text)}</p>;
     case "attempt":
-      return <Callout level="info">{block.limit ? t.attemptStarted(block.number, block.limit) : t.attemptRestored(block.number)}</Callout>;
+      return (
+        <Callout level="info">
+          {block.limit ? t.attemptStarted(block.number, block.limit) : t.attemptRestored(block.number)}
+        </Callout>
+      );
     case "info":
       return <p class="aside">{block.text}</p>;
     case "warning":

@@ -178,11 +178,14 @@ export const en = {
   noChange: "No file was changed.",
   noCheck: "Not checked: no tests were found.",
   checkPassed: (command: string) => `The check passed: ${command}`,
-  checkFailed: (command: string, attempts: number) => `The check still fails${attempts > 1 ? ` after ${attempts} attempts` : ""}: ${command}`,
+  checkFailed: (command: string, attempts: number) =>
+    `The check still fails${attempts > 1 ? ` after ${attempts} attempts` : ""}: ${command}`,
   checkFailedBefore: (command: string) => `The check fails as it did before this turn: ${command}`,
   checkNotRun: (command: string, cause: string) => `The check could not run: ${command} (${cause})`,
-  attemptStarted: (number: number, limit: number) => `The changes are set aside. Attempt ${number} of ${limit}.`,
-  attemptRestored: (number: number) => `No attempt passed. Attempt ${number} came nearest, and its changes are back.`,
+  attemptStarted: (number: number, limit: number) =>
+    `The changes are set aside. Attempt ${number} of ${limit}.`,
+  attemptRestored: (number: number) =>
+    `No attempt passed. Attempt ${number} came nearest, and its changes are back.`,
   changes: { created: "New", modified: "Changed", deleted: "Deleted" },
   moreFiles: (files: number) => `and ${files} more`,
   undo: "Undo",

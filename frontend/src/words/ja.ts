@@ -185,7 +185,8 @@ export const ja: typeof en = {
   noChange: "ファイルは変更されていません。",
   noCheck: "テストが見つからないため、未確認です。",
   checkPassed: (command) => `チェックに合格しました: ${command}`,
-  checkFailed: (command, attempts) => `${attempts > 1 ? `${attempts} 回試しましたが、` : ""}チェックはまだ失敗します: ${command}`,
+  checkFailed: (command, attempts) =>
+    `${attempts > 1 ? `${attempts} 回試しましたが、` : ""}チェックはまだ失敗します: ${command}`,
   checkFailedBefore: (command) => `チェックは、このターンの前と同じように失敗します: ${command}`,
   checkNotRun: (command, cause) => `チェックを実行できませんでした: ${command} (${cause})`,
   attemptStarted: (number, limit) => `変更を戻してやり直します (${number}/${limit} 回目)。`,
