@@ -44,6 +44,7 @@ test("output goes to the latest call with its id", () => {
     name: "run_command",
     subject: "ls",
     arguments: {},
+    is_check: false,
   };
   const blocks = blocksAfter(call, call, { type: "tool_output", id: "0", text: "a" });
   assert.deepEqual(
