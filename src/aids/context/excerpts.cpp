@@ -12,6 +12,11 @@
 namespace automata {
 namespace {
 
+// Its rows cost nearly a token a byte, and tell little.
+bool is_long_table(const IndexedFile& file) {
+  return file.passages.size() > 1 && (file.path.ends_with(".csv") || file.path.ends_with(".tsv"));
+}
+
 const Passage* passage_for(const IndexedFile& file, std::size_t line) {
   const auto holds_it = [&](const Passage& passage) {
     return line > passage.first_line && line <= passage.end_line;
@@ -85,9 +90,9 @@ void Excerpts::add_named(const std::vector<NamedFile>& named, std::size_t max_by
   for (const auto& [path, line] : named) {
     const auto file = std::ranges::find(files_, path, &IndexedFile::path);
     if (file == files_.end() || file->text.empty()) continue;
-    // A line says which part is meant. A long table's rows cost nearly a token a byte, and tell little.
-    const bool is_table = path.ends_with(".csv") || path.ends_with(".tsv");
-    const bool needs_part = file->passages.size() > 1 && (line > 0 || is_table);
+    const bool is_table = is_long_table(*file);
+    // A line says which part is meant.
+    const bool needs_part = is_table || (file->passages.size() > 1 && line > 0);
     if (!needs_part && add(*file, nullptr, max_bytes)) continue;
     const Passage head{0, std::min(kHeadLines, file->passages.front().end_line)};
     add(*file, is_table ? &head : passage_for(*file, line), max_bytes);
@@ -111,6 +116,7 @@ void Excerpts::add_likely(std::size_t max_bytes) {
   }
   std::vector<std::pair<const IndexedFile*, const Passage*>> matches;
   for (const IndexedFile& file : files_) {
+    if (is_long_table(file)) continue;
     for (const Passage& passage : file.passages) {
       if (passage.score > 0 && !file.text.empty()) matches.emplace_back(&file, &passage);
     }
