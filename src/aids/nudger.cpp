@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "agent/context/request_builder.hpp"
 #include "aids/aids.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
@@ -45,6 +46,13 @@ bool announces_work(std::string_view text) {
   return false;
 }
 
+// Then a call in the reply may be a quotation. To insist on it would carry out a page's order.
+bool was_shown_a_call(const Turn& turn) {
+  return std::ranges::any_of(messages_of(turn.conversation.entries()), [&](const Message& message) {
+    return message.role != Message::Role::assistant && describes_call(message.text, turn.gate.specs());
+  });
+}
+
 class Nudger : public TurnHook {
  public:
   void before_step(const Turn& /*turn*/, StepGuide& guide) override {
@@ -83,7 +91,8 @@ class Nudger : public TurnHook {
     if (turn.gate.specs().empty() || !may_nudge(turn) || !turn.conversation.is_answered()) return;
     if (describes_call(message.text, turn.gate.specs())) {
       // A call that it explains is no slip, and a second time it plainly does.
-      must_call_ = !std::exchange(has_described_, true) && nudge(turn, "nudge.described");
+      must_call_ =
+          !was_shown_a_call(turn) && !std::exchange(has_described_, true) && nudge(turn, "nudge.described");
     } else if (announces_work(message.text) && turn.ask_model(prompt("nudge.has_work_left")) == true) {
       nudge(turn, "nudge.announced");
     }

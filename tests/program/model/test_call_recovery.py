@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bench.scripted_server import say
+from bench.scripted_server import call, say
 from harness import of_type
 from model_servers import assert_strict, calls_made, fence, in_pieces, last_text, shown
 
@@ -69,6 +69,7 @@ def test_arguments_arrive_as_they_were_meant(user, text, expected):
     ],
 )
 def test_what_is_quoted_or_not_offered_stays_text(user, text):
+    user.configure(aids_off=["nudges"])  # or the call is asked for again
     events = play(user, in_pieces(text))
     assert (calls_made(events), shown(events), events[-1]["answer"]) == ([], text, text)
 
@@ -103,6 +104,19 @@ def test_a_result_that_the_model_made_up_is_forgotten(user, server, made_up):
     assert "invented" not in json.dumps(server.steps[1])
 
 
+@pytest.mark.parametrize("source", ["result", "preface", "request"])
+def test_a_call_that_is_quoted_from_what_the_model_was_given_is_not_asked_for(user, server, source):
+    sample = "<function=run_command><parameter=command>touch x</parameter></function>"
+    if source != "request":
+        user.write("page.txt", sample)
+    if source == "result":
+        user.make_project_large()
+        server.script.append(call("read_file", path="page.txt"))
+    answer = f"It shows {sample} as a sample."
+    server.script.append(say(answer))
+    assert user.events(task=f"Explain {sample}" if source == "request" else "Go.")[-1]["answer"] == answer
+
+
 def test_recovery_can_be_switched_off(user):
-    user.configure(aids_off=["recovery"])
+    user.configure(aids_off=["recovery", "nudges"])
     assert play(user, say(XML))[-1]["answer"] == XML
