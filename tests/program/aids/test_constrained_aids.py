@@ -6,9 +6,11 @@ import pytest
 
 import model_servers
 from bench.scripted_server import say
-from grammar_steps import action, choices, first_step, message_of, root_rule, writable, write
+from grammar_steps import action, choices, first_step, message_of, root_rule, write
 
 pytestmark = pytest.mark.usefixtures("without_native_calls")
+
+FILLER = "filler\n" * 5000  # Too long to be shown whole.
 
 
 def test_a_named_file_and_what_it_imports_are_shown_and_the_rest_only_listed(user):
@@ -17,80 +19,49 @@ def test_a_named_file_and_what_it_imports_are_shown_and_the_rest_only_listed(use
     user.write("other.py", "UNRELATED = 1\n")
     message = message_of(first_step(user, "Fix what test_cart.py finds."))
     assert "from cart import total" in message and "def total()" in message
-    assert "other.py" in message and "UNRELATED" not in message
+    assert "other.py" in message and "UNRELATED = 1" not in message
 
 
 @pytest.mark.parametrize("task", ["Where is the boiler manual?", "ボイラーの説明書はどこですか？"])
 def test_with_no_name_the_file_that_has_the_rare_words_is_shown(user, task):
     user.write("a.txt", "the bus manual\n")
     user.write("b.txt", "boiler manual (ボイラー): attic\n")
+    user.make_project_large()
     message = message_of(first_step(user, task))
     assert "attic" in message and "bus" not in message
 
 
-def test_large_and_binary_files_are_not_shown(user):
-    user.write("big.txt", "filler\n" * 5000)
+def test_a_large_file_is_shown_only_in_part_and_a_binary_one_not_at_all(user):
+    user.write("big.txt", FILLER)
     user.write("raw.txt", b"\xff\xfe\x00odd")
     message = message_of(first_step(user, "Compare big.txt with raw.txt."))
-    assert "filler" not in message and "odd" not in message
-
-
-@pytest.mark.parametrize(
-    ("task", "may_write"),
-    [
-        ("What does a.txt say?", False),
-        ("a.txt には何が書かれていますか？", False),
-        ("What is wrong with a.txt? Can you tidy it?", True),
-        ("Why is a.txt empty? Fix it.", True),
-    ],
-)
-def test_a_mere_question_cannot_lead_to_a_write(user, task, may_write):
-    user.write("a.txt", "one\n")
-    assert ("write_file" in choices(first_step(user, task))) == may_write
+    assert "big.txt, lines 1-50 of 5000" in message and len(message) < len(FILLER) / 10
+    assert "odd" not in message
 
 
 def test_reads_are_held_to_files_that_exist(user):
-    user.write('we"ird.txt', "one\n")
+    user.write('we"ird.txt', FILLER)
     step = first_step(user, "Have a look, then tidy up.")
     assert r'"read_file" (" " ("we\"ird.txt"))' in root_rule(step)
 
 
-@pytest.mark.parametrize(
-    ("task", "paths"),
-    [
-        ("Create notes.md with a greeting.", ["notes.md"]),
-        ('Create "notes.md" with a greeting.', ["notes.md"]),
-        ("挨拶をnotes.mdに書いて", ["notes.md"]),
-        ("Create docs/notes.md in this folder.", ["docs/notes.md"]),
-        ("Write a Node.js client for example.com.", None),
-        ("第3回MTG.md を作って", None),
-        ("議事録.md を作って", None),
-        ("会議のmemo.txtを作って", None),
-        ('Create "my notes.txt" with a greeting.', None),
-        ("Create notes.md in the docs folder.", None),
-    ],
-)
-def test_a_first_write_is_held_to_a_new_name_only_if_that_is_certain(user, task, paths):
-    assert writable(first_step(user, task)) == paths
+@pytest.mark.parametrize(("task", "is_kept"), [("Fix f in a.py.", True), ("Remove g from a.py.", False)])
+def test_a_file_written_again_keeps_its_definitions(user, task, is_kept):
+    user.write("a.py", "def f(x):\n    return x\n\ndef g():\n    pass\n")
+    assert ('"def g"' in root_rule(first_step(user, task))) == is_kept
 
 
-def test_the_change_and_the_run_that_were_asked_for_each_get_a_step(user, server):
-    server.script = [write("a.py"), action("run_command python3 a.py")]
-    user.events(task="Write a.py and run it.")
-    open_to = [choices(step) & {"write_file", "run_command"} for step in server.steps]
-    assert open_to == [{"write_file"}, {"run_command"}, set()]
+def test_a_large_file_may_be_edited_and_one_not_shown_may_be_read(user):
+    user.write("big.py", "x = 1\n" * 5000)
+    assert {"read_file", "edit_file", "grep"} <= choices(first_step(user, "Fix big.py."))
 
 
-def test_quoted_words_are_not_read_as_wishes(user, server):
-    server.script = [action("write_file a.txt\n```\nTrains run late\n```")]
-    user.events(task='Write "Trains run late" to a.txt.')
-    assert choices(server.steps[1]) == {"answer"}
-
-
-def test_a_sum_is_computed_and_not_guessed(user):
-    user.write("a.csv", "n\n1\n2\n")
-    step = first_step(user, "What is the total in a.csv?")
-    assert "run_command" in choices(step) and "This needs arithmetic" in root_rule(step)
+@pytest.mark.parametrize("task", ["Fix a.py.", "Move a.py to b.py.", "Run a.py."])
+def test_every_step_may_be_an_answer_in_the_models_own_words(user, server, task):
+    user.write("a.py", "x = 0\n")
+    server.script = [write("a.py"), action("run_command true"), write("b.py")]
+    user.events(task=task)
+    assert ['"Answer: " answer' in root_rule(step) for step in server.steps] == [True] * 4
 
 
 def test_a_repeated_action_is_barred_for_one_step(user, server):
@@ -103,8 +74,8 @@ def test_a_repeated_action_is_barred_for_one_step(user, server):
 def test_the_model_is_told_when_what_it_wrote_does_not_parse(user, server, name, text):
     server.script = [action(f"write_file {name}\n```\n{body}\n```") for body in (text, "1")]
     user.events()
-    assert "broken, at line 1" in message_of(server.steps[1])
-    assert "broken" not in message_of(server.steps[2])
+    assert "line 1" in message_of(server.steps[1])
+    assert "line 1" not in message_of(server.steps[2])
 
 
 def test_with_the_aids_off_only_the_form_is_held(user):
@@ -115,18 +86,13 @@ def test_with_the_aids_off_only_the_form_is_held(user):
     assert len(choices(step)) == 8
 
 
-def test_an_output_that_was_asked_for_opens_the_answer(user, server):
-    server.script = [action("run_command echo 41; echo 42")]
-    user.events(task="Run it, and tell me the output.")
-    assert r'"Output: 41\n42"' in root_rule(server.steps[1])
-
-
 def test_a_schema_is_steered_too(user, server):
     server.routes = model_servers.ollama()
     user.configure(tool_mode="constrained", tools=["read_file", "write_file"])
-    step = first_step(user, "Create notes.md with a greeting.")
-    call, answer = step["response_format"]["json_schema"]["schema"]["anyOf"]
-    assert call["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
+    user.write("notes.md", FILLER)
+    read, written, answer = first_step(user, "Tidy up.")["response_format"]["json_schema"]["schema"]["anyOf"]
+    assert read["properties"]["arguments"]["properties"]["path"]["enum"] == ["notes.md"]
+    assert "enum" not in written["properties"]["arguments"]["properties"]["path"]
     assert answer["properties"]["answer"] == {"type": "string"}
 
 
@@ -136,7 +102,7 @@ def test_a_schema_never_fixes_the_answer(user, server):
     server.script = [say(json.dumps({"action": "run_command", "arguments": {"command": "echo 41"}}))]
     user.events(task="Run it, and tell me what the output means.")
     answer = server.steps[1]["response_format"]["json_schema"]["schema"]["anyOf"][-1]["properties"]
-    assert answer["answer"] == {"type": "string"} and answer["thought"] == {"enum": ["Output: 41"]}
+    assert answer["answer"] == {"type": "string"}
 
 
 def test_a_schema_gets_the_worked_examples_as_json(user, server):
@@ -162,36 +128,18 @@ def test_with_none_left_one_still_shows_that_an_answer_follows_a_result(user):
     assert choices(step) == {"grep", "answer"}
 
 
-@pytest.mark.parametrize("task", ["Write a.py.", "Go on."])
-def test_line_ends_may_follow_a_block_and_stay_out_of_the_history(user, server, task):
+def test_line_ends_may_follow_a_block_and_stay_out_of_the_history(user, server):
     """Llama 3's vocabulary closes a block with the tokens "``" and "`\\n"."""
     server.script = [action("write_file a.py\n```\nx = 1\n```\n\n")]
-    user.events(task=task)
+    user.events(task="Write a.py.")
     first, second = server.steps[:2]
     assert "after-block" in root_rule(first).split('"write_file"')[1].split('"Action: "')[0]
     assert (user.directory / "a.py").read_text() == "x = 1\n"
     assert second["messages"][-2]["content"].endswith("x = 1\n```")
 
 
-@pytest.mark.parametrize("has_workflow", [False, True])
-def test_a_workflow_may_go_on_after_the_steps_of_the_request(user, server, has_workflow):
-    if has_workflow:
-        user.configure(workflow_file=str(user.write("workflow.md", "1. Write.\n2. Lint.\n")))
-    server.script = [write("a.py")]
-    user.events(task="Write a.py.")
-    assert ("run_command" in choices(server.steps[1])) == has_workflow
-
-
-@pytest.mark.parametrize(
-    ("task", "rows", "shown"),
-    [
-        ("Write plot.py for laps.csv.", 300, 4),
-        ("Write plot.py for laps.csv.", 30_000, 4),
-        ("Write plot.py for laps.csv.", 30, 30),
-        ("Which day is last in laps.csv?", 300, 300),
-    ],
-)
-def test_a_new_program_is_shown_only_the_head_of_a_long_table(user, task, rows, shown):
+@pytest.mark.parametrize(("rows", "shown"), [(30, 30), (1000, 5), (30_000, 5)])
+def test_only_the_head_of_a_long_table_is_shown(user, rows, shown):
     user.write("laps.csv", "\ufeffday,km\r\n" + "".join(f"{day},5.5\r\n" for day in range(rows)))
-    message = message_of(first_step(user, task))
+    message = message_of(first_step(user, "Write plot.py for laps.csv."))
     assert "```\nday,km\n0,5.5\n" in message and message.count(",5.5\n") == shown

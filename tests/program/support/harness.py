@@ -57,6 +57,10 @@ class User:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
+    def make_project_large(self):
+        """A small one is shown whole with the first request. Now a file is unseen until named or read."""
+        self.write("filler.dat", "0" * 6000)
+
     def command(self, *arguments, config=True):
         return list(map(str, [*self.program, *(["--config", self.config] if config else []), *arguments]))
 
