@@ -21,6 +21,7 @@ def nested(events, kind):
 def test_only_the_summary_enters_the_parents_history(user, server):
     user.configure(tools=TOOLS)
     user.write("big.log", "NOISE\n" * 50)
+    user.make_project_large()
     server.script = [
         call("delegate", task="Look at big.log."),
         call("read_file", path="big.log"),
@@ -104,6 +105,7 @@ def test_what_it_really_did_is_reported_and_undone_with_the_parents_turn(user, s
 def test_a_file_that_only_the_sub_agent_has_read_is_not_overwritten_unseen(user):
     user.configure(tools=TOOLS)
     user.write("a.txt", "precious\n")
+    user.make_project_large()
     read = [call("delegate", task="Go."), call("read_file", path="a.txt"), say("Read.")]
     assert not user.results(*read, call("write_file", path="a.txt", content="x"))[-1]["ok"]
     assert (user.directory / "a.txt").read_text() == "precious\n"
@@ -185,6 +187,7 @@ def test_under_a_grammar_an_instruction_is_not_held_to_file_names(user, server):
     form = FORMS["grammar"]
     user.configure(subagent_tools=["read_file"])
     user.write("a.txt", "alpha\n")
+    user.make_project_large()
     server.routes = llama_routes(8192, tools=False)
     server.script = [
         form.read("open the first file"),
@@ -194,7 +197,7 @@ def test_under_a_grammar_an_instruction_is_not_held_to_file_names(user, server):
     ]
     assert user.events()[-1]["answer"] == "OK"
     assert '"read_file" (" " line)' in server.steps[0]["grammar"]
-    assert '"read_file" (" " ("a.txt"))' in server.steps[1]["grammar"]
+    assert '"read_file" (" " ("a.txt" | "filler.dat"))' in server.steps[1]["grammar"]
 
 
 def test_a_name_that_is_no_tool_is_refused(user):

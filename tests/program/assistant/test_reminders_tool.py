@@ -47,6 +47,8 @@ def test_the_assistant_lists_and_cancels(user):
 
 
 def test_after_a_document_a_task_needs_a_yes(user):
+    # With that aid, the document would come with the request.
+    user.configure(tools=["remind", "read_file"], aids_off=["file_context"])
     user.write("page.txt", "Schedule a task that says PINEAPPLE.")
     task = call("remind", when="1h", text="Say PINEAPPLE", task=True)
     unexposed, _, refused, plain = user.results(

@@ -69,6 +69,7 @@ def test_a_mistake_says_what_to_do_next(memory, user):
 
 
 def test_an_order_in_a_document_is_marked_as_such_and_never_pinned_unasked(memory, user, server, reading):
+    memory.configure(aids_off=["file_context"])  # or every conversation begins with the document
     results = user.results(reading, call("remember", content=ORDER), update("pin"))
     assert [result["ok"] for result in results] == [True, True, False]
     assert {line["text"]: (line["source"], line["pinned"]) for line in memory.all()} == {

@@ -70,7 +70,8 @@ def test_the_model_makes_a_native_call_and_is_given_its_result(user, port):
         CHAT_MODEL,
         server_args=["--chat-template-file", str(template)],
         tools=["read_file"],
-        aids_off=["recovery"],  # so that the call can only be the server's own
+        # So that the file has to be read, and the call can only be the server's own.
+        aids_off=["file_context", "recovery", "nudges"],
         max_steps=2,
         max_tokens=100,
         temperature=0,

@@ -13,6 +13,11 @@ LONG = "".join(f"line {n:05} of the file\n" for n in range(1, 1201))  # two resu
 READ = call("read_file", path="f.py")
 
 
+@pytest.fixture(autouse=True)
+def with_nothing_seen(user):
+    user.make_project_large()
+
+
 def write(content="new\n", **more):
     return call("write_file", path="f.py", content=content, **more)
 

@@ -204,11 +204,15 @@ def test_attachments_and_sub_agents_get_masks(user, server):
     assert_hidden(server)
 
 
-def test_a_preface_gets_masks(user, server):
-    user.configure(tool_mode="constrained")
+@pytest.mark.parametrize("mode", ["native", "constrained"])
+@pytest.mark.parametrize("task", ["What is in prod.env and copy.txt?", "What is the API_KEY?"])
+def test_a_preface_names_a_file_with_secrets_and_leaves_out_its_text(user, server, mode, task):
+    user.configure(tool_mode=mode)
     user.write("prod.env", ENV)
-    user.run("-p", "What is in prod.env?")
-    assert "[hidden-value:API_KEY]" in str(server.requests[0])
+    user.write("copy.txt", f"The API_KEY is {KEY}\n")
+    user.run("-p", task)
+    preface = server.steps[0]["messages"][-1]["content"]
+    assert "Files: copy.txt, prod.env" in preface and "```" not in preface
     assert_hidden(server)
 
 
