@@ -22,16 +22,23 @@ std::vector<Event> one_event_of_each_kind() {
           event::CallDraft{"name", "text"},
           event::ReplyDiscarded{"why"},
           event::ReplyFinished{{1, 2, 3, 4.5}, 6},
-          event::ToolStarted{"id", "name", "subject", {{"path", "a"}}},
+          event::ToolStarted{"id", "name", "subject", {{"path", "a"}}, true},
           event::ToolOutput{"id", "text"},
           event::ToolFinished{"id", "name", false, "result", "summary", "diff", changes},
           event::Plan{{{"one", PlanItem::State::done}, {"two", PlanItem::State::active}}},
           event::Steered{"s"},
           event::Notice{event::Notice::Level::debug, "n"},
-          event::TurnFinished{{Outcome::Status::limited, "answer", "reason", changes, "make"}},
+          event::TurnFinished{{Outcome::Status::limited,
+                               "answer",
+                               "reason",
+                               changes,
+                               "make",
+                               {CheckReport::State::could_not_run, "make test", "cause", 3}}},
           event::Nested{"id", event::ToolFinished{"inner", "grep"}},
           event::TurnStarted{7, "text", {{"a.png", "in/a.png", 0}, {"b.pdf"}}, time},
-          event::Announcement{"key", "text", "title", "urgent", time}};
+          event::Announcement{"key", "text", "title", "urgent", time},
+          event::AttemptStarted{2, 8},
+          event::AttemptRestored{3}};
 }
 
 TEST(EventFromJson, GivesBackEveryKindOfEvent) {

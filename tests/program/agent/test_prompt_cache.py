@@ -80,9 +80,9 @@ def test_a_restart_in_mid_turn_keeps_the_prefix(user, server, name, ending):
 
 
 def test_the_date_is_stamped_on_each_request_and_not_on_the_system_prompt(user, server):
-    user.configure(timezone="Asia/Tokyo")
+    user.configure(tools=["read_file"], timezone="Asia/Tokyo")
     user.events()
-    user.configure(timezone="UTC")
+    user.configure(tools=["read_file"], timezone="UTC")
     user.events("--continue")
     first, second = server.steps
     assert re.search(r"\w{3} \d{4}-\d\d-\d\d \d\d:\d\d JST", last_text(first)) and "UTC" in last_text(second)
@@ -92,9 +92,9 @@ def test_the_date_is_stamped_on_each_request_and_not_on_the_system_prompt(user, 
 @pytest.mark.parametrize(
     ("tools", "is_repeated"), [(["run_command"], False), (["run_command", "remind"], True), ([], True)]
 )
-def test_an_agent_that_can_ask_the_time_is_told_it_once_in_an_hour(user, server, tools, is_repeated):
-    # A zone in which the hour is far from over.
-    user.configure(tools=tools, timezone="UTC" if time.gmtime().tm_min < 45 else "Asia/Kolkata")
+def test_an_agent_that_can_ask_the_time_is_told_the_day_once(user, server, tools, is_repeated):
+    # A zone in which the day is far from over.
+    user.configure(tools=tools, timezone="UTC" if time.gmtime().tm_hour < 23 else "Asia/Kolkata")
     user.events()
     user.events("--continue")
-    assert [last_text(step).startswith("[") for step in server.steps] == [True, is_repeated]
+    assert ["Now: " in last_text(step) for step in server.steps] == [True, is_repeated]

@@ -32,7 +32,8 @@ def test_a_reply_that_does_nothing_is_nudged(user, server, idle):
 def test_an_answer_or_an_offer_is_not_nudged(user, server, answer):
     server.script = [say(answer)]
     assert user.run("-p", "Look.").stdout == answer + "\n"
-    assert len(server.requests) == 1
+    # The second only asks what was wanted, as after any turn that did nothing.
+    assert (len(server.steps), len(server.requests)) == (1, 2)
 
 
 @pytest.mark.parametrize("verdict", [say("No."), say("I am not sure."), refuse(400, "broken")])
@@ -42,8 +43,9 @@ def test_an_answer_that_only_sounds_like_an_announcement_stands(user, server, an
     server.script = [say(answer)]
     done = user.run("-p", "Translate it.")
     assert (done.returncode, done.stdout) == (0, answer + "\n")
-    step, question = server.requests
+    step, what_was_wanted, question = server.requests
     assert server.steps == [step]
+    assert_extends(what_was_wanted, step)
     assert_extends(question, step)
 
 
@@ -118,7 +120,7 @@ def test_the_title_is_a_short_request_on_the_same_prefix(user, server):
     user.configure(workdir=None, enable_thinking=True)
     server.aside = lambda _: say('"Sort the list"')
     assert of_type(user.events(), "conversation_started")[0]["title"] == "Sort the list"
-    title, step = server.requests
+    title, step, _what_was_wanted = server.requests
     assert title["max_tokens"] <= 64 and title["chat_template_kwargs"] == {"enable_thinking": False}
     assert_extends(title, step)
     assert_strict(title)

@@ -69,6 +69,7 @@ def test_json_reports_the_turn_in_order(user, server):
         "reason": "",
         "changes": [{"path": "a.txt", "kind": "created"}],
         "failed_command": "",
+        "check": {"state": "none", "command": "", "cause": "", "attempts": 1},
     }
 
 

@@ -72,7 +72,7 @@ def run(user, program):
 def check_the_tool_sample(user, program):
     user.server.script += [call("stock", item="bolt"), say("There are 12.")]
     assert run(user, program) == ("There are 12.", 0)
-    assert user.server.requests[-1]["messages"][-1]["content"] == "12"
+    assert user.server.steps[-1]["messages"][-1]["content"] == "12"
 
 
 def test_five_lines_do_a_task(outside, user, server):

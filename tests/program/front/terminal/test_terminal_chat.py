@@ -76,12 +76,12 @@ def test_what_is_typed_during_a_turn_reaches_the_next_step(screen, server, reply
 
 
 def test_the_server_is_warmed_with_the_first_steps_prefix_and_not_waited_for(screen, server):
-    server.aside = lambda _: Reply([60.0])
+    server.aside = lambda _: Reply([60.0]) if len(server.received) == 1 else say("")
     screen.open()
     screen.wait_until(lambda: server.received)
     screen.send("Hi")
     screen.expect("Done.")
-    warm_up, step = server.requests
+    warm_up, step = server.requests[:2]
     assert warm_up["max_tokens"] <= 64
     assert (warm_up["tools"], warm_up["messages"][0]) == (step["tools"], step["messages"][0])
 

@@ -101,7 +101,7 @@ def test_a_client_can_ask_for_only_the_last_turns(site):
 
 def test_a_turn_goes_on_with_no_client(user, site, server):
     go_on = threading.Event()
-    server.script.append(held(go_on, "Half"))
+    server.script.append(held(go_on, "Begun"))
     conversation = site.new_conversation()
     stream = site.stream(conversation)
     site.do(conversation, "messages", text="Go.")
@@ -109,7 +109,7 @@ def test_a_turn_goes_on_with_no_client(user, site, server):
     stream.close()
     later = site.stream(conversation)
     snapshot = later.until("snapshot")
-    assert snapshot["state"]["busy"] and snapshot["events"][-1] == {"type": "text", "text": "Half"}
+    assert snapshot["state"]["busy"] and snapshot["events"][-1] == {"type": "text", "text": "Begun"}
     go_on.set()
     assert later.until("turn_finished")["status"] == "done"
 
