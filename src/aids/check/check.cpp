@@ -30,7 +30,7 @@ class CheckHook : public TurnHook {
     guide.sampling = attempts_.sampling();
     if (!thought_.empty()) guide.thought = std::exchange(thought_, "");
     if (has_only_talked_ && judge_.report().state == CheckState::failed) hold_to_mending(guide);
-    if (std::exchange(has_way_out_, false)) open_way_out(guide);
+    if (!std::exchange(way_out_, "").empty()) open_way_out(guide);
   }
 
   void after_step(const Turn& /*turn*/, const Reply& reply) override {
@@ -85,25 +85,22 @@ class CheckHook : public TurnHook {
     thought_.clear();
   }
 
-  // Left free, it explains again, or writes a new file beside the faulty one, or rewrites the test.
+  // Left free, it only explains again.
   void hold_to_mending(StepGuide& guide) {
-    constexpr std::size_t kMaxFiles = 200;
     guide.is_held = guide.must_call = true;
     guide.barred_tools.emplace_back("run_command");  // The check runs after each change.
-    if (attempts_.should_rewrite() && runner_.run_at_start().value_or(CheckRun()).is_failure()) {
+    const bool failed_at_start = runner_.run_at_start().value_or(CheckRun()).is_failure();
+    if (attempts_.should_rewrite() && failed_at_start) {
       guide.barred_tools.emplace_back("edit_file");
       guide.thought = prompt("thought.rewrite");
     }
-    std::vector<std::string> files = list_project(turn_.workspace, turn_.stop);
-    if (files.size() > kMaxFiles || !missing_dependency(runner_.run().text).empty()) return;
-    if (runner_.run_at_start().value_or(CheckRun()).is_failure() || !judge_.may_change_tests(false))
-      std::erase_if(files, is_test_file);
-    guide.subjects["write_file"] = guide.subjects["edit_file"] = files;
+    if (missing_dependency(runner_.run().text).empty())
+      hold_to_own_files(turn_, guide, failed_at_start || !judge_.may_change_tests(false));
   }
 
   bool is_due() {
     return judge_.report().state != CheckState::not_due || !edits_of(turn_).empty() ||
-           (!has_changed_anything(turn_) && wish_->of(turn_) == Wish::Kind::change);
+           (!has_changed_anything(turn_) && Wish::is_change(wish_->of(turn_)));
   }
 
   void respond_to(const CheckRun& run, bool was_idle) {
@@ -111,7 +108,8 @@ class CheckHook : public TurnHook {
     judged_ = fingerprint_of(turn_);
     idle_steps_ = 0;
     if (!has_only_talked_ && was_idle && run.is_failure() && aid_is_on(turn_.settings, Aid::nudges)) {
-      has_only_talked_ = has_way_out_ = true;
+      has_only_talked_ = true;
+      way_out_ = offer_of_way_out(turn_);
       fewest_ = run.failures;
       return tell_of(run, "");
     }
@@ -148,8 +146,7 @@ class CheckHook : public TurnHook {
     std::string note = judge_.failure_text(run);
     if (shows_files(turn_)) note += excerpts_for(turn_, run.text);
     for (const std::string& part : {tried, judge_.take_note()}) note += part.empty() ? "" : part + "\n";
-    turn_.conversation.append(
-        entry::Note{note + prompt("check.mend") + (has_way_out_ ? " " + offer_of_way_out() : "")});
+    turn_.conversation.append(entry::Note{note + prompt("check.mend") + way_out_});
     thought_ = prompt("thought.fault") + " ";
   }
 
@@ -169,7 +166,7 @@ class CheckHook : public TurnHook {
   bool is_waiting_ = false;  ///< For the user's decision.
   // For the next step.
   std::string thought_;
-  bool has_way_out_ = false;
+  std::string way_out_;
 };
 
 class Check : public Extension {

@@ -98,8 +98,9 @@ void find_terms(IndexedFile& file, const std::vector<std::string>& terms, std::v
     const double damping = 1.2 * (0.25 + 0.75 * static_cast<double>(part.size()) / kUsualBytes);
     for (std::size_t term = 0; term < terms.size(); ++term) {
       const double count = count_term(part, terms[term]);
-      const double weight = count / (count + damping) + (count_term(names, terms[term]) > 0 ? 1 : 0) +
-                            (count_term(path, terms[term]) > 0 ? 0.5 : 0);
+      const double weight =
+          count / (count + damping) + (count_term(names, terms[term]) > 0 ? 1 : 0) +
+          ((count > 0 || passage.first_line == 0) && count_term(path, terms[term]) > 0 ? 0.5 : 0);
       if (weight > 0) hits.push_back({&passage, term, weight});
     }
   }

@@ -15,6 +15,7 @@ class ProjectPreface : public Extension {
  public:
   void add_preface(const Turn& turn, entry::Prompt& request) override {
     constexpr std::size_t kLongestQuery = 8000;
+    constexpr std::size_t kMaxGuessed = 5000;  // A wrong guess should cost little to read.
     if (!shows_files(turn)) return;
     const std::string query = clip_middle(request.text, kLongestQuery);
     const auto has_map = [](const Entry& item) {
@@ -22,49 +23,46 @@ class ProjectPreface : public Extension {
       return earlier != nullptr && earlier->details.contains(kHasMap);
     };
     const bool needs_map = std::ranges::none_of(unsummarised(turn.conversation.entries()), has_map);
-    const std::vector<std::string> paths = list_project(turn.workspace, turn.stop);
+    std::vector<std::string> paths = list_project(turn.workspace, turn.stop);
     std::vector<NamedFile> named = files_named_in(query, paths);
     std::erase_if(named, [&](const NamedFile& file) {
       return std::ranges::count(request.attached, file.path, &entry::Attached::path) > 0;
     });
-    const std::string text =
-        needs_map ? first_preface(turn, request, query, paths, named) : named_files(turn, query, named);
-    if (needs_map) request.details[kHasMap] = true;
-    if (!text.empty()) request.context += text + "\n";
-    if (!text.empty() && !paths.empty()) request.taint = std::max(request.taint, Taint::documents);
-  }
-
- private:
-  static std::string named_files(const Turn& turn, const std::string& query,
-                                 const std::vector<NamedFile>& named) {
-    std::vector<std::string> paths;
-    std::ranges::transform(named, std::back_inserter(paths), &NamedFile::path);
+    if (!needs_map) {  // Only the named files are read.
+      paths.clear();
+      std::ranges::transform(named, std::back_inserter(paths), &NamedFile::path);
+    }
     const std::vector<IndexedFile> files = index_files(turn.workspace, paths, query, turn.stop);
-    Excerpts excerpts(turn, files);
-    excerpts.add_named(named, turn.context.result_bytes());
-    return excerpts.text();
-  }
-
-  // A small project reads the same whatever is asked, so the server may have it cached from another
-  // conversation.
-  static std::string first_preface(const Turn& turn, const entry::Prompt& request, const std::string& query,
-                                   const std::vector<std::string>& paths,
-                                   const std::vector<NamedFile>& named) {
-    constexpr std::size_t kMaxGuessed = 5000;  // A wrong guess should cost little to read.
-    constexpr std::size_t kMaxMap = 3000;
+    // A conversation's own directory holds no project, but only what the user has shared.
+    const bool is_project = needs_map && !turn.workspace.needs_own_directory();
     const std::size_t room = turn.context.result_bytes();
-    const std::size_t room_for_guesses = request.attached.empty() ? std::min(room, kMaxGuessed) : 0;
-    const std::vector<IndexedFile> files = index_files(turn.workspace, paths, query, turn.stop);
+    const std::size_t room_for_guesses =
+        is_project && request.attached.empty() ? std::min(room, kMaxGuessed) : 0;
     Excerpts excerpts(turn, files);
     // Told which file to change or to make, a weak model may yet turn to any other that it is shown.
+    // Otherwise a small project reads the same whatever is asked, so the server may have it cached from
+    // another conversation.
     if (named.empty() && !names_new_file(query, paths)) excerpts.add_all_if_they_fit(room_for_guesses);
     excerpts.add_named(named, room);
     excerpts.add_likely(room_for_guesses);
-    std::string text = project_map(files, excerpts, std::min(room / 4, kMaxMap)) + "\n";
+
+    const std::string text = (needs_map ? overview(turn, paths, files, excerpts) : "") + excerpts.text();
+    if (needs_map) request.details[kHasMap] = true;
+    if (!text.empty()) request.context += text + "\n";
+    if (!excerpts.text().empty() || (is_project && !paths.empty()))
+      request.taint = std::max(request.taint, Taint::documents);
+  }
+
+ private:
+  static std::string overview(const Turn& turn, const std::vector<std::string>& paths,
+                              const std::vector<IndexedFile>& files, const Excerpts& shown) {
+    constexpr std::size_t kMaxMap = 3000;
+    const std::string map =
+        project_map(files, shown, std::min(turn.context.result_bytes() / 4, kMaxMap)) + "\n";
     const std::string tests = turn.settings.check.value_or(project_test_command(turn.workspace, paths));
-    if (!tests.empty() && can_run_commands(turn))
-      text += prompt("preface.tests", fmt::arg("command", tests)) + "\n";
-    return text + excerpts.text();
+    return tests.empty() || !can_run_commands(turn)
+               ? map
+               : map + prompt("preface.tests", fmt::arg("command", tests)) + "\n";
   }
 };
 

@@ -22,7 +22,7 @@ class SlowCheck : public testing::Test {
     limits.push_back(arguments.at("timeout").get<int>());
     const int need = needs.front();
     if (needs.size() > 1) needs.pop_front();
-    if (need > limits.back()) return {.text = "...", .ok = false, .details = {{"timed_out", true}}};
+    if (need > limits.back()) return {.text = "...", .ok = false, .details = {{"timed_out", at_timeout}}};
     return {.text = "ok", .details = {{"status", 0}}};
   }
 
@@ -50,6 +50,7 @@ class SlowCheck : public testing::Test {
   const Json done = {{"content", "Done."}};
   CannedServer server{writes("a"), done, writes("b"), done, done};
   std::deque<int> needs;  ///< Seconds, run by run. The last stays.
+  std::string at_timeout = "busy";
   std::vector<int> limits;
   std::vector<Question::Kind> asked;
 };
@@ -61,6 +62,13 @@ TEST_F(SlowCheck, IsAskedAboutOnceAndThenWaitedFor) {
   EXPECT_EQ(agent.run("Two.").check.state, CheckReport::State::passed);
   EXPECT_THAT(asked, testing::ElementsAre(Question::Kind::slow_check));
   EXPECT_THAT(limits, testing::ElementsAre(60, 1800, testing::_));
+}
+
+TEST_F(SlowCheck, ThatHasFallenSilentFailsAfterANo) {
+  needs = {300};
+  at_timeout = "silent";
+  EXPECT_EQ(agent_that_is_told(false).run("One.").status, Outcome::Status::check_failed);
+  EXPECT_EQ(asked.size(), 1U);
 }
 
 TEST_F(SlowCheck, IsNotRunAgainAfterANo) {

@@ -22,14 +22,6 @@ def choices(step):
     return tools | ({"answer"} if '"Answer: "' in root_rule(step) else set())
 
 
-def writable(step):
-    """The paths that a write is held to; None for any."""
-    if '"write_file" (" " path)' in root_rule(step):
-        return None
-    rule = root_rule(step).split('"write_file"')[1].split('"Action: "')[0]
-    return re.findall(r'(?:\(|\| )"([^"`]+?)(?:\\n)?"', rule.removeprefix(' (" " '))
-
-
 def first_step(user, task):
     user.events(task=task)
     return user.server.steps[0]
