@@ -22,6 +22,8 @@ class ClockPreface : public Extension {
       request.context += time_preface(settings);
       return;
     }
+    if (turn.context.model().mode() == ToolMode::constrained)
+      return;  // Such a model copies even that into files.
     const std::string day = format_time("%a %Y-%m-%d", std::chrono::system_clock::now(), settings.timezone);
     const auto has_this_day = [&](const Entry& item) {
       const auto* earlier = item.as<entry::Prompt>();

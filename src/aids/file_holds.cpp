@@ -19,11 +19,7 @@ class FileHolds : public TurnHook {
     const bool is_constrained = turn.context.model().mode() == ToolMode::constrained;
     if ((!guide.is_held && !is_constrained) || !aid_is_on(turn.settings, Aid::steer_grammar)) return;
     hold_to_files(turn, guide);
-    // It would say that there was an output, and not what it was.
-    const auto* result = turn.entries().back().as<entry::Result>();
-    if (result != nullptr && result->kind == Tool::Kind::execute && result->ok &&
-        !result->details.contains("silent") && guide.thought.empty())
-      guide.thought = prompt("thought.has_output");
+    quote_output(turn, guide);
     // A weak model fills these with anything. A result names the one that has become of use.
     const Entry* last = last_entry<entry::Result>(turn.entries());
     for (const char* name : {"timeout", "offset", "limit", "replace_all"}) {
@@ -33,6 +29,39 @@ class FileHolds : public TurnHook {
   }
 
  private:
+  // It would say that there was an output, and not what it was.
+  static void quote_output(const Turn& turn, StepGuide& guide) {
+    constexpr std::size_t kMaxQuoted = 600;
+    const auto* last = turn.entries().back().as<entry::Result>();
+    if (last != nullptr && last->kind == Tool::Kind::execute && last->ok &&
+        !last->details.contains("silent") && last->text.size() <= kMaxQuoted)
+      guide.answer_opening = prompt("answer.output") + (contains(last->text, "\n") ? "\n" : " ") + last->text;
+  }
+
+  // It would take the first name on the list. So its first change is to a file that it has seen, or was told
+  // to make.
+  static void hold_first_write(const Turn& turn, const std::vector<std::string>& files,
+                               std::vector<std::string> seen, StepGuide& guide) {
+    const std::string& request = turn.request().text;
+    if (is_steered(turn.entries()) || last_entry<entry::Response>(turn.entries()) != nullptr) return;
+    const std::vector<std::string> made = new_files_named_in(request, files);
+    if (made.empty() && files_named_in(request, files).empty()) return;
+    // The name may be longer than it looks, as in "第3回MTG.md" or "my notes.txt" in quotes.
+    const auto stands_apart = [&](const std::string& name) {
+      const std::size_t at = request.find(name);
+      const std::string_view before = std::string_view(request).substr(0, at);
+      const char32_t letter = last_code_point(before, ' ');
+      const bool is_hiragana = letter >= U'ぁ' && letter <= U'ん';
+      return (is_hiragana || !is_letter_or_digit(letter)) &&
+             (letter != ' ' || !contains("\"'`", std::string_view(request).substr(at + name.size(), 1)) ||
+              at + name.size() == request.size());
+    };
+    if (!std::ranges::all_of(made, stands_apart)) return;
+    guide.subjects["edit_file"] = seen;
+    seen.insert(seen.end(), made.begin(), made.end());
+    guide.subjects.emplace("write_file", std::move(seen));
+  }
+
   static void hold_to_files(const Turn& turn, StepGuide& guide) {
     constexpr std::size_t kMaxFiles = 200;
     if (!works_on_files(turn)) return;
@@ -43,16 +72,19 @@ class FileHolds : public TurnHook {
     for (const Message& message : messages_of(turn.conversation.entries())) in_view += message.text;
     // There is nothing to gain from looking again at what is in view.
     std::vector<std::string>& unseen = guide.subjects["read_file"];
+    std::vector<std::string> seen;
     for (const std::string& path : files) {
       const std::optional<std::string> text =
           contains(in_view, path) ? read_project_file(turn.workspace, path, turn.context.result_bytes())
                                   : std::nullopt;
       if (text && contains(in_view, trim_end(as_plain_lines(*text)))) {
         keep_definitions(turn, path, *text, guide);
+        seen.push_back(path);
       } else {
         unseen.push_back(path);
       }
     }
+    hold_first_write(turn, files, std::move(seen), guide);
     if (unseen.empty()) guide.barred_tools.insert(guide.barred_tools.end(), {"list_dir", "glob"});
   }
 

@@ -116,8 +116,15 @@ std::string note_on(const Turn& turn, const std::string& path) {
   const bool is_one_line = is_source_file(path) && !contains(trim(*text), "\n") && contains(*text, "\\n");
   if (is_one_line && (!error.empty() || text->starts_with('#') || text->starts_with("//")))
     return prompt("check.escaped_lines", fmt::arg("path", path));
-  if (error.empty()) return "";
+  if (error.empty() && !is_source_file(path)) return "";
   const std::optional<std::string> before = turn.journal.content_before(turn.conversation.turn_id(), path);
+  if (error.empty()) {
+    const std::optional<BrokenUse> use =
+        find_broken_use(turn.workspace, path, before.value_or(""), *text, turn.stop);
+    return use ? prompt("check.still_used", fmt::arg("path", path), fmt::arg("name", use->name),
+                        fmt::arg("user", use->importer))
+               : "";
+  }
   if (before && is_same_error(syntax_error(turn.workspace, path, *before), error)) return "";
   // A parser quotes parts of lines, in which a secret would not be known again.
   const bool has_secrets = turn.workspace.secrets().mask_file(path, *text).has_masks();
@@ -152,6 +159,14 @@ std::string note_on_silence(const Turn& turn, const entry::Result& result) {
 
 class SyntaxCheck : public TurnHook {
  public:
+  // In that mode the model would say that it is done, whatever it has just been told.
+  void before_step(const Turn& turn, StepGuide& guide) override {
+    constexpr int kMaxHeld = 3;
+    if (std::exchange(has_noted_, false) && aids_constrained_mode(turn, Aid::steer_grammar) &&
+        held_++ < kMaxHeld)
+      guide.must_call = true;
+  }
+
   void after_step(const Turn& turn, const Reply& /*reply*/) override {
     constexpr std::size_t kMaxFiles = 8;  // More come from a tool such as git, and not from the model's hand.
     std::set<std::string> paths;
@@ -163,8 +178,13 @@ class SyntaxCheck : public TurnHook {
     }
     for (const std::string& path : paths) notes.push_back(note_on(turn, path));
     std::erase(notes, "");
-    if (!notes.empty()) turn.conversation.append(entry::Note{join(notes, "\n")});
+    has_noted_ = !notes.empty();
+    if (has_noted_) turn.conversation.append(entry::Note{join(notes, "\n")});
   }
+
+ private:
+  bool has_noted_ = false;
+  int held_ = 0;
 };
 
 }  // namespace

@@ -63,6 +63,7 @@ struct StepGuide {
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
   /// Put into the model's mouth, to set it on its way. One that ends in a space is only a beginning.
   std::string thought;
+  std::string answer_opening;
 
   std::optional<Sampling> sampling;  ///< Acts on any step.
 };

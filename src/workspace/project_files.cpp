@@ -101,16 +101,44 @@ std::optional<std::string> read_project_file(const Workspace& workspace, const s
   }
 }
 
-bool names_new_file(std::string_view text, const std::vector<std::string>& paths) {
-  return std::ranges::any_of(runs_of(text, "_-./"), [&](std::string_view word) {
+std::vector<std::string> new_files_named_in(std::string_view text, const std::vector<std::string>& paths) {
+  std::vector<std::string> names;
+  for (const std::string_view word : runs_of(text, "_-./")) {
     const std::string_view name = word.substr(word.rfind('/') + 1);
     const bool has_ending =
         contains(name, ".") &&
         (is_source_file(name) ||
-         is_among(name.substr(name.rfind('.') + 1), "css csv html ini json md toml txt xml yaml yml"));
-    return has_ending && !word.starts_with('/') &&
-           std::ranges::none_of(paths, [&](const std::string& path) { return path.ends_with(name); });
+         is_among(name.substr(name.rfind('.') + 1), "bak css csv html ini json md toml txt xml yaml yml"));
+    const auto is_it = [&](const std::string& path) { return path.ends_with(name); };
+    if (has_ending && !word.starts_with('/') && std::ranges::none_of(paths, is_it)) names.emplace_back(word);
+  }
+  return names;
+}
+
+std::optional<BrokenUse> find_broken_use(const Workspace& workspace, const std::string& path,
+                                         std::string_view before, std::string_view after,
+                                         const std::stop_token& stop) {
+  constexpr std::size_t kMaxSearched = 500;
+  if (!is_source_file(path)) return std::nullopt;
+  std::vector<Definition> lost = definitions_in(before);
+  std::erase_if(lost, [&](const Definition& old) {
+    return old.is_nested || (old.name == kExports ? contains(after, "export") : mentions(after, old.name));
   });
+  if (lost.empty()) return std::nullopt;
+  std::vector<std::string> others = list_project(workspace, stop);
+  std::erase_if(others, [&](const std::string& other) { return other == path || !is_source_file(other); });
+  others.resize(std::min(others.size(), kMaxSearched));
+  for (const std::string& other : others) {
+    const std::string text = read_project_file(workspace, other).value_or("");
+    if (std::ranges::count(imported_names(text), fs::path(path).stem().string()) == 0) continue;
+    const std::vector<Definition> own = definitions_in(text);
+    for (const Definition& old : lost) {
+      if (old.name == kExports ||
+          (mentions(text, old.name) && std::ranges::count(own, old.name, &Definition::name) == 0))
+        return BrokenUse{old.name, other};
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths) {

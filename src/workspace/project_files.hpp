@@ -22,9 +22,18 @@ struct NamedFile {
   std::size_t line = 0;  ///< From 1, if a stack trace or a compiler gave one.
 };
 
-/// Whether the text has what looks like the name of a file to be made: a relative one that none of `paths`
-/// has.
-bool names_new_file(std::string_view text, const std::vector<std::string>& paths);
+/// What looks like the names of files to be made: relative ones that none of `paths` has.
+std::vector<std::string> new_files_named_in(std::string_view text, const std::vector<std::string>& paths);
+
+struct BrokenUse {
+  std::string name;
+  std::string importer;
+};
+
+/// A name that the file defined `before` and no longer has, and that a file which imports it still uses.
+std::optional<BrokenUse> find_broken_use(const Workspace& workspace, const std::string& path,
+                                         std::string_view before, std::string_view after,
+                                         const std::stop_token& stop);
 
 /// Those of `paths` that the text names, by path or by a name that few files have, in its order.
 std::vector<NamedFile> files_named_in(std::string_view text, const std::vector<std::string>& paths);

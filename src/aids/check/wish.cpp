@@ -28,10 +28,9 @@ class FollowThrough : public TurnHook {
   void before_step(const Turn& turn, StepGuide& guide) override {
     if (!std::exchange(must_act_, false)) return;
     guide.is_held = guide.must_call = true;
-    guide.thought = prompt(unmet_ == Wish::Kind::command ? "thought.command"
-                           : unmet_ == Wish::Kind::fix   ? "thought.fault"
-                                                         : "thought.change") +
-                    " ";
+    guide.thought = unmet_ == Wish::Kind::command
+                        ? prompt("thought.command")
+                        : prompt(unmet_ == Wish::Kind::fix ? "thought.fault" : "thought.change") + " ";
     if (std::exchange(has_way_out_, false)) open_way_out(guide);
     if (unmet_ == Wish::Kind::update || unmet_ == Wish::Kind::fix)
       hold_to_own_files(turn, guide, /*spares_tests=*/true);
@@ -121,8 +120,12 @@ Wish::Kind Wish::unmet(const Turn& turn) {
       has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
   if (!has_changed_anything(turn)) return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
   // Having written a program, a weak model makes up its output.
+  const auto is_program = [&](const FileChange& change) {
+    return is_source_file(change.path) && (change.kind == FileChange::Kind::created || mentions(turn.request().text, change.path));
+  };
   const bool is_untried =
-      !has_run && last_entry<entry::Aside>(turn.entries()) == nullptr && can_run_commands(turn);
+      !has_run && last_entry<entry::Aside>(turn.entries()) == nullptr && can_run_commands(turn) &&
+      std::ranges::any_of(turn.journal.changes_of(turn.conversation.turn_id()), is_program);
   return may_ask_ && is_untried && ask_about_request(turn, "wish.to_run") == "yes" ? Kind::command
                                                                                    : Kind::answer;
 }

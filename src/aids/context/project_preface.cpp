@@ -42,7 +42,8 @@ class ProjectPreface : public Extension {
     // Told which file to change or to make, a weak model may yet turn to any other that it is shown.
     // Otherwise a small project reads the same whatever is asked, so the server may have it cached from
     // another conversation.
-    if (named.empty() && !names_new_file(query, paths)) excerpts.add_all_if_they_fit(room_for_guesses);
+    if (named.empty() && new_files_named_in(query, paths).empty())
+      excerpts.add_all_if_they_fit(room_for_guesses);
     excerpts.add_named(named, room);
     excerpts.add_likely(room_for_guesses);
 

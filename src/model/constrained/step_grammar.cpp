@@ -17,7 +17,7 @@ thought ::= ([^D\n] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) [^\n]{0,160}
 sentence ::= " " [^\n]{1,140} [^\n.]{0,160} "."?
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
-code-span ::= "`" [^`\n]+ "`"
+code-span ::= "`" [a-zA-Z./(] [^`\n]* "`"
 path ::= [^ \n`"'/~] path-rest
 path-rest ::= [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
@@ -153,8 +153,11 @@ std::string choice_grammar(const std::vector<std::string>& choices) {
 }
 
 std::string step_grammar(const Request& request) {
-  const std::string answer =
-      literal(kAnswerLabel) + " " + (request.choices.empty() ? "answer" : any_literal(request.choices));
+  const std::string& opening = request.guide.answer_opening;
+  const std::string answer = literal(kAnswerLabel) + " " +
+                             (!request.choices.empty() ? any_literal(request.choices)
+                              : opening.empty()        ? "answer"
+                                                       : literal(opening) + R"( [^\x00]*)");
   if (!request.allow_calls) return fmt::format("root ::= {}{}", answer, kSharedRules);
   std::vector<std::string> choices = {answer};
   for (const ToolSpec& tool : request.tools) {

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "config/names.hpp"
-#include "os/files.hpp"
 #include "tools/files/diff.hpp"
 #include "tools/files/text_files.hpp"
 #include "tools/tools.hpp"
@@ -54,28 +53,13 @@ void require_complete(const std::string& path, const MaskedText& before, std::st
 // Asked to change one part of a file, a weak model writes that part alone.
 void require_used_names(const ToolKit& kit, const std::string& path, std::string_view before,
                         std::string_view written, const std::stop_token& stop) {
-  constexpr std::size_t kMaxSearched = 500;
-  if (!is_source_file(path) || !aid_is_on(kit.settings, Aid::read_first)) return;
-  const std::vector<Definition> kept = definitions_in(written);
-  std::vector<Definition> lost = definitions_in(before);
-  if (kept.size() >= lost.size()) return;  // A renaming loses none.
-  std::erase_if(lost, [&](const Definition& old) { return old.is_nested || mentions(written, old.name); });
-  if (lost.empty()) return;
-  std::vector<std::string> others = list_project(kit.workspace, stop);
-  std::erase_if(others, [&](const std::string& other) { return other == path || !is_source_file(other); });
-  others.resize(std::min(others.size(), kMaxSearched));
-  for (const std::string& other : others) {
-    const std::string text = read_project_file(kit.workspace, other).value_or("");
-    if (std::ranges::count(imported_names(text), fs::path(path).stem().string()) == 0) continue;
-    const std::vector<Definition> own = definitions_in(text);
-    for (const Definition& old : lost) {
-      if (old.name == kExports
-              ? !contains(written, "export")
-              : mentions(text, old.name) && std::ranges::count(own, old.name, &Definition::name) == 0)
-        throw Error(prompt("write.drops_used", fmt::arg("path", path), fmt::arg("name", old.name),
-                           fmt::arg("user", other)));
-    }
-  }
+  // A renaming loses none.
+  if (!aid_is_on(kit.settings, Aid::read_first) || !is_source_file(path) ||
+      definitions_in(written).size() >= definitions_in(before).size())
+    return;
+  if (const std::optional<BrokenUse> use = find_broken_use(kit.workspace, path, before, written, stop))
+    throw Error(prompt("write.drops_used", fmt::arg("path", path), fmt::arg("name", use->name),
+                       fmt::arg("user", use->importer)));
 }
 
 ToolResult write_whole_file(const ToolKit& kit, const Json& arguments, const ToolContext& context) {
