@@ -45,7 +45,8 @@ class FileHolds : public TurnHook {
     const std::string& request = turn.request().text;
     if (is_steered(turn.entries()) || last_entry<entry::Response>(turn.entries()) != nullptr) return;
     const std::vector<std::string> made = new_files_named_in(request, files);
-    if (made.empty() && files_named_in(request, files).empty()) return;
+    const std::vector<NamedFile> named = files_named_in(request, files);
+    if (made.empty() && named.empty()) return;
     // The name may be longer than it looks, as in "第3回MTG.md" or "my notes.txt" in quotes.
     const auto stands_apart = [&](const std::string& name) {
       const std::size_t at = request.find(name);
@@ -57,6 +58,9 @@ class FileHolds : public TurnHook {
               at + name.size() == request.size());
     };
     if (!std::ranges::all_of(made, stands_apart)) return;
+    for (const NamedFile& file : named) {
+      if (std::ranges::count(seen, file.path) == 0) seen.push_back(file.path);
+    }
     guide.subjects["edit_file"] = seen;
     seen.insert(seen.end(), made.begin(), made.end());
     guide.subjects.emplace("write_file", std::move(seen));

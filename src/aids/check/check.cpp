@@ -110,8 +110,7 @@ class CheckHook : public TurnHook {
     if (!has_only_talked_ && was_idle && run.is_failure() && aid_is_on(turn_.settings, Aid::nudges)) {
       has_only_talked_ = true;
       way_out_ = offer_of_way_out(turn_);
-      fewest_ = run.failures;
-      return tell_of(run, "");
+      if (!way_out_.empty()) return tell_of(run, "");
     }
     if (!run.is_failure()) {
       if (judge_.report().state == CheckState::passed && !turn_.conversation.is_answered()) {

@@ -112,7 +112,8 @@ def test_a_schema_gets_the_worked_examples_as_json(user, server):
         json.loads(m["content"]) for m in first_step(user, "Hi.")["messages"] if m["role"] == "assistant"
     ]
     assert all(step["thought"] for step in shown)
-    assert {"path": "square.py", "content": "print(12 * 12)\n"} in [step.get("arguments") for step in shown]
+    program = "def square(n):\n    return n * n\n\nprint(square(12))\n"
+    assert {"path": "square.py", "content": program} in [step.get("arguments") for step in shown]
 
 
 def test_an_example_that_needs_a_missing_tool_is_left_out(user):
