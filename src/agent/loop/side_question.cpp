@@ -35,7 +35,7 @@ std::string ask_to_choose(ContextKeeper& context, const std::string& question, c
                           const std::vector<std::string>& choices, const std::stop_token& stop) {
   std::vector<std::string> sentences;
   sentences.reserve(choices.size());
-  for (const std::string& choice : choices) sentences.push_back(opening + " " + choice);
+  for (const std::string& choice : choices) sentences.push_back(fmt::format("{} {}", opening, choice));
   const std::string reply = bare_word(short_reply(context, question, sentences, stop));
   // A server that cannot be held to them lets the model begin in its own way.
   const auto ends_it = [&](std::string_view choice) {

@@ -56,9 +56,9 @@ class CheckHook : public TurnHook {
   void conclude(const Turn& /*turn*/, Outcome& outcome) override {
     using Status = Outcome::Status;
     if (outcome.status != Status::done && outcome.status != Status::limited) return;
-    if (judge_.report().state == CheckState::not_due && edits_of(turn_).empty() &&
-        !(outcome.status == Status::limited && runner_.has_seen_failure() && is_due()))
-      return;
+    const bool is_owed = judge_.report().state != CheckState::not_due || !edits_of(turn_).empty() ||
+                         (outcome.status == Status::limited && runner_.has_seen_failure() && is_due());
+    if (!is_owed) return;
     const CheckRun last = judge_.verdict();
     if (last.is_failure()) judge_.restore_tests();
     outcome.check = judge_.report();

@@ -121,7 +121,8 @@ Wish::Kind Wish::unmet(const Turn& turn) {
   if (!has_changed_anything(turn)) return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
   // Having written a program, a weak model makes up its output.
   const auto is_program = [&](const FileChange& change) {
-    return is_source_file(change.path) && (change.kind == FileChange::Kind::created || mentions(turn.request().text, change.path));
+    return is_source_file(change.path) &&
+           (change.kind == FileChange::Kind::created || mentions(turn.request().text, change.path));
   };
   const bool is_untried =
       !has_run && last_entry<entry::Aside>(turn.entries()) == nullptr && can_run_commands(turn) &&

@@ -148,6 +148,7 @@ std::string project_map(const std::vector<IndexedFile>& files, const Excerpts& s
     }
   }
   std::vector<std::string> parts;
+  parts.reserve(entries.size());
   for (auto& [file, entry] : entries) parts.push_back(std::move(entry));
   const std::string text = prompt("preface.files", fmt::arg("names", join(parts, ", ")));
   constexpr std::size_t kMaxDirectories = 20;

@@ -100,7 +100,7 @@ class PythonReader {
       rest_.remove_prefix(1);
     } else if (!consume(rest_, "\n") && !copy_code("x", 2, 16) && !copy_code("u", 4, 16) &&
                !copy_code("U", 8, 16) && !copy_code("", 3, 8) && !copy_code("", 2, 8) &&
-               !(letter == '0' && copy_code("", 1, 8))) {
+               (letter != '0' || !copy_code("", 1, 8))) {
       // "\1" is more often a pattern's group than a control character, and we have no table of names.
       ambiguous_ = ambiguous_ || (letter >= '1' && letter <= '7') || rest_.starts_with("N{");
       unknown_escape_ = true;

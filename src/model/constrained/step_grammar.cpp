@@ -100,6 +100,7 @@ std::string none_of(const std::vector<std::string_view>& texts) {
 std::string whole_file_rule(const std::string& tool, const StepGuide& guide) {
   const auto subjects = guide.subjects.find(tool);
   std::vector<std::string> paths;
+  paths.reserve(guide.kept_lines.size());
   for (const auto& [path, starts] : guide.kept_lines) paths.push_back(path);
   std::vector<std::string> choices;
   if (subjects == guide.subjects.end()) {
