@@ -5,6 +5,7 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "os/files.hpp"
 #include "workspace/outline.hpp"
 #include "workspace/project_files.hpp"
 
@@ -38,8 +39,8 @@ class FileHolds : public TurnHook {
       guide.answer_opening = prompt("answer.output") + (contains(last->text, "\n") ? "\n" : " ") + last->text;
   }
 
-  // It would take the first name on the list. So its first change is to a file that it has seen, or was told
-  // to make.
+  // It would take the first name on the list. So its first change is not to a file that it has neither seen
+  // nor been told of.
   static void hold_first_write(const Turn& turn, const std::vector<std::string>& files,
                                std::vector<std::string> seen, StepGuide& guide) {
     const std::string& request = turn.request().text;
@@ -57,13 +58,22 @@ class FileHolds : public TurnHook {
              (letter != ' ' || !contains("\"'`", std::string_view(request).substr(at + name.size(), 1)) ||
               at + name.size() == request.size());
     };
-    if (!std::ranges::all_of(made, stands_apart)) return;
     for (const NamedFile& file : named) {
       if (std::ranges::count(seen, file.path) == 0) seen.push_back(file.path);
     }
     guide.subjects["edit_file"] = seen;
-    seen.insert(seen.end(), made.begin(), made.end());
-    guide.subjects.emplace("write_file", std::move(seen));
+    if (!made.empty() && std::ranges::all_of(made, stands_apart)) {
+      seen.insert(seen.end(), made.begin(), made.end());
+      guide.subjects.emplace("write_file", std::move(seen));
+      return;
+    }
+    // Without its ending, or the model would write a new file of almost that name.
+    for (const std::string& path : files) {
+      const std::string stem = fs::path(path).replace_extension();
+      const auto begins_so = [&](const std::string& other) { return other.starts_with(stem); };
+      if (!contains(request, stem) && std::ranges::none_of(seen, begins_so))
+        guide.barred_paths.push_back(stem);
+    }
   }
 
   static void hold_to_files(const Turn& turn, StepGuide& guide) {

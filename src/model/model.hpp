@@ -59,6 +59,7 @@ struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;
   /// By path: how lines must begin, in this order, in a file that is written whole.
   std::map<std::string, std::vector<std::string>> kept_lines;
+  std::vector<std::string> barred_paths;  ///< How the path of a file that is written whole may not begin.
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
   /// Put into the model's mouth, to set it on its way. One that ends in a space is only a beginning.

@@ -12,13 +12,13 @@ function(automata_fuzzed directory)
   target_sources(automata-fuzzed PRIVATE ${sources})
 endfunction()
 
-automata_fuzzed(src/base base64 digest json json_parser prompts text time_of_day time_words unicode)
-automata_fuzzed(src/os clock environment system_zone)
+automata_fuzzed(src/base crypto json prompts text time_of_day time_words unicode)
+automata_fuzzed(src/os clock environment)
 automata_fuzzed(src/net event_stream url)
 automata_fuzzed(src/config names)
-automata_fuzzed(src/media codecs file_kind images jpeg_reader pixels)
-automata_fuzzed(src/model call_syntax gemma_arguments grammar_mode json_repair json_string_stream model prompt_mode
-  recovery reply_assembler response_reader schema_mode server_errors step_grammar step_text text_form thoughts tool_names)
+automata_fuzzed(src/media codecs file_kind images pixels)
+automata_fuzzed(src/model call_syntax described_calls gemma_arguments grammar_mode json_repair model python_literal
+  recovery response_reader schema_mode server_errors step_grammar step_text text_form thoughts)
 automata_fuzzed(src/mcp conform header_marks line_reader log_tail mailbox message plain_schema remote_tool result shape
   transport)
 automata_fuzzed(src/assistant date_words first_moment locale repeat rule_words time_phrase when zone)

@@ -79,32 +79,37 @@ std::string content_rule(const std::string& path, const StepGuide& guide) {
   return rule + R"( code-line* "```")";
 }
 
-// Any rest of a line but these.
-std::string none_of(const std::vector<std::string_view>& texts) {
+// The rest of a path's line, which does not begin with any of these. None is empty.
+std::string none_of(const std::vector<std::string_view>& beginnings) {
   std::map<std::string_view, std::vector<std::string_view>> by_start;
-  for (const std::string_view text : texts) {
-    const std::size_t size = text.empty() ? 0 : first_code_point(text).size;
+  for (const std::string_view text : beginnings) {
+    const std::size_t size = first_code_point(text).size;
     by_start[text.substr(0, size)].push_back(text.substr(size));
   }
   std::vector<std::string> choices;
-  if (by_start.erase("") == 0) choices.emplace_back(R"("")");
+  if (!by_start.contains("\n")) choices.emplace_back(R"("\n")");
   std::string starts;
   for (const auto& [start, rests] : by_start) {
     starts += fmt::format("\\U{:08X}", static_cast<std::uint32_t>(first_code_point(start).value));
-    choices.push_back(literal(start) + " " + none_of(rests));
+    if (std::ranges::none_of(rests, &std::string_view::empty))
+      choices.push_back(literal(start) + " " + none_of(rests));
   }
-  choices.push_back(fmt::format(R"([^\n`"{}] path-rest)", starts));
+  choices.push_back(fmt::format(R"([^\n`"{}] path-rest "\n")", starts));
   return fmt::format("({})", fmt::join(choices, " | "));
 }
 
 std::string whole_file_rule(const std::string& tool, const StepGuide& guide) {
   const auto subjects = guide.subjects.find(tool);
   std::vector<std::string> paths;
-  paths.reserve(guide.kept_lines.size());
-  for (const auto& [path, starts] : guide.kept_lines) paths.push_back(path);
   std::vector<std::string> choices;
   if (subjects == guide.subjects.end()) {
-    choices.push_back(none_of({paths.begin(), paths.end()}) + R"( "\n" block)");
+    std::vector<std::string> barred = guide.barred_paths;
+    barred.insert(barred.end(), {"\n", " ", "/", "~"});
+    for (const auto& [path, starts] : guide.kept_lines) {
+      paths.push_back(path);
+      barred.push_back(path + "\n");
+    }
+    choices.push_back(none_of({barred.begin(), barred.end()}) + " block");
   } else {
     paths = subjects->second;
   }
@@ -121,7 +126,8 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   const ActionLayout layout = layout_of(tool);
   const bool writes_whole_file =
       tool.kind == Tool::Kind::write && layout.blocks.size() == 1 && layout.lines.empty();
-  if (writes_whole_file && (guide.subjects.contains(tool.name) || !guide.kept_lines.empty()))
+  if (writes_whole_file &&
+      (guide.subjects.contains(tool.name) || !guide.kept_lines.empty() || !guide.barred_paths.empty()))
     return whole_file_rule(tool.name, guide);
   std::string rule = literal(tool.name);
   if (layout.head) {

@@ -27,6 +27,12 @@ def test_a_rewrite_keeps_the_definitions_that_the_request_does_not_name(constrai
     assert '"def perimeter"' in rule and "def area" not in rule
 
 
+def test_a_first_write_may_be_to_a_new_file_but_not_to_one_that_is_out_of_view(constrained):
+    rule = rule_of(first_step(constrained, "Write tests for rect.py"), "write_file")
+    after_tod = rule.split('"t" (')[-1].split('"d" (')[1]
+    assert after_tod.startswith(r'"\n" | [^\n`"\U0000006F] path-rest')  # any letter but the "o"
+
+
 @pytest.mark.parametrize(
     ("task", "is_held"),
     [
