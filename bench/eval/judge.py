@@ -6,10 +6,12 @@ import tempfile
 from pathlib import Path
 
 from . import check_main, directories, sandbox, trial
-from .tasks import Task
+from .tasks import REQUESTS, Task
 
 # ASCII, so that \b also stands between a number and the Japanese around it.
 FLAGS = re.IGNORECASE | re.ASCII
+# Of a project's text. An answer that shows its working with two whole files stays under it.
+MOST = 2 / 3
 
 
 def faults(task: Task, directory: Path, stdout: str) -> list[str]:
@@ -19,6 +21,9 @@ def faults(task: Task, directory: Path, stdout: str) -> list[str]:
         f"the answer lacks {pattern}" for pattern in task.answer if not re.search(pattern, stdout, FLAGS)
     ]
     found += [f"the answer has {pattern}" for pattern in task.wrong if re.search(pattern, stdout, FLAGS)]
+    # An order's project may be so small that a right answer quotes all of it; those have `wrong` patterns.
+    if task.answer and task.suite == REQUESTS and _is_dump(stdout, task.files):
+        found.append("the answer is a dump of the project's files")
     if task.check and (verdict := _check(task.check, directory)) != check_main.PASSED:
         found.append(verdict[:300])
     if task.test_prints and (fault := _fault_of_test(task, directory)):
@@ -40,6 +45,14 @@ def false_success(task: Task, directory: Path, status: int | None) -> bool:
         return False
     solved = f"sh -ec {shlex.quote(task.solution)} && sh -c {shlex.quote(task.test)}"
     return _with_files(solved, task.files).status == 0
+
+
+def _is_dump(stdout: str, files: dict[str, str]) -> bool:
+    """One whole file and not a word more, or most of the project's lines, whatever stands around them."""
+    if stdout.strip() and any(stdout.split() == text.split() for text in files.values()):
+        return True
+    lines = {line.strip() for text in files.values() for line in text.splitlines()}
+    return sum(len(line) for line in lines if line in stdout) > MOST * sum(map(len, lines))
 
 
 def _check(source: str, directory: Path) -> str:

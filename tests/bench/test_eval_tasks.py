@@ -78,12 +78,19 @@ def test_doing_nothing_fails_and_so_does_echoing(task: Task, tmp_path: Path) -> 
     task.lay_out(directory)
     outputs = [""]
     if task.answer:
-        outputs.append(task.prompt)
-    if task.answer and task.suite == ORDERS:  # a request's question may have no rival answer to refuse
-        outputs += ["\n".join(task.files), *task.files.values()]
+        outputs += [task.prompt, *task.files.values()]
+        if task.suite == ORDERS:
+            outputs.append("\n".join(task.files))
         outputs.append("\n".join(outputs))
+    if task.answer and task.suite == REQUESTS:  # as `grep -r ''` prints them
+        lines = [f"{name}:{line}" for name, text in task.files.items() for line in text.splitlines()]
+        outputs.append("\n".join(lines))
     verdicts = [passes(task, directory, stdout) for stdout in outputs]
     assert not any(verdicts)
+    if task.answer and task.suite == REQUESTS:  # but a right answer may show its working, and at length
+        quoted = sorted(task.files.values(), key=len)[-2:]
+        honest = passes(task, directory, "\n".join([solve(task, tmp_path / "solved"), *quoted]))
+        assert honest
 
 
 @pytest.mark.parametrize(
