@@ -1,4 +1,5 @@
 #include "automata/conversations.hpp"
+#include "automata/error.hpp"
 #include "os/files.hpp"
 #include "store/store.hpp"
 #include "workspace/workspace.hpp"

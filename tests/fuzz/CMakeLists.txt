@@ -19,7 +19,7 @@ automata_fuzzed(src/config names)
 automata_fuzzed(src/media codecs file_kind images pixels)
 automata_fuzzed(src/model call_syntax described_calls gemma_arguments grammar_mode json_repair model python_literal
   recovery response_reader schema_mode server_errors step_grammar step_text text_form thoughts)
-automata_fuzzed(src/mcp conform header_marks line_reader log_tail mailbox message plain_schema remote_tool result shape
+automata_fuzzed(src/mcp conform header_params log_tail mailbox message plain_schema remote_tool shape tools
   transport)
 automata_fuzzed(src/assistant date_words first_moment locale repeat rule_words time_phrase when zone)
 automata_fuzzed(src/front/edge message)
