@@ -60,3 +60,25 @@ test("a turn that died ends at the next, and unknown events change nothing", () 
     [1, 0],
   );
 });
+
+test("an answer that a check follows is not shown again", () => {
+  const check: AgentEvent = {
+    type: "tool_started",
+    id: "a",
+    name: "run_command",
+    subject: "make test",
+    arguments: {},
+    is_check: true,
+  };
+  const end: AgentEvent = {
+    type: "turn_finished",
+    status: "done",
+    answer: "Fixed.",
+    reason: "",
+    failed_command: "",
+    changes: [],
+    check: { state: "passed", command: "make test", cause: "", attempts: 1 },
+  };
+  const shown = JSON.stringify(play(START, STEP, text("Fixed."), check, end));
+  assert.equal(shown.split('"text":"Fixed."').length - 1, 1);
+});

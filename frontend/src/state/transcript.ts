@@ -37,7 +37,7 @@ export function lastTurnOf({ past, open }: Transcript): Turn | undefined {
 function finish(turn: Turn, outcome: Outcome): Turn {
   const { blocks } = turn.work;
   const said = blocks.findLastIndex(({ kind }) => kind === "text");
-  const wasStreamed = said > blocks.findLastIndex(({ kind }) => kind === "call");
+  const wasStreamed = said > blocks.findLastIndex((block) => block.kind === "call" && !block.isCheck);
   const isMissing = outcome.status === "done" && outcome.answer.trim() !== "" && !wasStreamed;
   const all = isMissing ? blocks.concat({ kind: "text", text: outcome.answer }) : blocks;
   return { ...turn, outcome, work: { ...NO_WORK, blocks: all } };

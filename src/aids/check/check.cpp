@@ -124,7 +124,8 @@ class CheckHook : public TurnHook {
     stalls_ = is_progress ? 0 : stalls_ + 1;
     if (attempts_.is_repeat() || stalls_ >= (has_only_talked_ ? 1 : 2)) {
       judge_.restore_tests();
-      if (attempts_.restart(run, runner_.command())) return begin_attempt();
+      if (!judge_.is_beside_the_work(run) && attempts_.restart(run, runner_.command()))
+        return begin_attempt();
     }
     if (stalls_ < kMaxStallsInLastAttempt) return tell_of(run, "");
     if (!turn_.conversation.is_answered())

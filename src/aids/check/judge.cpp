@@ -6,6 +6,9 @@
 #include "aids/check/turn_edits.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "os/files.hpp"
+#include "workspace/outline.hpp"
+#include "workspace/project_files.hpp"
 
 namespace automata {
 namespace {
@@ -16,6 +19,7 @@ using CheckEnd = CheckRun::End;
 
 void Judge::forget_wishes() {
   is_about_failure_.reset();
+  kind_of_request_.reset();
   wish_for_tests_.reset();
 }
 
@@ -41,15 +45,50 @@ std::string Judge::failure_text(const CheckRun& run) {
          fmt::format("\n{0}\n{1}\n{0}\n", fence_for(run.text), run.text);
 }
 
-// The files go back for a moment only if the model says that the failure is none of its business.
 bool Judge::is_excused(const CheckRun& run) {
-  std::optional<CheckRun> before = runner_.run_at_start();
+  const std::optional<CheckRun> before = runner_.run_at_start();
   if (before && !(before->is_failure() && run.failures.are_among(before->failures))) return false;
   if (!is_about_failure_)
     is_about_failure_ = ask_about_request(turn_, "check.is_about_it", failure_text(run)) != "no";
-  if (*is_about_failure_) return false;
+  // A weak model takes any failure that it is shown for its task, but it can tell what kind of request it
+  // has.
+  if (*is_about_failure_ && (touches(run) || !asks_for_something_new())) return false;
   Failures& old = memory_.old_failures[command_identity(runner_.command())];
   if (!old.items.empty() && run.failures.are_among(old)) return true;
+  if (!was_there_before(run)) return false;
+  old = run.failures;
+  return true;
+}
+
+bool Judge::is_beside_the_work(const CheckRun& run) {
+  return !edits_of(turn_).empty() && asks_for_something_new() && was_there_before(run);
+}
+
+bool Judge::asks_for_something_new() {
+  if (!test_command_in(turn_.request().text).empty()) return false;
+  if (!kind_of_request_) kind_of_request_ = ask_about_request(turn_, "wish.question");
+  return kind_of_request_ == "change" || kind_of_request_ == "update";
+}
+
+// Whether the turn has changed a file that the output names, or that one of those imports. Having changed
+// nothing, it may yet be meant to.
+bool Judge::touches(const CheckRun& run) const {
+  std::vector<std::string> imported;
+  for (const NamedFile& file : files_named_in(run.text, list_project(turn_.workspace, turn_.stop)))
+    std::ranges::move(imported_names(read_project_file(turn_.workspace, file.path).value_or("")),
+                      std::back_inserter(imported));
+  const std::vector<FileEdit> edits = edits_of(turn_);
+  return edits.empty() || std::ranges::any_of(edits, [&](const FileEdit& edit) {
+           const std::string stem = fs::path(edit.change.path).stem();
+           // With no file named, any source file may be the one.
+           return mentions(run.text, stem) || std::ranges::count(imported, stem) > 0 ||
+                  (imported.empty() && is_source_file(edit.change.path));
+         });
+}
+
+// The files go back for a moment, so this comes last among the reasons.
+bool Judge::was_there_before(const CheckRun& run) {
+  std::optional<CheckRun> before = runner_.run_at_start();
   if (!before && can_take_back(turn_, paths_changed_in(turn_))) {
     without_changes(turn_, paths_changed_in(turn_), notify_, [&] {
       notify_(event::Notice{.text = prompt("check.without_changes")});
@@ -57,9 +96,7 @@ bool Judge::is_excused(const CheckRun& run) {
       return true;
     });
   }
-  if (!before || !before->is_failure() || !run.failures.are_among(before->failures)) return false;
-  old = run.failures;
-  return true;
+  return before && before->is_failure() && run.failures.are_among(before->failures);
 }
 
 // A test that has passed since it was excused is no old failure when it breaks again.

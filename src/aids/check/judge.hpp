@@ -23,6 +23,10 @@ class Judge {
   /// For the model: the command and its output.
   std::string failure_text(const CheckRun& run);
 
+  /// Whether the failure is old and the request is for something new. A fresh attempt would then drop what
+  /// was asked for, and mend only the failure.
+  bool is_beside_the_work(const CheckRun& run);
+
   /// By the model's word on the request.
   bool may_change_tests(bool to_test_less);
   /// The model is asked again, since the user has said more.
@@ -35,6 +39,9 @@ class Judge {
 
  private:
   bool is_excused(const CheckRun& run);
+  bool asks_for_something_new();
+  bool touches(const CheckRun& run) const;
+  bool was_there_before(const CheckRun& run);
   std::set<std::string> unwanted_test_edits();
   void forget_mended(const CheckRun& run);
   CheckRun with_old_tests(CheckRun passed);
@@ -48,6 +55,7 @@ class Judge {
   std::string restored_;
   // The model's word.
   std::optional<bool> is_about_failure_;
+  std::optional<std::string> kind_of_request_;
   std::optional<std::string> wish_for_tests_;
 };
 

@@ -247,3 +247,18 @@ def test_no_secret_reaches_the_model_through_a_failure_or_a_diff(user, server):
     assert run.attempts == [2]
     Run(user, say("Welcome."), task="Thanks.", flags=["--continue"])
     assert all(secret.encode() not in received.raw for received in server.received)
+
+
+def test_an_old_failure_is_excused_for_new_work_that_does_not_touch_it_whatever_the_model_says(user, server):
+    set_up(user)
+    answer_aside(server, wish="change", about="yes")
+    run = Run(user, write("A note.\n", "NOTES.md"), say("Written."))
+    assert (run.status, run.state, len(server.steps)) == (0, "failed_before", 2)
+    assert (user.directory / "NOTES.md").read_text() == "A note.\n"
+
+
+def test_new_work_is_not_set_aside_for_an_old_failure(user, server):
+    set_up(user)
+    answer_aside(server, wish="change", about="yes")
+    run = Run(user, *failed_attempt(WORSE))
+    assert (run.status, run.attempts, code_of(user)) == (4, [], WORSE)
