@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "agent/context/request_builder.hpp"
 #include "aids/aids.hpp"
+#include "aids/context/excerpts.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
@@ -82,8 +82,7 @@ class FileHolds : public TurnHook {
     const std::vector<std::string> files = turn.workspace.list_files(kMaxFiles, /*hidden=*/true);
     if (files.size() == kMaxFiles) return;
     guide.subjects.emplace("edit_file", files);
-    std::string in_view;
-    for (const Message& message : messages_of(turn.conversation.entries())) in_view += message.text;
+    const std::string in_view = text_in_view(turn);
     // There is nothing to gain from looking again at what is in view.
     std::vector<std::string>& unseen = guide.subjects["read_file"];
     std::vector<std::string> seen;

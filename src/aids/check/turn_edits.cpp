@@ -91,7 +91,7 @@ bool loses(const FileEdit& edit, std::string_view marks) {
 }
 
 bool changes_test_settings(const FileEdit& edit) {
-  const std::string_view name = std::string_view(edit.change.path).substr(edit.change.path.rfind('/') + 1);
+  const std::string name = name_in(edit.change.path);
   if (is_among(name, "conftest.py pytest.ini") || name.starts_with("jest.config.") ||
       name.starts_with("vitest.config."))
     return true;

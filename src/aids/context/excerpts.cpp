@@ -46,10 +46,14 @@ std::string map_entry(const IndexedFile& file, bool with_names) {
 
 }  // namespace
 
-Excerpts::Excerpts(const Turn& turn, const std::vector<IndexedFile>& files)
-    : workspace_(turn.workspace), files_(files) {
-  for (const Message& message : messages_of(turn.conversation.entries())) in_view_ += message.text;
+std::string text_in_view(const Turn& turn) {
+  std::string text;
+  for (const Message& message : messages_of(turn.conversation.entries())) text += message.text;
+  return text;
 }
+
+Excerpts::Excerpts(const Turn& turn, const std::vector<IndexedFile>& files)
+    : workspace_(turn.workspace), files_(files), in_view_(text_in_view(turn)) {}
 
 // True if the model has it now.
 bool Excerpts::add(const IndexedFile& file, const Passage* part, std::size_t max_bytes) {

@@ -10,6 +10,9 @@
 
 namespace automata {
 
+/// The text of all messages that the model is shown.
+std::string text_in_view(const Turn& turn);
+
 /// Gathers files, and parts of large ones, for the model to read. It leaves out what is in view already.
 class Excerpts {
  public:

@@ -58,12 +58,11 @@ class ProjectPreface : public Extension {
   static std::string overview(const Turn& turn, const std::vector<std::string>& paths,
                               const std::vector<IndexedFile>& files, const Excerpts& shown) {
     constexpr std::size_t kMaxMap = 3000;
-    const std::string map =
-        project_map(files, shown, std::min(turn.context.result_bytes() / 4, kMaxMap)) + "\n";
-    const std::string tests = turn.settings.check.value_or(project_test_command(turn.workspace, paths));
-    return tests.empty() || !can_run_commands(turn)
-               ? map
-               : map + prompt("preface.tests", fmt::arg("command", tests)) + "\n";
+    std::string map = project_map(files, shown, std::min(turn.context.result_bytes() / 4, kMaxMap)) + "\n";
+    if (!can_run_commands(turn)) return map;
+    const std::string tests =
+        turn.settings.check ? *turn.settings.check : project_test_command(turn.workspace, paths);
+    return tests.empty() ? map : map + prompt("preface.tests", fmt::arg("command", tests)) + "\n";
   }
 };
 
