@@ -27,7 +27,8 @@ def _tasks(options: argparse.Namespace) -> list[Task]:
 def _server_command(options: argparse.Namespace) -> list[str]:
     native = options.native_template or options.agent in peers.KINDS
     template = options.template or models.template(options.model, native=native)
-    extra = [*(["--threads", str(options.threads)] if options.threads else []), *options.engine_arg]
+    threads = ["--threads", str(options.threads)] if options.threads else []
+    extra = [*threads, *server.slots(options.jobs), *options.engine_arg]
     return server.command(options.engine, options.model, options.seed, template, extra)
 
 
@@ -37,7 +38,7 @@ def _run(options: argparse.Namespace, arguments: list[str]) -> None:
     chosen = _tasks(options)
     sandbox.require(chosen)
     agent = _agent(options)
-    batch = Batch(agent, command, out, options.time_limit)
+    batch = Batch(agent, command, out, options.time_limit, jobs=options.jobs)
     if waiting := batch.waiting(chosen):
         if not options.in_namespace:
             namespace.enter("bench.eval", arguments)  # only now: filling the cache takes the network

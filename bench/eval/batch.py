@@ -17,6 +17,7 @@ class Batch:
     out: Path
     time_limit: float | None  # None leaves each suite's own
     primed: bool = False  # the server reads the agent's prompt before the first task's clock starts
+    jobs: int = 1
 
     def waiting(self, tasks: list[Task]) -> list[Task]:
         """Installs the agent, claims the directory, and returns the tasks that it lacks."""
@@ -44,7 +45,8 @@ class Batch:
                     request = rehearsal.rehearse(self.agent, running, scratch, used_home)
                     if self.primed:
                         running.complete(request, 1)
-                Runner(self.agent, running, self.out, scratch, self.time_limit, used_home).run(tasks)
+                running.tokens_when_idle()
+                Runner(self.agent, running, self.out, scratch, self.time_limit, used_home, self.jobs).run(tasks)
         finally:
             if used_home:
                 shutil.rmtree(used_home, ignore_errors=True)

@@ -61,6 +61,9 @@ The server and the agent share a network that has only loopback. Tokens are the 
 counts. Its cache stays warm from task to task, so the first task after each start reads more.
 Time is the agent's, from launch to exit; "seconds a passed task" is all of it over the passes.
 
+With --jobs, tasks share the server, which writes faster in batches. Each takes longer, so raise
+--time-limit and compare times only at equal --jobs. Replies that were cut off then count no tokens.
+
 Runs can go side by side, each with its own --name and its share of the cores in --threads.
 A run skips the tasks that its result directory already has, and may add other suites to it:
   run.json        the settings; resuming under others, or with a rebuilt program, is refused
@@ -151,6 +154,7 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
     )
     add("--template", type=Path, metavar="PATH", help="serve this chat template instead")
     add("--threads", type=count, metavar="N", help="default: the server's own choice")
+    add("--jobs", type=count, default=1, metavar="N", help="tasks at a time; default: 1")
     add("--seed", type=int, default=1, help="for requests that bring none; default: 1")
     add("--engine-arg", action="append", default=[], metavar="ARG", help="as --engine-arg=--flag; repeatable")
     add(namespace.FLAG, action="store_true", help=argparse.SUPPRESS)

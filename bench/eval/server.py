@@ -33,6 +33,9 @@ class Tokens:
     prefilled: int
     generated: int
 
+    def __sub__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.prefilled - other.prefilled, self.generated - other.generated)
+
 
 @dataclass(frozen=True)
 class Server:
@@ -120,6 +123,14 @@ def command(
     if template:
         argv += ["--chat-template-file", str(existing(template, "--template"))]
     return [*argv, *extra]
+
+
+def slots(jobs: int) -> list[str]:
+    """Flags that give each of so many tasks the window of one. A shared cache keeps them in one batch."""
+    if jobs == 1:
+        return []
+    shared = ["--kv-unified", "--kv-unified-per-slot", str(WINDOW), "--no-cache-idle-slots"]
+    return ["--parallel", str(jobs), "-c", str(WINDOW * jobs), *shared]
 
 
 def existing(path: Path, flag: str) -> Path:

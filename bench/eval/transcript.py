@@ -7,11 +7,12 @@ from typing import Any
 from .proxy import Exchange, without_continue
 
 
-def write(exchanges: list[Exchange], directory: Path) -> None:
+def write(exchanges: list[Exchange], directory: Path) -> list[dict[str, Any]]:
     records = [decode(exchange) for exchange in exchanges]
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     (directory / "requests.jsonl").write_text(lines, encoding="utf-8", errors="replace")
     (directory / "transcript.txt").write_text(_render(records), encoding="utf-8", errors="replace")
+    return records
 
 
 def decode(exchange: Exchange) -> dict[str, Any]:
