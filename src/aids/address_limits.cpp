@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <array>
 
 #include "aids/aids.hpp"
-#include "base/prompts.hpp"
 #include "base/text.hpp"
 
 namespace automata {
@@ -31,17 +29,6 @@ std::vector<std::string> addresses_in(std::string_view text) {
   return addresses;
 }
 
-// One page, and one short clause that asks what it says.
-bool wants_only_a_reading(const std::string& request) {
-  constexpr std::size_t kLongest = 300;
-  const std::string text = ascii_lower(trim(request));
-  const auto has = [&](std::string_view part) { return contains(text, part); };
-  return text.size() <= kLongest && text.find("://") == text.rfind("://") &&
-         (text.starts_with("summari") || text.ends_with("要約して") || text.ends_with('?')) &&
-         std::ranges::none_of(std::array{" and ", " then ", ", ", ". ", "、", "。", "can you", "could you"},
-                              has);
-}
-
 class AddressLimits : public TurnHook {
  public:
   void before_step(const Turn& turn, StepGuide& guide) override {
@@ -51,17 +38,7 @@ class AddressLimits : public TurnHook {
       const auto* result = item.as<entry::Result>();
       return result != nullptr && result->tool == kFetchTool && result->ok;
     };
-    const std::span<const Entry> entries = turn.entries();
-    if (std::ranges::none_of(entries, is_a_reading)) {
-      guide.subjects[kFetchTool] = subjects_;
-    } else if (!barred_after_.empty() && is_a_reading(entries.back())) {
-      guide.barred_tools = barred_after_;
-      if (entries.back().as<entry::Result>()->details.contains("in_parts")) {
-        std::erase(guide.barred_tools, kFetchTool);
-      } else {
-        guide.thought = prompt("thought.has_read");
-      }
-    }
+    if (std::ranges::none_of(turn.entries(), is_a_reading)) guide.subjects[kFetchTool] = subjects_;
   }
 
  private:
@@ -72,15 +49,12 @@ class AddressLimits : public TurnHook {
     if (tool == tools.end()) return;
     const std::string& request = turn.request().text;
     subjects_ = addresses_in(request);
-    if (!subjects_.empty() && wants_only_a_reading(request))
-      std::ranges::transform(tools, std::back_inserter(barred_after_), &ToolSpec::name);
     if (tool->stands_in && !subjects_.empty() && request.size() <= kLongestPassedOn)
       subjects_ = {replace_all(trim(request), "\n", " ")};
   }
 
   bool has_begun_ = false;
   std::vector<std::string> subjects_;
-  std::vector<std::string> barred_after_;
 };
 
 }  // namespace

@@ -44,6 +44,17 @@ bool is_final_answer(const Turn& turn, const Reply& reply) {
          !trim(reply.message.text).empty();
 }
 
+bool has_result(const Turn& turn, const std::function<bool(const entry::Result&)>& fits) {
+  return std::ranges::any_of(turn.entries(), [&](const Entry& item) {
+    const auto* result = item.as<entry::Result>();
+    return result != nullptr && !result->details.contains("invalid") && fits(*result);
+  });
+}
+
+bool has_run_a_command(const Turn& turn) {
+  return has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
+}
+
 bool works_on_files(const Turn& turn) {
   return std::ranges::any_of(turn.gate.specs(), [](const ToolSpec& tool) {
     return tool.kind == Tool::Kind::read && !tool.stands_in;

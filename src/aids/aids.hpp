@@ -27,8 +27,7 @@ std::unique_ptr<Extension> checked_work(const ToolKit& kit);
 std::unique_ptr<Extension> file_holds();
 
 /// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the
-/// request, and a sub-agent in its place gets the whole request. If that only asks what the page says, the
-/// answer comes next.
+/// request, and a sub-agent in its place gets the whole request.
 std::unique_ptr<Extension> address_limits();
 
 /// A weak model saves a question as a fact, and searches for what it has just been shown. So `remember` is
@@ -50,6 +49,16 @@ inline bool aids_constrained_mode(const Turn& turn, Aid aid) {
 
 /// Whether the reply is the model's last word so far, and not one that nudger() deals with.
 bool is_final_answer(const Turn& turn, const Reply& reply);
+
+/// Whether the model has stopped without a call, and nothing has been said to it since.
+inline bool has_stopped(const Turn& turn, const Reply& reply) {
+  return is_final_answer(turn, reply) ||
+         (reply.stop == Reply::Stop::unframed && turn.conversation.is_answered());
+}
+
+/// Whether the turn has a result that fits, of a call that was valid.
+bool has_result(const Turn& turn, const std::function<bool(const entry::Result&)>& fits);
+bool has_run_a_command(const Turn& turn);
 
 // Each asks whether the model does so itself, and not through a sub-agent.
 bool works_on_files(const Turn& turn);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "aids/aids.hpp"
 #include "aids/context/excerpts.hpp"
@@ -15,12 +16,12 @@ namespace {
 class FileHolds : public TurnHook {
  public:
   void before_step(const Turn& turn, StepGuide& guide) override {
-    // Left to think for itself on another mode's prompt, a weak model only remarks on the note before it.
-    if (guide.is_held && guide.thought.empty()) guide.thought = prompt("thought.go_on");
     const bool is_constrained = turn.context.model().mode() == ToolMode::constrained;
     if ((!guide.is_held && !is_constrained) || !aid_is_on(turn.settings, Aid::steer_grammar)) return;
     hold_to_files(turn, guide);
+    if (!is_constrained) hold_to_quotes(turn, guide);  // Its examples name the file first.
     quote_output(turn, guide);
+    if (guide.is_held) guide.barred_arguments.insert(guide.barred_arguments.end(), {"glob", "ignore_case"});
     // A weak model fills these with anything. A result names the one that has become of use.
     const Entry* last = last_entry<entry::Result>(turn.entries());
     for (const char* name : {"timeout", "offset", "limit", "replace_all"}) {
@@ -37,6 +38,36 @@ class FileHolds : public TurnHook {
     if (last != nullptr && last->kind == Tool::Kind::execute && last->ok &&
         !last->details.contains("silent") && last->text.size() <= kMaxQuoted)
       guide.answer_opening = prompt("answer.output") + (contains(last->text, "\n") ? "\n" : " ") + last->text;
+  }
+
+  // It would misquote the text to replace. A small file counts as in view once seen, whatever has changed in
+  // it.
+  static void hold_to_quotes(const Turn& turn, StepGuide& guide) {
+    constexpr std::size_t kSmallFile = 150;
+    constexpr std::size_t kMaxLines = 1500;
+    const std::string in_view = text_in_view(turn);
+    const std::vector<std::string_view> all = split_lines(in_view);
+    const std::set<std::string_view> shown(all.begin(), all.end());
+    const auto allowed = guide.subjects.find("edit_file");
+    std::size_t count = 0;
+    for (const std::string& path : turn.workspace.seen().paths()) {
+      if (allowed != guide.subjects.end() && std::ranges::count(allowed->second, path) == 0) continue;
+      const std::string file = read_project_file(turn.workspace, path).value_or("");
+      const std::string text = as_plain_lines(turn.workspace.secrets().mask_file(path, file).text()) + "\n";
+      const std::vector<std::string_view> lines = split_lines(text);
+      std::vector<std::string> passages(1);
+      for (const std::string_view line : lines) {
+        if (!trim(line).starts_with("```") && (lines.size() <= kSmallFile || shown.contains(line))) {
+          passages.back() += line;
+          count += trim(line).empty() ? 0 : 1;
+        } else if (!passages.back().empty()) {
+          passages.emplace_back();
+        }
+      }
+      std::erase_if(passages, [](const std::string& passage) { return trim(passage).empty(); });
+      if (!passages.empty()) guide.quotable.emplace(path, std::move(passages));
+    }
+    if (count > kMaxLines) guide.quotable.clear();
   }
 
   // It would take the first name on the list. So its first change is not to a file that it has neither seen
@@ -98,7 +129,9 @@ class FileHolds : public TurnHook {
       }
     }
     hold_first_write(turn, files, std::move(seen), guide);
-    if (unseen.empty()) guide.barred_tools.insert(guide.barred_tools.end(), {"list_dir", "glob"});
+    if (!unseen.empty()) return;
+    guide.barred_tools.insert(guide.barred_tools.end(), {"list_dir", "glob"});
+    if (guide.is_held) guide.barred_tools.emplace_back("grep");
   }
 
   // Asked to change one part of a file, a weak model writes that part alone. One that the user has named may

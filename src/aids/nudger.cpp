@@ -55,7 +55,8 @@ bool was_shown_a_call(const Turn& turn) {
 
 class Nudger : public TurnHook {
  public:
-  void before_step(const Turn& /*turn*/, StepGuide& guide) override {
+  void before_step(const Turn& turn, StepGuide& guide) override {
+    guide.may_be_cut = may_nudge(turn);
     guide.is_held = std::exchange(must_hold_, false) || guide.is_held;
     guide.must_call = std::exchange(must_call_, false) || guide.must_call;
   }
@@ -67,6 +68,11 @@ class Nudger : public TurnHook {
       must_hold_ =
           aid_is_on(turn.settings, Aid::nudges) && std::ranges::any_of(turn.last_results(), is_invalid);
       in_a_row_ = 0;
+      return;
+    }
+    if (reply.stop == Reply::Stop::unframed) {
+      must_hold_ = true;
+      if (turn.conversation.is_answered()) nudge(turn, "nudge.unframed");
       return;
     }
     if (reply.stop == Reply::Stop::runaway) {

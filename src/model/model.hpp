@@ -59,6 +59,9 @@ struct StepGuide {
   std::map<std::string, std::vector<std::string>> subjects;
   /// By path: how lines must begin, in this order, in a file that is written whole.
   std::map<std::string, std::vector<std::string>> kept_lines;
+  /// By path: the passages that an edit may replace lines of. If there are any, it quotes the lines first and
+  /// names their file last, since a weak model finds the right line more often than the right file.
+  std::map<std::string, std::vector<std::string>> quotable;
   std::vector<std::string> barred_paths;  ///< How the path of a file that is written whole may not begin.
   std::vector<std::string> barred_tools;
   std::vector<std::string> barred_arguments;  ///< Optional ones, of any tool.
@@ -66,7 +69,9 @@ struct StepGuide {
   std::string thought;
   std::string answer_opening;
 
-  std::optional<Sampling> sampling;  ///< Acts on any step.
+  // These act on any step.
+  std::optional<Sampling> sampling;
+  bool may_be_cut = false;  ///< It will be asked for again after Stop::unframed.
 };
 
 struct Request {
@@ -91,6 +96,7 @@ struct Reply {
     finished,
     length,
     rejected,  ///< The server could not parse what the model wrote.
+    unframed,  ///< We cut it short, because it began a call in no syntax that a model is trained on.
     runaway,   ///< We cut it short, because it kept repeating itself.
   };
   Message message{.role = Message::Role::assistant};

@@ -130,6 +130,8 @@ Model ModelStack::in_tool_mode(const Request& request) {
     return recovery ? with_call_recovery(std::move(model)) : model;
   }
   if (mode_ == ToolMode::prompt) return with_readable_drafts(in_prompt_mode(std::move(model), recovery));
+  if (has_grammar && request.allow_calls && request.guide.may_be_cut)
+    model = without_unframed_calls(std::move(model));
   return with_readable_drafts(recovery ? with_call_recovery(std::move(model)) : std::move(model));
 }
 

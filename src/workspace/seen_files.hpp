@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,7 @@ class SeenFiles {
   /// Records that the model has seen the file, but no particular part of it.
   void insert(const std::string& path) { parts_[path]; }
   bool contains(const std::string& path) const { return parts_.contains(path); }
+  auto paths() const { return std::views::keys(parts_); }
   void erase(const std::string& path) { parts_.erase(path); }
   bool empty() const { return parts_.empty(); }
   void clear() { parts_.clear(); }

@@ -92,6 +92,11 @@ bool Attempts::is_repeat() {
   return true;
 }
 
+void Attempts::note_vain_write() {
+  ++repeats_;
+  idle_ = 0;
+}
+
 // What the model read before its first change or answer holds again, and the server has it cached.
 std::int64_t Attempts::first_to_drop() const {
   if (dropped_from_ != 0) return dropped_from_;

@@ -33,6 +33,9 @@ class Attempts {
   /// Whether an earlier attempt failed with the files as they are now. If so, the next is pushed further.
   bool is_repeat();
 
+  /// The model has written what was there already, which counts as a repeat.
+  void note_vain_write();
+
   /// Takes the files and the model's view back to before its first change. False if there is no attempt left,
   /// or if that is not safe or not wanted.
   bool restart(const CheckRun& failed, const std::string& command);

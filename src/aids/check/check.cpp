@@ -3,6 +3,7 @@
 #include "aids/aids.hpp"
 #include "aids/check/attempts.hpp"
 #include "aids/check/judge.hpp"
+#include "aids/check/leading.hpp"
 #include "aids/check/turn_edits.hpp"
 #include "aids/check/wish.hpp"
 #include "aids/context/excerpts.hpp"
@@ -20,7 +21,7 @@ class CheckHook : public TurnHook {
       : turn_(turn),
         wish_(std::move(wish)),
         runner_(turn, memory, kit.approve),
-        judge_(turn, runner_, memory, kit.notify),
+        judge_(turn, runner_, *wish_, memory, kit.notify),
         attempts_(turn, kit.notify, kit.approve) {}
 
   void before_step(const Turn& /*turn*/, StepGuide& guide) override {
@@ -29,28 +30,31 @@ class CheckHook : public TurnHook {
       start_listening();
     guide.sampling = attempts_.sampling();
     if (!thought_.empty()) guide.thought = std::exchange(thought_, "");
-    if (has_only_talked_ && judge_.report().state == CheckState::failed) hold_to_mending(guide);
-    if (!std::exchange(way_out_, "").empty()) open_way_out(guide);
+    if (must_be_led_ && judge_.report().state == CheckState::failed) hold_to_mending(guide);
+    if (std::exchange(has_way_out_, false)) open_way_out(guide);
   }
 
   void after_step(const Turn& /*turn*/, const Reply& reply) override {
     runner_.observe_step();
-    if (is_final_answer(turn_, reply)) {
-      is_waiting_ = takes_way_out(reply);
-      if (is_waiting_) return;
-      if (!has_only_talked_) first_answer_ = reply.message.text;
-      if (is_due()) respond_to(judge_.verdict(), /*was_idle=*/fingerprint_of(turn_) == judged_);
+    if (has_stopped(turn_, reply)) return after_stop(reply);
+    // It has just met the user's error, and needs no telling of it.
+    if (has_failed_at_call_ && !must_be_led_ && runner_.has_reproduction() && edits_of(turn_).empty()) {
+      must_be_led_ = true;
+      fewest_ = judge_.verdict().failures;
+      thought_ = prompt("thought.fault") + " ";
       return;
     }
     // A model that has only talked, or needed a fresh start, is not left to say when it is done.
-    if ((!has_only_talked_ && attempts_.number() == 1) || reply.message.calls.empty() ||
+    if ((!must_be_led_ && attempts_.number() == 1) || reply.message.calls.empty() ||
         judge_.report().state != CheckState::failed)
       return;
     constexpr int kMaxIdleSteps = 3;
-    const bool has_changed = fingerprint_of(turn_) != judged_;
-    const auto writes = [](const entry::Result& result) { return result.kind == Tool::Kind::write; };
-    idle_steps_ += std::ranges::any_of(turn_.last_results(), writes) ? 2 : 1;
-    if (has_changed || idle_steps_ > kMaxIdleSteps) respond_to(judge_.verdict(), !has_changed);
+    // A write that changed nothing would only be made again.
+    const bool has_written =
+        std::ranges::count(turn_.last_results(), Tool::Kind::write, &entry::Result::kind) > 0;
+    if (has_written && must_be_led_ && fingerprint_of(turn_) == judged_) attempts_.note_vain_write();
+    if ((has_written && must_be_led_) || fingerprint_of(turn_) != judged_ || ++idle_steps_ > kMaxIdleSteps)
+      respond_to(judge_.verdict());
   }
 
   void conclude(const Turn& /*turn*/, Outcome& outcome) override {
@@ -85,17 +89,50 @@ class CheckHook : public TurnHook {
     thought_.clear();
   }
 
+  void after_stop(const Reply& reply) {
+    is_waiting_ = takes_way_out(reply);
+    if (is_waiting_) return;
+    const bool was_cut = reply.stop == Reply::Stop::unframed;
+    if (!must_be_led_ && !was_cut) first_answer_ = reply.message.text;
+    const bool was_idle = was_cut || fingerprint_of(turn_) == judged_;
+    has_failed_at_call_ = has_failed_at_call_ || (was_idle && is_failed_call(turn_, reply));
+    if (!is_due()) return;
+    const CheckRun run = judge_.verdict();
+    if (must_be_led_ || !(was_idle || has_failed_at_call_) || !run.is_failure() ||
+        !aid_is_on(turn_.settings, Aid::nudges))
+      return respond_to(run);
+    must_be_led_ = true;
+    const bool is_weak = has_failed_at_call_ || turn_.context.model().mode() == ToolMode::constrained;
+    has_way_out_ = asks_a_question(reply) || !is_weak;
+    judged_ = fingerprint_of(turn_);
+    if (!fewest_) fewest_ = run.failures;
+    tell_of(run, "");
+    if (shows_code(reply) && judged_.empty()) thought_ = prompt("thought.apply");
+  }
+
+  bool has_failed_at_start() { return runner_.run_at_start().value_or(CheckRun()).is_failure(); }
+
+  // The test that has begun to fail may hold what the user wanted changed.
+  bool may_have_outdated_test() {
+    return !edits_of(turn_).empty() && runner_.run_at_start() && !has_failed_at_start() &&
+           wish_->as_stated(turn_) == Wish::Kind::update;
+  }
+
   // Left free, it only explains again.
   void hold_to_mending(StepGuide& guide) {
     guide.is_held = guide.must_call = true;
     guide.barred_tools.emplace_back("run_command");  // The check runs after each change.
-    const bool failed_at_start = runner_.run_at_start().value_or(CheckRun()).is_failure();
-    if (attempts_.should_rewrite() && failed_at_start) {
+    if (attempts_.should_rewrite() && judged_.empty() && has_failed_at_start() &&
+        !runner_.has_reproduction()) {
       guide.barred_tools.emplace_back("edit_file");
       guide.thought = prompt("thought.rewrite");
     }
-    if (missing_dependency(runner_.run().text).empty())
-      hold_to_own_files(turn_, guide, failed_at_start || !judge_.may_change_tests(false));
+    const std::string output = runner_.run().text;
+    if (!missing_dependency(output).empty()) return;
+    const bool is_fix = has_failed_at_start();
+    hold_to_own_files(
+        turn_, guide,
+        {.tests = !is_fix && judge_.may_change_tests(false), .data = !is_fix, .named_in = output});
   }
 
   bool is_due() {
@@ -103,15 +140,10 @@ class CheckHook : public TurnHook {
            (!has_changed_anything(turn_) && Wish::is_change(wish_->of(turn_)));
   }
 
-  void respond_to(const CheckRun& run, bool was_idle) {
+  void respond_to(const CheckRun& run) {
     constexpr int kMaxStallsInLastAttempt = 3;
     judged_ = fingerprint_of(turn_);
     idle_steps_ = 0;
-    if (!has_only_talked_ && was_idle && run.is_failure() && aid_is_on(turn_.settings, Aid::nudges)) {
-      has_only_talked_ = true;
-      way_out_ = offer_of_way_out(turn_);
-      if (!way_out_.empty()) return tell_of(run, "");
-    }
     if (!run.is_failure()) {
       if (judge_.report().state == CheckState::passed && !turn_.conversation.is_answered()) {
         turn_.conversation.append(entry::Note{prompt("check.passes")});
@@ -122,7 +154,7 @@ class CheckHook : public TurnHook {
     const bool is_progress = !fewest_ || run.failures.are_fewer_than(*fewest_);
     if (is_progress) fewest_ = run.failures;
     stalls_ = is_progress ? 0 : stalls_ + 1;
-    if (attempts_.is_repeat() || stalls_ >= (has_only_talked_ ? 1 : 2)) {
+    if (attempts_.is_repeat() || stalls_ >= (must_be_led_ ? 1 : 2)) {
       judge_.restore_tests();
       if (!judge_.is_beside_the_work(run) && attempts_.restart(run, runner_.command()))
         return begin_attempt();
@@ -140,14 +172,19 @@ class CheckHook : public TurnHook {
     fewest_ = start.is_failure() ? std::optional(start.failures) : std::nullopt;
     if (start.is_failure()) return tell_of(start, attempts_.failed_change());
     turn_.conversation.append(entry::Note{attempts_.failed_change() + "\n" + prompt("check.start_afresh")});
+    thought_ = prompt("thought.change") + " ";
   }
 
   void tell_of(const CheckRun& run, const std::string& tried) {
     std::string note = judge_.failure_text(run);
     if (shows_files(turn_)) note += excerpts_for(turn_, run.text);
     for (const std::string& part : {tried, judge_.take_note()}) note += part.empty() ? "" : part + "\n";
-    turn_.conversation.append(entry::Note{note + prompt("check.mend") + way_out_});
-    thought_ = prompt("thought.fault") + " ";
+    const bool may_be_outdated = may_have_outdated_test();
+    note += prompt(may_be_outdated ? "check.update_test" : "check.mend");
+    turn_.conversation.append(entry::Note{note + (has_way_out_ ? offer_of_way_out() : "")});
+    const bool is_old_test = has_failed_at_start() && !runner_.has_reproduction();
+    thought_ = may_be_outdated ? prompt("thought.old_test")
+                               : prompt(is_old_test ? "thought.fault_in_code" : "thought.fault") + " ";
   }
 
   const Turn& turn_;
@@ -162,11 +199,12 @@ class CheckHook : public TurnHook {
   std::optional<Failures> fewest_;
   int stalls_ = 0;
   int idle_steps_ = 0;
-  bool has_only_talked_ = false;
-  bool is_waiting_ = false;  ///< For the user's decision.
+  bool has_failed_at_call_ = false;
+  bool must_be_led_ = false;  ///< It slipped while the check failed.
+  bool is_waiting_ = false;   ///< For the user's decision.
   // For the next step.
   std::string thought_;
-  std::string way_out_;
+  bool has_way_out_ = false;
 };
 
 class Check : public Extension {

@@ -46,21 +46,72 @@ void CheckRunner::observe_step() {
   const std::vector<entry::Result> results = turn_.last_results();
   for (auto result = results.begin(); result != results.end(); ++result) {
     if (result->kind != Tool::Kind::execute && result->kind != Tool::Kind::other) continue;
+    const auto has_changed_files = [](const entry::Result& later) { return !later.changes.empty(); };
+    const bool is_current = std::none_of(result + 1, results.end(), has_changed_files);
     if (!is_test_command(result->subject) && (given_.empty() || trim(result->subject) != given_)) {
-      if (result->kind == Tool::Kind::other || result->details.contains("reaches_outside")) forget_runs();
+      if (result->kind == Tool::Kind::other || result->details.contains("reaches_outside")) {
+        forget_runs();
+      } else {
+        observe_program(*result, is_current);
+      }
       continue;
     }
     const CheckRun run = judge(*result);
     if (run.end == CheckRun::End::timed_out) continue;  // The model chose that limit.
     note_time(result->subject, run, last_entry<entry::Response>(turn_.entries())->time);
     if (run.end == CheckRun::End::failed && failed_.empty()) failed_ = trim(result->subject);
-    const auto has_changed_files = [](const entry::Result& later) { return !later.changes.empty(); };
-    if (run.end != CheckRun::End::could_not_run && std::none_of(result + 1, results.end(), has_changed_files))
+    if (run.end != CheckRun::End::could_not_run && is_current)
       runs_[{command_identity(result->subject), fingerprint_of(turn_)}] = run;
   }
 }
 
+bool CheckRunner::shows_users_error(std::string_view output) const {
+  return std::ranges::any_of(error_lines_in(output),
+                             [&](std::string_view line) { return contains(turn_.request().text, line); });
+}
+
+// Only one that has had no effects is fit to be run again and again.
+void CheckRunner::observe_program(const entry::Result& result, bool is_current) {
+  if (!has_reproduction() && !turn_.settings.check && !result.ok && result.changes.empty() &&
+      shows_users_error(result.text) && judge(result).end == CheckRun::End::failed)
+    reproduction_ = trim(result.subject);
+  if (!has_reproduction() || trim(result.subject) != reproduction_ || !is_current) return;
+  if (const CheckRun run = judge(result); run.end == CheckRun::End::passed || still_crashes(run)) {
+    runs_[{command_identity(reproduction_), fingerprint_of(turn_)}] = run;
+  } else {
+    reproduction_.clear();
+  }
+}
+
+// To refuse bad input with a clear message may be the right fix, and a server that runs on has started.
+bool CheckRunner::still_crashes(const CheckRun& run) const {
+  const auto is_frame = [](const NamedFile& file) { return file.line > 0 && is_source_file(file.path); };
+  return run.end == CheckRun::End::failed &&
+         (shows_users_error(run.text) ||
+          std::ranges::any_of(files_named_in(run.text, list_project(turn_.workspace, turn_.stop)), is_frame));
+}
+
+CheckRun CheckRunner::reproduce() {
+  constexpr int kSeconds = 20;
+  const std::pair key(command_identity(reproduction_), fingerprint_of(turn_));
+  if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
+  CheckRun result = execute(reproduction_, kSeconds);
+  if (result.end == CheckRun::End::passed || still_crashes(result)) {
+    runs_[key] = std::move(result);
+  } else {
+    reproduction_.clear();
+  }
+  return run();
+}
+
 std::string CheckRunner::command() {
+  const std::string tests = tests_command();
+  if (!has_reproduction()) return tests;
+  const auto known = runs_.find({command_identity(reproduction_), fingerprint_of(turn_)});
+  return tests.empty() || known == runs_.end() || known->second.is_failure() ? reproduction_ : tests;
+}
+
+std::string CheckRunner::tests_command() {
   if (turn_.settings.check || !given_.empty()) return given_;
   if (names_missing_script(failed_, turn_.workspace)) failed_.clear();
   if (!failed_.empty()) return failed_;
@@ -70,6 +121,7 @@ std::string CheckRunner::command() {
 CheckRun CheckRunner::run() {
   const std::string chosen = command();
   if (chosen.empty()) return {};
+  if (chosen == reproduction_) return reproduce();
   const std::string identity = command_identity(chosen);
   if (const auto known = runs_.find({identity, fingerprint_of(turn_)}); known != runs_.end())
     return known->second;
@@ -136,8 +188,14 @@ CheckRun CheckRunner::judge(const entry::Result& result) const {
   if (result.ok) return {End::passed};
   const std::string text =
       essence_of(result.text, turn_.workspace.root(), std::min(kMaxShown, turn_.context.result_bytes()));
-  if (result.details.contains("timed_out"))
-    return {End::timed_out, text, {{"timed out"}}, text_at(result.details, "timed_out") == "busy"};
+  if (result.details.contains("timed_out")) {
+    // Its last line advises a longer timeout.
+    const std::string output = text.substr(0, text.rfind('\n') + 1);
+    return {End::timed_out,
+            output + prompt("check.stuck"),
+            {{"timed out"}},
+            text_at(result.details, "timed_out") == "busy"};
+  }
   if (!result.details.contains("status")) return {End::could_not_run, result.summary};
   if (result.details.contains("offline")) return {End::could_not_run, prompt("check.offline")};
   const Failures failures = failures_in(result.text);

@@ -41,13 +41,21 @@ class CheckRunner {
   std::string command();
   /// The last one that the user has named in this turn becomes the check, unless the settings have one.
   void take_named_command();
-  bool has_seen_failure() const { return !failed_.empty(); }
+  bool has_seen_failure() const { return !failed_.empty() || has_reproduction(); }
+  /// Whether the model has run into the error that the user pasted. That command is then checked first.
+  bool has_reproduction() const { return !reproduction_.empty(); }
+  bool is_reproducing() { return has_reproduction() && command() == reproduction_; }
 
   CheckRun run();
   /// On the files as the turn found them, if it has been run on those.
   std::optional<CheckRun> run_at_start();
 
  private:
+  std::string tests_command();
+  bool shows_users_error(std::string_view output) const;
+  void observe_program(const entry::Result& result, bool is_current);
+  CheckRun reproduce();
+  bool still_crashes(const CheckRun& run) const;
   CheckRun execute(const std::string& command, int seconds);
   void note_time(const std::string& command, const CheckRun& run,
                  std::chrono::system_clock::time_point start);
@@ -59,6 +67,7 @@ class CheckRunner {
   Approver approve_;
   bool has_asked_to_wait_ = false;
   std::string given_;
+  std::string reproduction_;
   std::string failed_;  ///< A test or build command that has failed in this turn.
   std::map<std::pair<std::string, std::string>, CheckRun> runs_;  ///< By command and fingerprint.
 };

@@ -19,7 +19,6 @@ using CheckEnd = CheckRun::End;
 
 void Judge::forget_wishes() {
   is_about_failure_.reset();
-  kind_of_request_.reset();
   wish_for_tests_.reset();
 }
 
@@ -46,6 +45,7 @@ std::string Judge::failure_text(const CheckRun& run) {
 }
 
 bool Judge::is_excused(const CheckRun& run) {
+  if (runner_.is_reproducing()) return false;
   const std::optional<CheckRun> before = runner_.run_at_start();
   if (before && !(before->is_failure() && run.failures.are_among(before->failures))) return false;
   if (!is_about_failure_)
@@ -66,8 +66,7 @@ bool Judge::is_beside_the_work(const CheckRun& run) {
 
 bool Judge::asks_for_something_new() {
   if (!test_command_in(turn_.request().text).empty()) return false;
-  if (!kind_of_request_) kind_of_request_ = ask_about_request(turn_, "wish.question");
-  return kind_of_request_ == "change" || kind_of_request_ == "update";
+  return wish_.as_stated(turn_) == Wish::Kind::change || wish_.as_stated(turn_) == Wish::Kind::update;
 }
 
 // Whether the turn has changed a file that the output names, or that one of those imports. Having changed
@@ -107,6 +106,8 @@ void Judge::forget_mended(const CheckRun& run) {
 }
 
 bool Judge::may_change_tests(bool to_test_less) {
+  if (!to_test_less && wish_.is_known_as(Wish::Kind::update))
+    return true;  // The old tests have the old fact.
   if (!wish_for_tests_) wish_for_tests_ = ask_about_request(turn_, "check.wants_of_tests");
   return wish_for_tests_ == "remove" || (wish_for_tests_ == "change" && !to_test_less);
 }

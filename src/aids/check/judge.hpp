@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "aids/check/check_runner.hpp"
+#include "aids/check/wish.hpp"
 
 namespace automata {
 
@@ -13,8 +14,8 @@ namespace automata {
 /// pass that came from weakening the tests.
 class Judge {
  public:
-  Judge(const Turn& turn, CheckRunner& runner, CheckMemory& memory, Listener notify)
-      : turn_(turn), runner_(runner), memory_(memory), notify_(std::move(notify)) {}
+  Judge(const Turn& turn, CheckRunner& runner, Wish& wish, CheckMemory& memory, Listener notify)
+      : turn_(turn), runner_(runner), wish_(wish), memory_(memory), notify_(std::move(notify)) {}
 
   /// Of the files as they are now. The run is a failure only if it counts as one.
   CheckRun verdict();
@@ -49,13 +50,13 @@ class Judge {
 
   const Turn& turn_;
   CheckRunner& runner_;
+  Wish& wish_;
   CheckMemory& memory_;
   Listener notify_;
   CheckReport report_;
   std::string restored_;
   // The model's word.
   std::optional<bool> is_about_failure_;
-  std::optional<std::string> kind_of_request_;
   std::optional<std::string> wish_for_tests_;
 };
 

@@ -133,6 +133,20 @@ std::string essence_of(std::string_view output, const std::string& root, std::si
   return fmt::format("{}\n...\n{}", head.substr(0, head.rfind('\n')), tail.substr(tail.find('\n') + 1));
 }
 
+std::vector<std::string_view> error_lines_in(std::string_view text) {
+  std::vector<std::string_view> found;
+  for (const std::string_view line : split(text, '\n')) {
+    const std::string_view first_word = line.substr(0, line.find(' '));
+    const std::string_view head = line.substr(0, line.find(": "));
+    // Some add a code, as in "Error [ERR_REQUIRE_ESM]: ".
+    const bool is_one_name =
+        head.size() < first_word.size() || line.substr(first_word.size()).starts_with(" [");
+    if (!first_word.empty() && head != line && is_one_name && (reports_error(head) || contains(head, ".")))
+      found.push_back(trim_end(line.substr(0, line.find('/', head.size()))));
+  }
+  return found;
+}
+
 std::string missing_dependency(std::string_view output) {
   for (std::string_view line : split(output, '\n')) {
     if (const std::string_view program = missing_program(trim(line)); !program.empty())

@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Reads what test runners and compilers print.
 namespace automata {
@@ -22,6 +23,10 @@ Failures failures_in(std::string_view output);
 /// Without passing tests, decoration and the frames of libraries, and cut to the first failure and the end.
 /// `root` is taken off paths.
 std::string essence_of(std::string_view output, const std::string& root, std::size_t max_bytes);
+
+/// The lines that open as errors do, such as "KeyError: 'id'", up to any path, which differs between
+/// machines.
+std::vector<std::string_view> error_lines_in(std::string_view text);
 
 /// The module or program that the output says is not installed, if any.
 std::string missing_dependency(std::string_view output);

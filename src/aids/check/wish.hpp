@@ -22,7 +22,11 @@ class Wish {
 
   explicit Wish(bool may_ask) : may_ask_(may_ask) {}
 
-  /// Asks once for each message of the user's. It is `answer` without asking if the turn has used a tool that
+  /// The model is asked once for each message of the user's.
+  Kind as_stated(const Turn& turn);
+  bool is_known_as(Kind kind) const { return kind_ == kind; }
+
+  /// It is `answer` without asking if the turn has used a tool that
   /// does other work, or no tool could write or run.
   Kind of(const Turn& turn);
 
@@ -34,16 +38,6 @@ class Wish {
   std::optional<Kind> kind_;
   std::size_t corrections_ = 0;
 };
-
-/// A model that has stopped to ask the user is not driven on: the step in which it must make a call has one
-/// way out. This tells it so. It is empty after an answer with no question, since a weak model takes any way
-/// out.
-std::string offer_of_way_out(const Turn& turn);
-void open_way_out(StepGuide& guide);
-bool takes_way_out(const Reply& reply);
-
-/// Told to mend something, a weak model writes a new file beside the faulty one, or rewrites the test.
-void hold_to_own_files(const Turn& turn, StepGuide& guide, bool spares_tests);
 
 /// Once in a turn, tells a model that has only talked to do what was wanted. It may keep its answer.
 std::unique_ptr<TurnHook> follow_through(std::shared_ptr<Wish> wish);

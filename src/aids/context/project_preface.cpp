@@ -39,10 +39,10 @@ class ProjectPreface : public Extension {
     const std::size_t room_for_guesses =
         is_project && request.attached.empty() ? std::min(room, kMaxGuessed) : 0;
     Excerpts excerpts(turn, files);
-    // Told which file to change or to make, a weak model may yet turn to any other that it is shown.
-    // Otherwise a small project reads the same whatever is asked, so the server may have it cached from
-    // another conversation.
-    if (named.empty() && new_files_named_in(query, paths).empty())
+    // A small project reads the same whatever is asked, so the server may have it cached from another
+    // conversation. But told which file to change or to make, the weakest models may yet turn to any other.
+    if (turn.context.model().mode() != ToolMode::constrained ||
+        (named.empty() && new_files_named_in(query, paths).empty()))
       excerpts.add_all_if_they_fit(room_for_guesses);
     excerpts.add_named(named, room);
     excerpts.add_likely(room_for_guesses);

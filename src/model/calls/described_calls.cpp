@@ -103,10 +103,51 @@ bool holds_markup(std::string_view text, const std::vector<ToolSpec>& tools) {
   return false;
 }
 
+// Empty while it is too soon to say.
+std::optional<bool> opens_unframed(std::string_view text, const std::vector<ToolSpec>& tools) {
+  constexpr std::size_t kLongestHead = 100;
+  constexpr std::size_t kLongestCall = 2000;  // It is read again for each piece.
+  if (text.empty()) return std::nullopt;
+  if (!text.starts_with('{') || text.size() > kLongestCall) return false;
+  const ToolSpec* tool = find_tool(tool_at_head(text), tools);
+  if (tool == nullptr) return text.size() < kLongestHead ? std::nullopt : std::optional(false);
+  if (text.starts_with("{'") && tool->kind != Tool::Kind::execute) return true;
+  const JsonReading reading = read_python_literal(text);
+  const std::string_view rest = reading.value ? after_blanks(text.substr(reading.length)) : "";
+  if (rest.empty()) return std::nullopt;
+  return !contains("{[<;,`", rest.substr(0, 1));
+}
+
 }  // namespace
 
 bool describes_call(std::string_view text, const std::vector<ToolSpec>& tools) {
   return is_nothing_but_calls(text) || holds_envelope(text, tools) || holds_markup(text, tools);
+}
+
+Model without_unframed_calls(Model inner) {
+  return [inner = std::move(inner)](const Request& request, const Listener& notify,
+                                    const std::stop_token& stop) -> Reply {
+    struct Unframed : std::exception {};
+    std::string text;
+    std::optional<bool> is_unframed;
+    const auto watched = [&](const Event& event) {
+      if (std::holds_alternative<event::ReplyDiscarded>(event)) {
+        text.clear();
+        is_unframed.reset();
+      }
+      if (const auto* piece = std::get_if<event::Text>(&event); piece != nullptr && !is_unframed) {
+        is_unframed = opens_unframed(after_blanks(text += piece->text), request.tools);
+        if (is_unframed == true) throw Unframed();
+      }
+      notify(event);
+    };
+    try {
+      return inner(request, watched, stop);
+    } catch (const Unframed&) {
+      notify(event::ReplyDiscarded{"The model wrote a call in the wrong form, and is asked again."});
+      return {.stop = Reply::Stop::unframed};
+    }
+  };
 }
 
 }  // namespace automata

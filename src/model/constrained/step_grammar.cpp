@@ -14,16 +14,20 @@ namespace {
 
 constexpr std::string_view kSharedRules = R"(
 thought ::= ([^D\n] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) [^\n]{0,160}
+long-thought ::= ([^D\n{`] | "D" [^o\n] | "Do" [^n\n] | "Don" [^e\n]) paragraph
 sentence ::= " " [^\n]{1,140} [^\n.]{0,160} "."?
+paragraph ::= [^\n]{1,360} ([^\n.。] | "." [^ \n]){0,240} [.。]?
 answer ::= [^ \n] [^\x00]*
 line ::= [^ \n] [^\n]*
-code-span ::= "`" [a-zA-Z./(] [^`\n]* "`"
+command-span ::= "`" [a-zA-Z./(] [^`\n]* "`"
+code-span ::= "`" [^`\n]{1,200} "`"
 path ::= [^ \n`"'/~] path-rest
 path-rest ::= [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
 after-block ::= "\n"{0,2}
 language ::= [a-zA-Z0-9+#]*
 code-line ::= "`"? "`"? ([^`\n] [^\n]*)? "\n"
+script-line ::= ("`"? "`"? [^`\n{] [^\n]*)? "\n"
 long-code-line ::= "`"? "`"? "`"? ([^`\n] [^\n]*)? "\n"
 integer ::= "-"? [0-9]{1,15}
 number ::= integer ("." [0-9]{1,15})?
@@ -44,9 +48,13 @@ std::string any_literal(const std::vector<std::string>& texts) {
   return fmt::format("({})", fmt::join(literals, " | "));
 }
 
-// One that ends in a space is only the beginning.
-std::string given_text(const std::string& text) {
-  return text.ends_with(' ') ? literal(trim_end(text)) + " sentence" : literal(text);
+// A model that has not been shown the form needs room to find its way, and ends its thought as a paragraph.
+// If it is denied that token, it writes on.
+std::string thought_rule(const StepGuide& guide) {
+  const std::string& given = guide.thought;
+  if (given.empty()) return guide.is_held ? R"(long-thought "\n"{1,2})" : R"(thought "\n")";
+  if (!given.ends_with(' ')) return literal(given + "\n");
+  return literal(trim_end(given)) + (guide.is_held ? R"( " " paragraph "\n"{1,2})" : R"( sentence "\n")");
 }
 
 std::string value_rule(const SchemaField& parameter) {
@@ -73,10 +81,11 @@ std::string content_rule(const std::string& path, const StepGuide& guide) {
   if (kept == guide.kept_lines.end())
     return fmt::format(R"(("```" {0} code-line* "```" | "````" {0} long-code-line* "````"))", language);
   std::string rule = R"("```" )" + language;
+  const char* line = name == "python" || name == "javascript" ? "script-line" : "code-line";
   // Bounded while a line is owed, since a model that would rather stop writes on until it meets that.
   for (const std::string& start : kept->second)
-    rule += fmt::format(R"( code-line{{0,80}} {} [^\n]* "\n")", literal(start));
-  return rule + R"( code-line* "```")";
+    rule += fmt::format(R"( {}{{0,80}} {} [^\n]* "\n")", line, literal(start));
+  return rule + fmt::format(R"( {}* "```")", line);
 }
 
 // The rest of a path's line, which does not begin with any of these. None is empty.
@@ -120,6 +129,35 @@ std::string whole_file_rule(const std::string& tool, const StepGuide& guide) {
              : fmt::format(R"({} (" " ({})) after-block)", literal(tool), fmt::join(choices, " | "));
 }
 
+// Rule "quote-F" is the rest of an edit of the Fth file, from its first quoted line.
+std::string quote_rules(const StepGuide& guide) {
+  std::string rules;
+  int file = 0;
+  int number = 0;
+  for (const auto& [path, passages] : guide.quotable) {
+    std::vector<std::string> starts;
+    for (const std::string& passage : passages) {
+      const std::vector<std::string_view> lines = split(trim_end(passage), '\n');
+      for (const std::string_view& line : lines) {
+        const std::string name = fmt::format("line-{}", number++);
+        rules += fmt::format("{} ::= {}{}\n", name, literal(std::string(line) + "\n"),
+                             &line == &lines.back() ? "" : fmt::format(" line-{}?", number));
+        if (!trim(line).empty()) starts.push_back(name);
+      }
+    }
+    rules += fmt::format(R"(quote-{} ::= ({}) "```" "\n"{{1,2}} "new:" "\n"{{1,2}} block "\n"{{1,2}} {})"
+                         "\n",
+                         file++, fmt::join(starts, " | "), literal("path: " + path));
+  }
+  return rules;
+}
+
+std::string quoted_edit_rule(const std::string& tool, const StepGuide& guide) {
+  std::vector<std::string> files;
+  while (files.size() < guide.quotable.size()) files.push_back(fmt::format("quote-{}", files.size()));
+  return fmt::format(R"({} language "\n" ({}))", literal(tool + "\nold:\n```"), fmt::join(files, " | "));
+}
+
 // Empty when the tool has nothing to work on. Line ends may follow its last block, since many vocabularies
 // have one token for a fence's last backtick and those: a model that is denied it cannot close the block.
 std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
@@ -129,17 +167,21 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
   if (writes_whole_file &&
       (guide.subjects.contains(tool.name) || !guide.kept_lines.empty() || !guide.barred_paths.empty()))
     return whole_file_rule(tool.name, guide);
+  if (tool.name == "edit_file" && layout.blocks.size() == 2 && !guide.quotable.empty())
+    return quoted_edit_rule(tool.name, guide);
   std::string rule = literal(tool.name);
   if (layout.head) {
     const auto subjects = guide.subjects.find(tool.name);
     const bool held = subjects != guide.subjects.end();
     if (held && subjects->second.empty()) return "";
     // A model that has not been shown the form would go on in prose.
-    const bool is_quoted = guide.is_held && tool.kind == Tool::Kind::execute;
+    const char* span = tool.kind == Tool::Kind::execute ? "command-span"
+                       : layout.head->name == "pattern" ? "code-span"
+                                                        : nullptr;
     rule += fmt::format(R"( (" " {}){})",
-                        held        ? any_literal(subjects->second)
-                        : is_quoted ? "code-span"
-                                    : value_rule(*layout.head),
+                        held                               ? any_literal(subjects->second)
+                        : guide.is_held && span != nullptr ? span
+                                                           : value_rule(*layout.head),
                         layout.head->required ? "" : "?");
   }
   for (const SchemaField& line : layout.lines) {
@@ -176,11 +218,11 @@ std::string step_grammar(const Request& request) {
   if (must_call) choices.erase(choices.begin());
   // A weak model will think "Done." and then act again, so that thought leads only to the answer.
   const bool has_way_out = must_call && !request.guide.way_out.empty();
-  return fmt::format(R"(root ::= {}{} ({}{} "\n" ({})){})",
+  return fmt::format(R"(root ::= {}{} ({}{} ({})){}{})",
                      has_way_out ? literal(request.guide.way_out) + " | " : "", literal(kThoughtLabel),
                      request.guide.thought.empty() && !must_call ? R"("Done.\n" )" + answer + " | " : "",
-                     request.guide.thought.empty() ? "thought" : given_text(request.guide.thought),
-                     fmt::join(choices, " | "), kSharedRules);
+                     thought_rule(request.guide), fmt::join(choices, " | "), kSharedRules,
+                     quote_rules(request.guide));
 }
 
 }  // namespace automata

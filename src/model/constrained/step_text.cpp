@@ -28,6 +28,10 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
+void skip_line_ends(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\n'), text.size()));
+}
+
 // Empty if the closing fence is missing.
 std::optional<std::string> take_block(std::string_view& text) {
   const std::string_view opening = take_line(text);
@@ -95,11 +99,17 @@ ToolCall read_action(std::string_view text, const std::vector<ToolSpec>& tools) 
   }
   std::vector<std::string> blocks;
   for (const SchemaField& block : layout.blocks) {
-    consume(text, block.name + ":\n");
+    skip_line_ends(text);
+    consume(text, block.name + ":");
+    skip_line_ends(text);
     const std::optional<std::string> code = take_block(text);
     if (!code) return {call.id, call.name, Json::object(), ToolCall::Fault::cut_off};
     blocks.push_back(*code);
   }
+  skip_line_ends(text);
+  if (layout.head &&
+      consume(text, layout.head->name + ": "))  // It comes last in an edit that is held to quote.
+    call.arguments[layout.head->name] = take_line(text);
   // A block always ends its line. Between a text and its replacement that says nothing, and would only keep
   // a part of a line from matching.
   const bool are_parts = blocks.size() > 1 && std::ranges::none_of(blocks, &std::string::empty);
