@@ -46,7 +46,9 @@ class Batch:
                     if self.primed:
                         running.complete(request, 1)
                 running.tokens_when_idle()
-                Runner(self.agent, running, self.out, scratch, self.time_limit, used_home, self.jobs).run(tasks)
+                Runner(self.agent, running, self.out, scratch, self.time_limit, used_home, self.jobs).run(
+                    tasks
+                )
         finally:
             if used_home:
                 shutil.rmtree(used_home, ignore_errors=True)

@@ -1,6 +1,7 @@
 #include "aids/aids.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "agent/context/request_builder.hpp"
 #include "base/json.hpp"
@@ -53,6 +54,19 @@ bool has_result(const Turn& turn, const std::function<bool(const entry::Result&)
 
 bool has_run_a_command(const Turn& turn) {
   return has_result(turn, [](const entry::Result& result) { return result.kind == Tool::Kind::execute; });
+}
+
+bool ends_with_question(std::string_view text) {
+  constexpr std::size_t kEnd = 400;
+  const std::string end = std::string(utf8_tail(trim(text), kEnd)) + "\n";
+  return std::ranges::any_of(std::array{"?\n", "? ", "?*", "？", "か。"},
+                             [&](const char* mark) { return contains(end, mark); });
+}
+
+void bar_tools(const Turn& turn, Tool::Kind kind, StepGuide& guide) {
+  for (const ToolSpec& tool : turn.gate.specs()) {
+    if (tool.kind == kind) guide.barred_tools.push_back(tool.name);
+  }
 }
 
 bool works_on_files(const Turn& turn) {

@@ -26,6 +26,10 @@ std::unique_ptr<Extension> checked_work(const ToolKit& kit);
 /// Takes out of a held step what the files rule out. It comes after all that hold a step.
 std::unique_ptr<Extension> file_holds();
 
+/// In `constrained` mode, asks the model what the user wants before it acts. Unasked, it moves a file by
+/// writing a copy, and answers a question by rewriting the file that has the answer.
+std::unique_ptr<Extension> first_step();
+
 /// A weak model miscopies URLs. So until a page has been read, `fetch_page` accepts only those of the
 /// request, and a sub-agent in its place gets the whole request.
 std::unique_ptr<Extension> address_limits();
@@ -59,6 +63,11 @@ inline bool has_stopped(const Turn& turn, const Reply& reply) {
 /// Whether the turn has a result that fits, of a call that was valid.
 bool has_result(const Turn& turn, const std::function<bool(const entry::Result&)>& fits);
 bool has_run_a_command(const Turn& turn);
+
+/// By its punctuation. A few lines, such as options, may follow.
+bool ends_with_question(std::string_view text);
+
+void bar_tools(const Turn& turn, Tool::Kind kind, StepGuide& guide);
 
 // Each asks whether the model does so itself, and not through a sub-agent.
 bool works_on_files(const Turn& turn);

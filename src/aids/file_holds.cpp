@@ -19,7 +19,7 @@ class FileHolds : public TurnHook {
     const bool is_constrained = turn.context.model().mode() == ToolMode::constrained;
     if ((!guide.is_held && !is_constrained) || !aid_is_on(turn.settings, Aid::steer_grammar)) return;
     hold_to_files(turn, guide);
-    if (!is_constrained) hold_to_quotes(turn, guide);  // Its examples name the file first.
+    hold_to_quotes(turn, guide);
     quote_output(turn, guide);
     if (guide.is_held) guide.barred_arguments.insert(guide.barred_arguments.end(), {"glob", "ignore_case"});
     // A weak model fills these with anything. A result names the one that has become of use.

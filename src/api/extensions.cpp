@@ -12,7 +12,8 @@ namespace {
 
 // Those that watch each step. They come before the check, which may drop the step.
 void add_guards(Extensions& list) {
-  for (const auto make : {loop_guard, address_limits, memory_limits, syntax_check}) list.push_back(make());
+  for (const auto make : {loop_guard, first_step, address_limits, memory_limits, syntax_check})
+    list.push_back(make());
 }
 
 // The check has more to say than the nudger of an answer that did nothing, so it comes before these.

@@ -36,7 +36,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"]))
         reply = pathlib.Path(sys.argv[0] + ".reply")
         content = reply.read_text() if reply.exists() else "Port 5544."
-        self.answer(json.dumps({"choices": [{"message": {"content": content}}]}))
+        timings = {"prompt_n": 90, "predicted_n": 6}
+        self.answer(json.dumps({"choices": [{"message": {"content": content}}], "timings": timings}))
 http.server.HTTPServer(("127.0.0.1", int(sys.argv[sys.argv.index("--port") + 1])), Handler).serve_forever()
 """
 
@@ -99,9 +100,18 @@ def test_a_slow_command_is_stopped_and_the_run_goes_on(command: list[str], tmp_p
     assert record["request"]["messages"][0]["content"].startswith("app.conf の")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_slow_task_does_not_hold_up_another_job(command: list[str], tmp_path: Path) -> None:
+    command += ["ours", "--program", str(tmp_path / "agent"), "--jobs", "2", "--time-limit", "3"]
+    assert run(*command, "--only", "lookup-extension,lookup-ja").stderr == ""
+    ends = [(r.id, r.status, r.prefilled, r.generated) for r in results.read(tmp_path / "out").values()]
+    assert ends == [("lookup-ja", 3, 90, 6), ("lookup-extension", None, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("number", "jobs"), [(signal.SIGINT, "1"), (signal.SIGTERM, "1"), (signal.SIGTERM, "2")]
+)
 def test_a_signal_stops_the_server_and_records_nothing(
-    number: int, command: list[str], tmp_path: Path
+    number: int, jobs: str, command: list[str], tmp_path: Path
 ) -> None:
     command += ["ours", "--program", str(tmp_path / "agent"), "--only", "lookup-extension"]
     begun = tmp_path / "out/tasks/orders/lookup-extension/stderr.txt"

@@ -2,11 +2,10 @@
 
 #include "aids/aids.hpp"
 #include "aids/check/attempts.hpp"
-#include "aids/check/judge.hpp"
+#include "aids/check/feedback.hpp"
 #include "aids/check/leading.hpp"
 #include "aids/check/turn_edits.hpp"
 #include "aids/check/wish.hpp"
-#include "aids/context/excerpts.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 
@@ -22,6 +21,7 @@ class CheckHook : public TurnHook {
         wish_(std::move(wish)),
         runner_(turn, memory, kit.approve),
         judge_(turn, runner_, *wish_, memory, kit.notify),
+        feedback_(turn, runner_, judge_, *wish_),
         attempts_(turn, kit.notify, kit.approve) {}
 
   void before_step(const Turn& /*turn*/, StepGuide& guide) override {
@@ -29,20 +29,18 @@ class CheckHook : public TurnHook {
         std::exchange(corrections_, count) != count)
       start_listening();
     guide.sampling = attempts_.sampling();
-    if (!thought_.empty()) guide.thought = std::exchange(thought_, "");
-    if (must_be_led_ && judge_.report().state == CheckState::failed) hold_to_mending(guide);
-    if (std::exchange(has_way_out_, false)) open_way_out(guide);
+    feedback_.guide_step(guide);
+    if (must_be_led_ && judge_.report().state == CheckState::failed)
+      feedback_.hold_to_mending(guide, attempts_.should_rewrite() && judged_.empty());
   }
 
   void after_step(const Turn& /*turn*/, const Reply& reply) override {
     runner_.observe_step();
     if (has_stopped(turn_, reply)) return after_stop(reply);
-    // It has just met the user's error, and needs no telling of it.
-    if (has_failed_at_call_ && !must_be_led_ && runner_.has_reproduction() && edits_of(turn_).empty()) {
+    if (needs_leading_to_users_error()) {
       must_be_led_ = true;
       fewest_ = judge_.verdict().failures;
-      thought_ = prompt("thought.fault") + " ";
-      return;
+      return feedback_.suggest(prompt("thought.fault") + " ");  // It has just seen the output.
     }
     // A model that has only talked, or needed a fresh start, is not left to say when it is done.
     if ((!must_be_led_ && attempts_.number() == 1) || reply.message.calls.empty() ||
@@ -86,7 +84,13 @@ class CheckHook : public TurnHook {
     runner_.take_named_command();
     judge_.forget_wishes();
     stalls_ = 0;
-    thought_.clear();
+    feedback_.reset();
+  }
+
+  bool needs_leading_to_users_error() {
+    return !must_be_led_ && (has_failed_at_call_ || runner_.has_rerun_in_vain()) &&
+           runner_.has_reproduction() && edits_of(turn_).empty() && aid_is_on(turn_.settings, Aid::nudges) &&
+           is_due();
   }
 
   void after_stop(const Reply& reply) {
@@ -102,37 +106,13 @@ class CheckHook : public TurnHook {
         !aid_is_on(turn_.settings, Aid::nudges))
       return respond_to(run);
     must_be_led_ = true;
-    const bool is_weak = has_failed_at_call_ || turn_.context.model().mode() == ToolMode::constrained;
-    has_way_out_ = asks_a_question(reply) || !is_weak;
+    const bool asks = ends_with_question(reply.message.text);
+    if (fewest_ && !asks) return respond_to(run);
     judged_ = fingerprint_of(turn_);
     if (!fewest_) fewest_ = run.failures;
-    tell_of(run, "");
-    if (shows_code(reply) && judged_.empty()) thought_ = prompt("thought.apply");
-  }
-
-  bool has_failed_at_start() { return runner_.run_at_start().value_or(CheckRun()).is_failure(); }
-
-  // The test that has begun to fail may hold what the user wanted changed.
-  bool may_have_outdated_test() {
-    return !edits_of(turn_).empty() && runner_.run_at_start() && !has_failed_at_start() &&
-           wish_->as_stated(turn_) == Wish::Kind::update;
-  }
-
-  // Left free, it only explains again.
-  void hold_to_mending(StepGuide& guide) {
-    guide.is_held = guide.must_call = true;
-    guide.barred_tools.emplace_back("run_command");  // The check runs after each change.
-    if (attempts_.should_rewrite() && judged_.empty() && has_failed_at_start() &&
-        !runner_.has_reproduction()) {
-      guide.barred_tools.emplace_back("edit_file");
-      guide.thought = prompt("thought.rewrite");
-    }
-    const std::string output = runner_.run().text;
-    if (!missing_dependency(output).empty()) return;
-    const bool is_fix = has_failed_at_start();
-    hold_to_own_files(
-        turn_, guide,
-        {.tests = !is_fix && judge_.may_change_tests(false), .data = !is_fix, .named_in = output});
+    const bool is_weak = has_failed_at_call_ || turn_.context.model().mode() == ToolMode::constrained;
+    feedback_.tell_of_failure(run, "", /*offers_way_out=*/asks || !is_weak);
+    if (shows_code(reply) && judged_.empty()) feedback_.suggest(prompt("thought.apply"));
   }
 
   bool is_due() {
@@ -145,21 +125,22 @@ class CheckHook : public TurnHook {
     judged_ = fingerprint_of(turn_);
     idle_steps_ = 0;
     if (!run.is_failure()) {
-      if (judge_.report().state == CheckState::passed && !turn_.conversation.is_answered()) {
-        turn_.conversation.append(entry::Note{prompt("check.passes")});
-        thought_ = prompt("thought.done");
-      }
+      if (judge_.report().state == CheckState::passed && !turn_.conversation.is_answered())
+        feedback_.tell_of_pass();
       return;
     }
     const bool is_progress = !fewest_ || run.failures.are_fewer_than(*fewest_);
     if (is_progress) fewest_ = run.failures;
     stalls_ = is_progress ? 0 : stalls_ + 1;
-    if (attempts_.is_repeat() || stalls_ >= (must_be_led_ ? 1 : 2)) {
+    const bool is_repeat = attempts_.is_repeat();
+    // A check that passed before is passed by any change that does nothing, and more attempts would find one.
+    const bool should_stay = feedback_.blames_test() || (is_repeat && runner_.has_passed_at_start());
+    if (!should_stay && (is_repeat || stalls_ >= (must_be_led_ ? 1 : 2))) {
       judge_.restore_tests();
       if (!judge_.is_beside_the_work(run) && attempts_.restart(run, runner_.command()))
         return begin_attempt();
     }
-    if (stalls_ < kMaxStallsInLastAttempt) return tell_of(run, "");
+    if (stalls_ < kMaxStallsInLastAttempt) return feedback_.tell_of_failure(run, "");
     if (!turn_.conversation.is_answered())
       throw LimitReached(prompt("check.reason", fmt::arg("command", runner_.command())));
   }
@@ -170,27 +151,15 @@ class CheckHook : public TurnHook {
     judged_ = fingerprint_of(turn_);
     const CheckRun start = runner_.run();
     fewest_ = start.is_failure() ? std::optional(start.failures) : std::nullopt;
-    if (start.is_failure()) return tell_of(start, attempts_.failed_change());
-    turn_.conversation.append(entry::Note{attempts_.failed_change() + "\n" + prompt("check.start_afresh")});
-    thought_ = prompt("thought.change") + " ";
-  }
-
-  void tell_of(const CheckRun& run, const std::string& tried) {
-    std::string note = judge_.failure_text(run);
-    if (shows_files(turn_)) note += excerpts_for(turn_, run.text);
-    for (const std::string& part : {tried, judge_.take_note()}) note += part.empty() ? "" : part + "\n";
-    const bool may_be_outdated = may_have_outdated_test();
-    note += prompt(may_be_outdated ? "check.update_test" : "check.mend");
-    turn_.conversation.append(entry::Note{note + (has_way_out_ ? offer_of_way_out() : "")});
-    const bool is_old_test = has_failed_at_start() && !runner_.has_reproduction();
-    thought_ = may_be_outdated ? prompt("thought.old_test")
-                               : prompt(is_old_test ? "thought.fault_in_code" : "thought.fault") + " ";
+    if (start.is_failure()) return feedback_.tell_of_failure(start, attempts_.failed_change());
+    feedback_.tell_to_start_afresh(attempts_.failed_change());
   }
 
   const Turn& turn_;
   std::shared_ptr<Wish> wish_;
   CheckRunner runner_;
   Judge judge_;
+  Feedback feedback_;
   Attempts attempts_;
   std::size_t corrections_ = 0;
   std::string first_answer_;  ///< The last before the model was held to mending.
@@ -202,9 +171,6 @@ class CheckHook : public TurnHook {
   bool has_failed_at_call_ = false;
   bool must_be_led_ = false;  ///< It slipped while the check failed.
   bool is_waiting_ = false;   ///< For the user's decision.
-  // For the next step.
-  std::string thought_;
-  bool has_way_out_ = false;
 };
 
 class Check : public Extension {

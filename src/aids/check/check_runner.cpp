@@ -43,6 +43,7 @@ void CheckRunner::take_named_command() {
 }
 
 void CheckRunner::observe_step() {
+  has_rerun_in_vain_ = false;
   const std::vector<entry::Result> results = turn_.last_results();
   for (auto result = results.begin(); result != results.end(); ++result) {
     if (result->kind != Tool::Kind::execute && result->kind != Tool::Kind::other) continue;
@@ -60,9 +61,14 @@ void CheckRunner::observe_step() {
     if (run.end == CheckRun::End::timed_out) continue;  // The model chose that limit.
     note_time(result->subject, run, last_entry<entry::Response>(turn_.entries())->time);
     if (run.end == CheckRun::End::failed && failed_.empty()) failed_ = trim(result->subject);
-    if (run.end != CheckRun::End::could_not_run && is_current)
-      runs_[{command_identity(result->subject), fingerprint_of(turn_)}] = run;
+    if (run.end != CheckRun::End::could_not_run && is_current) note_run(result->subject, run);
   }
+}
+
+void CheckRunner::note_run(const std::string& command, const CheckRun& run) {
+  CheckRun& known = runs_[{command_identity(command), fingerprint_of(turn_)}];
+  has_rerun_in_vain_ = known.is_failure() && known.text == run.text;
+  known = run;
 }
 
 bool CheckRunner::shows_users_error(std::string_view output) const {
@@ -77,7 +83,7 @@ void CheckRunner::observe_program(const entry::Result& result, bool is_current) 
     reproduction_ = trim(result.subject);
   if (!has_reproduction() || trim(result.subject) != reproduction_ || !is_current) return;
   if (const CheckRun run = judge(result); run.end == CheckRun::End::passed || still_crashes(run)) {
-    runs_[{command_identity(reproduction_), fingerprint_of(turn_)}] = run;
+    note_run(reproduction_, run);
   } else {
     reproduction_.clear();
   }

@@ -34,6 +34,8 @@ class CheckRunner {
 
   /// Takes note of the model's own commands in the last step.
   void observe_step();
+  /// Whether the last step ran a check that had failed on these very files.
+  bool has_rerun_in_vain() const { return has_rerun_in_vain_; }
   /// Something outside the files may have changed.
   void forget_runs() { runs_.clear(); }
 
@@ -49,9 +51,12 @@ class CheckRunner {
   CheckRun run();
   /// On the files as the turn found them, if it has been run on those.
   std::optional<CheckRun> run_at_start();
+  bool has_passed_at_start() { return run_at_start().value_or(CheckRun()).end == CheckRun::End::passed; }
+  bool has_failed_at_start() { return run_at_start().value_or(CheckRun()).is_failure(); }
 
  private:
   std::string tests_command();
+  void note_run(const std::string& command, const CheckRun& run);
   bool shows_users_error(std::string_view output) const;
   void observe_program(const entry::Result& result, bool is_current);
   CheckRun reproduce();
@@ -65,6 +70,7 @@ class CheckRunner {
   const Turn& turn_;
   CheckMemory& memory_;
   Approver approve_;
+  bool has_rerun_in_vain_ = false;
   bool has_asked_to_wait_ = false;
   std::string given_;
   std::string reproduction_;

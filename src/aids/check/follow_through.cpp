@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cctype>
+#include <map>
 
 #include "aids/aids.hpp"
 #include "aids/check/leading.hpp"
@@ -7,6 +9,7 @@
 #include "aids/check/wish.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
+#include "os/files.hpp"
 #include "workspace/project_files.hpp"
 
 namespace automata {
@@ -17,6 +20,31 @@ bool has_untried_error(const Turn& turn) {
   const std::string& request = turn.request().text;
   return can_run_commands(turn) && !has_run_a_command(turn) && !error_lines_in(request).empty() &&
          !files_named_in(request, list_project(turn.workspace, turn.stop)).empty();
+}
+
+// To a shell, and to the program that gets it.
+bool is_plain_word(std::string_view path) {
+  return !path.starts_with('-') && std::ranges::all_of(path, [](unsigned char byte) {
+    return byte >= 0x80 || std::isalnum(byte) != 0 || byte == '.' || byte == '/' || byte == '_' ||
+           byte == '-';
+  });
+}
+
+// The weakest models agree to run whatever they have written, get the command wrong, and then mend other
+// files.
+void hold_to_running(const Turn& turn, StepGuide& guide) {
+  if (!aids_constrained_mode(turn, Aid::steer_grammar)) return;
+  const std::map<std::string, std::string> interpreters = {
+      {".py", "python3"}, {".js", "node"}, {".sh", "bash"}};
+  std::vector<std::string> commands;
+  for (const FileEdit& edit : edits_of(turn)) {
+    const auto found = interpreters.find(fs::path(edit.change.path).extension());
+    if (found == interpreters.end() || !is_plain_word(edit.change.path)) return;
+    commands.push_back(found->second + " " + edit.change.path);
+  }
+  if (commands.empty()) return;
+  guide.subjects["run_command"] = std::move(commands);
+  bar_tools(turn, Tool::Kind::write, guide);
 }
 
 class FollowThrough : public TurnHook {
@@ -30,20 +58,23 @@ class FollowThrough : public TurnHook {
     guide.is_held = true;
     if (step == Step::look) {
       guide.thought = prompt("thought.look");
-      return bar_tools(turn, guide, [](Tool::Kind kind) {
-        return kind == Tool::Kind::write || kind == Tool::Kind::execute;
-      });
+      bar_tools(turn, Tool::Kind::write, guide);
+      return bar_tools(turn, Tool::Kind::execute, guide);
     }
     guide.must_call = true;
     if (std::exchange(has_way_out_, false)) open_way_out(guide);
     if (step == Step::reproduce) {
       guide.thought = prompt("thought.reproduce");
-      return bar_tools(turn, guide, [](Tool::Kind kind) { return kind != Tool::Kind::execute; });
+      for (const ToolSpec& tool : turn.gate.specs()) {
+        if (tool.name != "run_command") guide.barred_tools.push_back(tool.name);
+      }
+      return;
     }
     guide.thought = unmet_ == Wish::Kind::command           ? prompt("thought.command")
                     : std::exchange(has_shown_code_, false) ? prompt("thought.apply")
                     : unmet_ == Wish::Kind::fix             ? prompt("thought.fault") + " "
                                                             : prompt("thought.change") + " ";
+    if (unmet_ == Wish::Kind::command) hold_to_running(turn, guide);
     if (unmet_ != Wish::Kind::update && unmet_ != Wish::Kind::fix) return;
     hold_to_own_files(turn, guide, {.data = unmet_ == Wish::Kind::update});
     if (has_failed_at_call_) guide.barred_tools.emplace_back("run_command");
@@ -72,7 +103,7 @@ class FollowThrough : public TurnHook {
       return;
     }
     kept_ = reply.message.text;
-    has_way_out_ = asks_a_question(reply);
+    has_way_out_ = ends_with_question(reply.message.text);
     has_failed_at_call_ = is_failed_call(turn, reply);
     next_ = Wish::is_change(unmet_) && has_untried_error(turn) ? Step::reproduce : Step::act;
     has_shown_code_ = next_ == Step::act && shows_code(reply);
@@ -89,12 +120,6 @@ class FollowThrough : public TurnHook {
 
  private:
   enum class Step { free, look, reproduce, act };
-
-  static void bar_tools(const Turn& turn, StepGuide& guide, bool (*is_barred)(Tool::Kind)) {
-    for (const ToolSpec& tool : turn.gate.specs()) {
-      if (is_barred(tool.kind)) guide.barred_tools.push_back(tool.name);
-    }
-  }
 
   std::shared_ptr<Wish> wish_;
   Wish::Kind unmet_ = Wish::Kind::answer;  ///< What the model has been told of.

@@ -106,8 +106,6 @@ void Judge::forget_mended(const CheckRun& run) {
 }
 
 bool Judge::may_change_tests(bool to_test_less) {
-  if (!to_test_less && wish_.is_known_as(Wish::Kind::update))
-    return true;  // The old tests have the old fact.
   if (!wish_for_tests_) wish_for_tests_ = ask_about_request(turn_, "check.wants_of_tests");
   return wish_for_tests_ == "remove" || (wish_for_tests_ == "change" && !to_test_less);
 }
@@ -121,6 +119,14 @@ std::set<std::string> Judge::unwanted_test_edits() {
     std::erase_if(all, [&](const FileEdit& edit) { return !aimed_at.contains(edit.change.path); });
   }
   TestEdits edits = test_edits_in(all);
+  // The script that is the check may have any name.
+  for (const FileEdit& edit : all) {
+    const std::string& path = edit.change.path;
+    const bool is_script = path.ends_with(".sh") || !fs::path(path).has_extension();
+    if (is_script && edit.change.kind != FileChange::Kind::created && turn_.settings.check &&
+        !files_named_in(*turn_.settings.check, {path}).empty() && !mentions(turn_.request().text, path))
+      edits.paths.insert(path);
+  }
   return edits.paths.empty() || may_change_tests(edits.tests_less) ? std::set<std::string>()
                                                                    : std::move(edits.paths);
 }

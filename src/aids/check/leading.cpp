@@ -1,11 +1,9 @@
 #include "aids/check/leading.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/prompts.hpp"
 #include "base/text.hpp"
-#include "base/unicode.hpp"
 #include "model/calls/recovery.hpp"
 #include "os/files.hpp"
 #include "workspace/outline.hpp"
@@ -35,13 +33,6 @@ bool is_failed_call(const Turn& turn, const Reply& reply) {
          describes_call(reply.message.text, turn.gate.specs());
 }
 
-bool asks_a_question(const Reply& reply) {
-  constexpr std::size_t kEnd = 400;  // Options may follow the question.
-  const std::string end = std::string(utf8_tail(trim(reply.message.text), kEnd)) + "\n";
-  return std::ranges::any_of(std::array{"?\n", "? ", "?*", "？", "か。"},
-                             [&](const char* mark) { return contains(end, mark); });
-}
-
 std::string offer_of_way_out() {
   return " " + prompt("wish.way_out", fmt::arg("answer", prompt("wish.stands")));
 }
@@ -53,7 +44,8 @@ bool takes_way_out(const Reply& reply) { return trim(reply.message.text) == prom
 void hold_to_own_files(const Turn& turn, StepGuide& guide, const Editable& editable) {
   constexpr std::size_t kMaxFiles = 200;
   std::vector<std::string> files = list_project(turn.workspace, turn.stop);
-  if (!editable.tests) std::erase_if(files, is_test_file);
+  std::erase_if(
+      files, [&](const std::string& path) { return !(is_test_file(path) ? editable.tests : editable.code); });
   if (!editable.data && std::ranges::any_of(files, is_source_file)) {
     const std::vector<NamedFile> named =
         files_named_in(words_of_turn(turn) + "\n" + editable.named_in, files);

@@ -11,7 +11,6 @@ namespace automata {
 bool shows_code(const Reply& reply);
 /// Then the model means to make a change, and only fails at the call. Otherwise it may have its reasons.
 bool is_failed_call(const Turn& turn, const Reply& reply);
-bool asks_a_question(const Reply& reply);
 
 /// The step in which a model must make a call may have one way out, and this tells it so. A weak model takes
 /// any that it is offered.
@@ -20,6 +19,7 @@ void open_way_out(StepGuide& guide);
 bool takes_way_out(const Reply& reply);
 
 struct Editable {
+  bool code = true;
   bool tests = false;
   bool data = false;  ///< Without it, only code, settings, and the files that are named in `named_in`.
   std::string named_in;

@@ -6,6 +6,7 @@
 
 #include "aids/check/test_command.hpp"
 #include "base/crypto.hpp"
+#include "base/key_words.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
 #include "os/files.hpp"
@@ -183,6 +184,15 @@ std::set<std::string> paths_aimed_at(const Turn& turn) {
     }
   }
   return paths;
+}
+
+bool sets_users_number(const Turn& turn) {
+  const std::vector<FileEdit> edits = edits_of(turn);
+  if (edits.size() != 1 || edits[0].removed.size() != 1 || edits[0].added.size() != 1) return false;
+  const std::string request = replace_all(fold_width(turn.request().text), ",", "");
+  return std::ranges::any_of(runs_of(edits[0].added[0], ""), [&](std::string_view word) {
+    return whole_number(word) && !mentions(edits[0].removed[0], word) && mentions(request, word);
+  });
 }
 
 std::string as_short_diff(const std::vector<FileEdit>& edits, std::size_t max_bytes) {

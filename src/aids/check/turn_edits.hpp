@@ -32,6 +32,9 @@ bool can_take_back(const Turn& turn, const std::set<std::string>& paths);
 /// The files that a tool has written, or that changed under a command which names them.
 std::set<std::string> paths_aimed_at(const Turn& turn);
 
+/// Whether the turn has only put a number from the request in the place of another.
+bool sets_users_number(const Turn& turn);
+
 std::string as_short_diff(const std::vector<FileEdit>& edits, std::size_t max_bytes);
 
 /// The changes to tests, and to their settings, that could let a wrong program pass.

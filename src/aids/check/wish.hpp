@@ -24,7 +24,6 @@ class Wish {
 
   /// The model is asked once for each message of the user's.
   Kind as_stated(const Turn& turn);
-  bool is_known_as(Kind kind) const { return kind_ == kind; }
 
   /// It is `answer` without asking if the turn has used a tool that
   /// does other work, or no tool could write or run.

@@ -24,6 +24,7 @@ code-span ::= "`" [^`\n]{1,200} "`"
 path ::= [^ \n`"'/~] path-rest
 path-rest ::= [^\n`"]{0,120}
 block ::= "```" language "\n" code-line* "```" | "````" language "\n" long-code-line* "````"
+gap ::= "\n"{1,2}
 after-block ::= "\n"{0,2}
 language ::= [a-zA-Z0-9+#]*
 code-line ::= "`"? "`"? ([^`\n] [^\n]*)? "\n"
@@ -39,8 +40,15 @@ member ::= string ":" " "? value
 value ::= string | number | boolean | array | object | "null"
 )";
 
-// JSON's escapes are GBNF's too.
-std::string literal(std::string_view text) { return dump(text); }
+// JSON's escapes are GBNF's too, except for two.
+std::string literal(std::string_view text) {
+  std::string quoted = dump(text);
+  for (std::size_t at = quoted.find('\\'); at != std::string::npos; at = quoted.find('\\', at + 2)) {
+    if (quoted[at + 1] == 'b') quoted.replace(at + 1, 1, "x08");
+    if (quoted[at + 1] == 'f') quoted.replace(at + 1, 1, "x0C");
+  }
+  return quoted;
+}
 
 std::string any_literal(const std::vector<std::string>& texts) {
   std::vector<std::string> literals;
@@ -52,9 +60,9 @@ std::string any_literal(const std::vector<std::string>& texts) {
 // If it is denied that token, it writes on.
 std::string thought_rule(const StepGuide& guide) {
   const std::string& given = guide.thought;
-  if (given.empty()) return guide.is_held ? R"(long-thought "\n"{1,2})" : R"(thought "\n")";
+  if (given.empty()) return guide.is_held ? R"(long-thought gap)" : R"(thought "\n")";
   if (!given.ends_with(' ')) return literal(given + "\n");
-  return literal(trim_end(given)) + (guide.is_held ? R"( " " paragraph "\n"{1,2})" : R"( sentence "\n")");
+  return literal(trim_end(given)) + (guide.is_held ? R"( " " paragraph gap)" : R"( sentence "\n")");
 }
 
 std::string value_rule(const SchemaField& parameter) {
@@ -68,14 +76,15 @@ std::string value_rule(const SchemaField& parameter) {
   return "value";
 }
 
+std::string language_of(const std::string& path) {
+  const std::string ending = fs::path(path).extension();
+  return ending == ".py" ? "python" : ending == ".js" ? "javascript" : ending.empty() ? "" : ending.substr(1);
+}
+
 // The fence names the file's language. Otherwise a model that has not been shown the form may open a `json`
 // one, and write a call into the file.
 std::string content_rule(const std::string& path, const StepGuide& guide) {
-  const std::string ending = fs::path(path).extension();
-  const std::string name = ending == ".py"   ? "python"
-                           : ending == ".js" ? "javascript"
-                           : ending.empty()  ? ""
-                                             : ending.substr(1);
+  const std::string name = language_of(path);
   const std::string language = guide.is_held ? literal(name + "\n") : R"(language "\n")";
   const auto kept = guide.kept_lines.find(path);
   if (kept == guide.kept_lines.end())
@@ -145,9 +154,11 @@ std::string quote_rules(const StepGuide& guide) {
         if (!trim(line).empty()) starts.push_back(name);
       }
     }
-    rules += fmt::format(R"(quote-{} ::= ({}) "```" "\n"{{1,2}} "new:" "\n"{{1,2}} block "\n"{{1,2}} {})"
-                         "\n",
-                         file++, fmt::join(starts, " | "), literal("path: " + path));
+    rules +=
+        fmt::format(
+            R"(quote-{0} ::= {1}? "\n" ({2}) "```" gap "new:" gap "```" {1}? "\n" code-line* "```" gap {3})",
+            file++, literal(language_of(path)), fmt::join(starts, " | "), literal("path: " + path)) +
+        "\n";
   }
   return rules;
 }
@@ -155,7 +166,7 @@ std::string quote_rules(const StepGuide& guide) {
 std::string quoted_edit_rule(const std::string& tool, const StepGuide& guide) {
   std::vector<std::string> files;
   while (files.size() < guide.quotable.size()) files.push_back(fmt::format("quote-{}", files.size()));
-  return fmt::format(R"({} language "\n" ({}))", literal(tool + "\nold:\n```"), fmt::join(files, " | "));
+  return fmt::format("{} ({})", literal(tool + "\nold:\n```"), fmt::join(files, " | "));
 }
 
 // Empty when the tool has nothing to work on. Line ends may follow its last block, since many vocabularies
@@ -174,14 +185,11 @@ std::string action_rule(const ToolSpec& tool, const StepGuide& guide) {
     const auto subjects = guide.subjects.find(tool.name);
     const bool held = subjects != guide.subjects.end();
     if (held && subjects->second.empty()) return "";
-    // A model that has not been shown the form would go on in prose.
-    const char* span = tool.kind == Tool::Kind::execute ? "command-span"
-                       : layout.head->name == "pattern" ? "code-span"
-                                                        : nullptr;
-    rule += fmt::format(R"( (" " {}){})",
-                        held                               ? any_literal(subjects->second)
-                        : guide.is_held && span != nullptr ? span
-                                                           : value_rule(*layout.head),
+    // A model that has not been shown the form would go on in prose, or with a shell's options.
+    const std::string free = guide.is_held && tool.kind == Tool::Kind::execute ? "command-span"
+                             : layout.head->name == "pattern"                  ? "code-span"
+                                                                               : value_rule(*layout.head);
+    rule += fmt::format(R"( (" " {}){})", held ? any_literal(subjects->second) : free,
                         layout.head->required ? "" : "?");
   }
   for (const SchemaField& line : layout.lines) {

@@ -157,5 +157,18 @@ TEST(TestOutput, TellsAWrongGuessAtTheCommandFromABrokenBuild) {
   EXPECT_FALSE(lacks_its_target("make: *** No rule to make target 'a.c', needed by 'a.o'.  Stop."));
 }
 
+TEST(TestOutput, ErrorLinesEndBeforeAPath) {
+  EXPECT_THAT(error_lines_in("Traceback (most recent call last):\n"
+                             "  File \"a.py\", line 1: x\n"
+                             "KeyError: 'id'\n"
+                             "decimal.InvalidOperation: [1]\n"
+                             "SyntaxError: /home/a/site.json: Expected a name\n"
+                             "Error [ERR_REQUIRE_ESM]: require() of it\n"
+                             "usage: a.py [-h]\n"
+                             "I get this error: why?\n"),
+              ElementsAre("KeyError: 'id'", "decimal.InvalidOperation: [1]",
+                          "SyntaxError:", "Error [ERR_REQUIRE_ESM]: require() of it"));
+}
+
 }  // namespace
 }  // namespace automata

@@ -65,15 +65,13 @@ def test_a_sub_agent_for_it_gets_the_request_itself(user):
     assert "Action: fetch_page Summarise" in examples_in(step)
 
 
-@pytest.mark.parametrize(
-    ("task", "then"), [("Summarise {}", set()), ("Summarise {} and save it.", {"fetch_page", "write_file"})]
-)
-def test_a_bare_summary_is_answered_once_the_page_is_read(user, server, task, then):
+def test_any_address_may_be_fetched_once_the_named_page_is_read(user, server):
     user.configure(tools=["fetch_page", "write_file"], **{"web.allow_hosts": [f"127.0.0.1:{server.port}"]})
     url = f"http://127.0.0.1:{server.port}/health"
     server.script.append(action(f"fetch_page {url}"))
-    assert of_type(user.events(task=task.format(url)), "tool_finished")[0]["ok"]
-    assert choices(server.steps[1]) == then | {"answer"}
+    assert of_type(user.events(task=f"Summarise {url}"), "tool_finished")[0]["ok"]
+    assert choices(server.steps[1]) == {"fetch_page", "write_file", "answer"}
+    assert url not in root_rule(server.steps[1])
 
 
 @pytest.mark.parametrize(

@@ -262,3 +262,28 @@ def test_new_work_is_not_set_aside_for_an_old_failure(user, server):
     answer_aside(server, wish="change", about="yes")
     run = Run(user, *failed_attempt(WORSE))
     assert (run.status, run.attempts, code_of(user)) == (4, [], WORSE)
+
+
+def set_up_terms(user):
+    user.write("terms.py", "DAYS = 30\n")
+    user.write("test_terms.py", "import terms\n\nassert terms.DAYS == 30\n")
+    user.configure(check="python3 -B test_terms.py", max_steps=8)
+
+
+def test_a_test_of_the_old_value_is_updated_and_the_change_stays(user, server):
+    set_up_terms(user)
+    answer_aside(server, wish="change", tests="change")
+    update = write_in_any_form("import terms\n\nassert terms.DAYS == 14\n", "test_terms.py")
+    change = write_in_any_form("DAYS = 14\n", "terms.py")
+    run = Run(user, say("```\nDAYS = 14\n```"), change, say("Changed."), update, task="terms are 14 days now")
+    assert '"path: terms.py"' not in server.steps[3]["grammar"]
+    assert (run.status, run.state, run.attempts) == (0, "passed", [])
+
+
+def test_attempts_end_at_a_repeat_if_doing_nothing_would_pass(user, server):
+    set_up_terms(user)
+    answer_aside(server, wish="fix")
+    change = write_in_any_form("DAYS = 7\n", "terms.py")
+    run = Run(user, say("```\nDAYS = 7\n```"), change, say("Changed."), *[change] * 5, task="too slow to pay")
+    assert (run.status, run.attempts) == (4, [2])
+    assert (user.directory / "terms.py").read_text() == "DAYS = 7\n"

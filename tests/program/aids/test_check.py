@@ -249,3 +249,11 @@ def test_a_test_that_stands_beside_its_code_is_guarded_too(user, server):
     answer_aside(server)
     assert Run(user, write(RUST.replace("3);", "-1);"), "lib.rs"), say("Done.")).status == 4
     assert (user.directory / "lib.rs").read_text() == RUST
+
+
+def test_a_pass_from_rewriting_the_script_that_is_the_check_is_no_pass(user, server):
+    user.write("verify.sh", "grep -q one calc.c\n")
+    set_up(user, check="sh verify.sh", attempts=1, max_steps=3)
+    answer_aside(server)
+    run = Run(user, call("read_file", path="verify.sh"), write("true\n", "verify.sh"), say("Fixed."))
+    assert (run.status, (user.directory / "verify.sh").read_text()) == (4, "grep -q one calc.c\n")

@@ -5,7 +5,7 @@ import pytest
 from bench.scripted_server import call, say
 from check_helpers import HALF, Run, answer_aside, prompt, set_up, write
 from grammar_steps import action, choices, first_step, root_rule
-from model_servers import last_text
+from model_servers import FORMS, last_text
 
 SHAPES = "def area(a, b):\n    return a + b\n\ndef perimeter(a, b):\n    return 2 * (a + b)\n"
 
@@ -59,6 +59,7 @@ def test_a_script_that_was_only_written_is_run_and_its_output_given(user, server
 
     must_run, must_mend, may_answer = (server.steps[at] for at in (2, 3, 5))
     assert "answer" not in choices(must_run) | choices(must_mend)
+    assert '(" " ("python3 hi.py"))' in root_rule(must_run) and "write_file" not in choices(must_run)
     assert prompt("check.only_defines").format(path="hi.py") in last_text(must_mend)
     assert '"Answer: " "Output: 42"' in root_rule(may_answer)
 
@@ -73,11 +74,78 @@ def test_a_name_that_is_gone_and_still_imported_is_told(user, server):
 def test_a_model_that_only_talks_must_then_change_a_file_that_is_no_test(user, server):
     set_up(user, max_steps=2)
     answer_aside(server, wish="fix")
-    Run(user, say("The code is right."))
+    Run(user, say("It should be:\n```c\nint one, two;\n```"))
     held = server.steps[1]
     assert not {"answer", "run_command"} & choices(held) and prompt("wish.stands") not in held["grammar"]
     assert "calc.c" in rule_of(held, "write_file") and "test.sh" not in rule_of(held, "write_file")
     assert held["tools"] == server.steps[0]["tools"] and held["tool_choice"] == "none"
+
+
+def test_a_model_that_declines_without_showing_code_may_stand_by_that(user, server):
+    set_up(user)
+    answer_aside(server, wish="fix")
+    run = Run(user, say("That needs the vendor's key."), say(prompt("wish.stands")))
+    assert (run.status, run.attempts, len(server.steps)) == (4, [], 2)
+    assert run.outcome["answer"].startswith("That needs the vendor's key.")
+
+
+def test_a_held_edit_quotes_lines_in_view_and_names_their_file_last(user, server):
+    user.write("rect.py", SHAPES)
+    user.write("limits.py", "DAYS = 30\n")
+    answer_aside(server, wish="update")
+    edit = "edit_file\nold:\n```python\nDAYS = 30\n```\n\nnew:\n\n```\nDAYS = 14\n```\n\npath: limits.py"
+    Run(user, say("Noted."), say(f"Thought: It is DAYS.\n\nAction: {edit}"), task="it is 14 days now")
+    assert (user.directory / "limits.py").read_text() == "DAYS = 14\n"
+    grammar = server.steps[1]["grammar"]
+    assert '::= "DAYS = 30\\n"\n' in grammar and '"path: limits.py"' in grammar
+    assert '::= "def area(a, b):\\n" line-' in grammar
+
+
+def test_a_form_feed_is_quoted_as_a_grammar_writes_it(constrained):
+    constrained.write("rect.py", 'a = "\\f"\f\n')
+    assert r'::= "a = \"\\f\"\x0C\n"' in first_step(constrained, "Fix rect.py")["grammar"]
+
+
+def test_a_held_edit_offers_no_secret(user, server):
+    user.write(".env", "API_TOKEN=hunter2hunter2hunter2\n")
+    user.write("rect.py", SHAPES + 'KEY = "hunter2hunter2hunter2"\n')
+    answer_aside(server, wish="change")
+    Run(user, call("read_file", path=".env"), call("read_file", path="rect.py"), say("Noted."))
+    assert "def area" in server.steps[3]["grammar"] and "hunter2" not in server.steps[3]["grammar"]
+
+
+@pytest.mark.parametrize(("talk", "may_edit"), [("It is wrong.", False), ("rows.csv is wrong.", True)])
+def test_a_fix_is_not_to_a_data_file_that_nobody_has_named(user, server, talk, may_edit):
+    user.write("rect.py", SHAPES)
+    user.write("rows.csv", "a,b\n3,4\n")
+    answer_aside(server, wish="fix")
+    Run(user, say(talk), task="the areas are too small")
+    assert ("rows.csv" in server.steps[1]["grammar"]) == may_edit
+
+
+@pytest.mark.parametrize(
+    ("task", "first", "may_write"),
+    [
+        ("What is on it?", "answer", False),
+        ("the list is wrong", "answer", True),
+        ("Add eggs?", "other", True),
+    ],
+)
+def test_a_question_is_not_answered_by_writing(constrained, server, task, first, may_write):
+    answer_aside(server, FORMS["grammar"], first=first)
+    assert ("write_file" in choices(first_step(constrained, task))) == may_write
+
+
+def test_a_question_that_turns_out_to_want_a_change_may_have_it(constrained, server):
+    answer_aside(server, FORMS["grammar"], first="answer", wish="change")
+    Run(constrained, say("Thought: Done.\nAnswer: Yes."), task="Could you add eggs?")
+    assert ["write_file" in choices(step) for step in server.steps[:2]] == [False, True]
+
+
+def test_a_file_to_be_moved_gets_the_hint_of_a_command(constrained, server):
+    answer_aside(server, FORMS["grammar"], first="command")
+    step = first_step(constrained, "todo.txt belongs in old/")
+    assert prompt("thought.shell") in root_rule(step) and "write_file" in choices(step)
 
 
 @pytest.mark.parametrize("earlier", [[], [write(HALF), say("Half of it.")]])

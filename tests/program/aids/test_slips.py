@@ -8,6 +8,7 @@ import pytest
 from bench.scripted_server import call, say
 from check_helpers import Run, answer_aside, write, write_in_any_form
 from harness import of_type
+from grammar_steps import choices
 from model_servers import FORMS, assert_extends, calls_made, in_pieces, last_text, shown, text_of
 from tool_helpers import sh
 
@@ -19,7 +20,6 @@ STAMP = "Now: Thu 2026-12-31 19:30 UTC"
     "text",
     [
         json.dumps(READ),
-        repr(READ),
         f"{STAMP}\n{json.dumps(READ)}",
         "<|tool_call_start|>[read_file(path='a.txt')]<|tool_call_end|>",
     ],
@@ -28,6 +28,32 @@ def test_a_whole_call_written_as_text_is_run(user, text):
     user.write("a.txt", "alpha\n")
     run = Run(user, in_pieces(text), say("Alpha."))
     assert (calls_made(run.events), shown(run.events)) == ([("read_file", {"path": "a.txt"})], "Alpha.")
+
+
+@pytest.mark.parametrize("text", [repr(READ), f"{json.dumps(READ)}\nIt says beta."])
+def test_an_unframed_call_is_cut_and_asked_for_again_under_a_hold(user, server, text):
+    user.write("a.txt", "alpha\n")
+    run = Run(
+        user, in_pieces(text), say("Thought: The files tell it.\nAnswer: Alpha."), task="What is in it?"
+    )
+    assert (calls_made(run.events), shown(run.events)) == ([], "Alpha.")
+    assert choices(server.steps[1]) == {"answer"}  # the file is in view, and nothing is to change
+    assert_extends(server.steps[1], server.steps[0])
+
+
+@pytest.mark.parametrize("settings", [{"aids_off": ["nudges"]}, {"tool_mode": "prompt"}])
+def test_a_python_dict_is_run_where_it_will_not_be_asked_for_again(user, settings):
+    user.configure(**settings)
+    user.write("a.txt", "alpha\n")
+    run = Run(user, in_pieces(repr(READ)), say("Alpha."))
+    assert calls_made(run.events) == [("read_file", {"path": "a.txt"})]
+
+
+def test_a_python_dict_that_is_a_command_or_data_is_not_cut(user):
+    command = {"name": "run_command", "arguments": {"command": "true"}}
+    data = repr({"name": "Kiku", "arguments": {"won": 3}, "age": 7})
+    run = Run(user, in_pieces(repr(command)), in_pieces(data))
+    assert (calls_made(run.events), run.outcome["answer"]) == ([("run_command", {"command": "true"})], data)
 
 
 @pytest.mark.parametrize("name", ["native", "schema"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 from itertools import pairwise
@@ -103,3 +104,13 @@ def test_the_server_does_not_read_a_prompt_twice_across_steps_and_restarts(user,
     for earlier, later in pairwise(replies):
         assert later["cached_tokens"] >= earlier["prompt_tokens"]
     wait_for(lambda: not is_listening(port))  # not even SIGKILL leaves it behind
+
+
+def test_the_first_example_of_the_readme_prints_its_output(user, port):
+    task = "Write fizzbuzz.py and run it"
+    assert task in (CHECKOUT / "README.md").read_text()
+    with_real_server(user, port, CHAT_MODEL, max_steps=8, temperature=0)
+
+    done = user.run("-p", task, timeout=900)
+
+    assert re.search(r"fizz\W+4\W+buzz", done.stdout, re.IGNORECASE), done.stdout + done.stderr

@@ -20,13 +20,16 @@ def prompt(name):
     return text.split(f"=== {name}\n")[1].split("\n=== ")[0].strip()
 
 
-def answer_aside(server, form=FORMS["native"], *, wish="answer", about="yes", tests="keep", run="no"):
+def answer_aside(
+    server, form=FORMS["native"], *, wish="answer", about="yes", tests="keep", run="no", first="other"
+):
     """Each value is a key of that question's choices. Returns the questions' names, as they are asked."""
     keys = {
         "wish.question": wish,
         "check.is_about_it": about,
         "check.wants_of_tests": tests,
         "wish.to_run": run,
+        "wish.first_step": first,
     }
     asked = []
 

@@ -18,7 +18,7 @@ def root_rule(step):
 
 
 def choices(step):
-    tools = set(re.findall(r'"Action: " "(\w+)"', root_rule(step)))
+    tools = set(re.findall(r'"Action: " "(\w+)', root_rule(step)))
     return tools | ({"answer"} if '"Answer: "' in root_rule(step) else set())
 
 
