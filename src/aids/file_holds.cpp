@@ -19,7 +19,6 @@ class FileHolds : public TurnHook {
     const bool is_constrained = turn.context.model().mode() == ToolMode::constrained;
     if ((!guide.is_held && !is_constrained) || !aid_is_on(turn.settings, Aid::steer_grammar)) return;
     hold_to_files(turn, guide);
-    hold_to_quotes(turn, guide);
     quote_output(turn, guide);
     if (guide.is_held) guide.barred_arguments.insert(guide.barred_arguments.end(), {"glob", "ignore_case"});
     // A weak model fills these with anything. A result names the one that has become of use.
@@ -28,6 +27,7 @@ class FileHolds : public TurnHook {
       if (last == nullptr || !contains(last->as<entry::Result>()->text, name))
         guide.barred_arguments.emplace_back(name);
     }
+    if (std::ranges::count(guide.barred_arguments, "replace_all") > 0) hold_to_quotes(turn, guide);
   }
 
  private:

@@ -83,7 +83,8 @@ TEST_F(ToolTraits, WhatASubAgentHasReadCountsForItsParent) {
 
 TEST_F(ToolTraits, AFileShownUnaskedStillCountsAfterResuming) {
   replace_file(home.project() / "a.txt", "Orders.\n");
-  const CannedServer server{says("It says: Orders."), calls("save"), says("Done.")};
+  const CannedServer server{says("To know something."), says("It says: Orders."), calls("save"),
+                            says("Done.")};
   Settings settings = settings_for(server, {"read_file"});
   settings.tool_mode = ToolMode::constrained;
   Agent(settings, {.id = "one"}).run("What does a.txt say?");

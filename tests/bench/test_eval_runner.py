@@ -113,7 +113,7 @@ def test_a_slow_task_does_not_hold_up_another_job(command: list[str], tmp_path: 
 def test_a_signal_stops_the_server_and_records_nothing(
     number: int, jobs: str, command: list[str], tmp_path: Path
 ) -> None:
-    command += ["ours", "--program", str(tmp_path / "agent"), "--only", "lookup-extension"]
+    command += ["ours", "--program", str(tmp_path / "agent"), "--only", "lookup-extension", "--jobs", jobs]
     begun = tmp_path / "out/tasks/orders/lookup-extension/stderr.txt"
     # A shell's background job ignores SIGINT, and so would the runner that it starts.
     with subprocess.Popen(["env", "--default-signal=INT", *command], cwd=CHECKOUT) as runner:

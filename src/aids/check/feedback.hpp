@@ -29,7 +29,6 @@ class Feedback {
   void reset();
 
  private:
-  bool has_only_tests_to_go_by();
   bool may_have_outdated_test();
 
   const Turn& turn_;

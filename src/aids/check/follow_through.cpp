@@ -99,7 +99,8 @@ class FollowThrough : public TurnHook {
     unmet_ = wish_->unmet(turn);
     if (unmet_ == Wish::Kind::answer) {
       // It was about to look for what it may well have in view, or to write in answer to a question.
-      if (was_cut && wish_->as_stated(turn) == Wish::Kind::answer) next_ = Step::look;
+      if (was_cut && wish_->is_stated_question() && ends_with_question(turn.request().text))
+        next_ = Step::look;
       return;
     }
     kept_ = reply.message.text;

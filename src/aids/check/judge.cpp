@@ -66,7 +66,8 @@ bool Judge::is_beside_the_work(const CheckRun& run) {
 
 bool Judge::asks_for_something_new() {
   if (!test_command_in(turn_.request().text).empty()) return false;
-  return wish_.as_stated(turn_) == Wish::Kind::change || wish_.as_stated(turn_) == Wish::Kind::update;
+  const Wish::Kind kind = wish_.as_stated(turn_);
+  return kind == Wish::Kind::change || kind == Wish::Kind::update;
 }
 
 // Whether the turn has changed a file that the output names, or that one of those imports. Having changed

@@ -26,12 +26,12 @@ Wish::Kind Wish::of(const Turn& turn) {
 
 Wish::Kind Wish::as_stated(const Turn& turn) {
   const std::size_t corrections = corrections_in(turn.entries()).size();
-  if (std::exchange(corrections_, corrections) != corrections) kind_.reset();
-  if (kind_) return *kind_;
+  if (std::exchange(corrections_, corrections) != corrections) key_.reset();
+  if (!key_) key_ = ask_about_request(turn, "wish.question");
   const std::map<std::string, Kind> kinds = {
       {"fix", Kind::fix}, {"update", Kind::update}, {"change", Kind::change}, {"command", Kind::command}};
-  const auto kind = kinds.find(ask_about_request(turn, "wish.question"));
-  return kind_.emplace(kind == kinds.end() ? Kind::answer : kind->second);
+  const auto kind = kinds.find(*key_);
+  return kind == kinds.end() ? Kind::answer : kind->second;
 }
 
 Wish::Kind Wish::unmet(const Turn& turn) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "agent/loop/turn_loop.hpp"
 
@@ -24,6 +25,8 @@ class Wish {
 
   /// The model is asked once for each message of the user's.
   Kind as_stated(const Turn& turn);
+  /// Whether it has said that only an answer is wanted. To have said nothing is not that.
+  bool is_stated_question() const { return key_ == "answer"; }
 
   /// It is `answer` without asking if the turn has used a tool that
   /// does other work, or no tool could write or run.
@@ -34,7 +37,7 @@ class Wish {
 
  private:
   bool may_ask_;
-  std::optional<Kind> kind_;
+  std::optional<std::string> key_;
   std::size_t corrections_ = 0;
 };
 

@@ -60,7 +60,7 @@ std::string any_literal(const std::vector<std::string>& texts) {
 // If it is denied that token, it writes on.
 std::string thought_rule(const StepGuide& guide) {
   const std::string& given = guide.thought;
-  if (given.empty()) return guide.is_held ? R"(long-thought gap)" : R"(thought "\n")";
+  if (given.empty()) return guide.is_held ? "long-thought gap" : R"(thought "\n")";
   if (!given.ends_with(' ')) return literal(given + "\n");
   return literal(trim_end(given)) + (guide.is_held ? R"( " " paragraph gap)" : R"( sentence "\n")");
 }
@@ -154,11 +154,10 @@ std::string quote_rules(const StepGuide& guide) {
         if (!trim(line).empty()) starts.push_back(name);
       }
     }
-    rules +=
-        fmt::format(
-            R"(quote-{0} ::= {1}? "\n" ({2}) "```" gap "new:" gap "```" {1}? "\n" code-line* "```" gap {3})",
-            file++, literal(language_of(path)), fmt::join(starts, " | "), literal("path: " + path)) +
-        "\n";
+    const std::string language = literal(language_of(path)) + R"(? "\n")";
+    rules += fmt::format(R"(quote-{0} ::= {1} ({2}) "```" gap "new:" gap "```" {1} code-line* "```" gap {3})",
+                         file++, language, fmt::join(starts, " | "), literal("path: " + path));
+    rules += '\n';
   }
   return rules;
 }

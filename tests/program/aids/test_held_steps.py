@@ -81,6 +81,13 @@ def test_a_model_that_only_talks_must_then_change_a_file_that_is_no_test(user, s
     assert held["tools"] == server.steps[0]["tools"] and held["tool_choice"] == "none"
 
 
+def test_a_test_that_the_user_wants_changed_is_open_to_a_model_that_is_led(user, server):
+    set_up(user, max_steps=2)
+    answer_aside(server, wish="change", tests="change")
+    Run(user, say("```\nexit 0\n```"), task="The names in test.sh are out of date")
+    assert '"path: test.sh"' in server.steps[1]["grammar"]
+
+
 def test_a_model_that_declines_without_showing_code_may_stand_by_that(user, server):
     set_up(user)
     answer_aside(server, wish="fix")

@@ -7,8 +7,8 @@ import pytest
 
 from bench.scripted_server import call, say
 from check_helpers import Run, answer_aside, write, write_in_any_form
-from harness import of_type
 from grammar_steps import choices
+from harness import of_type
 from model_servers import FORMS, assert_extends, calls_made, in_pieces, last_text, shown, text_of
 from tool_helpers import sh
 
@@ -33,12 +33,19 @@ def test_a_whole_call_written_as_text_is_run(user, text):
 @pytest.mark.parametrize("text", [repr(READ), f"{json.dumps(READ)}\nIt says beta."])
 def test_an_unframed_call_is_cut_and_asked_for_again_under_a_hold(user, server, text):
     user.write("a.txt", "alpha\n")
+    answer_aside(server)
     run = Run(
         user, in_pieces(text), say("Thought: The files tell it.\nAnswer: Alpha."), task="What is in it?"
     )
     assert (calls_made(run.events), shown(run.events)) == ([], "Alpha.")
     assert choices(server.steps[1]) == {"answer"}  # the file is in view, and nothing is to change
     assert_extends(server.steps[1], server.steps[0])
+
+
+def test_an_unframed_write_may_be_made_again_if_the_model_gives_no_word_on_the_request(user):
+    unframed = repr({"name": "write_file", "arguments": {"path": "b.txt", "content": "1"}})
+    Run(user, in_pieces(unframed), task="Would you make b.txt?")
+    assert "write_file" in choices(user.server.steps[1])
 
 
 @pytest.mark.parametrize("settings", [{"aids_off": ["nudges"]}, {"tool_mode": "prompt"}])
