@@ -111,7 +111,7 @@ CheckRun CheckRunner::reproduce() {
 }
 
 std::string CheckRunner::command() {
-  const std::string tests = tests_command();
+  std::string tests = tests_command();
   if (!has_reproduction()) return tests;
   const auto known = runs_.find({command_identity(reproduction_), fingerprint_of(turn_)});
   return tests.empty() || known == runs_.end() || known->second.is_failure() ? reproduction_ : tests;

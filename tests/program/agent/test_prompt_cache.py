@@ -54,8 +54,8 @@ def test_random_conversations(user, server, name, seed):
         turns = "".join(f"Request {run}.{n} on a.txt\n" for n in range(rng.randint(1, 3)))
         assert user.run(*(["--continue"] if run else []), input=turns).returncode in (0, 1, 3)
     assert len(server.steps) > 8
-    earlier = server.received[0]
-    for later in server.received[1:]:
+    earlier = next(sent for sent in server.received if sent.body["max_tokens"] > SIDE_REQUEST_TOKENS)
+    for later in server.received:
         assert_strict(later.body)
         assert_extends(later.body, earlier.body)
         assert later.raw.startswith(earlier.raw[: earlier.raw.rindex(b'],"temperature"')])
