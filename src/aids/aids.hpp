@@ -54,10 +54,13 @@ inline bool aids_constrained_mode(const Turn& turn, Aid aid) {
 /// Whether the reply is the model's last word so far, and not one that nudger() deals with.
 bool is_final_answer(const Turn& turn, const Reply& reply);
 
+inline bool was_cut(const Reply& reply) {
+  return reply.stop == Reply::Stop::unframed || reply.stop == Reply::Stop::runaway;
+}
+
 /// Whether the model has stopped without a call, and nothing has been said to it since.
 inline bool has_stopped(const Turn& turn, const Reply& reply) {
-  return is_final_answer(turn, reply) ||
-         (reply.stop == Reply::Stop::unframed && turn.conversation.is_answered());
+  return is_final_answer(turn, reply) || (was_cut(reply) && turn.conversation.is_answered());
 }
 
 /// Whether the turn has a result that fits, of a call that was valid.

@@ -70,11 +70,11 @@ class Nudger : public TurnHook {
       in_a_row_ = 0;
       return;
     }
-    if (reply.stop == Reply::Stop::unframed) {
-      must_hold_ = true;
-      if (turn.conversation.is_answered()) nudge(turn, "nudge.unframed");
+    if (was_cut(reply) && !turn.conversation.is_answered()) {  // The check has spoken to it.
+      must_hold_ = aid_is_on(turn.settings, Aid::nudges);
       return;
     }
+    if (reply.stop == Reply::Stop::unframed && nudge(turn, "nudge.unframed")) return;
     if (reply.stop == Reply::Stop::runaway) {
       if (nudge(turn, "nudge.runaway")) return;
       throw LimitReached(

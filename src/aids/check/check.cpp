@@ -96,9 +96,8 @@ class CheckHook : public TurnHook {
   void after_stop(const Reply& reply) {
     is_waiting_ = takes_way_out(reply);
     if (is_waiting_) return;
-    const bool was_cut = reply.stop == Reply::Stop::unframed;
-    if (!must_be_led_ && !was_cut) first_answer_ = reply.message.text;
-    const bool was_idle = was_cut || fingerprint_of(turn_) == judged_;
+    if (!must_be_led_ && !was_cut(reply)) first_answer_ = reply.message.text;
+    const bool was_idle = was_cut(reply) || fingerprint_of(turn_) == judged_;
     has_failed_at_call_ = has_failed_at_call_ || (was_idle && is_failed_call(turn_, reply));
     if (!is_due()) return;
     const CheckRun run = judge_.verdict();

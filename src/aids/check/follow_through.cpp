@@ -88,18 +88,17 @@ class FollowThrough : public TurnHook {
     if (unmet_ != Wish::Kind::answer) {
       // It has agreed to make a change, and would take a write that failed for the end of it.
       const bool has_tried = std::ranges::count(results, Tool::Kind::write, &entry::Result::kind) > 0 ||
-                             reply.stop == Reply::Stop::unframed || (is_reproducing_ && !results.empty());
+                             was_cut(reply) || (is_reproducing_ && !results.empty());
       if (has_tried && Wish::is_change(unmet_) && !has_changed_anything(turn) && retries_++ <= kMaxRetries)
         next_ = Step::act;
       return;
     }
     if (!has_stopped(turn, reply) || takes_way_out(reply)) return;
-    const bool was_cut = reply.stop == Reply::Stop::unframed;
-    if (was_cut && has_changed_anything(turn)) return;
+    if (was_cut(reply) && has_changed_anything(turn)) return;
     unmet_ = wish_->unmet(turn);
     if (unmet_ == Wish::Kind::answer) {
       // It was about to look for what it may well have in view, or to write in answer to a question.
-      if (was_cut && wish_->is_stated_question() && ends_with_question(turn.request().text))
+      if (was_cut(reply) && wish_->is_stated_question() && ends_with_question(turn.request().text))
         next_ = Step::look;
       return;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "aids/aids.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "model/calls/recovery.hpp"
@@ -29,8 +30,7 @@ std::string words_of_turn(const Turn& turn) {
 bool shows_code(const Reply& reply) { return contains(reply.message.text, "```"); }
 
 bool is_failed_call(const Turn& turn, const Reply& reply) {
-  return reply.stop == Reply::Stop::unframed || shows_code(reply) ||
-         describes_call(reply.message.text, turn.gate.specs());
+  return was_cut(reply) || shows_code(reply) || describes_call(reply.message.text, turn.gate.specs());
 }
 
 std::string offer_of_way_out() {

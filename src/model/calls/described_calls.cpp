@@ -103,19 +103,29 @@ bool holds_markup(std::string_view text, const std::vector<ToolSpec>& tools) {
   return false;
 }
 
+bool fits_as_arguments(const Json& value, const ToolSpec& tool) {
+  const Json& known = member(tool.parameters, "properties");
+  const Json& required = member(tool.parameters, "required");
+  for (const auto& field : value.items()) {
+    if (!known.contains(field.key())) return false;
+  }
+  return !required.empty() &&
+         std::ranges::all_of(required, [&](const Json& name) { return value.contains(text_or_json(name)); });
+}
+
 // Empty while it is too soon to say.
 std::optional<bool> opens_unframed(std::string_view text, const std::vector<ToolSpec>& tools) {
-  constexpr std::size_t kLongestHead = 100;
   constexpr std::size_t kLongestCall = 2000;  // It is read again for each piece.
   if (text.empty()) return std::nullopt;
   if (!text.starts_with('{') || text.size() > kLongestCall) return false;
   const ToolSpec* tool = find_tool(tool_at_head(text), tools);
-  if (tool == nullptr) return text.size() < kLongestHead ? std::nullopt : std::optional(false);
-  if (text.starts_with("{'") && tool->kind != Tool::Kind::execute) return true;
+  if (tool != nullptr && text.starts_with("{'") && tool->kind != Tool::Kind::execute) return true;
   const JsonReading reading = read_python_literal(text);
   const std::string_view rest = reading.value ? after_blanks(text.substr(reading.length)) : "";
-  if (rest.empty()) return std::nullopt;
-  return !contains("{[<;,`", rest.substr(0, 1));
+  if (!reading.value || rest.empty()) return std::nullopt;
+  if (tool != nullptr) return !contains("{[<;,`", rest.substr(0, 1));
+  return std::ranges::any_of(tools,
+                             [&](const ToolSpec& any) { return fits_as_arguments(*reading.value, any); });
 }
 
 }  // namespace

@@ -35,9 +35,9 @@ std::vector<ToolCall> read_written_calls(std::string_view& text, const std::vect
 /// counts whatever it names, and so does an envelope that is the whole reply, bare or in one fence.
 bool describes_call(std::string_view text, const std::vector<ToolSpec>& tools);
 
-/// Ends a reply with Stop::unframed if it opens with a bare call and then makes up the result, or with a
-/// Python dict for any tool but a command's. That is a copy of how the template lists the tools, filled in
-/// with no thought.
+/// Ends a reply with Stop::unframed if it opens with a bare call, or a call's bare arguments, and then writes
+/// on; or with a Python dict for any tool but a command's. That is a copy of how the template lists the
+/// tools, filled in with no thought.
 Model without_unframed_calls(Model inner);
 
 /// Moves reasoning that a server left in the text, between any family's tags, to where it belongs.

@@ -10,9 +10,9 @@ namespace {
 struct Repeating : std::exception {};
 struct Overthinking : std::exception {};
 
-// Whether the text ends in at least four copies of one passage, which together take `least_bytes`.
+// Whether the text ends in at least three copies of one passage, which together take `min_bytes`.
 bool ends_in_repetition(std::string_view text, std::size_t min_bytes) {
-  constexpr std::size_t kCopies = 4;
+  constexpr std::size_t kCopies = 3;
   constexpr std::size_t kLongestPassage = 2000;
   for (std::size_t period = 1; period <= kLongestPassage; ++period) {
     const std::size_t span = std::max(min_bytes, period * kCopies);

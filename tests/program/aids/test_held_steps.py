@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.scripted_server import call, say
+from bench.scripted_server import Reply, call, say
 from check_helpers import HALF, Run, answer_aside, prompt, set_up, write
 from grammar_steps import action, choices, first_step, root_rule
 from model_servers import FORMS, last_text
@@ -86,6 +86,16 @@ def test_a_test_that_the_user_wants_changed_is_open_to_a_model_that_is_led(user,
     answer_aside(server, wish="change", tests="change")
     Run(user, say("```\nexit 0\n```"), task="The names in test.sh are out of date")
     assert '"path: test.sh"' in server.steps[1]["grammar"]
+
+
+def test_a_model_that_runs_away_while_the_check_fails_is_led_at_once(user, server):
+    set_up(user, max_steps=2)
+    answer_aside(server, wish="fix")
+    Run(user, Reply([{"content": "The test is fine. "}] * 200))
+    assert "FAILED one" in last_text(server.steps[1])
+    assert (
+        "answer" not in choices(server.steps[1]) and prompt("wish.stands") not in server.steps[1]["grammar"]
+    )
 
 
 def test_a_model_that_declines_without_showing_code_may_stand_by_that(user, server):

@@ -30,7 +30,7 @@ def test_a_whole_call_written_as_text_is_run(user, text):
     assert (calls_made(run.events), shown(run.events)) == ([("read_file", {"path": "a.txt"})], "Alpha.")
 
 
-@pytest.mark.parametrize("text", [repr(READ), f"{json.dumps(READ)}\nIt says beta."])
+@pytest.mark.parametrize("text", [repr(READ), f"{json.dumps(READ)}\nIt says beta.", '{"path": "a.txt"}' * 2])
 def test_an_unframed_call_is_cut_and_asked_for_again_under_a_hold(user, server, text):
     user.write("a.txt", "alpha\n")
     answer_aside(server)
@@ -58,7 +58,7 @@ def test_a_python_dict_is_run_where_it_will_not_be_asked_for_again(user, setting
 
 def test_a_python_dict_that_is_a_command_or_data_is_not_cut(user):
     command = {"name": "run_command", "arguments": {"command": "true"}}
-    data = repr({"name": "Kiku", "arguments": {"won": 3}, "age": 7})
+    data = repr({"name": "Kiku", "arguments": {"won": 3}, "age": 7}) + " is the entry."
     run = Run(user, in_pieces(repr(command)), in_pieces(data))
     assert (calls_made(run.events), run.outcome["answer"]) == ([("run_command", {"command": "true"})], data)
 
