@@ -148,13 +148,14 @@ std::string quote_rules(const StepGuide& guide) {
     for (const std::string& passage : passages) {
       const std::vector<std::string_view> lines = split(trim_end(passage), '\n');
       for (const std::string_view& line : lines) {
-        const std::string name = fmt::format("line-{}", number++);
-        rules += fmt::format("{} ::= {}{}\n", name, literal(std::string(line) + "\n"),
+        const std::string rule = fmt::format("line-{}", number++);
+        rules += fmt::format("{} ::= {}{}\n", rule, literal(std::string(line) + "\n"),
                              &line == &lines.back() ? "" : fmt::format(" line-{}?", number));
-        if (!trim(line).empty()) starts.push_back(name);
+        if (!trim(line).empty()) starts.push_back(rule);
       }
     }
-    const std::string language = literal(language_of(path)) + R"(? "\n")";
+    const std::string name = language_of(path);  // GBNF does not let an empty literal be optional.
+    const std::string language = (name.empty() ? "" : literal(name) + "? ") + R"("\n")";
     rules += fmt::format(R"(quote-{0} ::= {1} ({2}) "```" gap "new:" gap "```" {1} code-line* "```" gap {3})",
                          file++, language, fmt::join(starts, " | "), literal("path: " + path));
     rules += '\n';

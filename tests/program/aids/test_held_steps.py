@@ -123,6 +123,11 @@ def test_a_form_feed_is_quoted_as_a_grammar_writes_it(constrained):
     assert r'::= "a = \"\\f\"\x0C\n"' in first_step(constrained, "Fix rect.py")["grammar"]
 
 
+def test_a_file_without_an_ending_is_quoted_in_a_bare_fence(constrained):
+    constrained.write("Makefile", "all:\n")
+    assert 'quote-0 ::= "\\n" (line-0)' in first_step(constrained, "Fix Makefile")["grammar"]
+
+
 def test_a_held_edit_offers_no_secret(user, server):
     user.write(".env", "API_TOKEN=hunter2hunter2hunter2\n")
     user.write("rect.py", SHAPES + 'KEY = "hunter2hunter2hunter2"\n')
