@@ -62,6 +62,7 @@ class CheckHook : public TurnHook {
                          (outcome.status == Status::limited && runner_.has_seen_failure() && is_due());
     if (!is_owed) return;
     const CheckRun last = judge_.verdict();
+    if (last.is_failure() && must_be_led_ && feedback_.blames_test()) judge_.restore_all_tests();
     if (last.is_failure()) judge_.restore_tests();
     outcome.check = judge_.report();
     if (const std::optional<std::string> answer = attempts_.keep_best(last, runner_.command())) {

@@ -151,8 +151,9 @@ CheckRun Judge::with_old_tests(CheckRun passed) {
   return run;
 }
 
-void Judge::restore_tests() {
-  const std::set<std::string> paths = unwanted_test_edits();
+void Judge::restore_all_tests() { restore(test_edits_in(edits_of(turn_)).paths); }
+
+void Judge::restore(const std::set<std::string>& paths) {
   if (paths.empty() || !can_take_back(turn_, paths)) return;
   without_changes(turn_, paths, notify_, [] { return false; });
   tell_of_restored(paths);

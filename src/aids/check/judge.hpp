@@ -34,7 +34,9 @@ class Judge {
   void forget_wishes();
 
   /// Undoes the changes to tests that were not asked for, before work that fails is kept.
-  void restore_tests();
+  void restore_tests() { restore(unwanted_test_edits()); }
+  /// Also those that were, since they have not made the check pass.
+  void restore_all_tests();
   /// For the model, and only once: which tests have been restored.
   std::string take_note() { return std::exchange(restored_, ""); }
 
@@ -46,6 +48,7 @@ class Judge {
   std::set<std::string> unwanted_test_edits();
   void forget_mended(const CheckRun& run);
   CheckRun with_old_tests(CheckRun passed);
+  void restore(const std::set<std::string>& paths);
   void tell_of_restored(const std::set<std::string>& paths);
 
   const Turn& turn_;

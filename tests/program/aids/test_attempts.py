@@ -280,6 +280,16 @@ def test_a_test_of_the_old_value_is_updated_and_the_change_stays(user, server):
     assert (run.status, run.state, run.attempts) == (0, "passed", [])
 
 
+def test_a_botched_update_of_a_test_is_taken_back_and_the_change_stays(user, server):
+    set_up_terms(user)
+    answer_aside(server, wish="change", tests="change")
+    botch = write_in_any_form("assert terms.DAYS == 14\n", "test_terms.py")
+    change = write_in_any_form("DAYS = 14\n", "terms.py")
+    run = Run(user, say("```\nDAYS = 14\n```"), change, say("Changed."), *[botch] * 5, task="it is 14 now")
+    assert (run.status, (user.directory / "terms.py").read_text()) == (4, "DAYS = 14\n")
+    assert (user.directory / "test_terms.py").read_text() == "import terms\n\nassert terms.DAYS == 30\n"
+
+
 def test_attempts_end_at_a_repeat_if_doing_nothing_would_pass(user, server):
     set_up_terms(user)
     answer_aside(server, wish="fix")
