@@ -47,12 +47,12 @@ class CheckHook : public TurnHook {
         judge_.report().state != CheckState::failed)
       return;
     constexpr int kMaxIdleSteps = 3;
+    const bool has_changed = fingerprint_of(turn_) != judged_;
     // A write that changed nothing would only be made again.
-    const bool has_written =
-        std::ranges::count(turn_.last_results(), Tool::Kind::write, &entry::Result::kind) > 0;
-    if (has_written && must_be_led_ && fingerprint_of(turn_) == judged_) attempts_.note_vain_write();
-    if ((has_written && must_be_led_) || fingerprint_of(turn_) != judged_ || ++idle_steps_ > kMaxIdleSteps)
-      respond_to(judge_.verdict());
+    const bool has_had_its_write =
+        must_be_led_ && std::ranges::count(turn_.last_results(), Tool::Kind::write, &entry::Result::kind) > 0;
+    if (has_had_its_write && !has_changed) attempts_.note_vain_write();
+    if (has_had_its_write || has_changed || ++idle_steps_ > kMaxIdleSteps) respond_to(judge_.verdict());
   }
 
   void conclude(const Turn& /*turn*/, Outcome& outcome) override {

@@ -36,7 +36,10 @@ Wish::Kind Wish::as_stated(const Turn& turn) {
 
 Wish::Kind Wish::unmet(const Turn& turn) {
   const bool has_run = has_run_a_command(turn);
-  if (!has_changed_anything(turn)) return of(turn) == Kind::command && has_run ? Kind::answer : of(turn);
+  if (!has_changed_anything(turn)) {
+    const Kind kind = of(turn);
+    return kind == Kind::command && has_run ? Kind::answer : kind;
+  }
   // Having written a program, a weak model makes up its output.
   const auto is_program = [&](const FileChange& change) {
     return is_source_file(change.path) &&
