@@ -25,12 +25,16 @@ std::string read_text_file(const fs::path& file) {
   if (bytes->size() > kLimit) {
     throw UsageError(fmt::format("{} is over the limit of 1 MiB. Shorten it.", file.string()));
   }
-  const std::string text = decode_file(*bytes).text;
+  return text_of_file(*bytes, file.string());
+}
+
+std::string text_of_file(std::string bytes, std::string_view name) {
+  const std::string text = decode_file(std::move(bytes)).text;
   if (const auto at = std::min(find_invalid_utf8(text), text.find('\0')); at != std::string_view::npos) {
     const char* fault = text[at] == '\0' ? "holds a NUL byte. Remove that, or save the file as UTF-8"
                                          : "is not UTF-8, and its encoding cannot be told. Save it as UTF-8";
-    throw UsageError(fmt::format("{}:{}: this {}.", file.string(),
-                                 std::ranges::count(text.substr(0, at), '\n') + 1, fault));
+    throw UsageError(
+        fmt::format("{}:{}: this {}.", name, std::ranges::count(text.substr(0, at), '\n') + 1, fault));
   }
   return replace_all(as_plain_lines(text), "\r", "\n");
 }

@@ -7,8 +7,8 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "config/files.hpp"
 #include "memory/memory_store.hpp"
-#include "os/file_text.hpp"
 #include "os/files.hpp"
 
 namespace automata::memory {
@@ -66,19 +66,6 @@ FileLine read_line(const Json& line, const cctz::time_zone& zone) {
   memory.pinned = pinned == true;
   if (!member(line, "summarized_in").is_null()) read.summarized_in = read_short_text(line, "summarized_in");
   return read;
-}
-
-std::string text_of_file(std::string_view bytes, const std::string& file) {
-  if (bytes.size() > kMaxImportBytes)
-    throw UsageError(fmt::format("{} is over the limit of 256 MiB. Split it into several files.", file));
-  const std::string text = decode_file(std::string(bytes)).text;
-  if (const auto at = std::min(find_invalid_utf8(text), text.find('\0')); at != std::string::npos) {
-    throw UsageError(
-        fmt::format("{}:{}: this is not UTF-8, and its encoding cannot be told. Save it as UTF-8.", file,
-                    std::ranges::count(text.substr(0, at), '\n') + 1));
-  }
-  // JSON has no CR inside a value, so each is a line's end.
-  return replace_all(as_plain_lines(text), "\r", "\n");
 }
 
 // Skips an item whose text is blank.
@@ -166,7 +153,9 @@ class Importer {
 
 std::vector<FileLine> parse_memory_file(std::string_view bytes, const std::string& file,
                                         const std::string& zone) {
-  const std::string text = text_of_file(bytes, file);
+  if (bytes.size() > kMaxImportBytes)
+    throw UsageError(fmt::format("{} is over the limit of 256 MiB. Split it into several files.", file));
+  const std::string text = text_of_file(std::string(bytes), file);
   cctz::time_zone loaded;
   if (zone.empty() || !cctz::load_time_zone(zone, &loaded)) loaded = cctz::local_time_zone();
   ParsedJson parsed = parse_json_within_limits(text);

@@ -8,7 +8,9 @@
 #include "base/unicode.hpp"
 #include "config/files.hpp"
 #include "memory/memory_file.hpp"
+#include "memory/provenance.hpp"
 #include "memory/search/vector_index.hpp"
+#include "memory/search/word_tables.hpp"
 #include "store/store.hpp"
 
 namespace automata::memory {
@@ -98,9 +100,16 @@ Record Store::insert(Record memory) {
       memory.id, name_of(memory.kind), memory.time, memory.speaker, memory.conversation, memory.turn,
       name_of(memory.source), std::int64_t{memory.pinned}, digest_of(memory.text), memory.text, memory.refs);
   memory.row = number_from(database_, "SELECT last_insert_rowid()");
+  extend_word_tables(database_, memory);
   index_words(database_, memory);
   enqueue_vector(database_, memory);
+  if (!memory.refs.empty()) note_contacts(memory.conversation, memory.refs);
   return memory;
+}
+
+void Store::note_contacts(const std::string& conversation, std::string_view refs) {
+  for (const MemoryRef& ref : decode_refs(refs))
+    database_.execute("INSERT OR IGNORE INTO contacts VALUES (?, ?)", ref.id, conversation);
 }
 
 Record Store::add_fact(std::string_view text, Taint source, bool pinned) {
@@ -197,14 +206,14 @@ void Store::scrub() {
   constexpr auto kUnfinished =
       "It is deleted, but its traces stay in the file until the next `memory summarize`. ";
   try {
-    database_.execute("INSERT INTO words (words) VALUES ('optimize')");
-    database_.execute("VACUUM");
+    merge_word_tables(database_);
+    if (database_.wipe_unused_space(
+            [&] { database_.execute("UPDATE state SET scrubbed_removals = ?", removals); }))
+      return;
   } catch (const Error& error) {
     throw Error(std::string(kUnfinished) + error.what());
   }
-  if (number_from(database_, "PRAGMA wal_checkpoint(TRUNCATE)") != 0)
-    throw Error(std::string(kUnfinished) + "Another program is reading the file: close that.");
-  database_.execute("UPDATE state SET scrubbed_removals = ?", removals);
+  throw Error(std::string(kUnfinished) + "Another program is reading the file: close that.");
 }
 
 }  // namespace automata::memory

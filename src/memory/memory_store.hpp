@@ -51,7 +51,7 @@ class Store {
   Record add_fact(std::string_view text, Taint source, bool pinned = false);
   Record change(std::string_view id, const Change& change);
 
-  /// Rewrites the files without any traces of removed text.
+  /// Rids the files of all traces of removed text.
   void scrub();
 
   // Within a transaction.
@@ -63,6 +63,8 @@ class Store {
   void overwrite(const Record& memory, const std::string& text);
   /// Gives the memory of that id this text, time, source and pin. If there is none, it becomes a fact.
   void restore(const Record& wanted);
+  /// Indexes the `refs` that a turn of that conversation has been given.
+  void note_contacts(const std::string& conversation, std::string_view refs);
   bool can_pin(std::size_t bytes);
   bool has_id(std::string_view id);
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::int64_t kApplicationId = 0x4C414D4D;  // "LAMM", as the first migration sets it.
 
 // Append only: a released migration never changes.
-constexpr std::array<std::string_view, 3> kMemoryMigrations = {R"(
+constexpr std::array<std::string_view, 4> kMemoryMigrations = {R"(
 PRAGMA application_id = 0x4C414D4D;
 
 CREATE TABLE memories (
@@ -73,6 +73,15 @@ CREATE INDEX summaries_by_time ON memories (time) WHERE kind = 'summary';
                                                                R"(
 -- Of a turn: the memories that it saved or was shown, as a JSON object by their ids.
 ALTER TABLE memories ADD COLUMN refs TEXT NOT NULL DEFAULT '';
+)",
+                                                               R"(
+CREATE TABLE word_tables (first_row INTEGER PRIMARY KEY, has_deleted_terms INTEGER NOT NULL DEFAULT 0);
+INSERT INTO word_tables VALUES (0, 1);
+
+-- The index of `refs`: each memory's id, with the conversations that have had to do with it.
+CREATE TABLE contacts (memory TEXT, conversation TEXT, PRIMARY KEY (memory, conversation)) WITHOUT ROWID;
+INSERT INTO contacts SELECT DISTINCT key, conversation FROM memories, json_each(refs) WHERE json_valid(refs);
+CREATE INDEX turns_without_refs ON memories (conversation) WHERE kind = 'turn' AND refs = '' AND turn != 0;
 )"};
 
 }  // namespace

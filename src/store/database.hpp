@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -71,6 +72,11 @@ class Database {
       throw;
     }
   }
+
+  /// Empties the log, and overwrites all that the file has left of deleted rows. `record` then runs in the
+  /// same transaction, and must change a row. False, with nothing done, if another program goes on reading
+  /// the file.
+  bool wipe_unused_space(const std::function<void()>& record);
 
  private:
   sqlite3_stmt* prepare(const std::string& sql);

@@ -114,9 +114,11 @@ void check_integrity(Database& store) {
   mark_and_refuse(main.text(2));
 }
 
-void throw_store_error(sqlite3* connection) {
+void throw_store_error(sqlite3* connection) { throw_store_error(connection, sqlite3_errcode(connection)); }
+
+void throw_store_error(sqlite3* connection, int code) {
   const std::string file = file_of(connection);
-  const int code = sqlite3_errcode(connection);
+  code &= 0xFF;  // The rest of an extended code only adds detail.
   if (has_moved(connection))
     refuse_store(file, "it was moved or deleted while in use. Start local-automata again.");
   if (code == SQLITE_CORRUPT) mark_and_refuse(file);

@@ -15,6 +15,8 @@ void check_integrity(Database& store);
 
 /// The connection's last failure, as an Error that names the file, the cause and the remedy.
 [[noreturn]] void throw_store_error(sqlite3* connection);
+/// The same for one that was met in the file itself, past the connection.
+[[noreturn]] void throw_store_error(sqlite3* connection, int code);
 [[noreturn]] void throw_unopened(const std::filesystem::path& file);
 
 /// Before the first query. Throws for damage that SQLite would ignore, or that an earlier query has met.

@@ -2,6 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include "config/files.hpp"
+#include "memory/search/word_index.hpp"
+#include "memory/search/word_tables.hpp"
+#include "model/random_text.hpp"
+#include "os/files.hpp"
 #include "support/scratch_home.hpp"
 
 namespace automata {
@@ -68,6 +73,47 @@ TEST_F(MemoryApi, ForgettingIsAllOrNothingAndCutsRepeats) {
   EXPECT_EQ(store.forget({id}).repeats, 1U);
   EXPECT_THROW(store.get(id), NotFound);
   EXPECT_THAT(texts(), ElementsAre("… and I like tea."));
+}
+
+TEST_F(MemoryApi, TheTablesOfALargeIndexAreSearchedAndScrubbedAsOne) {
+  memory::Store opened(settings);
+  const std::string id = store.add("The zeppelin is in hangar 9082").id;
+  for (const std::string turn : {"first", "second", "third"}) {
+    store.import_lines(R"({"text": "The zeppelin is in hangar 9082. The )" + turn +
+                           R"( tea.", "conversation": ")" + turn + "\"}",
+                       "turns");
+    opened.database().execute("UPDATE sqlite_sequence SET seq = seq + 70000");  // As if that many had come.
+  }
+  store.add("The last tea.");
+  ASSERT_EQ(memory::word_tables(opened.database()).size(), 3U);
+  EXPECT_EQ(texts({.text = "tea"}).size(), 4U);
+  EXPECT_EQ(texts({.text = "zeppel", .kind = Memory::Kind::turn}).size(), 3U);
+  EXPECT_THAT(texts({.text = "tea", .kind = Memory::Kind::fact}), ElementsAre("The last tea."));
+
+  EXPECT_EQ(store.forget({id}).repeats, 3U);
+  EXPECT_THAT(texts({.text = "zeppelin"}), IsEmpty());
+  EXPECT_THAT(texts({.text = "second"}), ElementsAre("…. The second tea."));
+  for (const char* ending : {"", "-wal"}) {
+    const Fd file = open_for_reading(memory_store_path(settings.memory).string() + ending);
+    EXPECT_EQ(read_up_to(file.get(), 1 << 24).find("eppelin"), std::string::npos);
+  }
+}
+
+// Forgetting reads only the turns that the index gives it.
+TEST_F(MemoryApi, TheIndexFindsATextByEachOfItsContentWords) {
+  memory::Store opened(settings);
+  RandomText random(3);
+  for (int round = 0; round < 300; ++round) {
+    const std::string text =
+        "x " + random.join({"runn", "stud", "hous", "ties", "ing", "ies",  "ed", "s",  "e",  "y",      "É",
+                            "９",   "08",   " ",    " ",    "-",   "'",    "\"", "の", "は", "あおい", "です",
+                            "東",   "京都", "ｶﾞ",   "ター", "・",  "한국", "☕", "〒", "ß"});
+    const memory::Record fact = opened.add_fact(text, Taint::none);
+    for (const std::string& word : memory::content_words(memory::fold_for_search(text))) {
+      EXPECT_THAT(memory::rows_with_word(opened.database(), word, SIZE_MAX), testing::Contains(fact.row))
+          << word << " of " << text;
+    }
+  }
 }
 
 TEST_F(MemoryApi, ExportGivesBackWhatWasImported) {

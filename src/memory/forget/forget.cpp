@@ -88,6 +88,7 @@ void forget_turns_of(Store& store, const std::string& conversation) {
       }
     }
     store.database().execute("DELETE FROM recorded_turns WHERE conversation = ?", conversation);
+    store.database().execute("DELETE FROM contacts WHERE conversation = ?", conversation);
     if (erasure.carriers.empty()) return;
     Database conversations = open_store();
     erase_from_change_log(store, conversations, erasure);

@@ -88,6 +88,14 @@ bool Statement::is_enough(const std::function<bool(const std::string&)>& has) co
          (std::ranges::all_of(numbers_, has) && (found > numbers_.size() || found == words_.size()));
 }
 
+Words Statement::needed_of(Words ordered) const {
+  auto rest = ordered.begin();
+  const auto is_in_rest = [&](const std::string& word) { return std::count(rest, ordered.end(), word) > 0; };
+  while (is_enough(is_in_rest)) ++rest;
+  ordered.erase(rest, ordered.end());
+  return ordered;
+}
+
 bool Statement::may_be_in(std::string_view folded) const {
   return is_enough([&](const std::string& word) { return contains(folded, word); });
 }

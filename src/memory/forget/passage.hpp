@@ -50,6 +50,8 @@ class Statement {
   /// Those with three digits or more, such as a PIN. Years do not count.
   const Words& codes() const { return codes_; }
 
+  /// The first of its words, in the given order, of which a text that says the same must have one.
+  Words needed_of(Words ordered) const;
   /// A quick test on folded text. If it fails, cut_from() would find nothing.
   bool may_be_in(std::string_view folded) const;
   /// Cuts each shortest run of clauses that says the same.

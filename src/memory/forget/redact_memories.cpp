@@ -4,6 +4,7 @@
 
 #include "agent/history/stored_entries.hpp"
 #include "memory/forget/redactor.hpp"
+#include "memory/forget/suspects.hpp"
 #include "store/store.hpp"
 
 namespace automata::memory {
@@ -21,9 +22,9 @@ std::vector<std::span<const Record>> grouped_by_turn(std::span<const Record> row
   return turns;
 }
 
-std::vector<std::string> conversations_where(Store& store, const std::string& condition) {
-  Rows rows =
-      store.database().query("SELECT DISTINCT conversation FROM memories WHERE kind = 'turn'" + condition);
+std::vector<std::string> conversations_without_refs(Store& store) {
+  Rows rows = store.database().query(
+      fmt::format("SELECT DISTINCT conversation FROM memories WHERE {}", kWithoutRefs));
   std::vector<std::string> ids;
   while (rows.next()) ids.push_back(rows.text(0));
   return ids;
@@ -31,14 +32,15 @@ std::vector<std::string> conversations_where(Store& store, const std::string& co
 
 // An older version recorded none, but the conversation still has them.
 void fill_in_refs(Store& store, Database& conversations) {
-  for (const std::string& id : conversations_where(store, " AND refs = '' AND turn != 0")) {
+  for (const std::string& id : conversations_without_refs(store)) {
     const std::vector<Entry> entries = read_for_model(conversations, id);
     for (const std::span<const Entry> turn : turns_in(std::span(entries))) {
+      const std::string refs = encode_refs(refs_in(turn));
+      store.note_contacts(id, refs);
       store.database().execute(
           "UPDATE memories INDEXED BY memories_by_time SET refs = ? WHERE kind = 'turn' AND conversation = ?"
           " AND turn = ? AND refs = '' AND time BETWEEN ? AND ?",
-          encode_refs(refs_in(turn)), id, turn.front().id, memory_time(turn.front().time),
-          to_store_time(turn.back().time));
+          refs, id, turn.front().id, memory_time(turn.front().time), to_store_time(turn.back().time));
     }
   }
 }
@@ -49,10 +51,11 @@ class RepeatFinder {
 
   // A memory that repeats it may itself have been recalled, so this repeats until nothing new is found.
   std::map<std::int64_t, std::string> run() {
+    Suspects suspects(store_, erasure_);
     for (std::size_t known = 0; std::exchange(known, spread()) != spread();) {
-      for (const std::string& id : conversations_where(store_, "")) search_conversation(id);
+      for (const std::string& id : suspects.conversations()) search_conversation(id);
       const Redactor redactor(erasure_, {}, std::string(kCutMark));
-      for (const Record& summary : store_.select("WHERE kind = 'summary'"))
+      for (const Record& summary : suspects.summaries())
         add_repeat(summary, redactor.from_other(summary.text), Contact::in_view);
     }
     return std::move(texts_);

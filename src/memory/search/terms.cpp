@@ -1,8 +1,10 @@
 #include "memory/search/terms.hpp"
 
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
@@ -95,9 +97,11 @@ std::vector<QueryTerm> content_terms(const std::vector<Piece>& pieces) {
   return terms;
 }
 
+constexpr auto kEndings = std::to_array<std::string_view>({"ies", "ied", "ing", "es", "ed", "s", "e", "y"});
+
 std::string_view without_ending(std::string_view word) {
   constexpr std::size_t kMinStem = 3;
-  for (const std::string_view ending : {"ies", "ied", "ing", "es", "ed", "s", "e", "y"}) {
+  for (const std::string_view ending : kEndings) {
     if (word.ends_with(ending) && !word.ends_with("ss") && word.size() >= ending.size() + kMinStem)
       return word.substr(0, word.size() - ending.size());
   }
@@ -136,6 +140,19 @@ std::vector<std::string> content_words(std::string_view folded) {
   std::ranges::sort(words);
   words.erase(std::ranges::unique(words).begin(), words.end());
   return words;
+}
+
+// A term has only letters, digits and symbols, so it cannot end its quotes.
+std::string expression_for(std::string_view word) {
+  const std::vector<Piece> pieces = pieces_of(word);
+  std::vector<std::string> terms;
+  if (pieces.size() > 1) {
+    for (std::size_t at = 0; at + 1 < pieces.size(); ++at) terms.push_back(pair_at(pieces, at));
+    return fmt::format("\"{}\"", join(terms, "\" AND \""));
+  }
+  terms.emplace_back(word);
+  for (const std::string_view ending : kEndings) terms.push_back(std::string(word).append(ending));
+  return fmt::format("\"{}\"", join(terms, "\" OR \""));
 }
 
 std::string fold_for_search(std::string_view text) {

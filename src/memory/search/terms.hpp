@@ -23,6 +23,9 @@ IndexTerms index_terms(std::string_view text);
 /// English word without its ending, or a run of one Japanese script.
 std::vector<std::string> content_words(std::string_view folded);
 
+/// An FTS5 expression that matches the terms of every text that has this content word.
+std::string expression_for(std::string_view word);
+
 struct QueryTerm {
   std::string text;
   double weight = 1;  ///< The terms of one word add up to about 1.

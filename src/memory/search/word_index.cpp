@@ -6,6 +6,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "memory/search/word_tables.hpp"
+
 // FTS5 finds the memories that hold a term, and we do the ranking. Its own bm25() reads a row for each match,
 // which is too slow for a common word, and gives no weight to a word that half of a small store holds.
 namespace automata::memory {
@@ -28,6 +30,47 @@ struct WordKey {
   std::int64_t value = 0;
 };
 
+/// Reads the keys of the memories that match an FTS5 expression, downwards, from all the tables.
+class KeyReader {
+ public:
+  KeyReader(Database& database, std::optional<Kind> kind) : database_(database) {
+    const std::vector<WordTable> tables = word_tables(database);
+    if (kind != Kind::turn) {
+      parts_.push_back({query_of({}), WordKey::first_of(kind.value_or(Kind::summary)),
+                        WordKey::last_of(kind.value_or(Kind::fact))});
+    }
+    if (kind.value_or(Kind::turn) != Kind::turn) return;
+    for (const WordTable table : tables)
+      parts_.push_back({query_of(table), WordKey::first_of(Kind::turn), WordKey::last_of(Kind::turn)});
+  }
+
+  std::vector<std::int64_t> read(const std::string& expression, std::size_t limit) const {
+    std::vector<std::int64_t> keys;
+    for (const Part& part : parts_) {
+      if (keys.size() == limit) break;
+      Rows rows = database_.query(part.query, expression, part.first_key, part.last_key);
+      while (keys.size() < limit && rows.next()) keys.push_back(rows.integer(0));
+    }
+    return keys;
+  }
+
+ private:
+  struct Part {
+    std::string query;
+    std::int64_t first_key = 0;
+    std::int64_t last_key = 0;
+  };
+
+  static std::string query_of(WordTable table) {
+    return fmt::format(
+        "SELECT rowid FROM {0} WHERE {0} MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC",
+        table.name());
+  }
+
+  Database& database_;
+  std::vector<Part> parts_;
+};
+
 struct Posting {
   std::int64_t key = 0;
   double weight = 0;
@@ -35,10 +78,7 @@ struct Posting {
 
 class Ranking {
  public:
-  Ranking(Database& database, std::optional<Kind> kind)
-      : database_(database),
-        first_key_(WordKey::first_of(kind.value_or(Kind::turn))),
-        last_key_(WordKey::last_of(kind.value_or(Kind::fact))) {
+  Ranking(Database& database, std::optional<Kind> kind) : keys_(database, kind) {
     Rows totals =
         database.query("SELECT indexed_memories, indexed_terms, (SELECT max(row) FROM memories) FROM state");
     totals.next();
@@ -84,12 +124,9 @@ class Ranking {
 
  private:
   std::int64_t read(const std::string& expression, std::int64_t limit) {
-    Rows rows = database_.query(
-        "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC",
-        expression, first_key_, last_key_);
-    std::int64_t count = 0;
-    for (; count < limit && rows.next(); ++count) postings_.push_back({rows.integer(0)});
-    return count;
+    const std::vector<std::int64_t> keys = keys_.read(expression, limit);
+    for (const std::int64_t key : keys) postings_.push_back({key});
+    return std::ssize(keys);
   }
 
   // A few memories say little about which words are common, so they count as part of a larger store.
@@ -112,9 +149,7 @@ class Ranking {
             matched >= kMinMatchedWeight && matched * discount >= needed};
   }
 
-  Database& database_;
-  std::int64_t first_key_;
-  std::int64_t last_key_;
+  KeyReader keys_;
   double memories_ = 1;
   double mean_length_ = 1;
   std::int64_t last_row_ = 0;
@@ -137,7 +172,8 @@ void index_words(Database& database, const Record& memory) {
   const IndexTerms terms = index_terms(has_name ? memory.speaker + " " + memory.text : memory.text);
   const std::int64_t length = std::min<std::int64_t>(terms.count, WordKey::kMaxLength);
   const std::int64_t key = WordKey::first_of(memory.kind) + (memory.row << WordKey::kRowShift) + length;
-  database.execute("INSERT INTO words (rowid, terms) VALUES (?, ?)", key, terms.text);
+  const WordTable table = word_table_of(database, memory.kind, memory.row);
+  database.execute(fmt::format("INSERT INTO {} (rowid, terms) VALUES (?, ?)", table.name()), key, terms.text);
   database.execute("UPDATE memories SET word_key = ? WHERE row = ?", key, memory.row);
   database.execute(
       "UPDATE state SET indexed_memories = indexed_memories + 1, indexed_terms = indexed_terms + ? WHERE "
@@ -147,11 +183,19 @@ void index_words(Database& database, const Record& memory) {
 
 void unindex_words(Database& database, std::int64_t row) {
   const WordKey key{number_from(database, "SELECT word_key FROM memories WHERE row = ?", row)};
-  database.execute("DELETE FROM words WHERE rowid = ?", key.value);
+  const WordTable table = word_table_of(database, key.kind(), row);
+  database.execute(fmt::format("DELETE FROM {} WHERE rowid = ?", table.name()), key.value);
+  note_deleted_terms(database, table);
   database.execute(
       "UPDATE state SET indexed_memories = indexed_memories - 1, indexed_terms = indexed_terms - ? WHERE "
       "rowid = 1",
       key.length());
+}
+
+std::vector<std::int64_t> rows_with_word(Database& database, std::string_view word, std::size_t limit) {
+  std::vector<std::int64_t> rows = KeyReader(database, std::nullopt).read(expression_for(word), limit);
+  for (std::int64_t& row : rows) row = WordKey{row}.row();
+  return rows;
 }
 
 std::vector<Match> match_words(Database& database, std::vector<QueryTerm> terms, std::optional<Kind> kind,

@@ -219,6 +219,8 @@ def test_the_same_id_in_another_memory_file_is_another_memory(memory, server):
 
 def test_a_turn_that_an_older_version_recorded_is_traced_through_its_conversation(memory):
     id = tell(memory, *FACTS["other words"][:3])
+    for later in ("TABLE word_tables", "TABLE contacts", "INDEX turns_without_refs"):
+        sql(memory.store, f"DROP {later}")
     sql(memory.store, "ALTER TABLE memories DROP COLUMN refs")
     sql(memory.store, "PRAGMA user_version = 2")
     memory.run("forget", id)
