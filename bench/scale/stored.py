@@ -19,22 +19,22 @@ NEEDLE = "zeppelin"
 
 
 def steps(user: User, size: int) -> dict[str, Job]:
-    """Writes and reads by turns. The history is summarised whenever it fills the window."""
+    """Writes and reads by turns, in files that no parser checks. A full window is summarised."""
     user.configure(max_steps=size + 1)
     text = "".join(f"value_{line} = {line}\n" for line in range(20))
 
     def turn(window: int) -> Cost:
         user.server.routes = llama_routes(window)
         calls = (
-            call("read_file", path=f"{step - 1}.py")
+            call("read_file", path=f"{step - 1}.txt")
             if step % 2
-            else call("write_file", path=f"{step}.py", content=text)
+            else call("write_file", path=f"{step}.txt", content=text)
             for step in range(size)
         )
         user.server.otherwise = lambda body: (
             say("A summary.") if body.get("tool_choice") == "none" else next(calls, say("Done."))
         )
-        cost = task(user, [], expect=f"read_file {size // 2 * 2 - 2}.py")
+        cost = task(user, [], expect=f"read_file {size // 2 * 2 - 2}.txt")
         for file in user.directory.iterdir():
             file.unlink()
         return cost

@@ -20,6 +20,8 @@ struct ToolCall {
   std::string name;
   Json arguments = Json::object();
   Fault fault = Fault::none;
+
+  bool operator==(const ToolCall&) const = default;
 };
 
 struct Message {

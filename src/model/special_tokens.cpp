@@ -100,7 +100,7 @@ class RestoredStream {
 using Respell = std::function<std::string(std::string_view)>;
 
 void respell_strings(Json& value, const Respell& respell) {
-  if (value.is_string()) value = respell(value.get_ref<const std::string&>());
+  if (auto* text = value.get_ptr<std::string*>()) *text = respell(*text);
   if (!value.is_structured()) return;
   for (Json& item : value) respell_strings(item, respell);
 }

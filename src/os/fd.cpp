@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,9 +53,14 @@ std::string read_some(int descriptor, std::size_t max_bytes) {
 }
 
 std::string read_up_to(int descriptor, std::size_t max_bytes) {
+  constexpr std::size_t kMaxPiece = 256 << 10;
   std::string bytes;
+  struct stat file{};
+  // A string that grows holds its bytes twice for a moment.
+  if (::fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
+    bytes.reserve(std::min<std::size_t>(file.st_size, max_bytes));
   while (bytes.size() < max_bytes) {
-    const std::size_t growing = std::max<std::size_t>(bytes.size(), 4096);
+    const std::size_t growing = std::clamp<std::size_t>(bytes.size(), 4096, kMaxPiece);
     const std::string piece = read_some(descriptor, std::min(max_bytes - bytes.size(), growing));
     if (piece.empty()) break;
     bytes += piece;

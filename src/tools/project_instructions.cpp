@@ -30,7 +30,11 @@ std::string deeper_instructions(const Turn& turn, const std::vector<entry::Resul
          above = above.parent_path())
       directories.insert(above.lexically_relative(turn.workspace.root()));
   };
-  for (const std::string& path : turn.workspace.seen().paths()) add(fs::path(path).parent_path());
+  std::string last;
+  for (const std::string& path : turn.workspace.seen().paths()) {
+    std::string directory = path.substr(0, path.rfind('/') + 1);
+    if (directory != last) add(last = std::move(directory));  // Most files lie beside the one before.
+  }
   for (const entry::Result& result : results) {
     if (result.ok && result.kind == Tool::Kind::search) add(result.subject);
     if (result.wrote_a_file()) add(fs::path(result.subject).parent_path());

@@ -16,6 +16,10 @@ ServerInfo serving(const char* model, const Dialect& dialect = dialect::kVllm) {
   return {.dialect = dialect, .model = model};
 }
 
+Json wire_messages(const Request& request, const ServerInfo& server) {
+  return Json::parse(MessageWriter().write(request, server));
+}
+
 TEST(Family, IsKnownByNameWhereNoTemplateIsShown) {
   const std::pair<const char*, const char*> cases[] = {
       {"mlx-community/Qwen3.5-9B-4bit", "Qwen3.5"},
@@ -91,6 +95,26 @@ TEST(WireMessages, AnUnknownModelGetsThemAsTheyAre) {
   EXPECT_EQ(messages[2]["reasoning"], "Both.\n");
 }
 
+TEST(WireMessages, AWriterThatHasWrittenOthersWritesTheSame) {
+  using Change = void (*)(Request&);
+  MessageWriter writer;
+  Request request = two_turns(true);
+  for (const Change change : std::initializer_list<Change>{
+           [](Request&) {}, [](Request& next) { next.messages[0].text += "!"; },
+           [](Request& next) { next.messages[1].reasoning += "!"; },
+           [](Request& next) { next.messages[1].calls[0].arguments["more"] = 1; },
+           [](Request& next) { next.messages[2].call_id += "!"; },
+           [](Request& next) { next.messages[0].images = {{.bytes = std::make_shared<std::string>("PNG")}}; },
+           [](Request& next) { next.messages[0].images.clear(); },
+           [](Request& next) { next.messages[0].role = Message::Role::assistant; },
+           [](Request& next) { next.messages.erase(next.messages.begin()); }}) {
+    change(request);
+    EXPECT_EQ(writer.write(request, serving("mine")), MessageWriter().write(request, serving("mine")));
+  }
+  const ServerInfo other = serving("mine", dialect::kLlamaCpp);
+  EXPECT_EQ(writer.write(request, other), MessageWriter().write(request, other));
+}
+
 TEST(WireMessages, QwenKeepsEarlierThoughtsInTheTextUnlessItsTemplateCanBeToldTo) {
   for (const ServerInfo& server :
        {serving("qwen3.5", dialect::kMlxLm), serving("qwen3.6", dialect::kMlxVlm)}) {
@@ -133,16 +157,17 @@ TEST(WireMessages, CallsStandInTheTextForATemplateThatLeavesThemOut) {
 
 TEST(RequestBody, AFamilyThatIsSwitchedByEffortGetsThatOnEveryServer) {
   for (const Dialect& each : {dialect::kLlamaCpp, dialect::kOllama, dialect::kVllm, dialect::kMlxVlm}) {
-    EXPECT_EQ(request_body(two_turns(false), {}, serving("gpt-oss", each), {})["reasoning_effort"], "low");
-    EXPECT_EQ(request_body(two_turns(true), {}, serving("gpt-oss", each), {})["reasoning_effort"], "medium");
+    EXPECT_EQ(request_fields(two_turns(false), {}, serving("gpt-oss", each), {})["reasoning_effort"], "low");
+    EXPECT_EQ(request_fields(two_turns(true), {}, serving("gpt-oss", each), {})["reasoning_effort"],
+              "medium");
   }
-  const Json body = request_body(two_turns(false), {}, serving("gpt-oss", dialect::kMlxLm), {});
+  const Json body = request_fields(two_turns(false), {}, serving("gpt-oss", dialect::kMlxLm), {});
   EXPECT_EQ(body["chat_template_kwargs"]["reasoning_effort"], "low");
 }
 
 TEST(RequestBody, ATemplateThatIsNotShownIsToldToKeepThoughtsInItsFamilysWord) {
   const auto arguments = [](const char* model) {
-    return request_body(two_turns(true), {}, serving(model, dialect::kMlxLm), {})["chat_template_kwargs"];
+    return request_fields(two_turns(true), {}, serving(model, dialect::kMlxLm), {})["chat_template_kwargs"];
   };
   EXPECT_EQ(arguments("qwen3.6"), Json({{"enable_thinking", true}, {"preserve_thinking", true}}));
   EXPECT_EQ(arguments("glm-4.7"), Json({{"enable_thinking", true}, {"clear_thinking", false}}));

@@ -188,6 +188,12 @@ Request ContextKeeper::request() const {
 int ContextKeeper::image_budget() const { return std::min(budget() / 2, 12 * kMaxImageTokens); }
 
 int ContextKeeper::images_left_out(std::span<const Entry> entries) const {
+  const auto has_images = [](const Entry& item) {
+    const auto* asked = item.as<entry::Prompt>();
+    const auto* result = item.as<entry::Result>();
+    return (asked != nullptr && !asked->images.empty()) || (result != nullptr && !result->images.empty());
+  };
+  if (std::ranges::none_of(entries, has_images)) return 0;
   std::vector<Message> messages = messages_of(entries);
   return image_policy_.leave_out_images(messages, image_budget());
 }

@@ -15,6 +15,14 @@ namespace {
 
 enum class NameState { free, same_content, taken };
 
+bool holds(const Fd& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const std::string piece = read_some(file.get(), std::size_t{64} << 10);
+    if (piece.empty() || !consume(bytes, piece)) return false;
+  }
+  return true;
+}
+
 NameState state_of_name(const Workspace& workspace, const std::string& name, const std::string& bytes) {
   try {
     const Location place = workspace.locate(name, Workspace::Intent::read);
@@ -24,7 +32,7 @@ NameState state_of_name(const Workspace& workspace, const std::string& name, con
       return is_plain ? NameState::free : NameState::taken;
     }
     const Fd file = place.status->size == std::ssize(bytes) ? place.directory.open_file(place.name) : Fd();
-    return file && read_up_to(file.get(), bytes.size()) == bytes ? NameState::same_content : NameState::taken;
+    return file && holds(file, bytes) ? NameState::same_content : NameState::taken;
   } catch (const Error&) {
     return NameState::taken;
   }

@@ -5,6 +5,7 @@
 #include "automata/settings.hpp"
 #include "model/client/probe.hpp"
 #include "model/client/request_body.hpp"
+#include "model/client/wire_messages.hpp"
 #include "model/model.hpp"
 #include "net/http_client.hpp"
 
@@ -37,6 +38,7 @@ class ChatClient {
   ServerInfo server_;
   HttpClient http_;
   WireOptions wire_;
+  MessageWriter messages_;
 };
 
 }  // namespace automata

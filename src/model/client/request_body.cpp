@@ -4,11 +4,11 @@
 #include <array>
 #include <utility>
 
+#include "base/json.hpp"
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "model/client/family.hpp"
 #include "model/client/sampling.hpp"
-#include "model/client/wire_messages.hpp"
 
 namespace automata {
 namespace {
@@ -47,19 +47,10 @@ void add_thinking_switch(Json& body, const Request& request, const ServerInfo& s
 
 }  // namespace
 
-Json request_body(const Request& request, const Settings& settings, const ServerInfo& server,
-                  const WireOptions& options) {
+Json request_fields(const Request& request, const Settings& settings, const ServerInfo& server,
+                    const WireOptions& options) {
   Json body = Json::object();
   if (!server.model.empty()) body["model"] = server.model;
-  for (const ToolSpec& tool : request.tools) {
-    body["tools"].push_back(
-        {{"type", "function"},
-         {"function",
-          {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.parameters}}}});
-  }
-  Json messages = wire_messages(request, server);
-  // An ordered object copies its members whenever it grows, so the large one is filled in last.
-  body["messages"] = nullptr;
   body.update(sampling_fields(request, settings, server));
   body["max_tokens"] = request.max_tokens;
   body["stream"] = options.stream;
@@ -68,8 +59,6 @@ Json request_body(const Request& request, const Settings& settings, const Server
   if (!request.tools.empty() && !request.allow_calls) body["tool_choice"] = "none";
   if (options.switch_thinking) add_thinking_switch(body, request, server);
   if (request.has_thought_closed) {
-    // The server writes a blank thought in the model's own tags. It would ignore an empty message.
-    messages.push_back({{"role", "assistant"}, {"content", ""}, {"reasoning_content", "\n"}});
     body["continue_final_message"] = "content";
     body["add_generation_prompt"] = false;
   } else if (server.dialect.llama_fields &&
@@ -83,7 +72,21 @@ Json request_body(const Request& request, const Settings& settings, const Server
     body["response_format"] = {{"type", "json_schema"},
                                {"json_schema", {{"name", "step"}, {"schema", request.schema}}}};
   }
-  body["messages"] = std::move(messages);
+  // An ordered object copies its members whenever it grows, so the large one is added last.
+  for (const ToolSpec& tool : request.tools) {
+    body["tools"].push_back(
+        {{"type", "function"},
+         {"function",
+          {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.parameters}}}});
+  }
+  return body;
+}
+
+std::string request_body(const Json& fields, std::string_view messages) {
+  std::string body = dump(fields);
+  body.back() = ',';
+  body.reserve(body.size() + messages.size() + 16);
+  body.append(R"("messages":)").append(messages).push_back('}');
   return body;
 }
 

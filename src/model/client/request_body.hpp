@@ -12,9 +12,12 @@ struct WireOptions {
   bool switch_thinking = true;
 };
 
-/// The body of a chat completion. What grows comes last, so a request's bytes begin as the last one's did.
-Json request_body(const Request& request, const Settings& settings, const ServerInfo& server,
-                  const WireOptions& options);
+/// The body of a chat completion, but for its messages.
+Json request_fields(const Request& request, const Settings& settings, const ServerInfo& server,
+                    const WireOptions& options);
+
+/// `messages` is JSON. It comes last, since it is what grows.
+std::string request_body(const Json& fields, std::string_view messages);
 
 /// How many tokens of a reply may go to thinking.
 int thinking_budget(const Request& request);

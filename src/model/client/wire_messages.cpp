@@ -132,17 +132,40 @@ Json wire_message(const Message& message, const std::string& reasoning_field) {
   return wire;
 }
 
+bool has_same_form(const Message& left, const Message& right) {
+  return left.role == right.role && left.text == right.text && left.reasoning == right.reasoning &&
+         left.call_id == right.call_id && left.calls == right.calls;
+}
+
 }  // namespace
 
-Json wire_messages(const Request& request, const ServerInfo& server) {
+std::string MessageWriter::write(const Request& request, const ServerInfo& server) {
   const Family& family = family_of(server);
   // The other servers rename the field for the template themselves.
   const bool is_passed_on = server.dialect.name == dialect::kMlxLm.name && !family.thinking.field.empty();
-  const std::string reasoning_field(is_passed_on ? family.thinking.field : server.dialect.reasoning_field);
-  Json messages = Json::array({{{"role", "system"}, {"content", request.system}}});
-  for (const Message& message : fitted_to_template(request, server, family))
-    messages.push_back(wire_message(message, reasoning_field));
-  return messages;
+  const std::string_view field = is_passed_on ? family.thinking.field : server.dialect.reasoning_field;
+  if (std::exchange(reasoning_field_, field) != field) last_.clear();
+  std::vector<Message> messages = fitted_to_template(request, server, family);
+  last_.resize(messages.size());
+  std::string json = "[" + dump({{"role", "system"}, {"content", request.system}});
+  for (std::size_t at = 0; at < messages.size(); ++at) {
+    constexpr std::size_t kMaxKeptBytes = 64 << 10;
+    Message& message = messages[at];
+    Written& kept = last_[at];
+    json += ',';
+    if (!message.images.empty() || message.text.size() > kMaxKeptBytes) {
+      json += dump(wire_message(message, reasoning_field_));
+      continue;
+    }
+    if (kept.json.empty() || !has_same_form(message, kept.message)) {
+      kept.json = dump(wire_message(message, reasoning_field_));
+      kept.message = std::move(message);
+    }
+    json += kept.json;
+  }
+  // The server writes a blank thought in the model's own tags. It would ignore an empty message.
+  if (request.has_thought_closed) json += R"(,{"role":"assistant","content":"","reasoning_content":"\n"})";
+  return json += ']';
 }
 
 }  // namespace automata
