@@ -46,26 +46,27 @@ bool IndexedBlob::describes(const FileStatus& status) const {
          status.modified_ns == modified_ns && status.changed_ns == changed_ns;
 }
 
+void take_indexed_files(std::string& pending, const std::function<void(const IndexedBlob&)>& on_blob) {
+  std::string_view rest = pending;
+  while (true) {
+    const std::size_t zero = rest.find('\0');
+    const std::size_t end = rest.find('\n', rest.find("\tflags: ", zero));
+    if (end == std::string_view::npos) break;
+    if (const auto blob = parse_index_entry(rest.substr(0, zero), rest.substr(zero + 1, end - zero)))
+      on_blob(*blob);
+    rest.remove_prefix(end + 1);
+  }
+  pending.erase(0, pending.size() - rest.size());
+}
+
 void list_indexed_files(const Git& git, const std::filesystem::path& top, const std::stop_token& stop,
                         const std::function<void(const IndexedBlob&)>& on_blob) {
-  constexpr std::size_t kNone = std::string_view::npos;
   const GitCall call{
       .directory = top,
       .arguments = {"ls-files", "--stage", "--debug", "-z", "--", ":(attr:!filter !working-tree-encoding)"},
       .stop = stop};
   std::string pending;
-  git.stream(call, [&](std::string_view piece) {
-    std::string_view rest = pending += piece;
-    while (true) {
-      const std::size_t zero = rest.find('\0');
-      const std::size_t end = rest.find('\n', rest.find("\tflags: ", zero));
-      if (end == kNone) break;
-      if (const auto blob = parse_index_entry(rest.substr(0, zero), rest.substr(zero + 1, end - zero)))
-        on_blob(*blob);
-      rest.remove_prefix(end + 1);
-    }
-    pending.erase(0, pending.size() - rest.size());
-  });
+  git.stream(call, [&](std::string_view piece) { take_indexed_files(pending += piece, on_blob); });
 }
 
 }  // namespace automata

@@ -20,6 +20,9 @@ struct IndexedBlob {
   bool describes(const FileStatus& status) const;
 };
 
+/// Takes the whole entries off the front of what `git ls-files --stage --debug -z` has printed.
+void take_indexed_files(std::string& pending, const std::function<void(const IndexedBlob&)>& on_blob);
+
 /// Reports the regular files in the index, but not those with a filter or an encoding, whose blobs have other
 /// bytes. `top` is the work tree's: further down, git before 2.42 looks up the attributes of the wrong paths.
 void list_indexed_files(const Git& git, const std::filesystem::path& top, const std::stop_token& stop,

@@ -1,5 +1,6 @@
 # A libFuzzer program for each target. Instrumented code is slow to compile, so they get only the files that they need.
-set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing images calendars documents texts)
+set(fuzz_targets streams call_recovery json_repair times edge_messages mcp_framing images calendars documents texts
+  git_files peers events)
 
 add_library(automata-fuzzed STATIC ${prompt_source})
 
@@ -17,18 +18,21 @@ automata_fuzzed(src/base crypto json key_words plain_command prompts shell_words
 automata_fuzzed(src/os charset_detector clock environment fd file_text files open_directory packages process
   process_tree shared_library transcoder)
 automata_fuzzed(src/net event_stream url)
-automata_fuzzed(src/config names)
+automata_fuzzed(src/config front_matter grants names)
 automata_fuzzed(src/media codecs file_kind images notebook number_format package pixels prose readable_text workbook)
 automata_fuzzed(src/model call_assembler call_syntax described_calls gemma_arguments grammar_mode json_repair model
   python_literal recovery reply_assembler response_reader schema_mode server_errors step_grammar step_text text_form thoughts)
-automata_fuzzed(src/mcp conform connection header_params log_tail mailbox message plain_schema remote_tool shape
+automata_fuzzed(src/mcp challenge conform connection header_params log_tail mailbox message plain_schema remote_tool shape
   stdio_transport tools transport)
 automata_fuzzed(src/assistant agreement clock_words date_words find_day kana locale readings relative_words repeat
   rule_words time_phrase weekday_words when zone zone_words)
-automata_fuzzed(src/assistant/calendar component)
+automata_fuzzed(src/assistant/calendar component libical multistatus occurrences recurrence zones)
 automata_fuzzed(src/aids test_output)
-automata_fuzzed(src/workspace credentials generated outline secret_values)
-automata_fuzzed(src/front/messengers parts)
+automata_fuzzed(src/workspace credentials generated git_settings outline secret_values)
+automata_fuzzed(src/undo held_directory indexed_files refs)
+automata_fuzzed(src/tools git_command)
+automata_fuzzed(src/front/acp prompt_blocks)
+automata_fuzzed(src/front/messengers discord_format matrix_format parts typed_command)
 automata_fuzzed(src/api version)
 automata_fuzzed(src/front/edge message)
 automata_fuzzed(tests/fuzz ${fuzz_targets})
@@ -38,10 +42,12 @@ target_compile_definitions(automata-fuzzed PRIVATE AUTOMATA_VERSION="${PROJECT_V
 target_include_directories(automata-fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(automata-fuzzed PRIVATE
   nlohmann_json::nlohmann_json CURL::libcurl OpenSSL::Crypto cctz::cctz stb::headers PkgConfig::exif JPEG::JPEG
-  Iconv::Iconv Boost::headers)
-target_include_directories(automata-fuzzed SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS} ${zip_INCLUDE_DIRS} ${icui18n_INCLUDE_DIRS})
-target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link)
-target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer)
+  Iconv::Iconv Boost::headers yaml-cpp::yaml-cpp)
+target_include_directories(automata-fuzzed SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS} ${ical_INCLUDE_DIRS} ${zip_INCLUDE_DIRS}
+  ${icui18n_INCLUDE_DIRS})
+target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link -ffunction-sections)
+# What no target calls is dropped, and with it the need for whatever that calls.
+target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer $<IF:$<BOOL:${APPLE}>,LINKER:-dead_strip,LINKER:--gc-sections>)
 
 add_custom_target(fuzzers)
 foreach(name IN LISTS fuzz_targets)

@@ -31,6 +31,9 @@ TEST(FuzzSeeds, Images) { expect_seeds_pass("images", images); }
 TEST(FuzzSeeds, Calendars) { expect_seeds_pass("calendars", calendars); }
 TEST(FuzzSeeds, Documents) { expect_seeds_pass("documents", documents); }
 TEST(FuzzSeeds, Texts) { expect_seeds_pass("texts", texts); }
+TEST(FuzzSeeds, GitFiles) { expect_seeds_pass("git_files", git_files); }
+TEST(FuzzSeeds, Peers) { expect_seeds_pass("peers", peers); }
+TEST(FuzzSeeds, Events) { expect_seeds_pass("events", events); }
 
 }  // namespace
 }  // namespace automata::fuzz

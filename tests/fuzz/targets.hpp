@@ -22,6 +22,9 @@ void images(std::string_view input);
 void calendars(std::string_view input);
 void documents(std::string_view input);
 void texts(std::string_view input);
+void git_files(std::string_view input);
+void peers(std::string_view input);
+void events(std::string_view input);
 
 /// What this throws is no Error, so that nothing takes it for a parser's refusal.
 inline void require(bool holds, const char* property) {
