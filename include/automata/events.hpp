@@ -150,6 +150,7 @@ struct ToolFinished {
   std::string summary;              ///< One short line for the user; after a failure, the cause.
   std::string diff;                 ///< Unified hunks, without file headers, if a file was written.
   std::vector<FileChange> changes;  ///< What this call did to the files.
+  bool is_declined = false;         ///< The user said no to it.
 };
 
 /// The model's whole checklist, each time that it changes.

@@ -87,7 +87,7 @@ void fields(auto& io, Is<event::ToolStarted> auto& x) {
 void fields(auto& io, Is<event::ToolOutput> auto& x) { io.type("tool_output")("id", x.id)("text", x.text); }
 void fields(auto& io, Is<event::ToolFinished> auto& x) {
   io.type("tool_finished")("id", x.id)("name", x.name)("ok", x.ok)("result", x.result);
-  io("summary", x.summary)("diff", x.diff)("changes", x.changes);
+  io("summary", x.summary)("diff", x.diff)("changes", x.changes)("is_declined", x.is_declined);
 }
 void fields(auto& io, Is<event::Plan> auto& x) { io.type("plan")("items", x.items); }
 void fields(auto& io, Is<event::Steered> auto& x) { io.type("steered")("text", x.text); }

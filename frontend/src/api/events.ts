@@ -54,6 +54,7 @@ export interface CallResult {
   ok: boolean;
   result: string;
   summary: string;
+  is_declined: boolean;
   diff: string;
   changes: Change[];
 }

@@ -40,7 +40,7 @@ const ICONS = new Map<string, IconName>([
 const JOB_LINKS = /(?<=^job \d+) http:.*/;
 
 /** Its result is then advice for the model. */
-const wasDeclined = ({ end }: Call) => end?.summary === "You declined this";
+const wasDeclined = ({ end }: Call) => end?.is_declined === true;
 
 function Title({ name, subject, isCheck }: { name: string; subject: string; isCheck?: boolean }) {
   const verb = isCheck ? t.check : Object.entries(t.tools).find(([tool]) => tool === name)?.[1];

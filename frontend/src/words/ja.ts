@@ -12,7 +12,6 @@ const SUMMARIES: [RegExp, string][] = [
   [/^interrupted$/, "中断"],
   [/^job (\d+)$/, "ジョブ $1"],
   [/^ended at once$/, "すぐに終了"],
-  [/^You declined this$/, "あなたが許可しませんでした"],
   [/^too much output$/, "出力が多すぎます"],
   [/^no answer$/, "回答なし"],
 ];

@@ -71,7 +71,9 @@ struct Result {
   Json details;
 
   bool wrote_a_file() const { return ok && kind == Tool::Kind::write; }
-  event::ToolFinished as_event() const { return {call_id, tool, ok, text, summary, diff, changes}; }
+  event::ToolFinished as_event() const {
+    return {call_id, tool, ok, text, summary, diff, changes, summary == kDeclined};
+  }
 };
 
 /// A call that the runtime made, which the model is not shown.

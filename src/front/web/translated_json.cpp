@@ -9,6 +9,7 @@ namespace {
 
 bool holds_messages(const Json& object, const std::string& key) {
   if (key == "text") return member(object, "type") == "notice";
+  if (key == "summary") return member(object, "type") == "tool_finished" && member(object, "ok") == false;
   if (key == "details") return is_among(text_at(object, "kind"), "trust download unsandboxed");
   return is_among(key, "error reason cause warning warnings");
 }

@@ -9,8 +9,10 @@
 #include "base/prompts.hpp"
 #include "base/text.hpp"
 #include "base/unicode.hpp"
+#include "media/document.hpp"
 #include "media/file_kind.hpp"
 #include "os/clock.hpp"
+#include "tools/files/read_media.hpp"
 #include "tools/files/shown_file.hpp"
 #include "tools/files/text_files.hpp"
 
@@ -52,13 +54,16 @@ std::string matching_line(const std::string& path, const MatchPosition& position
   const bool goes_on = std::ssize(text) > kShown;
   if (skipped > 0 && !text.empty()) text = utf8_tail(text, text.size() - 1);
   if (goes_on) text = text.substr(0, whole_characters(text));
-  return fmt::format("{}:{}:{}{}{}", path, position.line, skipped > 0 ? "..." : "",
-                     escape_strays(as_plain_lines(text)), goes_on ? "..." : "");
+  return fmt::format("{}:{}{}:{}{}{}", path, position.is_page ? "page " : "", position.line,
+                     skipped > 0 ? "..." : "", escape_strays(as_plain_lines(text)), goes_on ? "..." : "");
 }
 
 ConvertedSearch::ConvertedSearch(Workspace& workspace, ReadAccess& access, const Location& scope,
                                  std::vector<std::string> filters, const ToolContext& context)
-    : workspace_(workspace), access_(access), context_(context) {
+    : workspace_(workspace),
+      access_(access),
+      context_(context),
+      is_aimed_(!filters.empty() || !scope.is(FileStatus::Kind::directory)) {
   filters.insert(filters.end(),
                  {"--files-with-matches", "--sort=none", "--encoding=none", "--binary", "--no-mmap"});
   for (const char* sign : kSignsOfOtherText) filters.push_back(fmt::format("--regexp={}", sign));
@@ -81,36 +86,57 @@ ConvertedSearch::ConvertedSearch(Workspace& workspace, ReadAccess& access, const
 
 void ConvertedSearch::search(const std::vector<std::string>& options, HitList& hits) {
   constexpr std::size_t kBatchBytes = std::size_t{8} << 20;
-  constexpr Seconds kTimeout{60};
-  const Stopwatch running;
-  for (const std::string& path : paths_) {
-    if (context_.stop.stop_requested()) throw Cancelled();
-    if (hits.is_full) return;
-    if (running.elapsed() > kTimeout) {
-      unread_.push_back(path);
-      continue;
+  const auto add_each = [&](const auto& paths, auto add, Seconds timeout) {
+    const Stopwatch running;
+    for (const std::string& path : paths) {
+      if (context_.stop.stop_requested()) throw Cancelled();
+      if (hits.is_full) return;
+      try {
+        if (running.elapsed() > timeout) {
+          unread_.push_back(path);
+        } else {
+          std::invoke(add, this, access_.locate(path));
+        }
+      } catch (const Error&) {
+        if (context_.stop.stop_requested()) throw;
+        unread_.push_back(path);
+      }
+      if (batch_.size() > kBatchBytes) search_batch(options, hits);
     }
-    add_to_batch(path);
-    if (batch_.size() > kBatchBytes) search_batch(options, hits);
-  }
-  search_batch(options, hits);
+    search_batch(options, hits);
+  };
+  constexpr Seconds kTimeout{60};
+  add_each(paths_, &ConvertedSearch::add_file, kTimeout);
+  // Each takes a process, and a shelf of papers must not slow every search of the code beside it.
+  add_each(pdfs_, &ConvertedSearch::add_pdf, is_aimed_ ? kTimeout : Seconds(2));
 }
 
-void ConvertedSearch::add_to_batch(const std::string& path) try {
-  const Location place = access_.locate(path);
+void ConvertedSearch::add_file(const Location& place) {
   const Fd file = open_regular(place);
-  if (is_binary_file(file, path)) return binary_.push_back(path);
+  if (is_binary_file(file, place.path)) return binary_.push_back(place.path);
   if (kind_of(read_at(file, 0, kSignatureBytes)).family == FileKind::Family::pdf)
-    return unread_.push_back(path);
+    return pdfs_.push_back(place.path);
   const ShownFile shown(workspace_, place, context_.stop);
   const std::string text = shown.read(0, shown.converted() ? std::string::npos : place.status->size);
-  members_.push_back({path, std::ssize(batch_), batch_lines_});
+  members_.push_back({place.path, std::ssize(batch_), batch_lines_});
+  append(text);
+}
+
+void ConvertedSearch::add_pdf(const Location& place) {
+  const PdfText pdf = read_pdf(read_media_file(place, open_regular(place)), place.path,
+                               workspace_.writable_directories(), context_.stop);
+  members_.push_back({place.path, std::ssize(batch_), batch_lines_});
+  for (const std::string& page : pdf.pages) {
+    members_.back().page_offsets.push_back(std::ssize(batch_));
+    append(workspace_.secrets().mask_output(page, place.path));  // So that a hit confirms no guess.
+  }
+}
+
+void ConvertedSearch::append(std::string_view text) {
+  const std::ptrdiff_t begin = std::ssize(batch_);
   batch_ += text;
   if (!text.empty() && !text.ends_with('\n')) batch_ += '\n';
-  batch_lines_ += std::count(batch_.begin() + members_.back().offset, batch_.end(), '\n');
-} catch (const Error&) {
-  if (context_.stop.stop_requested()) throw;
-  unread_.push_back(path);
+  batch_lines_ += std::count(batch_.begin() + begin, batch_.end(), '\n');
 }
 
 void ConvertedSearch::search_batch(std::vector<std::string> options, HitList& hits) {
@@ -120,6 +146,10 @@ void ConvertedSearch::search_batch(std::vector<std::string> options, HitList& hi
     MatchPosition position = MatchPosition::parse(printed);
     const Member& file = *std::prev(std::ranges::upper_bound(members_, position.offset, {}, &Member::offset));
     position.line -= file.lines_before;
+    position.is_page = !file.page_offsets.empty();
+    if (position.is_page)
+      position.line =
+          std::ranges::upper_bound(file.page_offsets, position.offset) - file.page_offsets.begin();
     hits.add(matching_line(file.path, position, [&](std::int64_t offset, std::size_t most) {
       return batch_.substr(offset, most);
     }));

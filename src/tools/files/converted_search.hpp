@@ -17,6 +17,7 @@ struct MatchPosition {
   std::int64_t line = 0;
   std::int64_t column = 0;
   std::int64_t offset = 0;  ///< Of the line.
+  bool is_page = false;     ///< Whether `line` is a PDF's page.
 
   /// From "LINE:COLUMN:OFFSET:".
   static MatchPosition parse(std::string_view printed);
@@ -45,15 +46,20 @@ class ConvertedSearch {
     std::string path;
     std::int64_t offset = 0;
     std::int64_t lines_before = 0;
+    std::vector<std::int64_t> page_offsets;  ///< Of a PDF.
   };
 
-  void add_to_batch(const std::string& path);
+  void add_file(const Location& place);
+  void add_pdf(const Location& place);
+  void append(std::string_view text);
   void search_batch(std::vector<std::string> options, HitList& hits);
 
   Workspace& workspace_;
   ReadAccess& access_;
   const ToolContext& context_;
+  bool is_aimed_;  ///< At one file, or at a glob.
   std::set<std::string> paths_;
+  std::vector<std::string> pdfs_;
   std::string batch_;  ///< Many files, for one run of ripgrep.
   std::int64_t batch_lines_ = 0;
   std::vector<Member> members_;

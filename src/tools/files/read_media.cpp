@@ -10,15 +10,12 @@
 #include "media/images.hpp"
 
 namespace automata {
-namespace {
 
 std::string read_media_file(const Location& place, const Fd& file) {
   if (std::cmp_greater(place.status->size, kMaxMediaBytes))
     throw Error(prompt("media.too_large", fmt::arg("name", place.path)));
   return read_up_to(file.get(), kMaxMediaBytes);
 }
-
-}  // namespace
 
 std::string stamp_of(const Location& place) {
   const FileStatus& status = *place.status;

@@ -26,6 +26,9 @@ struct ReadPart {
 /// Differs once the file has changed.
 std::string stamp_of(const Location& place);
 
+/// All of an image or a PDF. Throws Error past kMaxMediaBytes.
+std::string read_media_file(const Location& place, const Fd& file);
+
 ToolResult read_image(const Location& place, const Fd& file, const ToolContext& context);
 
 /// Keeps the text of the last PDF, since a long one is read in many calls.

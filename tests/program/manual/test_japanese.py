@@ -60,6 +60,17 @@ def sentences_in(file):
                 yield sentence[:-1]
 
 
+def sentences_of_failures():
+    """The first line of a prompt that is thrown is also the cause that the user is shown."""
+    parts = "".join("\n" + file.read_text() for file in TOP.glob("prompts/*.txt")).split("\n=== ")[1:]
+    first_lines = {name: line for name, line, *_ in map(str.splitlines, parts)}
+    for file in sources():
+        for thrown in re.findall(r"(?:throw |Error[({]|refuse\w*\(|fail\w*\()[^;]*", file.read_text()):
+            for name in re.findall(r'"([a-z_.]+)"', thrown):
+                for sentence in re.split(r"(?<=[.?]) +", first_lines.get(name, "")):
+                    yield file, sentence.removesuffix(".").replace("{{", "{")
+
+
 def test_no_message_is_missing_from_the_catalogues():
     keys = [english for english, _ in entries()]
     all_keys = "\n".join(keys)
@@ -72,11 +83,15 @@ def test_no_message_is_missing_from_the_catalogues():
             shape.fullmatch(form) for shape in shapes for form in forms
         )
 
-    missing = [
-        f"{file.relative_to(TOP)}: {sentence}"
+    messages = [
+        (file, sentence)
         for file in sources()
         if not NOT_FOR_PEOPLE.search(str(file))
         for sentence in sentences_in(file)
+    ]
+    missing = [
+        f"{file.relative_to(TOP)}: {sentence}"
+        for file, sentence in [*messages, *sentences_of_failures()]
         if not is_there(sentence)
     ]
     assert not missing, "\n".join(missing)
@@ -115,6 +130,14 @@ def test_errors_warnings_and_the_doctor_are_japanese(user):
         found = user.run("doctor").stdout
     assert f"サーバー: {url} でモデルサーバーが応答しません" in found and "サンドボックス: " in found
     assert "記憶 7 はありません。" in user.run("memory", "show", "7").stderr
+
+
+def test_why_a_call_failed_is_japanese(user, server):
+    user.configure(language="ja")
+    server.script = [call("read_file", path="none.txt"), call("read_file", path="a", limit=[])]
+    shown = user.run("-p", "Go.").stderr
+    assert "none.txt は存在しません。" in shown
+    assert "read_file の引数「limit」はinteger 型でなければなりません。" in shown
 
 
 def test_the_model_reads_english(user, server):

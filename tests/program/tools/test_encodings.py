@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from attachment_files import pdf
 from bench.scripted_server import call
 from model_servers import last_text
 from tool_helpers import oks, texts, typed
@@ -104,6 +105,22 @@ def test_another_encoding_is_not_taken_for_one_of_ours(user, text, codec):
     assert not result["ok"] and "encoding cannot be told" in result["result"]
 
 
+def test_a_search_finds_the_page_of_a_pdf(user):
+    user.write("a.pdf", pdf("Apples", "Pears", "More pears"))
+    user.write("b.pdf", pdf("Pears again"))
+    user.write("c.txt", "Pears\n")
+    everywhere, in_one = texts(
+        user.results(call("grep", pattern="[Pp]ears"), call("grep", pattern="More", path="a.pdf"))
+    )
+    assert everywhere.splitlines() == [
+        "c.txt:1:Pears",
+        "a.pdf:page 2:Pears",
+        "a.pdf:page 3:More pears",
+        "b.pdf:page 1:Pears again",
+    ]
+    assert in_one == "a.pdf:page 3:More pears\n"
+
+
 def test_a_search_names_what_it_passed_over(user):
     for number in range(3):
         user.write(f"{number}.csv", ("\n" * number + JAPANESE.rstrip()).encode("cp932"))
@@ -117,7 +134,7 @@ def test_a_search_names_what_it_passed_over(user):
     assert everywhere.split("\n") == [
         "plain.txt:1:みかん",
         *(f"{number}.csv:{number + 4}:2027/1/7,みかん,8" for number in range(3)),
-        "[Not searched; try read_file: paper.pdf, short.csv]",
+        "[Not searched; try read_file: short.csv, paper.pdf]",
         "[Not searched, being binary: logo.png]",
     ]
     assert chosen == "No matches."
