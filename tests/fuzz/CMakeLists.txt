@@ -28,8 +28,9 @@ automata_fuzzed(src/assistant agreement clock_words date_words find_day kana loc
   rule_words time_phrase weekday_words when zone zone_words)
 automata_fuzzed(src/assistant/calendar component libical multistatus occurrences recurrence zones)
 automata_fuzzed(src/aids test_output)
-automata_fuzzed(src/workspace credentials generated git_settings outline secret_values)
-automata_fuzzed(src/undo held_directory indexed_files refs)
+automata_fuzzed(src/workspace credentials generated git git_settings outline secret_values)
+automata_fuzzed(src/undo file_state indexed_files refs)
+automata_fuzzed(src/store database errors store write_ahead_log)
 automata_fuzzed(src/tools git_command)
 automata_fuzzed(src/front/acp prompt_blocks)
 automata_fuzzed(src/front/messengers discord_format matrix_format parts typed_command)
@@ -42,12 +43,11 @@ target_compile_definitions(automata-fuzzed PRIVATE AUTOMATA_VERSION="${PROJECT_V
 target_include_directories(automata-fuzzed PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(automata-fuzzed PRIVATE
   nlohmann_json::nlohmann_json CURL::libcurl OpenSSL::Crypto cctz::cctz stb::headers PkgConfig::exif JPEG::JPEG
-  Iconv::Iconv Boost::headers yaml-cpp::yaml-cpp)
+  Iconv::Iconv Boost::headers yaml-cpp::yaml-cpp ${sqlite_target})
 target_include_directories(automata-fuzzed SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS} ${ical_INCLUDE_DIRS} ${zip_INCLUDE_DIRS}
   ${icui18n_INCLUDE_DIRS})
-target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link -ffunction-sections)
-# What no target calls is dropped, and with it the need for whatever that calls.
-target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer $<IF:$<BOOL:${APPLE}>,LINKER:-dead_strip,LINKER:--gc-sections>)
+target_compile_options(automata-fuzzed PRIVATE -fsanitize=fuzzer-no-link)
+target_link_options(automata-fuzzed INTERFACE -fsanitize=fuzzer)
 
 add_custom_target(fuzzers)
 foreach(name IN LISTS fuzz_targets)
