@@ -56,7 +56,7 @@ std::map<std::string, std::string> front_matter_fields(std::string_view yaml) {
   } catch (const YAML::DeepRecursion&) {
     throw UsageError("the front matter is nested too deeply. It needs only a name and a description.");
   } catch (const YAML::Exception& error) {
-    throw UsageError(fmt::format("the front matter is not YAML ({}). Correct it.", error.msg));
+    throw UsageError(fmt::format("the front matter is not YAML ({}). Correct it.", escape_strays(error.msg)));
   }
 }
 

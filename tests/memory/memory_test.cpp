@@ -1,7 +1,9 @@
 #include "automata/memory.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "base/json.hpp"
 #include "config/files.hpp"
 #include "memory/search/word_index.hpp"
 #include "memory/search/word_tables.hpp"
@@ -73,6 +75,17 @@ TEST_F(MemoryApi, ForgettingIsAllOrNothingAndCutsRepeats) {
   EXPECT_EQ(store.forget({id}).repeats, 1U);
   EXPECT_THROW(store.get(id), NotFound);
   EXPECT_THAT(texts(), ElementsAre("… and I like tea."));
+}
+
+TEST_F(MemoryApi, AnOldTurnIsRecalledByItsRareWordAmongCommonOnes) {
+  std::string lines = R"({"text": "tea and cake with the zeppelin", "speaker": "user"})";
+  for (int turn = 0; turn < 1500; ++turn)
+    lines += fmt::format("\n{}", dump({{"text", fmt::format("tea and cake {}", turn)},
+                                       {"conversation", std::to_string(turn)}}));
+  store.import_lines(lines, "turns");
+  EXPECT_THAT(texts({.text = "tea cake zeppelin", .only_relevant = true}),
+              ElementsAre("tea and cake with the zeppelin"));
+  EXPECT_EQ(texts({.text = "tea", .limit = 2000}).size(), 1501U);
 }
 
 TEST_F(MemoryApi, TheTablesOfALargeIndexAreSearchedAndScrubbedAsOne) {

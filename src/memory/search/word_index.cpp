@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <tuple>
 
 #include "memory/search/word_tables.hpp"
@@ -44,14 +45,13 @@ class KeyReader {
       parts_.push_back({query_of(table), WordKey::first_of(Kind::turn), WordKey::last_of(Kind::turn)});
   }
 
-  std::vector<std::int64_t> read(const std::string& expression, std::size_t limit) const {
-    std::vector<std::int64_t> keys;
+  /// For as long as `take` returns true.
+  void read(const std::string& expression, const std::function<bool(WordKey)>& take) const {
     for (const Part& part : parts_) {
-      if (keys.size() == limit) break;
-      Rows rows = database_.query(part.query, expression, part.first_key, part.last_key);
-      while (keys.size() < limit && rows.next()) keys.push_back(rows.integer(0));
+      for (Rows rows = database_.query(part.query, expression, part.first_key, part.last_key); rows.next();) {
+        if (!take({rows.integer(0)})) return;
+      }
     }
-    return keys;
   }
 
  private:
@@ -78,7 +78,9 @@ struct Posting {
 
 class Ranking {
  public:
-  Ranking(Database& database, std::optional<Kind> kind) : keys_(database, kind) {
+  /// `depth` is how many matches are wanted.
+  Ranking(Database& database, std::optional<Kind> kind, std::int64_t depth)
+      : keys_(database, kind), depth_(depth) {
     Rows totals =
         database.query("SELECT indexed_memories, indexed_terms, (SELECT max(row) FROM memories) FROM state");
     totals.next();
@@ -91,13 +93,14 @@ class Ranking {
   std::int64_t add(const QueryTerm& term, std::int64_t limit, std::size_t min_prefix) {
     const std::ptrdiff_t before = std::ssize(postings_);
     // A term has only letters, digits and symbols, so it cannot end its quotes.
-    std::int64_t found = read(fmt::format("\"{}\"", term.text), limit);
-    const bool is_prefix = found == 0 && term.is_word && term.text.size() >= min_prefix;
-    if (is_prefix) found = read(fmt::format("\"{}\"*", term.text), limit);
+    bool is_whole = read(fmt::format("\"{}\"", term.text), limit);
+    const bool is_prefix = std::ssize(postings_) == before && term.is_word && term.text.size() >= min_prefix;
+    if (is_prefix) is_whole = read(fmt::format("\"{}\"*", term.text), limit);
+    const std::int64_t found = std::ssize(postings_) - before;
 
     auto frequency = static_cast<double>(found);
-    if (found == limit) {  // The older memories are assumed to have it as often as those that were read.
-      const std::int64_t rows_read = std::max(last_row_ - WordKey{postings_.back().key}.row(), limit);
+    if (!is_whole) {  // The older memories are assumed to have it as often as those that were read.
+      const std::int64_t rows_read = std::max(last_row_ - WordKey{postings_.back().key}.row(), found);
       frequency = std::clamp(frequency * static_cast<double>(last_row_) / static_cast<double>(rows_read), 1.0,
                              memories_);
     }
@@ -123,10 +126,18 @@ class Ranking {
   }
 
  private:
-  std::int64_t read(const std::string& expression, std::int64_t limit) {
-    const std::vector<std::int64_t> keys = keys_.read(expression, limit);
-    for (const std::int64_t key : keys) postings_.push_back({key});
-    return std::ssize(keys);
+  // Whether it read them all. A word that every fifth memory has weighs too little to be followed far back.
+  bool read(const std::string& expression, std::int64_t limit) {
+    constexpr std::int64_t kCommonShare = 5;
+    std::int64_t count = 0;
+    bool is_whole = true;
+    keys_.read(expression, [&](WordKey key) {
+      postings_.push_back({key.value});
+      const bool is_common =
+          ++count >= depth_ && key.kind() == Kind::turn && count * kCommonShare > last_row_ - key.row();
+      return is_whole = count < limit && !is_common;
+    });
+    return is_whole;
   }
 
   // A few memories say little about which words are common, so they count as part of a larger store.
@@ -150,6 +161,7 @@ class Ranking {
   }
 
   KeyReader keys_;
+  std::int64_t depth_;
   double memories_ = 1;
   double mean_length_ = 1;
   std::int64_t last_row_ = 0;
@@ -193,8 +205,11 @@ void unindex_words(Database& database, std::int64_t row) {
 }
 
 std::vector<std::int64_t> rows_with_word(Database& database, std::string_view word, std::size_t limit) {
-  std::vector<std::int64_t> rows = KeyReader(database, std::nullopt).read(expression_for(word), limit);
-  for (std::int64_t& row : rows) row = WordKey{row}.row();
+  std::vector<std::int64_t> rows;
+  KeyReader(database, std::nullopt).read(expression_for(word), [&](WordKey key) {
+    rows.push_back(key.row());
+    return rows.size() < limit;
+  });
   return rows;
 }
 
@@ -205,7 +220,8 @@ std::vector<Match> match_words(Database& database, std::vector<QueryTerm> terms,
   // This bounds the time. Long terms go first: they tend to be rare, and so leave their share to the others.
   std::int64_t postings_left = 20'000;
   std::ranges::stable_sort(terms, std::greater(), [](const QueryTerm& term) { return term.text.size(); });
-  Ranking ranking(database, kind);
+  Ranking ranking(database, kind,
+                  static_cast<std::int64_t>(std::min<std::size_t>(count, kMaxPostingsPerTerm)));
   std::int64_t terms_left = std::ssize(terms);
   for (const QueryTerm& term : terms)
     postings_left -=
