@@ -124,8 +124,8 @@ Reply ChatClient::attempt(const Request& request, const WireOptions& wire, const
     if (!writing && assembler.has_output()) writing.emplace();
   };
   const HttpRequest http_request{.url = endpoint_.base_url + "/chat/completions",
-                                 .json = request_body(request_fields(request, settings_, server_, wire),
-                                                      messages_.write(request, server_)),
+                                 .json = request_body(request, server_, messages_.write(request, server_),
+                                                      request_fields(request, settings_, server_, wire)),
                                  .bearer = endpoint_.api_key,
                                  .idle_timeout = timeout,
                                  .on_data = feed,

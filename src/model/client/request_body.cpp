@@ -50,7 +50,6 @@ void add_thinking_switch(Json& body, const Request& request, const ServerInfo& s
 Json request_fields(const Request& request, const Settings& settings, const ServerInfo& server,
                     const WireOptions& options) {
   Json body = Json::object();
-  if (!server.model.empty()) body["model"] = server.model;
   body.update(sampling_fields(request, settings, server));
   body["max_tokens"] = request.max_tokens;
   body["stream"] = options.stream;
@@ -72,22 +71,23 @@ Json request_fields(const Request& request, const Settings& settings, const Serv
     body["response_format"] = {{"type", "json_schema"},
                                {"json_schema", {{"name", "step"}, {"schema", request.schema}}}};
   }
-  // An ordered object copies its members whenever it grows, so the large one is added last.
+  return body;
+}
+
+std::string request_body(const Request& request, const ServerInfo& server, std::string_view messages,
+                         const Json& fields) {
+  Json head = Json::object();
+  if (!server.model.empty()) head["model"] = server.model;
   for (const ToolSpec& tool : request.tools) {
-    body["tools"].push_back(
+    head["tools"].push_back(
         {{"type", "function"},
          {"function",
           {{"name", tool.name}, {"description", tool.description}, {"parameters", tool.parameters}}}});
   }
-  return body;
-}
-
-std::string request_body(const Json& fields, std::string_view messages) {
-  std::string body = dump(fields);
-  body.back() = ',';
-  body.reserve(body.size() + messages.size() + 16);
-  body.append(R"("messages":)").append(messages).push_back('}');
-  return body;
+  std::string opening = dump(head);
+  opening.pop_back();
+  return fmt::format(R"({}{}"messages":{},{})", opening, head.empty() ? "" : ",", messages,
+                     dump(fields).substr(1));
 }
 
 int thinking_budget(const Request& request) {

@@ -12,12 +12,13 @@ struct WireOptions {
   bool switch_thinking = true;
 };
 
-/// The body of a chat completion, but for its messages.
+/// The fields of a chat completion that may differ from one step to the next.
 Json request_fields(const Request& request, const Settings& settings, const ServerInfo& server,
                     const WireOptions& options);
 
-/// `messages` is JSON. It comes last, since it is what grows.
-std::string request_body(const Json& fields, std::string_view messages);
+/// `messages` is JSON. The fields come last, so a request's bytes begin as the last one's did.
+std::string request_body(const Request& request, const ServerInfo& server, std::string_view messages,
+                         const Json& fields);
 
 /// How many tokens of a reply may go to thinking.
 int thinking_budget(const Request& request);

@@ -77,8 +77,8 @@ def test_a_page_cannot_leave_its_fence_or_hide_text(user, site):
 def test_what_cannot_be_read_is_refused_with_the_cause(user, site):
     cases = {
         "of the type image": Page(png(), "image/png"),
-        "It is PNG": Page(png(), None),
-        "It is ZIP": Page(b"PK\3\4....", "application/zip"),
+        "download is PNG": Page(png(), None),
+        "download is ZIP": Page(b"PK\3\4....", "application/zip"),
         "a binary file": Page(b"\x7fELF\0\0", "application/octet-stream"),
         "may need JavaScript": "<title>App</title><div id=root></div><script>start()</script>",
         "is empty": Page("", "text/plain"),
