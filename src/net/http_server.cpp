@@ -218,8 +218,9 @@ class HttpServer::Acceptor {
  public:
   Acceptor(const std::string& host, int port, ServerState server)
       : server_(std::move(server)),
-        listener_(io_, Tcp::resolver(io_).resolve(host, std::to_string(port)).begin()->endpoint()),
-        port_(listener_.local_endpoint().port()) {
+        listener_(io_, Tcp::resolver(io_).resolve(host, std::to_string(port)).begin()->endpoint()) {}
+
+  void start() {
     accept();
     thread_ = std::jthread([this] { io_.run(); });
   }
@@ -237,7 +238,7 @@ class HttpServer::Acceptor {
   Acceptor(const Acceptor&) = delete;
   Acceptor& operator=(const Acceptor&) = delete;
 
-  int port() const { return port_; }
+  int port() const { return listener_.local_endpoint().port(); }
 
  private:
   void shut_down() {
@@ -284,7 +285,6 @@ class HttpServer::Acceptor {
   ServerState server_;
   Tcp::acceptor listener_;
   asio::steady_timer pause_{io_};
-  int port_;
   std::jthread thread_;
 };
 
@@ -292,6 +292,8 @@ HttpServer::HttpServer(const std::string& host, int port, Handler handler, const
                        const TlsSource& tls, const WebSocketService& sockets) {
   try {
     acceptor_ = std::make_unique<Acceptor>(host, port, ServerState{std::move(handler), limits, tls, sockets});
+    port_ = acceptor_->port();
+    acceptor_->start();  // Last, since a handler may ask for the port.
   } catch (const boost::system::system_error& error) {
     throw Error(fmt::format("Cannot listen on port {} of {}: {}. Choose another port or host.", port, host,
                             error.code().message()));
@@ -299,8 +301,6 @@ HttpServer::HttpServer(const std::string& host, int port, Handler handler, const
 }
 
 HttpServer::~HttpServer() = default;
-
-int HttpServer::port() const { return acceptor_->port(); }
 
 std::string IncomingRequest::parameter(std::string_view name) const {
   const std::string_view all = std::string_view(target).substr(path().size());

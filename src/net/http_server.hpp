@@ -107,10 +107,11 @@ class HttpServer {
   HttpServer& operator=(const HttpServer&) = delete;
 
   /// The one that the system chose, if it was asked for 0.
-  int port() const;
+  int port() const { return port_; }
 
  private:
   class Acceptor;
+  int port_ = 0;
   std::unique_ptr<Acceptor> acceptor_;
 };
 

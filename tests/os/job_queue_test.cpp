@@ -23,10 +23,12 @@ TEST(JobQueue, RunsJobsInOrderAndReportsWhatTheyThrow) {
 }
 
 TEST(JobQueue, StartsAgainAfterEachPause) {
+  // They outlive the threads, whose last hold on them ThreadSanitizer does not see.
+  std::vector<std::shared_future<int>> results;
   JobQueue queue;
   for (int round = 0; round < 200; ++round) {
     std::promise<int> done;
-    std::future<int> result = done.get_future();
+    const std::shared_future<int> result = results.emplace_back(done.get_future());
     queue.post([&] { done.set_value_at_thread_exit(round); });
     EXPECT_EQ(result.get(), round);
   }

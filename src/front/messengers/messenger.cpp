@@ -203,7 +203,10 @@ void Messenger::send(const Letter& letter, const std::stop_token& stop) {
   }
 }
 
-void Messenger::finish_sending() { const std::unique_lock lock(in_flight_, std::chrono::seconds(5)); }
+// By the system clock, since GCC 12's ThreadSanitizer does not see a lock that waits by the steady one.
+void Messenger::finish_sending() {
+  const std::unique_lock lock(in_flight_, std::chrono::system_clock::now() + std::chrono::seconds(5));
+}
 
 void Messenger::wait_for_turn_to_send(const std::stop_token& stop) {
   next_send_ = std::max(next_send_, SendClock::now());

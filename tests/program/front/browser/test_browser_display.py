@@ -137,3 +137,11 @@ def test_the_programs_messages_are_in_the_language_of_the_page(visit, user):
     tab.send("読んで")
     expect(tab.page.get_by_role("alert")).to_contain_text("none.txt はバイナリファイルです。")
     assert "There is no such route" in tab.site.request("GET", "/api/none").json["error"]
+
+
+def test_a_card_says_in_japanese_why_its_call_failed(visit, user, server):
+    user.configure(language="ja")
+    server.script = [call("read_file", path="none.txt")]
+    tab = visit()
+    tab.send("読んで")
+    expect(tab.page.locator(".card.failed .summary")).to_contain_text("none.txt は存在しません。")
