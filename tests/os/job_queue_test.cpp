@@ -2,7 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <future>
+#include <atomic>
+#include <memory>
 
 #include "automata/error.hpp"
 
@@ -22,15 +23,20 @@ TEST(JobQueue, RunsJobsInOrderAndReportsWhatTheyThrow) {
   EXPECT_FALSE(queue.is_current_thread());
 }
 
+// ThreadSanitizer cannot follow std::promise::set_value_at_thread_exit.
 TEST(JobQueue, StartsAgainAfterEachPause) {
-  // They outlive the threads, whose last hold on them ThreadSanitizer does not see.
-  std::vector<std::shared_future<int>> results;
+  std::atomic<int> ended_threads = 0;
+  const auto count_end = [](std::atomic<int>* count) {
+    ++*count;
+    count->notify_one();
+  };
   JobQueue queue;
   for (int round = 0; round < 200; ++round) {
-    std::promise<int> done;
-    const std::shared_future<int> result = results.emplace_back(done.get_future());
-    queue.post([&] { done.set_value_at_thread_exit(round); });
-    EXPECT_EQ(result.get(), round);
+    queue.post([&] {
+      thread_local const std::unique_ptr<std::atomic<int>, decltype(count_end)> at_exit(&ended_threads);
+    });
+    ended_threads.wait(round);
+    EXPECT_EQ(ended_threads, round + 1);
   }
 }
 
