@@ -79,7 +79,7 @@ class PageWiper {
     }
   }
 
-  sqlite3_int64 offset() const { return static_cast<sqlite3_int64>((number_ - 1) * page_.size()); }
+  sqlite3_int64 offset() const { return (static_cast<sqlite3_int64>(number_) - 1) * std::ssize(page_); }
 
   void load(std::size_t number) {
     number_ = number;

@@ -92,9 +92,8 @@ TEST_F(MemoryApi, TheTablesOfALargeIndexAreSearchedAndScrubbedAsOne) {
   memory::Store opened(settings);
   const std::string id = store.add("The zeppelin is in hangar 9082").id;
   for (const std::string turn : {"first", "second", "third"}) {
-    store.import_lines(R"({"text": "The zeppelin is in hangar 9082. The )" + turn +
-                           R"( tea.", "conversation": ")" + turn + "\"}",
-                       "turns");
+    const std::string text = fmt::format("The zeppelin is in hangar 9082. The {} tea.", turn);
+    store.import_lines(dump({{"text", text}, {"conversation", turn}}), "turns");
     opened.database().execute("UPDATE sqlite_sequence SET seq = seq + 70000");  // As if that many had come.
   }
   store.add("The last tea.");

@@ -133,8 +133,9 @@ class Ranking {
     bool is_whole = true;
     keys_.read(expression, [&](WordKey key) {
       postings_.push_back({key.value});
+      ++count;
       const bool is_common =
-          ++count >= depth_ && key.kind() == Kind::turn && count * kCommonShare > last_row_ - key.row();
+          count >= depth_ && key.kind() == Kind::turn && count * kCommonShare > last_row_ - key.row();
       return is_whole = count < limit && !is_common;
     });
     return is_whole;
