@@ -22,14 +22,6 @@ std::vector<std::span<const Record>> grouped_by_turn(std::span<const Record> row
   return turns;
 }
 
-std::vector<std::string> conversations_without_refs(Store& store) {
-  Rows rows = store.database().query(
-      fmt::format("SELECT DISTINCT conversation FROM memories WHERE {}", kWithoutRefs));
-  std::vector<std::string> ids;
-  while (rows.next()) ids.push_back(rows.text(0));
-  return ids;
-}
-
 // An older version recorded none, but the conversation still has them.
 void fill_in_refs(Store& store, Database& conversations) {
   for (const std::string& id : conversations_without_refs(store)) {

@@ -1,13 +1,15 @@
 #include "memory/forget/suspects.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "memory/search/word_index.hpp"
 
 namespace automata::memory {
 namespace {
+
+void add_conversations(std::set<std::string>& ids, Rows rows) {
+  while (rows.next()) ids.insert(rows.text(0));
+}
 
 Words rarest_first(Database& database, Words words) {
   constexpr std::size_t kCommon = 2000;
@@ -19,9 +21,17 @@ Words rarest_first(Database& database, Words words) {
 
 }  // namespace
 
-Suspects::Suspects(Store& store, const Erasure& erasure) : store_(store), erasure_(erasure) {
+std::set<std::string> conversations_without_refs(Store& store) {
+  std::set<std::string> ids;
+  add_conversations(
+      ids, store.database().query(
+               "SELECT DISTINCT conversation FROM memories WHERE kind = 'turn' AND refs = '' AND turn != 0"));
+  return ids;
+}
+
+Suspects::Suspects(Store& store, const Erasure& erasure)
+    : store_(store), erasure_(erasure), conversations_(conversations_without_refs(store)) {
   Database& database = store.database();
-  add_conversations(database.query(fmt::format("SELECT conversation FROM memories WHERE {}", kWithoutRefs)));
   std::set<std::string> words;
   for (const Erasure::Trace& trace : erasure.traces) {
     if (!trace.counts_anywhere) continue;
@@ -43,13 +53,10 @@ Suspects::Suspects(Store& store, const Erasure& erasure) : store_(store), erasur
 const std::set<std::string>& Suspects::conversations() {
   for (const auto& [id, carrier] : erasure_.carriers) {
     if (followed_carriers_.insert(id).second)
-      add_conversations(store_.database().query("SELECT conversation FROM contacts WHERE memory = ?", id));
+      add_conversations(conversations_,
+                        store_.database().query("SELECT conversation FROM contacts WHERE memory = ?", id));
   }
   return conversations_;
-}
-
-void Suspects::add_conversations(Rows rows) {
-  while (rows.next()) conversations_.insert(rows.text(0));
 }
 
 }  // namespace automata::memory

@@ -5,8 +5,8 @@
 
 namespace automata::memory {
 
-/// The recorded turns in which an older version left out the refs, as a condition that has an index.
-inline constexpr std::string_view kWithoutRefs = "kind = 'turn' AND refs = '' AND turn != 0";
+/// Those with turns that an older version recorded without their refs.
+std::set<std::string> conversations_without_refs(Store& store);
 
 /// Finds by the indexes which memories an erasure may have reached, so that the others need not be read.
 class Suspects {
@@ -19,8 +19,6 @@ class Suspects {
   const std::vector<Record>& summaries() const { return summaries_; }
 
  private:
-  void add_conversations(Rows rows);
-
   Store& store_;
   const Erasure& erasure_;
   std::set<std::string> followed_carriers_;

@@ -35,13 +35,12 @@ struct WordKey {
 class KeyReader {
  public:
   KeyReader(Database& database, std::optional<Kind> kind) : database_(database) {
-    const std::vector<WordTable> tables = word_tables(database);
     if (kind != Kind::turn) {
       parts_.push_back({query_of({}), WordKey::first_of(kind.value_or(Kind::summary)),
                         WordKey::last_of(kind.value_or(Kind::fact))});
     }
     if (kind.value_or(Kind::turn) != Kind::turn) return;
-    for (const WordTable table : tables)
+    for (const WordTable table : word_tables(database))
       parts_.push_back({query_of(table), WordKey::first_of(Kind::turn), WordKey::last_of(Kind::turn)});
   }
 
