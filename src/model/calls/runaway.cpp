@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <set>
 
+#include "base/json.hpp"
 #include "base/overloaded.hpp"
+#include "base/text.hpp"
 #include "model/calls/recovery.hpp"
 
 namespace automata {
@@ -39,20 +42,48 @@ class RepetitionWatch {
   std::size_t min_bytes_;
 };
 
+// Short calls in a loop take thousands of tokens to show in the text, and need not keep their order.
+class RepeatedCallWatch {
+ public:
+  void add(const event::CallDraft& piece) {
+    constexpr std::size_t kLongestCall = 8000;  // It is parsed anew at each brace.
+    constexpr int kRepeatsInRow = 8;
+    if (std::exchange(name_, piece.name) != piece.name) arguments_.clear();
+    arguments_ += piece.text;
+    if (arguments_.size() > kLongestCall || !trim(piece.text).ends_with('}')) return;
+    const std::optional<Json> whole = parse_json(arguments_);
+    if (!whole) return;
+    arguments_.clear();
+    repeats_ = seen_.insert(name_ + dump(*whole)).second ? 0 : repeats_ + 1;
+    if (repeats_ == kRepeatsInRow) throw Repeating();
+  }
+
+ private:
+  std::string name_;
+  std::string arguments_;
+  std::set<std::string> seen_;
+  int repeats_ = 0;
+};
+
 Reply complete_watched(const Model& inner, const Request& request, const Listener& notify,
                        const std::stop_token& stop) {
   constexpr std::size_t kProseLimit = 1000;
   constexpr std::size_t kCallLimit = 4000;  // Files may well hold rows that are alike.
   RepetitionWatch prose(kProseLimit);
   RepetitionWatch call(kCallLimit);
+  RepeatedCallWatch calls;
   const auto watched = [&](const Event& event) {
     notify(event);
     std::visit(Overloaded{[&](const event::Text& piece) { prose.add(piece.text); },
-                          [&](const event::CallDraft& piece) { call.add(piece.text); },
+                          [&](const event::CallDraft& piece) {
+                            call.add(piece.text);
+                            calls.add(piece);
+                          },
                           [&](const event::Reasoning& piece) { prose.add(piece.text); },
                           [&](const event::ReplyDiscarded&) {
                             prose = RepetitionWatch(kProseLimit);
                             call = RepetitionWatch(kCallLimit);
+                            calls = {};
                           },
                           [](const auto&) {}},
                event);

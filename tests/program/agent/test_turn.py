@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.scripted_server import Reply, call, refuse, say
+from bench.scripted_server import Reply, call, call_delta, refuse, say
 from harness import of_type
 from model_servers import assert_extends, assert_strict, in_pieces, last_text
 
@@ -96,6 +96,32 @@ def test_runaway_text_is_warned_of_and_then_stopped(user, server, field):
     done = user.run("-p", "Look.")
     assert (done.returncode, done.stdout) == (3, "")
     assert "repeating" in last_text(server.steps[1]) and "think again" not in str(server.steps[1])
+
+
+def reads_in_one_reply(paths):
+    deltas = []
+    for index, path in enumerate(paths):
+        deltas.append(call_delta("read_file", '{"path": ', index))
+        deltas.append({"tool_calls": [{"index": index, "function": {"arguments": f'"{path}"}}'}}]})
+    return Reply(deltas, "tool_calls")
+
+
+@pytest.mark.parametrize("paths", ["a" * 9, "abcbacabcca"])
+def test_a_reply_that_loops_over_its_calls_is_cut_and_none_runs(user, server, paths):
+    server.script = [reads_in_one_reply(paths + "z"), say("Done.")]
+    events = user.events()
+    assert "repeating" in of_type(events, "reply_discarded")[0]["reason"]
+    assert '"z"' not in "".join(draft["text"] for draft in of_type(events, "call_draft"))
+    assert not of_type(events, "tool_started")
+
+
+def test_a_reply_may_make_one_call_again_between_new_ones(user, server):
+    paths = "".join("a" + other for other in "bcdefghijk")
+    user.configure(aids_off=["nudges"])
+    server.script = [reads_in_one_reply(paths), say("Done.")]
+    events = user.events()
+    assert not of_type(events, "reply_discarded")
+    assert {started["subject"] for started in of_type(events, "tool_started")} == set(paths)
 
 
 def test_an_answer_cut_at_the_token_limit_is_shown_and_is_no_success(user, server):
