@@ -1,8 +1,11 @@
-// The readers of git's settings, index and logs, and of git commands.
+// The readers of git's settings, index, refs and logs, of git commands, and of lock files.
+
+#include <algorithm>
 
 #include "base/text.hpp"
 #include "fuzz/targets.hpp"
 #include "tools/shell/git/git_command.hpp"
+#include "tools/shell/lock_files.hpp"
 #include "undo/git/refs.hpp"
 #include "undo/indexed_files.hpp"
 #include "workspace/git_settings.hpp"
@@ -28,6 +31,24 @@ std::string indexed_in(const Pieces& pieces) {
   return found;
 }
 
+void read_packed_refs(std::string_view input) {
+  RefTable refs = parse_packed_refs(input);
+  for (const auto& [name, id] : refs) {
+    require(is_object_id(id) && std::ranges::count(std::filesystem::path(name), "..") == 0,
+            "a packed ref has an id, and stays within refs/");
+  }
+  if (refs.empty()) return;
+  const std::string dropped = refs.extract(refs.begin()).key();
+  require(parse_packed_refs(without_packed_ref(input, dropped)) == refs, "dropping a ref keeps the others");
+}
+
+void read_lock_files(std::string_view input) {
+  for (const auto& [name, version] : parse_cargo_lock(input).releases)
+    require(!contains(name + version, "/"), "a crate names no directory");
+  for (const std::filesystem::path& path : modules_in(input).packages)
+    require(path.is_relative(), "a module's path is from the cache");
+}
+
 void read_git_commands(std::string_view script) {
   for (const GitCommand& git : git_commands(script, "/nonexistent/project")) {
     git.operands();
@@ -49,6 +70,8 @@ void git_files(std::string_view input) {
   const RefTable refs = decode_refs(input);
   head_commit(refs);
   require(decode_refs(encode_refs(refs)) == refs, "refs are stored whole");
+  read_packed_refs(input);
+  read_lock_files(input);
   read_git_commands(escape_strays(input));
 }
 

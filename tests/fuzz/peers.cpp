@@ -6,6 +6,7 @@
 #include "front/acp/prompt_blocks.hpp"
 #include "front/messengers/discord_format.hpp"
 #include "front/messengers/matrix_format.hpp"
+#include "front/messengers/telegram_format.hpp"
 #include "front/messengers/typed_command.hpp"
 #include "fuzz/targets.hpp"
 #include "mcp/oauth/challenge.hpp"
@@ -30,9 +31,12 @@ void read_messenger_event(std::string_view input) {
   const Json event = parse_json(input).value_or(Json());
   for (const auto& message :
        {messengers::discord::read_message(event), messengers::discord::read_interaction(event),
-        messengers::matrix::read_event("!room", event)}) {
+        messengers::matrix::read_event("!room", event),
+        messengers::telegram::read_message("1", member(event, "message")),
+        messengers::telegram::read_press("1", member(event, "callback_query"))}) {
     if (message) require(is_utf8(message->text), "a message is UTF-8");
   }
+  messengers::telegram::offset_after(event);
   messengers::matrix::direct_room(event, "@bot:example.org");
 }
 
@@ -45,6 +49,8 @@ void read_messenger_text(std::string_view input) {
     messengers::discord::message_body({.text = text, .is_verbatim = is_verbatim});
     messengers::matrix::message_content({.text = text, .is_verbatim = is_verbatim});
   }
+  require(text_at(messengers::telegram::message_body({.text = text}), "text") == text,
+          "Telegram gets the text as it is");
   messengers::matrix::media_path(text);
 }
 

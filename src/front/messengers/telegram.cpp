@@ -4,29 +4,11 @@
 #include "base/text.hpp"
 #include "front/messengers/channel.hpp"
 #include "front/messengers/service_client.hpp"
+#include "front/messengers/telegram_format.hpp"
 #include "net/url.hpp"
 
 namespace automata::messengers {
 namespace {
-
-std::string telegram_id(const Json& object, std::string_view key = "id") {
-  const Json& id = member(object, key);
-  return id.is_number_integer() ? id.dump() : "";
-}
-
-std::vector<RemoteFile> telegram_files(const Json& message) {
-  // A photo comes in several sizes, the largest last.
-  if (const Json& sizes = member(message, "photo"); sizes.is_array() && !sizes.empty())
-    return {{"photo.jpg", text_at(sizes.back(), "file_id")}};
-  if (const Json& voice = member(message, "voice"); voice.is_object())
-    return {{"voice.ogg", text_at(voice, "file_id"), /*is_voice=*/true}};
-  for (const char* kind : {"document", "audio", "video"}) {
-    const Json& file = member(message, kind);
-    const std::string name = text_at(file, "file_name");
-    if (file.is_object()) return {{name.empty() ? kind : name, text_at(file, "file_id")}};
-  }
-  return {};
-}
 
 class TelegramChannel final : public Channel {
  public:
@@ -54,9 +36,10 @@ class TelegramChannel final : public Channel {
       inbox_.connected();
       offset = 0;  // After a silent week the ids start anew, perhaps lower.
       for (const Json& update : updates) {
-        take_message(member(update, "message"));
+        if (const auto message = telegram::read_message(bot_, member(update, "message")))
+          inbox_.receive(*message);
         take_press(member(update, "callback_query"), stop);
-        offset = leading_number(telegram_id(update, "update_id")) + 1;
+        offset = telegram::offset_after(update);
       }
       // A proxy that answers at once must not be asked in a tight loop.
       if (wait > 0 && updates.empty())
@@ -64,19 +47,8 @@ class TelegramChannel final : public Channel {
     }
   }
 
-  // With no parse_mode, nothing in the text is markup.
   std::string send(const Outgoing& message, const std::stop_token& stop) override {
-    constexpr std::size_t kButtonsInRow = 2;
-    const std::string& chat = message.chat.empty() ? message.user : message.chat;
-    Json body = {{"chat_id", leading_number(chat)},
-                 {"text", message.text},
-                 {"link_preview_options", {{"is_disabled", true}}}};
-    for (std::size_t at = 0; at < message.buttons.size(); ++at) {
-      const auto& [symbol, label] = message.buttons[at];
-      body["reply_markup"]["inline_keyboard"][at / kButtonsInRow].push_back(
-          {{"text", fmt::format("{} {}", symbol, label)}, {"callback_data", symbol}});
-    }
-    return message_id(call("sendMessage", body, stop));
+    return telegram::message_id(bot_, call("sendMessage", telegram::message_body(message), stop));
   }
 
   void show_typing(const std::string& chat, const std::stop_token& stop) override {
@@ -117,37 +89,9 @@ class TelegramChannel final : public Channel {
     client_.fail(reply, text_at(reply.body, "description"));
   }
 
-  // Each bot counts its messages from 1.
-  std::string message_id(const Json& message) const {
-    return fmt::format("{}-{}-{}", bot_, telegram_id(member(message, "chat")),
-                       telegram_id(message, "message_id"));
-  }
-
-  static std::optional<Incoming> in_private(const Json& message, const Json& sender) {
-    const Json& chat = member(message, "chat");
-    if (text_at(chat, "type") != "private") return std::nullopt;
-    return Incoming{.sender = telegram_id(sender),
-                    .sender_name = text_at(sender, "first_name"),
-                    .chat = telegram_id(chat)};
-  }
-
-  void take_message(const Json& message) {
-    std::optional<Incoming> incoming = in_private(message, member(message, "from"));
-    if (!incoming) return;
-    incoming->id = message_id(message);
-    incoming->text = text_at(message, "text") + text_at(message, "caption");
-    incoming->files = telegram_files(message);
-    if (const Json& quoted = member(message, "reply_to_message"); quoted.is_object())
-      incoming->replies_to = message_id(quoted);
-    inbox_.receive(*incoming);
-  }
-
   void take_press(const Json& press, const std::stop_token& stop) {
-    std::optional<Incoming> incoming = in_private(member(press, "message"), member(press, "from"));
+    const std::optional<Incoming> incoming = telegram::read_press(bot_, press);
     if (!incoming) return;
-    incoming->id = "press-" + text_at(press, "id");
-    incoming->replies_to = message_id(member(press, "message"));
-    incoming->button = text_at(press, "data");
     inbox_.receive(*incoming);
     try {
       call("answerCallbackQuery", {{"callback_query_id", text_at(press, "id")}}, stop);

@@ -1,65 +1,15 @@
 #include "tools/shell/downloads.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "tools/shell/lock_files.hpp"
 #include "workspace/toolchains.hpp"
 
 namespace automata {
 namespace {
-
-constexpr std::size_t kMaxLockBytes = std::size_t{8} << 20;
-
-struct LockFiles {
-  std::string cargo;
-  std::string go;
-
-  void add_from(const OpenDirectory& directory) {
-    for (const auto& [name, text] :
-         {std::pair{"Cargo.lock", &cargo}, {"go.sum", &go}, {"go.work.sum", &go}}) {
-      if (const Fd file = directory.open_file(name))
-        text->append(read_up_to(file.get(), kMaxLockBytes)) += '\n';
-    }
-  }
-};
-
-// Those of the working directory, of the directories above it, and of the nearest below.
-LockFiles find_lock_files(const fs::path& root) {
-  constexpr std::size_t kMaxDirectories = 200;
-  constexpr std::size_t kMaxEntries = 5000;
-  constexpr int kMaxDepth = 3;
-  LockFiles locks;
-  std::error_code ignored;
-  for (fs::path above = root; above.has_relative_path() && !fs::exists(above / ".git", ignored);) {
-    above = above.parent_path();
-    if (fs::exists(above / "Cargo.lock", ignored) || fs::exists(above / "go.mod", ignored) ||
-        fs::exists(above / "go.work", ignored))
-      locks.add_from(OpenDirectory(above));
-  }
-  const OpenDirectory top(root);
-  std::deque<std::pair<fs::path, int>> pending = {{".", 0}};
-  std::size_t entries = 0;
-  for (std::size_t found = 1; !pending.empty(); pending.pop_front()) {
-    const auto [path, depth] = pending.front();
-    const std::optional<OpenDirectory> directory = top.descend(path);
-    if (!directory) continue;
-    locks.add_from(*directory);
-    if (depth == kMaxDepth || found == kMaxDirectories || entries > kMaxEntries) continue;
-    for (fs::directory_iterator entry(root / path, ignored), end;
-         entry != end && found < kMaxDirectories && ++entries <= kMaxEntries; entry.increment(ignored)) {
-      const std::string name = entry->path().filename();
-      if (name.starts_with('.') || is_generated_directory(name) || is_among(name, "target vendor") ||
-          !entry->is_directory(ignored))
-        continue;
-      pending.emplace_back(path / name, depth + 1);
-      ++found;
-    }
-  }
-  return locks;
-}
 
 // The user's directory and the sandbox's. Commands write the second and the lock files, so no link is
 // followed there, and no path leads upwards.
@@ -126,12 +76,6 @@ class CachePair {
   fs::path ours_;  // From `cache_`.
 };
 
-// What a project needs of a cache.
-struct Downloads {
-  std::vector<fs::path> packages;
-  std::vector<fs::path> records;  ///< What the tool knows of them, and updates.
-};
-
 std::string crate_index_path(const std::string& given) {
   const std::string name = ascii_lower(given);
   if (name.size() < 3) return fmt::format("{}/{}", name.size(), name);
@@ -151,54 +95,21 @@ void add_git_crates(const CachePair& caches, const std::set<std::string>& commit
   }
 }
 
-Downloads crates_in(std::string_view lock, const CachePair& caches) {
+Downloads crates_in(const LockedCrates& crates, const CachePair& caches) {
   Downloads needed;
-  std::vector<std::pair<std::string, std::string>> crates;
-  std::set<std::string> commits;
-  std::string name;
-  std::string version;
-  for (std::string_view line : split_lines(lock)) {
-    const auto value = [&] { return std::string(line.substr(0, line.find('"'))); };
-    if (consume(line, "name = \"")) name = value();
-    if (consume(line, "version = \"")) version = value();
-    if (consume(line, "source = \"git+")) {
-      commits.insert(value().substr(value().rfind('#') + 1));
-    } else if (line.starts_with("source = ") && !contains(name + version, "/")) {
-      crates.emplace_back(name, version);
-    }
-  }
   for (const std::string& registry : caches.names_in("registry/index")) {
     const fs::path index = "registry/index/" + registry;
     std::error_code ignored;
     // What is cached of an index in git holds only with that repository.
     const bool is_sparse = !fs::exists(caches.theirs() / index / ".git", ignored);
     if (is_sparse) needed.records.push_back(index / "config.json");
-    for (const auto& [crate, number] : crates) {
+    for (const auto& [crate, number] : crates.releases) {
       needed.packages.emplace_back(fmt::format("registry/cache/{}/{}-{}.crate", registry, crate, number));
       if (is_sparse && !contains(crate, "."))
         needed.records.push_back(index / ".cache" / crate_index_path(crate));
     }
   }
-  add_git_crates(caches, commits, needed);
-  return needed;
-}
-
-// A line is "MODULE VERSION DIGEST", where the version ends in "/go.mod" if only that file is meant.
-Downloads modules_in(std::string_view sums) {
-  Downloads needed;
-  for (const std::string_view line : split_lines(sums)) {
-    const std::vector<std::string_view> words = split(line, ' ');
-    if (words.size() != 3) continue;
-    std::string path;
-    for (const char letter : fmt::format("cache/download/{}/@v/{}", words[0], words[1]))
-      path += letter >= 'A' && letter <= 'Z' ? "!" + ascii_lower({&letter, 1}) : std::string(1, letter);
-    if (path.ends_with("/go.mod")) {
-      needed.packages.emplace_back(path.substr(0, path.rfind('/')) + ".mod");
-    } else {
-      needed.packages.emplace_back(path + ".zip");
-      needed.records.insert(needed.records.end(), {path + ".ziphash", path + ".info"});
-    }
-  }
+  add_git_crates(caches, crates.commits, needed);
   return needed;
 }
 
@@ -257,7 +168,7 @@ void place_downloads(const Workspace& workspace, const fs::path& cache, bool has
   if (!has_network && !fs::exists(cargo.ours(), ignored) && !fs::exists(go.ours(), ignored)) return;
   const LockFiles locks = find_lock_files(workspace.root());
   if (!commands_may_write(workspace, cargo.theirs()) &&
-      merge_if_needed(cargo, crates_in(locks.cargo, cargo), has_network)) {
+      merge_if_needed(cargo, crates_in(parse_cargo_lock(locks.cargo), cargo), has_network)) {
     share_cargo_settings(cargo, workspace.root());
     variables["CARGO_HOME"] = cargo.ours();
   }

@@ -47,12 +47,7 @@ std::string_view packed_name(std::string_view line) {
 
 void drop_packed_ref(const OpenDirectory& git_directory, const std::string& name) {
   const std::string packed = read_below(git_directory, "packed-refs", kMaxPackedRefsBytes).value_or("");
-  std::string rest;
-  bool is_dropped = false;
-  for (const std::string_view line : split_lines(packed)) {
-    is_dropped = line.starts_with('^') ? is_dropped : packed_name(line) == name;
-    if (!is_dropped) rest += line;
-  }
+  const std::string rest = without_packed_ref(packed, name);
   if (rest.size() != packed.size()) git_directory.write("packed-refs", rest);
 }
 
@@ -71,14 +66,29 @@ bool goes_with_head(std::string_view path) {
          path.starts_with("sequencer") || path == "logs/HEAD";
 }
 
-RefTable read_refs(const OpenDirectory& git_directory) {
+RefTable parse_packed_refs(std::string_view packed) {
   RefTable refs;
-  if (!is_git_directory(git_directory)) return refs;
-  const std::string packed = read_below(git_directory, "packed-refs", kMaxPackedRefsBytes).value_or("");
   for (const std::string_view line : split_lines(packed)) {
     if (const std::string_view name = packed_name(line); !name.empty())
       refs.emplace(name, line.substr(0, line.find(' ')));
   }
+  return refs;
+}
+
+std::string without_packed_ref(std::string_view packed, std::string_view name) {
+  std::string rest;
+  bool is_dropped = false;
+  for (const std::string_view line : split_lines(packed)) {
+    is_dropped = line.starts_with('^') ? is_dropped : packed_name(line) == name;
+    if (!is_dropped) rest += line;
+  }
+  return rest;
+}
+
+RefTable read_refs(const OpenDirectory& git_directory) {
+  if (!is_git_directory(git_directory)) return {};
+  RefTable refs =
+      parse_packed_refs(read_below(git_directory, "packed-refs", kMaxPackedRefsBytes).value_or(""));
   if (const auto loose = git_directory.enter("refs")) add_loose_refs(*loose, "refs/", refs);
   add_loose_ref(git_directory, "", "HEAD", refs);
   return refs;

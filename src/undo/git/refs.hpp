@@ -22,6 +22,10 @@ bool holds_refs(std::string_view path);
 /// Whether that path from a git directory is HEAD, or what a merge, a rebase or the like keeps beside it.
 bool goes_with_head(std::string_view path);
 
+RefTable parse_packed_refs(std::string_view packed);
+/// The file's text without that ref, and without the line that peels it.
+std::string without_packed_ref(std::string_view packed, std::string_view name);
+
 RefTable read_refs(const OpenDirectory& git_directory);
 
 /// An empty value deletes the ref. False if something is in the way. Throws Error if it cannot write.
