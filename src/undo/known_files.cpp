@@ -91,10 +91,9 @@ void KnownFiles::expand(const std::string& path) {
   HeldFile* file = find_held(path);
   if (file == nullptr || file->form != HeldFile::Form::compact) return;
   file->form = HeldFile::Form::expanded;
-  files_.emplace(path,
-                 KnownFile{settled_stamp(file->status),
-                           {FileState::Kind::file, file->status.permissions, blob_digest(file->id.text())},
-                           git_holder({file->id, held_.at(prefix_of(path)).git_directory})});
+  FileState state{FileState::Kind::file, file->status.permissions, blob_digest(file->id.text())};
+  files_.emplace(path, KnownFile{settled_stamp(file->status), std::move(state),
+                                 git_holder({file->id, held_.at(prefix_of(path)).git_directory})});
 }
 
 void KnownFiles::expand_directory(const std::string& prefix) {

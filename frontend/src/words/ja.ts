@@ -1,6 +1,6 @@
 import type { en } from "./en";
 
-/** The program sums up a call in English. */
+/** The program sums up a call in English, unless it failed. */
 const SUMMARIES: [RegExp, string][] = [
   [/^(\d+) lines?$/, "$1 行"],
   [/^(\d+) (?:item|result)s?$/, "$1 件"],
@@ -8,11 +8,8 @@ const SUMMARIES: [RegExp, string][] = [
   [/^no results$/, "該当なし"],
   [/^(\d+) steps?$/, "$1 ステップ"],
   [/^exit (\d+)$/, "終了コード $1"],
-  [/^timed out after (\d+) s$/, "$1 秒で時間切れ"],
-  [/^interrupted$/, "中断"],
   [/^job (\d+)$/, "ジョブ $1"],
   [/^ended at once$/, "すぐに終了"],
-  [/^too much output$/, "出力が多すぎます"],
   [/^no answer$/, "回答なし"],
 ];
 

@@ -11,7 +11,6 @@
 #include "base/unicode.hpp"
 #include "media/document.hpp"
 #include "media/file_kind.hpp"
-#include "os/clock.hpp"
 #include "tools/files/read_media.hpp"
 #include "tools/files/shown_file.hpp"
 #include "tools/files/text_files.hpp"
@@ -85,30 +84,32 @@ ConvertedSearch::ConvertedSearch(Workspace& workspace, ReadAccess& access, const
 }
 
 void ConvertedSearch::search(const std::vector<std::string>& options, HitList& hits) {
-  constexpr std::size_t kBatchBytes = std::size_t{8} << 20;
-  const auto add_each = [&](const auto& paths, auto add, Seconds timeout) {
-    const Stopwatch running;
-    for (const std::string& path : paths) {
-      if (context_.stop.stop_requested()) throw Cancelled();
-      if (hits.is_full) return;
-      try {
-        if (running.elapsed() > timeout) {
-          unread_.push_back(path);
-        } else {
-          std::invoke(add, this, access_.locate(path));
-        }
-      } catch (const Error&) {
-        if (context_.stop.stop_requested()) throw;
-        unread_.push_back(path);
-      }
-      if (batch_.size() > kBatchBytes) search_batch(options, hits);
-    }
-    search_batch(options, hits);
-  };
   constexpr Seconds kTimeout{60};
-  add_each(paths_, &ConvertedSearch::add_file, kTimeout);
+  search_each({paths_.begin(), paths_.end()}, &ConvertedSearch::add_file, kTimeout, options, hits);
   // Each takes a process, and a shelf of papers must not slow every search of the code beside it.
-  add_each(pdfs_, &ConvertedSearch::add_pdf, is_aimed_ ? kTimeout : Seconds(2));
+  search_each(pdfs_, &ConvertedSearch::add_pdf, is_aimed_ ? kTimeout : Seconds(2), options, hits);
+}
+
+void ConvertedSearch::search_each(const std::vector<std::string>& paths, Adder add, Seconds timeout,
+                                  const std::vector<std::string>& options, HitList& hits) {
+  constexpr std::size_t kBatchBytes = std::size_t{8} << 20;
+  const Stopwatch running;
+  for (const std::string& path : paths) {
+    if (context_.stop.stop_requested()) throw Cancelled();
+    if (hits.is_full) return;
+    try {
+      if (running.elapsed() > timeout) {
+        unread_.push_back(path);
+      } else {
+        std::invoke(add, this, access_.locate(path));
+      }
+    } catch (const Error&) {
+      if (context_.stop.stop_requested()) throw;
+      unread_.push_back(path);
+    }
+    if (batch_.size() > kBatchBytes) search_batch(options, hits);
+  }
+  search_batch(options, hits);
 }
 
 void ConvertedSearch::add_file(const Location& place) {

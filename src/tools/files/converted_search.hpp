@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "os/clock.hpp"
 #include "tools/files/ripgrep.hpp"
 
 // ripgrep sees bytes. The files in which those are not the text are converted, and searched in memory.
@@ -49,6 +50,10 @@ class ConvertedSearch {
     std::vector<std::int64_t> page_offsets;  ///< Of a PDF.
   };
 
+  using Adder = void (ConvertedSearch::*)(const Location&);
+
+  void search_each(const std::vector<std::string>& paths, Adder add, Seconds timeout,
+                   const std::vector<std::string>& options, HitList& hits);
   void add_file(const Location& place);
   void add_pdf(const Location& place);
   void append(std::string_view text);
