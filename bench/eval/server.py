@@ -84,7 +84,8 @@ class Server:
 
     def complete(self, request: dict[str, Any], tokens: int) -> dict[str, float]:
         """Reads an agent's request, writes exactly so many tokens, and returns only its timings."""
-        replaced = ("stream", "stream_options", "max_completion_tokens")
+        # The server fails a request whose grammar ends before that many.
+        replaced = ("stream", "stream_options", "max_completion_tokens", "grammar")
         body = {key: value for key, value in request.items() if key not in replaced}
         reply = self.ask("/v1/chat/completions", body | {"max_tokens": tokens, "ignore_eos": True})
         timings: dict[str, float] = reply["timings"]

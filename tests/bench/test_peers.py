@@ -15,6 +15,7 @@ from bench.eval.agents import Job, Ours
 from bench.eval.errors import BenchError
 from bench.eval.node import Node
 from bench.eval.places import CHECKOUT
+from bench.eval.server import serving
 from bench.peers import first_token, rounds, tree
 from bench.peers.comparison import Row
 from bench.peers.first_token import Sample, Wait
@@ -63,6 +64,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.answer("".join(f"llamacpp:{name} 0\\n" for name in names) if self.path == "/metrics" else props)
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "grammar" in body and body.get("ignore_eos"):
+            return self.send_error(500, "Unexpected empty grammar stack")
         words = (body.get("content") or " ".join(item["content"] for item in body["messages"])).split()
         reply = {"prompt": " ".join(words), "tokens": words, "choices": [{"delta": {"content": "5544"}}]}
         if self.path.endswith("/completions"):
@@ -127,6 +130,13 @@ def test_the_tasks_resume_but_not_under_other_settings(tmp_path: Path) -> None:
     assert "| Passed | 1/1 (100%) | 1/1 (100%) |" in compare(tmp_path, *flags)[1]
     status, text, error = compare(tmp_path)
     assert (status, text, "differs in server" in error) == (2, "", True)
+
+
+def test_a_side_request_is_read_whole_though_its_grammar_would_end_it_sooner(tmp_path: Path) -> None:
+    request = {"messages": [{"content": "Is it so?"}], "grammar": 'root ::= "yes" | "no"'}
+    with serving([str(script(tmp_path / "engine", ENGINE)), "-c", "512"], tmp_path / "log") as running:
+        running.tokens_when_idle()
+        assert running.complete(request, 8) == {"prompt_n": 3, "predicted_n": 8}
 
 
 def test_a_missing_model_is_named_before_anything_runs(tmp_path: Path) -> None:
