@@ -45,8 +45,7 @@ void read_packed_refs(std::string_view input) {
 void read_lock_files(std::string_view input) {
   for (const auto& [name, version] : parse_cargo_lock(input).releases)
     require(!contains(name + version, "/"), "a crate names no directory");
-  for (const std::filesystem::path& path : modules_in(input).packages)
-    require(path.is_relative(), "a module's path is from the cache");
+  modules_in(input);
 }
 
 void read_git_commands(std::string_view script) {

@@ -85,12 +85,12 @@ ConvertedSearch::ConvertedSearch(Workspace& workspace, ReadAccess& access, const
 
 void ConvertedSearch::search(const std::vector<std::string>& options, HitList& hits) {
   constexpr Seconds kTimeout{60};
-  search_each({paths_.begin(), paths_.end()}, &ConvertedSearch::add_file, kTimeout, options, hits);
+  search_each(paths_, &ConvertedSearch::add_file, kTimeout, options, hits);
   // Each takes a process, and a shelf of papers must not slow every search of the code beside it.
   search_each(pdfs_, &ConvertedSearch::add_pdf, is_aimed_ ? kTimeout : Seconds(2), options, hits);
 }
 
-void ConvertedSearch::search_each(const std::vector<std::string>& paths, Adder add, Seconds timeout,
+void ConvertedSearch::search_each(const std::set<std::string>& paths, Adder add, Seconds timeout,
                                   const std::vector<std::string>& options, HitList& hits) {
   constexpr std::size_t kBatchBytes = std::size_t{8} << 20;
   const Stopwatch running;
@@ -115,8 +115,10 @@ void ConvertedSearch::search_each(const std::vector<std::string>& paths, Adder a
 void ConvertedSearch::add_file(const Location& place) {
   const Fd file = open_regular(place);
   if (is_binary_file(file, place.path)) return binary_.push_back(place.path);
-  if (kind_of(read_at(file, 0, kSignatureBytes)).family == FileKind::Family::pdf)
-    return pdfs_.push_back(place.path);
+  if (kind_of(read_at(file, 0, kSignatureBytes)).family == FileKind::Family::pdf) {
+    pdfs_.insert(place.path);
+    return;
+  }
   const ShownFile shown(workspace_, place, context_.stop);
   const std::string text = shown.read(0, shown.converted() ? std::string::npos : place.status->size);
   members_.push_back({place.path, std::ssize(batch_), batch_lines_});

@@ -52,7 +52,7 @@ class ConvertedSearch {
 
   using Adder = void (ConvertedSearch::*)(const Location&);
 
-  void search_each(const std::vector<std::string>& paths, Adder add, Seconds timeout,
+  void search_each(const std::set<std::string>& paths, Adder add, Seconds timeout,
                    const std::vector<std::string>& options, HitList& hits);
   void add_file(const Location& place);
   void add_pdf(const Location& place);
@@ -64,7 +64,7 @@ class ConvertedSearch {
   const ToolContext& context_;
   bool is_aimed_;  ///< At one file, or at a glob.
   std::set<std::string> paths_;
-  std::vector<std::string> pdfs_;
+  std::set<std::string> pdfs_;
   std::string batch_;  ///< Many files, for one run of ripgrep.
   std::int64_t batch_lines_ = 0;
   std::vector<Member> members_;

@@ -116,6 +116,15 @@ def test_links_in_the_sandboxes_cache_lead_no_write_outside(user, registry):
     assert os.listdir(outside) == ["a"]
 
 
+def test_a_lock_file_names_nothing_outside_the_caches(user):
+    put(user.home / "go/pkg/mod/cache/download/inside/@v/v1.info", "{}")
+    put(user.home / "go/outside/@v/v1.info", "{}")
+    user.write("go.sum", "inside v1 h1:=\n../../../../outside v1 h1:=\n")
+    user.configure(allow_install=True)
+    copied = succeed(user, 'find "$GOPATH" -name v1.info')
+    assert "inside" in copied and "outside" not in copied
+
+
 def test_a_fetched_module_builds_beside_one_of_the_users(user, registry):
     user.write("go.mod", "module app\n\ngo 1.19\n")
     imports = 'import (\n"example.com/Some/ours"\n"example.com/Some/theirs"\n)'
