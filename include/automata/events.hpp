@@ -115,6 +115,7 @@ struct Text {
 struct CallDraft {
   std::string name;
   std::string text;
+  int call = 0;  ///< Which of the reply's calls, from 0. Always 0 for calls that the model writes as text.
 };
 
 /// The pieces since RequestStarted are void, and the model is asked again.

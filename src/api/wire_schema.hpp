@@ -73,7 +73,9 @@ void fields(auto& io, Is<event::RequestStarted> auto& x) { io.type("request_star
 void fields(auto& io, Is<event::Prefill> auto& x) { io.type("prefill")("done", x.done)("total", x.total); }
 void fields(auto& io, Is<event::Reasoning> auto& x) { io.type("reasoning")("text", x.text); }
 void fields(auto& io, Is<event::Text> auto& x) { io.type("text")("text", x.text); }
-void fields(auto& io, Is<event::CallDraft> auto& x) { io.type("call_draft")("name", x.name)("text", x.text); }
+void fields(auto& io, Is<event::CallDraft> auto& x) {
+  io.type("call_draft")("name", x.name)("text", x.text)("call", x.call);
+}
 void fields(auto& io, Is<event::ReplyDiscarded> auto& x) { io.type("reply_discarded")("reason", x.reason); }
 void fields(auto& io, Is<event::ReplyFinished> auto& x) {
   io.type("reply_finished")("prompt_tokens", x.usage.prompt_tokens)("cached_tokens", x.usage.cached_tokens);

@@ -26,7 +26,7 @@ bool merge(Kind& last, const Kind& next) {
 }
 
 bool merge(event::CallDraft& last, const event::CallDraft& next) {
-  if (last.name != next.name) return false;
+  if (last.name != next.name || last.call != next.call) return false;
   last.text += next.text;
   return true;
 }

@@ -30,7 +30,7 @@ Model with_readable_drafts(Model inner) {
     const auto decoded = [&](const Event& event) {
       const auto* draft = std::get_if<event::CallDraft>(&event);
       if (std::holds_alternative<event::ReplyDiscarded>(event)) decoder = {};
-      notify(draft == nullptr ? event : event::CallDraft{draft->name, decoder.add(draft->text)});
+      notify(draft == nullptr ? event : event::CallDraft{draft->name, decoder.add(draft->text), draft->call});
     };
     return inner(request, decoded, stop);
   };

@@ -19,7 +19,7 @@ std::vector<Event> one_event_of_each_kind() {
           event::Prefill{1, 2},
           event::Reasoning{"r"},
           event::Text{"t\n\x1b"},
-          event::CallDraft{"name", "text"},
+          event::CallDraft{"name", "text", 2},
           event::ReplyDiscarded{"why"},
           event::ReplyFinished{{1, 2, 3, 4.5}, 6},
           event::ToolStarted{"id", "name", "subject", {{"path", "a"}}, true},

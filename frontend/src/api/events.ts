@@ -81,7 +81,7 @@ export type AgentEvent =
   | { type: "request_started"; purpose: Purpose }
   | { type: "prefill"; done: number; total: number }
   | { type: "reasoning" | "text" | "steered"; text: string }
-  | { type: "call_draft"; name: string; text: string }
+  | { type: "call_draft"; name: string; text: string; call: number }
   | { type: "reply_discarded"; reason: string }
   | ({ type: "reply_finished" } & Usage)
   | { type: "tool_started"; id: string; name: string; subject: string; arguments: unknown; is_check: boolean }

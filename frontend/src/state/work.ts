@@ -33,12 +33,15 @@ export interface Draft {
   text: string;
 }
 
+/** With the number of its call in the reply. */
+type NumberedDraft = Draft & { call: number };
+
 export interface Work {
   blocks: Block[];
   /** The request whose reply is on its way, and the index of that reply's first block. */
   reply: { purpose: Purpose; from: number } | null;
   /** A call that the model is still writing. */
-  draft: Draft | null;
+  draft: NumberedDraft | null;
 }
 
 export const NO_WORK: Work = { blocks: [], reply: null, draft: null };
@@ -62,11 +65,11 @@ function stream(work: Work, kind: "text" | "reasoning", text: string): Work {
   return text.trim() ? add(work, { kind, text }) : work;
 }
 
-function extendDraft(work: Work, piece: Draft): Work {
+function extendDraft(work: Work, piece: NumberedDraft): Work {
   if (isAside(work)) return work;
-  const { name, text } = work.draft ?? { name: "", text: "" };
-  const isAnother = name !== "" && piece.name !== "" && piece.name !== name;
-  return { ...work, draft: isAnother ? piece : { name: piece.name || name, text: text + piece.text } };
+  const { name, text, call } = work.draft ?? { ...piece, text: "" };
+  const isAnother = piece.call !== call || (name !== "" && piece.name !== "" && piece.name !== name);
+  return { ...work, draft: isAnother ? piece : { name: piece.name || name, text: text + piece.text, call } };
 }
 
 function discard(work: Work, reason: string): Work {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
+#include <vector>
 
-#include "base/json.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
 #include "model/calls/recovery.hpp"
@@ -46,46 +46,46 @@ class RepetitionWatch {
 class RepeatedCallWatch {
  public:
   void add(const event::CallDraft& piece) {
-    constexpr std::size_t kLongestCall = 8000;  // It is parsed anew at each brace.
-    constexpr int kRepeatsInRow = 8;
-    if (std::exchange(name_, piece.name) != piece.name) arguments_.clear();
-    arguments_ += piece.text;
-    if (arguments_.size() > kLongestCall || !trim(piece.text).ends_with('}')) return;
-    const std::optional<Json> whole = parse_json(arguments_);
-    if (!whole) return;
-    arguments_.clear();
-    repeats_ = seen_.insert(name_ + dump(*whole)).second ? 0 : repeats_ + 1;
-    if (repeats_ == kRepeatsInRow) throw Repeating();
+    if (piece.call >= std::ssize(calls_)) {
+      if (!calls_.empty()) count(calls_.back());
+      calls_.resize(piece.call + 1);
+    }
+    calls_[piece.call].name = piece.name;
+    calls_[piece.call].text += piece.text;
   }
 
  private:
-  std::string name_;
-  std::string arguments_;
-  std::set<std::string> seen_;
+  void count(const event::CallDraft& call) {
+    constexpr int kRepeatsInRow = 8;
+    // A server may begin all of the calls before it ends any.
+    const bool is_repeat = trim(call.text).ends_with('}') && !seen_.emplace(call.name, call.text).second;
+    repeats_ = is_repeat ? repeats_ + 1 : 0;
+    if (repeats_ == kRepeatsInRow) throw Repeating();
+  }
+
+  std::vector<event::CallDraft> calls_;
+  std::set<std::pair<std::string, std::string>> seen_;
   int repeats_ = 0;
+};
+
+struct Watches {
+  RepetitionWatch prose{1000};
+  RepetitionWatch arguments{4000};  // Files may well hold rows that are alike.
+  RepeatedCallWatch calls;
 };
 
 Reply complete_watched(const Model& inner, const Request& request, const Listener& notify,
                        const std::stop_token& stop) {
-  constexpr std::size_t kProseLimit = 1000;
-  constexpr std::size_t kCallLimit = 4000;  // Files may well hold rows that are alike.
-  RepetitionWatch prose(kProseLimit);
-  RepetitionWatch call(kCallLimit);
-  RepeatedCallWatch calls;
+  Watches watches;
   const auto watched = [&](const Event& event) {
     notify(event);
-    std::visit(Overloaded{[&](const event::Text& piece) { prose.add(piece.text); },
+    std::visit(Overloaded{[&](const event::Text& piece) { watches.prose.add(piece.text); },
+                          [&](const event::Reasoning& piece) { watches.prose.add(piece.text); },
                           [&](const event::CallDraft& piece) {
-                            call.add(piece.text);
-                            calls.add(piece);
+                            watches.arguments.add(piece.text);
+                            watches.calls.add(piece);
                           },
-                          [&](const event::Reasoning& piece) { prose.add(piece.text); },
-                          [&](const event::ReplyDiscarded&) {
-                            prose = RepetitionWatch(kProseLimit);
-                            call = RepetitionWatch(kCallLimit);
-                            calls = {};
-                          },
-                          [](const auto&) {}},
+                          [&](const event::ReplyDiscarded&) { watches = Watches(); }, [](const auto&) {}},
                event);
   };
   try {

@@ -54,7 +54,7 @@ event::CallDraft CallAssembler::add(const Json& element, bool first_in_list) {
   }
   if (draft->id.empty()) draft->id = piece.id;
   if (std::string name = continued_name(*draft, piece); !name.empty()) draft->name = std::move(name);
-  return {draft->name, draft->add_arguments(piece.arguments)};
+  return {draft->name, draft->add_arguments(piece.arguments), static_cast<int>(draft - drafts_.data())};
 }
 
 // Some servers give every call the same index, or none; others give every piece a fresh id, or a fresh index.

@@ -1,5 +1,7 @@
 """How a turn is kept going, and how it is stopped."""
 
+import json
+
 import pytest
 
 from bench.scripted_server import Reply, call, call_delta, refuse, say
@@ -113,6 +115,28 @@ def test_a_reply_that_loops_over_its_calls_is_cut_and_none_runs(user, server, pa
     assert "repeating" in of_type(events, "reply_discarded")[0]["reason"]
     assert '"z"' not in "".join(draft["text"] for draft in of_type(events, "call_draft"))
     assert not of_type(events, "tool_started")
+
+
+def test_a_loop_of_calls_is_cut_whatever_their_arguments_hold(user, server):
+    def write(index, content):
+        return call_delta("write_file", json.dumps({"path": "a.txt", "content": content}), index)
+
+    large = "\n".join(str(number) for number in range(3000))
+    loop = [write(index, 'say "one"\nsay "two"\n') for index in range(1, 11)]
+    server.script = [Reply([write(0, large), *loop], "tool_calls"), say("Done.")]
+    events = user.events()
+    assert "repeating" in of_type(events, "reply_discarded")[0]["reason"]
+    assert not of_type(events, "tool_started")
+
+
+def test_calls_that_are_written_side_by_side_are_no_loop(user, server):
+    paths = "abcdefghijkl"
+    deltas = reads_in_one_reply(paths).deltas
+    user.configure(aids_off=["nudges"])
+    server.script = [Reply(deltas[::2] + deltas[1::2], "tool_calls"), say("Done.")]
+    events = user.events()
+    assert [started["subject"] for started in of_type(events, "tool_started")] == list(paths)
+    assert [draft["call"] for draft in of_type(events, "call_draft")] == [*range(len(paths))] * 2
 
 
 def test_a_reply_may_make_one_call_again_between_new_ones(user, server):

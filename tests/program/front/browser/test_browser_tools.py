@@ -88,6 +88,18 @@ def test_a_files_code_shows_while_it_is_written(visit, user, server, mode):
     expect(draft).to_be_hidden()
 
 
+def test_the_draft_of_a_second_call_replaces_the_first(visit, server):
+    more = Pause()
+    first = call_delta("write_file", '{"path": "a.py", "content": "one"}')
+    second = call_delta("write_file", '{"path": "b.py", "content": "two', 1)
+    server.script = [paused(first, second, more, finish="tool_calls")]
+    tab = visit()
+    tab.send("Write both.")
+    expect(tab.page.locator(".draft .card-title code")).to_have_text("b.py")
+    expect(tab.page.locator(".draft pre")).to_have_text("two")
+    more.set()
+
+
 def test_the_plan_is_one_checklist_that_follows_the_work(visit, user, server):
     user.configure(tools=["update_plan"])
     more = Pause()
