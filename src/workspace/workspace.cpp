@@ -144,8 +144,14 @@ std::vector<std::string> Workspace::list_files(std::size_t limit, bool hidden) c
   std::deque<std::string> directories = {""};
   for (std::size_t visited = 0; !directories.empty() && visited < limit; ++visited, directories.pop_front()) {
     const std::string prefix = directories.front();
-    const Location place = locate(prefix + ".", Intent::read);
-    for (const std::string& name : place.directory.names()) {
+    std::vector<std::string> names;
+    try {
+      names = locate(prefix + ".", Intent::read).directory.names();
+    } catch (const Error&) {
+      if (prefix.empty()) throw;
+      continue;  // Another program, such as a build, has removed or replaced it meanwhile.
+    }
+    for (const std::string& name : names) {
       if (files.size() == limit) return files;
       if ((name.starts_with('.') && !hidden) || name == ".git" || is_generated_directory(name) ||
           !is_utf8(name) || is_conversation_directory(name)) {

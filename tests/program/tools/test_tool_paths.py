@@ -1,12 +1,13 @@
 """File tools stay inside the workspace, and find the file that the model meant."""
 
 import os
+import shutil
 import threading
 
 import pytest
 
 from bench.scripted_server import call
-from tool_helpers import oks, put, snapshot, texts
+from tool_helpers import oks, put, sh, snapshot, texts
 
 
 def every_file_tool(directory):
@@ -95,6 +96,30 @@ def test_a_link_swapped_in_while_calls_run_leads_nowhere(user, outside):
     assert len(results) == len(calls)
     assert not [text for text in texts(results) if "hidden" in text or "only-outside" in text]
     assert snapshot(outside) == before
+
+
+def test_turns_go_on_while_another_program_replaces_directories(user, outside):
+    spots = [user.write(f"part{n}/a.txt", "one\n").parent for n in range(50)]
+    done = threading.Event()
+
+    def replace():
+        while not done.is_set():
+            for spot in spots:
+                shutil.rmtree(spot)
+                spot.symlink_to(outside)
+            for spot in spots:
+                spot.unlink()
+                put(spot / "a.txt", "one\n")
+
+    replacer = threading.Thread(target=replace)
+    replacer.start()
+    try:
+        for _ in range(20):
+            results = user.results(call("list_dir", path="."), call("grep", pattern="one"), sh("true"))
+            assert oks(results) == [True] * 3, texts(results)
+    finally:
+        done.set()
+        replacer.join()
 
 
 def test_paths_and_links_that_stay_inside_work(user):
