@@ -120,6 +120,7 @@ Model ModelStack::model_for(const Request& request) {
 
 Model ModelStack::in_tool_mode(const Request& request) {
   Model model = std::bind_front(&ChatClient::complete, &client_);
+  if (aid_is_on(settings_, Aid::loop_guard)) model = with_blank_watch(std::move(model));
   const bool constrained = mode_ == ToolMode::constrained && !request.tools.empty();
   const auto taught = [&](Model inner) -> Model {
     if (!shows_examples()) return inner;

@@ -46,4 +46,8 @@ Model with_thoughts_apart(Model inner);
 /// Ends a reply that keeps repeating one passage, or reaches its guide's limit, with Stop::runaway.
 Model with_runaway_guard(Model inner);
 
+/// Ends a reply of endless blank space for the guard above, which must be further out. This goes next to the
+/// server, since the layers between hold blank space back.
+Model with_blank_watch(Model inner);
+
 }  // namespace automata

@@ -42,6 +42,26 @@ class RepetitionWatch {
   std::size_t min_bytes_;
 };
 
+// A model that loops in code may indent each copy differently.
+class UnindentedWatch {
+ public:
+  explicit UnindentedWatch(std::size_t min_bytes) : watch_(min_bytes) {}
+
+  void add(std::string_view piece) {
+    std::string kept;
+    for (const char letter : piece) {
+      if (is_at_line_start_ && (letter == ' ' || letter == '\t')) continue;
+      is_at_line_start_ = letter == '\n';
+      kept += letter;
+    }
+    watch_.add(kept);
+  }
+
+ private:
+  RepetitionWatch watch_;
+  bool is_at_line_start_ = true;
+};
+
 // Short calls in a loop take thousands of tokens to show in the text, and need not keep their order.
 class RepeatedCallWatch {
  public:
@@ -69,7 +89,7 @@ class RepeatedCallWatch {
 };
 
 struct Watches {
-  RepetitionWatch prose{1000};
+  UnindentedWatch prose{1000};
   RepetitionWatch arguments{4000};  // Files may well hold rows that are alike.
   RepeatedCallWatch calls;
 };
@@ -99,8 +119,28 @@ Reply complete_watched(const Model& inner, const Request& request, const Listene
   }
 }
 
+Reply complete_without_endless_blanks(const Model& inner, const Request& request, const Listener& notify,
+                                      const std::stop_token& stop) {
+  constexpr std::size_t kMaxBlanks = 2000;
+  std::size_t blanks = 0;
+  const auto add = [&](std::string_view piece) {
+    blanks = trim(piece).empty() ? blanks + piece.size() : 0;
+    if (blanks > kMaxBlanks) throw Repeating();
+  };
+  const auto watched = [&](const Event& event) {
+    notify(event);
+    if (const auto* words = std::get_if<event::Text>(&event)) add(words->text);
+    if (const auto* thought = std::get_if<event::Reasoning>(&event)) add(thought->text);
+  };
+  return inner(request, watched, stop);
+}
+
 }  // namespace
 
 Model with_runaway_guard(Model inner) { return std::bind_front(complete_watched, std::move(inner)); }
+
+Model with_blank_watch(Model inner) {
+  return std::bind_front(complete_without_endless_blanks, std::move(inner));
+}
 
 }  // namespace automata

@@ -100,6 +100,16 @@ def test_runaway_text_is_warned_of_and_then_stopped(user, server, field):
     assert "repeating" in last_text(server.steps[1]) and "think again" not in str(server.steps[1])
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["".join(" " * depth + "if (more) {\n" for depth in range(120)), "So:\n" + " \n" * 2000],
+    ids=["deeper", "endless"],
+)
+def test_a_loop_is_cut_however_it_is_indented(user, server, text):
+    server.script = [in_pieces(text, 40), say("Done.")]
+    assert "repeating" in of_type(user.events(), "reply_discarded")[0]["reason"]
+
+
 def reads_in_one_reply(paths):
     deltas = []
     for index, path in enumerate(paths):
